@@ -1,0 +1,1 @@
+//! Shrinks LLM tool output to a budget.
