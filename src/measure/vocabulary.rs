@@ -1,0 +1,100 @@
+//! A vocabulary file, used as it lies in memory: loading builds nothing.
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+use super::format::{
+    BLOCK, CODE_POINTS, LONGEST_TOKEN, MAGIC, NO_RANK, PAIRS, Pattern, slot_and_tag,
+};
+
+/// The tokens, split pattern and character classes of one tokenizer.
+pub struct Vocabulary {
+    file: Vec<u8>,
+    pub(super) pattern: Pattern,
+    class_index: usize,
+    class_blocks: usize,
+    offsets: usize,
+    pairs: usize,
+    slots: Range<usize>,
+}
+
+impl Vocabulary {
+    /// Reads a file that the build script wrote.
+    ///
+    /// # Errors
+    /// When the file cannot be read, is of another format, or is cut short.
+    pub fn load(path: &Path) -> io::Result<Self> {
+        Self::from_file(std::fs::read(path)?).ok_or_else(|| {
+            let message = format!("{} is not a snugjson vocabulary", path.display());
+            io::Error::new(io::ErrorKind::InvalidData, message)
+        })
+    }
+
+    fn from_file(file: Vec<u8>) -> Option<Self> {
+        let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?) as usize);
+        let header = |field: usize| word(MAGIC.len() + 4 * field);
+        let (tokens, blocks, slot_count) = (header(1)?, header(2)?, header(3)?);
+        let pattern = [Pattern::Cl100k, Pattern::O200k]
+            .into_iter()
+            .find(|&pattern| header(0) == Some(pattern as usize))?;
+        let class_index = MAGIC.len() + 4 * 4;
+        let class_blocks = class_index + CODE_POINTS / BLOCK;
+        let offsets = class_blocks + blocks * BLOCK;
+        let pairs = offsets + 4 * (tokens + 1);
+        let slots = pairs + 4 * PAIRS..pairs + 4 * (PAIRS + slot_count);
+        let whole = file.starts_with(MAGIC)
+            && slot_count.is_power_of_two()
+            && file.len() == slots.end + word(pairs - 4)?;
+        whole.then_some(Self {
+            file,
+            pattern,
+            class_index,
+            class_blocks,
+            offsets,
+            pairs,
+            slots,
+        })
+    }
+
+    #[inline]
+    pub(super) fn class(&self, character: char) -> u8 {
+        let block = usize::from(self.file[self.class_index + character as usize / BLOCK]);
+        self.file[self.class_blocks + block * BLOCK + character as usize % BLOCK]
+    }
+
+    /// The rank of a string of two bytes or more; [`NO_RANK`] when it is no token.
+    #[inline]
+    pub(super) fn rank(&self, bytes: &[u8]) -> u32 {
+        if let [first, second] = *bytes {
+            return self.word(self.pairs, u16::from_le_bytes([first, second]).into());
+        }
+        if bytes.len() > LONGEST_TOKEN {
+            return NO_RANK;
+        }
+        let mask = (self.slots.end - self.slots.start) / 4 - 1;
+        let (mut slot, tag) = slot_and_tag(bytes);
+        loop {
+            let entry = self.word(self.slots.start, slot & mask);
+            if entry == 0 {
+                return NO_RANK;
+            }
+            if entry & !NO_RANK == tag && self.token(entry & NO_RANK) == bytes {
+                return entry & NO_RANK;
+            }
+            slot += 1;
+        }
+    }
+
+    fn token(&self, rank: u32) -> &[u8] {
+        let offset = |rank: u32| self.slots.end + self.word(self.offsets, rank as usize) as usize;
+        &self.file[offset(rank)..offset(rank + 1)]
+    }
+
+    #[inline]
+    fn word(&self, section: usize, index: usize) -> u32 {
+        let mut word = [0; 4];
+        word.copy_from_slice(&self.file[section + 4 * index..][..4]);
+        u32::from_le_bytes(word)
+    }
+}
