@@ -1,0 +1,194 @@
+"""The limits that apply to tool results, by default and per tool."""
+
+import json
+import os
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields
+from fnmatch import fnmatchcase
+from functools import cache, partial
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, Self
+
+from .._api import Compactor
+from .._cache import ReplayCache
+from .reads import READ_BACK_TOOL, bare_names, is_read_back, is_read_tool
+from .sizes import KB, UNLIMITED, byte_limit, parse_size
+
+__all__ = ["READ_BACK_TOOL", "Policy", "Rule", "policy_or_default", "rule_for"]
+
+_RULE_KEYS = ("budget", "size_threshold", "keep", "drop", "verbatim")
+_READ_BACK_RULE = {"verbatim": True, "size_threshold": UNLIMITED}
+# Providers allow 64 to 128 characters. The bound keeps matching cheap on any name.
+_MAX_NAME_CHARS = 256
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How far tool results may be cut. Immutable, picklable and safe to share between threads.
+
+    Attributes:
+        budget: The most that one result may take, in `unit`.
+        size_threshold: A hard byte cap on one result: a byte count, a size such as "512KB", or
+            "unlimited". The tighter of this and `budget` applies.
+        batch_ceiling: A byte cap on the sum of one step's results.
+        tools: Rules by tool name or glob. Each may set `budget`, `size_threshold`, `keep`, `drop`
+            and `verbatim`, and takes the rest from the policy.
+        cache_size: The memory kept for results that are sent again. It never affects the output.
+
+    The other attributes are the options of `compact_json`.
+    """
+
+    budget: int = 8000
+    size_threshold: int | str = "256KB"
+    batch_ceiling: int | str = "2MB"
+    tools: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
+    _: KW_ONLY
+    unit: Literal["tokens", "chars", "bytes"] = "tokens"
+    tokenizer: Literal["o200k_base", "cl100k_base"] | Callable[[str], int] = "o200k_base"
+    layout: Literal["auto", "objects"] = "auto"
+    related_share: float = 0.5
+    keep: Iterable[str] = ()
+    drop: Iterable[str] = ()
+    hint: str | None = None
+    cache_size: int | str = "64MB"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.tools, Mapping):
+            raise TypeError(f"tools must map tool names to rules, got {self.tools!r}")
+        Compactor(self.budget, hint=self.hint, **self._options)
+        cache_size = parse_size("cache_size", self.cache_size, at_least=0)
+        if not isinstance(cache_size, int):
+            raise ValueError(f"cache_size must be a number of bytes, got {self.cache_size!r}")
+        tools = {name: _checked_rule(name, rule) for name, rule in self.tools.items()}
+        vars(self).update(
+            _checked({"size_threshold": self.size_threshold, "keep": self.keep, "drop": self.drop}),
+            batch_ceiling=parse_size("batch_ceiling", self.batch_ceiling, at_least=KB),
+            # Longest first, so that the order of a file's tables never matters.
+            tools=MappingProxyType(dict(sorted(tools.items(), key=lambda t: (-len(t[0]), t[0])))),
+            cache_size=cache_size,
+            _replay_cache=ReplayCache(cache_size),
+        )
+
+    @classmethod
+    def from_toml(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a policy from a TOML file whose keys are the arguments of `Policy`.
+
+        Raises:
+            OSError: The file cannot be read.
+            ValueError: It is not TOML, or it has an unknown key or a bad value.
+        """
+        data = Path(path).read_bytes()
+        try:
+            settings = tomllib.loads(data.decode(json.detect_encoding(data)))
+            _refuse_unknown(settings, [setting.name for setting in fields(cls)])
+            return cls(**settings)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{os.fspath(path)}: {error}") from None
+
+    def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
+        settings = {setting.name: getattr(self, setting.name) for setting in fields(self)}
+        settings["tools"] = {name: dict(rule) for name, rule in self.tools.items()}
+        return partial(type(self), **settings), ()
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        """The compactor's options that are the same for every call."""
+        return {
+            "unit": self.unit,
+            "tokenizer": self.tokenizer,
+            "layout": self.layout,
+            "related_share": self.related_share,
+        }
+
+    @property
+    def _cache(self) -> ReplayCache[Any]:
+        replay_cache: ReplayCache[Any] = vars(self)["_replay_cache"]
+        return replay_cache
+
+
+class Rule(NamedTuple):
+    """One tool's settings with the defaults filled in.
+
+    `verbatim` is None where the name does not settle it and the call's arguments do.
+    """
+
+    budget: int
+    size_threshold: int
+    keep: tuple[str, ...]
+    drop: tuple[str, ...]
+    verbatim: bool | None
+
+
+def rule_for(policy: Policy, name: str | None) -> Rule:
+    """Find a tool's rule: by its name, by its name without a prefix, or by the longest glob."""
+    name = (name or "")[-_MAX_NAME_CHARS:]
+    names = bare_names(name)
+    rule = next((policy.tools[bare] for bare in names if bare in policy.tools), None)
+    # A budget given to a file reader by name would mean nothing if the reader stayed verbatim.
+    exempt = rule is None or "budget" not in rule
+    if exempt and is_read_back(name):
+        rule = {**_READ_BACK_RULE, **(rule or {})}
+    elif rule is None:
+        globs = (glob for glob in policy.tools if any(fnmatchcase(bare, glob) for bare in names))
+        rule = next((policy.tools[glob] for glob in globs), {})
+    return Rule(
+        rule.get("budget", policy.budget),
+        byte_limit(rule.get("size_threshold", policy.size_threshold)),
+        rule.get("keep", policy.keep),
+        rule.get("drop", policy.drop),
+        rule.get("verbatim", True if exempt and is_read_tool(name) else None),
+    )
+
+
+def policy_or_default(policy: Policy | None) -> Policy:
+    if policy is None:
+        return _default_policy()
+    if not isinstance(policy, Policy):
+        raise TypeError(f"policy must be a Policy or None, not {type(policy).__name__}")
+    return policy
+
+
+@cache
+def _default_policy() -> Policy:
+    return Policy()
+
+
+def _checked_rule(name: object, rule: object) -> Mapping[str, Any]:
+    if not isinstance(name, str) or not name:
+        raise ValueError(f"tools: a key must be a tool name or a glob, got {name!r}")
+    if not isinstance(rule, Mapping):
+        raise TypeError(f"tools[{name!r}] must map settings to values, got {rule!r}")
+    try:
+        _refuse_unknown(rule, _RULE_KEYS)
+        return MappingProxyType(_checked(rule))
+    except TypeError as error:
+        raise TypeError(f"tools[{name!r}]: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"tools[{name!r}]: {error}") from None
+
+
+def _checked(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Validate a rule's settings, and return them in immutable form."""
+    checked = dict(settings)
+    for key, value in settings.items():
+        if key == "budget":
+            Compactor(value)
+        elif key == "size_threshold":
+            checked[key] = parse_size(key, value, at_least=KB)
+        elif key == "verbatim":
+            if not isinstance(value, bool):
+                raise TypeError(f"verbatim must be true or false, got {value!r}")
+        elif isinstance(value, Mapping) or not isinstance(value, Iterable):
+            raise TypeError(f"{key} must be a list of field paths, got {value!r}")
+        else:
+            checked[key] = (value,) if isinstance(value, str) else tuple(value)
+            Compactor(1, **{key: checked[key]})
+    return checked
+
+
+def _refuse_unknown(settings: Mapping[str, object], known: Iterable[str]) -> None:
+    for key in settings:
+        if key not in known:
+            raise ValueError(f"unknown key {key!r}; the keys are {', '.join(known)}")

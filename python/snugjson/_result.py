@@ -1,0 +1,171 @@
+"""Shorten tool results under a policy: one result, or all those of one model step.
+
+`shorten_result` and `shorten_step` take results as frameworks hold them: text (str or bytes), a
+list of content blocks, or a JSON value. Each comes back as the same type, the input is never
+mutated, and an unexpected error gives a "failed" notice, not an exception.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ._cache import footprint
+from ._call import Call, parse_arguments, query_from
+from ._fit import Fitted, Limits, Part, fair_shares, fit
+from ._notice import Notice
+from ._payload import Edit, Slot, apply_edits, dump_json, output_slots
+from ._policy import Policy, rule_for
+from ._policy.reads import runs_plain_read
+from ._policy.sizes import byte_limit
+
+__all__ = ["Call", "ToolResult", "plan_step", "shorten_result", "shorten_step"]
+
+
+class ToolResult(NamedTuple):
+    """A call, and the places in its result that may be shortened."""
+
+    call: Call
+    slots: list[Slot]
+
+
+class JsonSource(NamedTuple):
+    """How to get at a slot that holds JSON.
+
+    Attributes:
+        read: Gives bytes that identify the value. It runs on every request.
+        minify: Turns those into minified JSON. It runs when the cache has no answer.
+    """
+
+    read: Callable[[Slot], bytes] = lambda slot: dump_json(slot.value)
+    minify: Callable[[bytes], bytes] = bytes
+
+
+_FROM_VALUES = JsonSource()
+
+
+def shorten_result(output: Any, policy: Policy, call: Call) -> tuple[Any, list[Notice]]:
+    """Shorten one result. `Call(name, arguments, id, hint)` says what it answers."""
+    outputs, notices = shorten_step([output], policy, [call])
+    return outputs[0], notices
+
+
+def shorten_step(
+    outputs: Sequence[Any], policy: Policy, calls: Sequence[Call]
+) -> tuple[list[Any], list[Notice]]:
+    """Shorten the results of one step, each by its tool's rule and together by the ceiling."""
+    results = [
+        ToolResult(call, output_slots(output, (index,)))
+        for index, (output, call) in enumerate(zip(outputs, calls, strict=True))
+    ]
+    edits, notices = plan_step(results, policy, byte_limit(policy.batch_ceiling))
+    return apply_edits(list(outputs), edits), notices
+
+
+def plan_step(
+    results: Sequence[ToolResult],
+    policy: Policy,
+    ceiling: int,
+    *,
+    first_index: int = 0,
+    source: JsonSource = _FROM_VALUES,
+) -> tuple[list[Edit], list[Notice]]:
+    """Work out the edits for one step. They depend on nothing outside it but the policy."""
+    plans = [_Plan(result, policy, source) for result in results]
+    sizes = [plan.fitted.bytes_after for plan in plans]
+    if sum(sizes) > ceiling:
+        shares = fair_shares(sizes, [plan.fitted.smallest for plan in plans], ceiling)
+        for plan, size, share in zip(plans, sizes, shares, strict=True):
+            if share < size:
+                plan.cap(share)
+
+    edits = [edit for plan in plans for edit in plan.edits()]
+    notices = [
+        notice
+        for index, plan in enumerate(plans, first_index)
+        if (notice := plan.notice(index, ceiling))
+    ]
+    if (total := sum(plan.fitted.bytes_after for plan in plans)) > ceiling:
+        notices.append(
+            Notice(
+                "over_ceiling",
+                index=first_index,
+                bytes_before=sum(plan.fitted.bytes_before for plan in plans),
+                bytes_after=total,
+                limit="batch_ceiling",
+                limit_value=ceiling,
+            )
+        )
+    return edits, notices
+
+
+class _Plan:
+    """One result on its way to a short form. An error in it stays in it."""
+
+    def __init__(self, result: ToolResult, policy: Policy, source: JsonSource) -> None:
+        self._call, self._slots = result
+        self._policy = policy
+        self._source = source
+        self._rule = rule_for(policy, result.call.name)
+        self._error: str | None = None
+        self.fitted = Fitted((None,) * len(self._slots), 0, 0, 0, None)
+        self._fit(self._rule.size_threshold)
+
+    def cap(self, max_bytes: int) -> None:
+        """Cut the result to its share of the step's ceiling."""
+        if self._fit(max_bytes):
+            self.fitted = self.fitted._replace(limit="batch_ceiling")
+
+    def edits(self) -> list[Edit]:
+        pairs = zip(self._slots, self.fitted.shorts, strict=True)
+        return [(slot, short) for slot, short in pairs if short is not None]
+
+    def notice(self, index: int, ceiling: int) -> Notice | None:
+        name, _, call_id, _ = self._call
+        if self._error:
+            return Notice("failed", name, call_id, index, error=self._error)
+        shorts, before, after, _, limit = self.fitted
+        if limit is None or not any(shorts):
+            return None
+        value = ceiling if limit == "batch_ceiling" else getattr(self._rule, limit)
+        return Notice("trimmed", name, call_id, index, before, after, limit, value)
+
+    def _fit(self, max_bytes: int) -> bool:
+        try:
+            self.fitted = self._recall_or_fit(max_bytes)
+        except Exception as error:
+            # The message could quote the content, so only the type is kept.
+            self._error = type(error).__name__
+            return False
+        return True
+
+    def _recall_or_fit(self, max_bytes: int) -> Fitted:
+        limits = self._limits(max_bytes)
+        kinds = tuple(not isinstance(slot.value, str | bytes) for slot in self._slots)
+        texts = [
+            self._source.read(slot) if is_json else slot.value
+            for slot, is_json in zip(self._slots, kinds, strict=True)
+        ]
+        # The id only keeps near-identical results from competing for one place in the cache.
+        context = (limits, kinds, hash(self._call.id))
+        fitted: Fitted | None = self._policy._cache.get(context, texts)
+        if fitted is None:
+            parts = [
+                Part(self._source.minify(text) if is_json else text, is_json)
+                for text, is_json in zip(texts, kinds, strict=True)
+            ]
+            fitted = fit(parts, limits, self._policy._options)
+            weight = sum(map(footprint, (*fitted.shorts, limits.query, limits.hint)))
+            self._policy._cache.put(context, texts, fitted, weight=weight)
+        return fitted
+
+    def _limits(self, max_bytes: int) -> Limits:
+        rule, call = self._rule, self._call
+        arguments = parse_arguments(call.arguments)
+        verbatim = runs_plain_read(arguments) if rule.verbatim is None else rule.verbatim
+        return Limits(
+            None if verbatim else rule.budget,
+            max_bytes,
+            query_from(arguments),
+            rule.keep,
+            rule.drop,
+            call.hint or self._policy.hint,
+        )

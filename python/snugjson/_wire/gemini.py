@@ -1,0 +1,69 @@
+"""Gemini generateContent, and its token count request. Keys come in either casing."""
+
+from collections import defaultdict, deque
+from typing import Any
+
+from .._call import Call
+from .._payload import Path, Slot
+from .._result import ToolResult
+from .shape import Results, child, objects, string
+
+HISTORIES = (
+    ("contents",),
+    ("generateContentRequest", "contents"),
+    ("generate_content_request", "contents"),
+)
+
+_MAX_REFERENCE_DEPTH = 32
+
+
+def read(contents: object, path: Path) -> Results:
+    by_id: dict[str, Call] = {}
+    # Ids are optional. Without one, a result answers the step's first open call of its name.
+    by_name: defaultdict[str | None, deque[Call]] = defaultdict(deque)
+    model_spoke_last = False
+    for index, content in objects(contents):
+        is_model = content.get("role") == "model"
+        if is_model and not model_spoke_last:
+            yield None
+            by_name.clear()
+        model_spoke_last = is_model
+        for position, part in objects(content.get("parts")):
+            if use := child(part, "functionCall") or child(part, "function_call"):
+                call = Call(string(use, "name"), use.get("args"), string(use, "id"))
+                by_name[call.name].append(call)
+                if call.id:
+                    by_id[call.id] = call
+            key = "functionResponse" if "functionResponse" in part else "function_response"
+            if result := child(part, key):
+                name, call_id = string(result, "name"), string(result, "id")
+                next_call = by_name[name].popleft() if by_name[name] else Call(name, None, call_id)
+                place = (*path, index, "parts", position, key, "response")
+                yield ToolResult(by_id.get(call_id or "", next_call), _slots(result, place))
+                model_spoke_last = False
+
+
+def _slots(result: dict[str, Any], path: Path) -> list[Slot]:
+    response = result.get("response")
+    around = _around_references(response, path) if result.get("parts") else None
+    return _whole(response, path) if around is None else around
+
+
+def _whole(value: object, path: Path) -> list[Slot]:
+    return [Slot(path, value)] if isinstance(value, str | dict | list) else []
+
+
+def _around_references(value: object, path: Path, depth: int = 0) -> list[Slot] | None:
+    """Return slots for all of a value but its `$ref` entries, or None if it has none.
+
+    Such an entry points at one of the result's media parts, and the API refuses a damaged one.
+    """
+    if depth > _MAX_REFERENCE_DEPTH or not isinstance(value, dict | list):
+        return None
+    slots: list[Slot] = []
+    found = False
+    for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+        inner = [] if key == "$ref" else _around_references(member, (*path, key), depth + 1)
+        found |= inner is not None
+        slots += _whole(member, (*path, key)) if inner is None else inner
+    return slots if found else None
