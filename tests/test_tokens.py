@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-import tiktoken
-
 import snugjson
+import tiktoken
 from snugjson._pure.measure import Meter
 
 VOCABULARIES = Path(snugjson.__file__).parent / "_vocab"

@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use format::{BLOCK, CODE_POINTS, LONGEST_TOKEN, MAGIC, NO_RANK, PAIRS, Pattern, class};
+use format::{BLOCK, CODE_POINTS, LONGEST_TOKEN, MAGIC, NO_RANK, PAIRS, Pattern, RANK_BITS, class};
 use regex_syntax::hir::{Class, HirKind};
 use tiktoken_rs::CoreBPE;
 
@@ -77,25 +77,18 @@ fn share_blocks(classes: &[u8]) -> Result<(Vec<u8>, Vec<&[u8]>)> {
 fn serialize(pattern: Pattern, classes: &[u8], tokens: &[Vec<u8>]) -> Result<Vec<u8>> {
     let mut offsets = vec![0];
     let mut pairs = vec![NO_RANK; PAIRS];
-    let mut slots = vec![0; (2 * tokens.len()).next_power_of_two()];
+    let mut buckets = vec![[0; 2]; tokens.len() * 5 / 8];
     for (rank, token) in (0..).zip(tokens) {
         offsets.push(offsets[rank as usize] + token.len() as u32);
         match token[..] {
             [_] => {}
             [first, second] => pairs[usize::from(u16::from_le_bytes([first, second]))] = rank,
             _ if token.len() > LONGEST_TOKEN => return Err("a token is too long".into()),
-            _ => {
-                let mask = slots.len() - 1;
-                let (mut slot, tag) = format::slot_and_tag(token);
-                while slots[slot & mask] != 0 {
-                    slot += 1;
-                }
-                slots[slot & mask] = tag | rank;
-            }
+            _ => insert(&mut buckets, format::fingerprint(token), rank)?,
         }
     }
     let (index, blocks) = share_blocks(classes)?;
-    let header = [pattern as usize, tokens.len(), blocks.len(), slots.len()].map(|n| n as u32);
+    let header = [pattern as usize, tokens.len(), blocks.len(), buckets.len()].map(|n| n as u32);
     let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect();
     Ok([
         MAGIC.to_vec(),
@@ -104,10 +97,41 @@ fn serialize(pattern: Pattern, classes: &[u8], tokens: &[Vec<u8>]) -> Result<Vec
         blocks.concat(),
         words(&offsets),
         words(&pairs),
-        words(&slots),
+        buckets
+            .iter()
+            .flatten()
+            .flat_map(|entry| entry.to_le_bytes())
+            .collect(),
         tokens.concat(),
     ]
     .concat())
+}
+
+/// Takes a free place in either bucket, or evicts an entry, which then does the same.
+fn insert(buckets: &mut [[u64; 2]], fingerprint: u64, rank: u32) -> Result<()> {
+    let homes = format::buckets_of(fingerprint, buckets.len());
+    if homes
+        .iter()
+        .flat_map(|&home| buckets[home])
+        .any(|entry| entry >> RANK_BITS == fingerprint)
+    {
+        return Err("two tokens share a fingerprint".into());
+    }
+    let mut homeless = fingerprint << RANK_BITS | u64::from(rank);
+    for attempt in 0..10_000 {
+        let homes = format::buckets_of(homeless >> RANK_BITS, buckets.len());
+        let places = [(homes[0], 0), (homes[0], 1), (homes[1], 0), (homes[1], 1)];
+        let free = places
+            .into_iter()
+            .find(|&(home, side)| buckets[home][side] == 0);
+        // An irregular choice of victim keeps the evictions from going round in a circle.
+        let (home, side) = free.unwrap_or(places[format::buckets_of(homeless + attempt, 4)[0]]);
+        homeless = std::mem::replace(&mut buckets[home][side], homeless);
+        if homeless == 0 {
+            return Ok(());
+        }
+    }
+    Err("the token table is too full".into())
 }
 
 /// Replaces the file in one step, so that a running process never reads half of it.

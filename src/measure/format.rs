@@ -1,15 +1,15 @@
 //! The layout of a vocabulary file, shared by the build script that writes it and the reader.
 //!
-//! Integers are little-endian `u32`. After [`MAGIC`] come, in order:
+//! Integers are little-endian, and `u32` unless stated. After [`MAGIC`] come, in order:
 //!
 //! | Section | Content |
 //! |---|---|
-//! | header | the [`Pattern`], the number of tokens, of class blocks, and of slots |
+//! | header | the [`Pattern`], the number of tokens, of class blocks, and of buckets |
 //! | class index | for each [`BLOCK`] of code points, one byte that names its class block |
 //! | class blocks | one byte of [`class`] for each code point |
 //! | offsets | where each token starts in the last section, by rank, and where the last one ends |
 //! | pairs | the rank of each two-byte string, or [`NO_RANK`] |
-//! | slots | a linear-probing table of longer tokens: a tag above [`RANK_BITS`] of rank, or 0 |
+//! | buckets | a cuckoo table of longer tokens: two `u64` each, a [`fingerprint`] above a rank, or 0 |
 //! | tokens | the bytes of all tokens |
 
 pub const MAGIC: &[u8; 8] = b"snugvoc1";
@@ -40,17 +40,38 @@ pub mod class {
     pub const OTHER: u8 = 128;
 }
 
-/// The first slot to probe (before masking) and the tag, for a token of three bytes or more.
+/// Up to this length, a fingerprint holds the string itself.
+pub const LONGEST_EXACT: usize = 5;
+
+/// 46 bits that are not all zero, for a string of three bytes or more. No two tokens share them.
 #[inline]
-pub fn slot_and_tag(token: &[u8]) -> (usize, u32) {
-    let ends = if let (Some(head), Some(tail)) = (token.first_chunk::<8>(), token.last_chunk()) {
-        u64::from_le_bytes(*head) ^ u64::from_le_bytes(*tail).wrapping_mul(0xA076_1D64_78BD_642F)
-    } else if let (Some(head), Some(tail)) = (token.first_chunk::<4>(), token.last_chunk()) {
-        u64::from(u32::from_le_bytes(*head)) << 32 | u64::from(u32::from_le_bytes(*tail))
-    } else {
-        u64::from_le_bytes([0, token[0], token[1], token[2], 0, 0, 0, 0])
+pub fn fingerprint(bytes: &[u8]) -> u64 {
+    let len = bytes.len();
+    let three = |at: usize| {
+        u64::from(u32::from_le_bytes([
+            bytes[at],
+            bytes[at + 1],
+            bytes[at + 2],
+            0,
+        ]))
     };
-    let product = u128::from(ends ^ token.len() as u64) * 0x9E37_79B9_7F4A_7C15;
-    let hash = (product >> 64) as u64 ^ product as u64;
-    ((hash >> 32) as usize, hash as u32 & !NO_RANK)
+    let ends = three(0) | three(len - 3) << (8 * (len.min(8) - 3));
+    if len <= LONGEST_EXACT {
+        return (len as u64) << 40 | ends;
+    }
+    let middle = (3..len - 3).step_by(3).map(three);
+    middle.fold(mix(ends) ^ len as u64, |hash, next| mix(hash ^ next)) >> RANK_BITS | 1 << 45
+}
+
+/// The two buckets, out of `count`, where a fingerprint may lie.
+#[inline]
+pub fn buckets_of(fingerprint: u64, count: usize) -> [usize; 2] {
+    let hash = mix(mix(fingerprint));
+    [hash >> 32, hash & 0xFFFF_FFFF].map(|half| ((half * count as u64) >> 32) as usize)
+}
+
+#[inline]
+fn mix(value: u64) -> u64 {
+    let product = u128::from(value) * 0x9E37_79B9_7F4A_7C15;
+    (product >> 64) as u64 ^ product as u64
 }

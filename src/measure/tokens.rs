@@ -1,18 +1,15 @@
-//! Counts tokens piece by piece, through a small cache of the counts of short pieces.
+//! Counts tokens piece by piece, through a small cache of the counts of short texts.
+//!
+//! A piece, taken alone, splits as itself. So one cache serves both pieces and whole short texts.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::vocabulary::Vocabulary;
-use super::window::{self, WINDOW};
+use super::window::{self, LANES};
 use super::{bpe, split};
 
-const CACHE_BITS: u32 = 14;
-/// A cache entry has a piece in its low 15 bytes, then four bits each of length and count.
-const KEY: usize = 16;
-const COUNT_SHIFT: u32 = 124;
-/// A key can be loaded whole from anywhere in a window.
-const PADDED: usize = WINDOW + KEY;
+const SET_BITS: u32 = 13;
 
 thread_local! {
     static COUNTERS: RefCell<Vec<Rc<Counter>>> = const { RefCell::new(Vec::new()) };
@@ -20,7 +17,7 @@ thread_local! {
 
 pub struct Counter {
     vocabulary: &'static Vocabulary,
-    cache: Box<[Cell<u128>; 1 << CACHE_BITS]>,
+    cache: Box<[Set; 1 << SET_BITS]>,
 }
 
 impl Counter {
@@ -31,7 +28,7 @@ impl Counter {
                 .iter()
                 .find(|counter| std::ptr::eq(counter.vocabulary, vocabulary));
             known.cloned().unwrap_or_else(|| {
-                let cache = vec![Cell::new(0); 1 << CACHE_BITS].try_into();
+                let cache = vec![Set::default(); 1 << SET_BITS].try_into();
                 let cache = cache.expect("the length is the array's");
                 let counter = Rc::new(Self { vocabulary, cache });
                 counters.push(Rc::clone(&counter));
@@ -41,64 +38,139 @@ impl Counter {
     }
 
     /// The exact count, or any number above `limit` once that is passed.
-    pub fn count(&self, mut text: &[u8], limit: usize) -> usize {
+    #[inline]
+    pub fn count(&self, text: &[u8], limit: usize) -> usize {
+        if text.len() < LANES {
+            self.count_short(text)
+        } else {
+            self.count_long(text, limit)
+        }
+    }
+
+    #[inline]
+    fn count_short(&self, text: &[u8]) -> usize {
+        let key = Key::of_short(text);
+        self.cached(key, || {
+            let (mut count, mut rest) = (0, text);
+            while !rest.is_empty() {
+                let (piece, after) = rest.split_at(split::piece_len(self.vocabulary, rest));
+                count += if piece.len() == text.len() {
+                    bpe::count(self.vocabulary, piece)
+                } else {
+                    self.count_short(piece)
+                };
+                rest = after;
+            }
+            count
+        })
+    }
+
+    fn count_long(&self, mut text: &[u8], limit: usize) -> usize {
         let mut count = 0;
-        while !text.is_empty() && count <= limit {
-            let mut padding;
-            let padded = if let Some(padded) = text.first_chunk::<PADDED>() {
-                padded
-            } else {
-                padding = [0; PADDED];
-                padding[..text.len()].copy_from_slice(text);
-                &padding
-            };
-            let mut ends = match padded.first_chunk() {
-                Some(window) if window[0].is_ascii() => {
-                    window::piece_ends(self.vocabulary.pattern, window, text.len())
-                }
-                _ => 0,
-            };
+        while text.len() >= LANES {
+            if count > limit {
+                return count;
+            }
+            let mut ends = window::piece_ends(self.vocabulary.pattern, text);
             let mut start = 0;
             if ends == 0 {
                 start = split::piece_len(self.vocabulary, text);
-                count += self.count_piece(padded, text, 0, start);
+                count += self.count_piece(text, 0, start);
             }
             while ends != 0 {
                 let end = ends.trailing_zeros() as usize;
-                count += self.count_piece(padded, text, start, end);
+                count += self.count_piece(text, start, end);
                 (start, ends) = (end, ends & (ends - 1));
             }
             text = &text[start..];
         }
-        count
+        count + self.count_short(text)
+    }
+
+    #[expect(clippy::inline_always, reason = "a call costs as much as a cache hit")]
+    #[inline(always)]
+    fn count_piece(&self, text: &[u8], start: usize, end: usize) -> usize {
+        let merge = move || bpe::count(self.vocabulary, &text[start..end]);
+        if end - start >= LANES {
+            return merge();
+        }
+        self.cached(Key::within(text, start, end - start), merge)
     }
 
     #[inline]
-    fn count_piece(&self, padded: &[u8; PADDED], text: &[u8], start: usize, end: usize) -> usize {
-        let len = end - start;
-        if len >= KEY {
-            return bpe::count(self.vocabulary, &text[start..end]);
-        }
-        let mut bytes = [0; KEY];
-        bytes.copy_from_slice(&padded[start % WINDOW..][..KEY]);
-        let key = u128::from_le_bytes(bytes) & LOW_BYTES[len] | (len as u128) << 120;
-        let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let entry = &self.cache[(hash >> (64 - CACHE_BITS)) as usize];
-        if entry.get() & ((1 << COUNT_SHIFT) - 1) == key {
-            return (entry.get() >> COUNT_SHIFT) as usize;
-        }
-        let count = bpe::count(self.vocabulary, &text[start..end]);
-        entry.set(key | (count as u128) << COUNT_SHIFT);
+    fn cached(&self, key: Key, count: impl FnOnce() -> usize) -> usize {
+        let set = &self.cache[key.set()];
+        key.count_in(set.0[0].get())
+            .unwrap_or_else(|| set.promote(key, count))
+    }
+}
+
+/// Two entries, the one used last first. An entry is a key with the count in its top four bits.
+#[derive(Clone, Debug, Default)]
+#[repr(align(32))]
+struct Set([Cell<u128>; 2]);
+
+impl Set {
+    #[cold]
+    #[inline(never)]
+    fn promote(&self, key: Key, count: impl FnOnce() -> usize) -> usize {
+        let count = key.count_in(self.0[1].get()).unwrap_or_else(count);
+        self.0[1].set(self.0[0].replace(key.0 | (count as u128) << 124));
         count
     }
 }
 
-const LOW_BYTES: [u128; KEY] = {
-    let mut masks = [0; KEY];
-    let mut len = 0;
-    while len < KEY {
-        masks[len] = (1 << (8 * len)) - 1;
-        len += 1;
+/// Up to 15 bytes, and above them their number. An empty entry thus says that "" has no tokens.
+#[derive(Clone, Copy)]
+struct Key(u128);
+
+impl Key {
+    /// Overlapping loads, since a copy of varying length would be a call and then a stall.
+    #[inline]
+    fn of_short(text: &[u8]) -> Self {
+        let len = text.len();
+        let bytes = if let (Some(head), Some(tail)) = (text.first_chunk(), text.last_chunk::<8>()) {
+            let high = u64::from_le_bytes(*tail).unbounded_shr(8 * (16 - len as u32));
+            u128::from(u64::from_le_bytes(*head)) | u128::from(high) << 64
+        } else if let (Some(head), Some(tail)) = (text.first_chunk(), text.last_chunk::<4>()) {
+            let [head, tail] = [head, tail].map(|four| u64::from(u32::from_le_bytes(*four)));
+            u128::from(head | tail << (8 * (len - 4)))
+        } else if len > 0 {
+            let byte = |at: usize| u32::from(text[at]) << (8 * at);
+            u128::from(byte(0) | byte(len / 2) | byte(len - 1))
+        } else {
+            0
+        };
+        Self(bytes | (len as u128) << 120)
     }
-    masks
-};
+
+    /// For a text of 16 bytes or more.
+    #[inline]
+    fn within(text: &[u8], start: usize, len: usize) -> Self {
+        const LOW_BYTES: [u128; LANES] = {
+            let (mut masks, mut len) = ([0; LANES], 0);
+            while len < LANES {
+                masks[len] = (1 << (8 * len)) - 1;
+                len += 1;
+            }
+            masks
+        };
+        let load = |at: usize| Some(u128::from_le_bytes(*text.get(at..)?.first_chunk()?));
+        let bytes = load(start).unwrap_or_else(|| {
+            let last = text.len() - LANES;
+            load(last).unwrap_or_default() >> (8 * (start - last))
+        });
+        Self(bytes & LOW_BYTES[len] | (len as u128) << 120)
+    }
+
+    #[inline]
+    fn set(self) -> usize {
+        let folded = self.0 as u64 ^ ((self.0 >> 64) as u64).rotate_left(23);
+        (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SET_BITS)) as usize
+    }
+
+    #[inline]
+    fn count_in(self, entry: u128) -> Option<usize> {
+        (entry & u128::MAX >> 4 == self.0).then_some((entry >> 124) as usize)
+    }
+}

@@ -1,12 +1,14 @@
 //! A vocabulary file, used as it lies in memory: loading builds nothing.
 
 use std::io;
-use std::ops::Range;
 use std::path::Path;
 
 use super::format::{
-    BLOCK, CODE_POINTS, LONGEST_TOKEN, MAGIC, NO_RANK, PAIRS, Pattern, slot_and_tag,
+    BLOCK, CODE_POINTS, LONGEST_EXACT, LONGEST_TOKEN, MAGIC, NO_RANK, PAIRS, Pattern, RANK_BITS,
+    buckets_of, fingerprint,
 };
+
+const BUCKET: usize = 16;
 
 /// The tokens, split pattern and character classes of one tokenizer.
 pub struct Vocabulary {
@@ -16,7 +18,8 @@ pub struct Vocabulary {
     class_blocks: usize,
     offsets: usize,
     pairs: usize,
-    slots: Range<usize>,
+    buckets: usize,
+    tokens: usize,
 }
 
 impl Vocabulary {
@@ -34,18 +37,17 @@ impl Vocabulary {
     fn from_file(file: Vec<u8>) -> Option<Self> {
         let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?) as usize);
         let header = |field: usize| word(MAGIC.len() + 4 * field);
-        let (tokens, blocks, slot_count) = (header(1)?, header(2)?, header(3)?);
+        let (token_count, blocks, bucket_count) = (header(1)?, header(2)?, header(3)?);
         let pattern = [Pattern::Cl100k, Pattern::O200k]
             .into_iter()
             .find(|&pattern| header(0) == Some(pattern as usize))?;
         let class_index = MAGIC.len() + 4 * 4;
         let class_blocks = class_index + CODE_POINTS / BLOCK;
         let offsets = class_blocks + blocks * BLOCK;
-        let pairs = offsets + 4 * (tokens + 1);
-        let slots = pairs + 4 * PAIRS..pairs + 4 * (PAIRS + slot_count);
-        let whole = file.starts_with(MAGIC)
-            && slot_count.is_power_of_two()
-            && file.len() == slots.end + word(pairs - 4)?;
+        let pairs = offsets + 4 * (token_count + 1);
+        let buckets = pairs + 4 * PAIRS;
+        let tokens = buckets + BUCKET * bucket_count;
+        let whole = file.starts_with(MAGIC) && file.len() == tokens + word(pairs - 4)?;
         whole.then_some(Self {
             file,
             pattern,
@@ -53,7 +55,8 @@ impl Vocabulary {
             class_blocks,
             offsets,
             pairs,
-            slots,
+            buckets,
+            tokens,
         })
     }
 
@@ -72,22 +75,27 @@ impl Vocabulary {
         if bytes.len() > LONGEST_TOKEN {
             return NO_RANK;
         }
-        let mask = (self.slots.end - self.slots.start) / 4 - 1;
-        let (mut slot, tag) = slot_and_tag(bytes);
-        loop {
-            let entry = self.word(self.slots.start, slot & mask);
-            if entry == 0 {
-                return NO_RANK;
+        let wanted = fingerprint(bytes);
+        // With no branch on what is loaded, the cache misses of successive look-ups overlap.
+        let mut nearest = u64::from(NO_RANK);
+        for bucket in buckets_of(wanted, (self.tokens - self.buckets) / BUCKET) {
+            for entry in self.file[self.buckets + BUCKET * bucket..][..BUCKET]
+                .as_chunks()
+                .0
+            {
+                nearest = nearest.min(u64::from_le_bytes(*entry) ^ wanted << RANK_BITS);
             }
-            if entry & !NO_RANK == tag && self.token(entry & NO_RANK) == bytes {
-                return entry & NO_RANK;
-            }
-            slot += 1;
+        }
+        let rank = nearest as u32;
+        if bytes.len() <= LONGEST_EXACT || rank == NO_RANK || self.token(rank) == bytes {
+            rank
+        } else {
+            NO_RANK
         }
     }
 
     fn token(&self, rank: u32) -> &[u8] {
-        let offset = |rank: u32| self.slots.end + self.word(self.offsets, rank as usize) as usize;
+        let offset = |rank: u32| self.tokens + self.word(self.offsets, rank as usize) as usize;
         &self.file[offset(rank)..offset(rank + 1)]
     }
 

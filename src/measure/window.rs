@@ -7,13 +7,18 @@ use wide::u8x16;
 
 use super::format::Pattern;
 
-pub const WINDOW: usize = 64;
+pub const LANES: usize = 16;
+const WINDOW: usize = 64;
 
 /// Bit `i` is set when a piece certainly ends before byte `i`. There may be none.
 ///
-/// `remaining` is the length of the text from the window's start; zeros fill what lies beyond.
+/// The text has [`LANES`] bytes or more.
 #[inline]
-pub fn piece_ends(pattern: Pattern, window: &[u8; WINDOW], remaining: usize) -> u64 {
+pub fn piece_ends(pattern: Pattern, text: &[u8]) -> u64 {
+    if !text[0].is_ascii() {
+        return 0;
+    }
+    let remaining = text.len();
     let Classes {
         upper,
         lower,
@@ -24,7 +29,7 @@ pub fn piece_ends(pattern: Pattern, window: &[u8; WINDOW], remaining: usize) -> 
         slash,
         apostrophe,
         non_ascii,
-    } = Classes::of(window, remaining);
+    } = Classes::of(text);
     let beyond = if remaining < WINDOW {
         !0 << remaining
     } else {
@@ -97,14 +102,13 @@ struct Classes {
 
 impl Classes {
     #[inline]
-    fn of(window: &[u8; WINDOW], remaining: usize) -> Self {
+    fn of(text: &[u8]) -> Self {
         let mut classes = Self::default();
-        for (index, &chunk) in window.as_chunks::<16>().0.iter().enumerate() {
-            if 16 * index >= remaining {
-                break;
-            }
+        let mut add = |at: usize| {
+            let mut chunk = [0; LANES];
+            chunk.copy_from_slice(&text[at..][..LANES]);
             let bytes = u8x16::from_array(chunk);
-            let bits = |lanes: u8x16| u64::from(lanes.to_bitmask()) << (16 * index);
+            let bits = |lanes: u8x16| u64::from(lanes.to_bitmask()) << at;
             let equal = |byte| bytes.simd_eq(u8x16::splat(byte));
             let within = |low, high| {
                 let offset = bytes - u8x16::splat(low);
@@ -119,6 +123,11 @@ impl Classes {
             classes.slash |= bits(equal(b'/'));
             classes.apostrophe |= bits(equal(b'\''));
             classes.non_ascii |= bits(bytes);
+        };
+        // The last load overlaps the one before, rather than pass the end of the text.
+        let len = text.len().min(WINDOW);
+        for index in 0..len.div_ceil(LANES) {
+            add((index * LANES).min(len - LANES));
         }
         classes
     }

@@ -13,7 +13,9 @@ _MERGED = -1
 
 
 def count(ranks: dict[bytes, int], piece: bytes) -> int:
-    """For a piece that is not itself a token. Takes O(n log n) time at worst."""
+    """Takes O(n log n) time at worst."""
+    if piece in ranks:
+        return 1
     if len(piece) <= _SHORT:
         return _count_short(ranks, piece)
     span = _FIRST_SPAN

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import struct
 import sys
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import pairwise
 
 from snugjson._pure.measure import bpe
@@ -17,22 +18,23 @@ _HEADER = struct.Struct("<8s4I")
 _BLOCK = 256
 _CODE_POINTS = 0x110000
 _PAIRS = 1 << 16
-_CACHED_PIECES = 1 << 15
+_BUCKET = 16
+_CACHED_TEXTS = 1 << 15
 _LONGEST_CACHED = 64
 
 
-class _PieceCounts(dict[bytes, int]):
+class _Cache(dict[bytes, int]):
     """A bounded cache. Threads may race to fill or clear it, since a count never changes."""
 
-    def __init__(self, ranks: dict[bytes, int]) -> None:
-        self._ranks = ranks
+    def __init__(self, count: Callable[[bytes], int]) -> None:
+        self._count = count
 
-    def __missing__(self, piece: bytes) -> int:
-        count = 1 if piece in self._ranks else bpe.count(self._ranks, piece)
-        if len(piece) <= _LONGEST_CACHED:
-            if len(self) >= _CACHED_PIECES:
+    def __missing__(self, text: bytes) -> int:
+        count = self._count(text)
+        if len(text) <= _LONGEST_CACHED:
+            if len(self) >= _CACHED_TEXTS:
                 self.clear()
-            self[piece] = count
+            self[text] = count
         return count
 
 
@@ -41,21 +43,26 @@ class Vocabulary:
 
     def __init__(self, splitter: Splitter, ranks: dict[bytes, int]) -> None:
         self._splitter = splitter
-        self._count_piece = _PieceCounts(ranks).__getitem__
+        self._count_piece = _Cache(partial(bpe.count, ranks)).__getitem__
+        self._short_texts = _Cache(self._count_section)
 
     def count(self, text: bytes, limit: int = sys.maxsize) -> int:
         """The exact count, or any number above `limit` once that is passed."""
-        splitter = self._splitter
-        if len(text) <= splitter.SECTION:
-            return sum(map(self._count_piece, splitter.pieces(text)))
-        if splitter.surely_over(text, limit):
+        if len(text) <= _LONGEST_CACHED:
+            return self._short_texts[text]
+        if len(text) <= Splitter.SECTION:
+            return self._count_section(text)
+        if self._splitter.surely_over(text, limit):
             return limit + 1
         count = 0
-        for section in splitter.sections(text):
-            count += sum(map(self._count_piece, splitter.pieces(section)))
+        for section in self._splitter.sections(text):
+            count += self._count_section(section)
             if count > limit:
                 break
         return count
+
+    def _count_section(self, text: bytes) -> int:
+        return sum(map(self._count_piece, self._splitter.pieces(text)))
 
 
 @cache
@@ -69,11 +76,11 @@ def load(path: str) -> Vocabulary:
 
 
 def _parse(content: bytes) -> Vocabulary:
-    magic, pattern, token_count, block_count, slot_count = _HEADER.unpack_from(content)
+    magic, pattern, token_count, block_count, bucket_count = _HEADER.unpack_from(content)
     blocks_at = _HEADER.size + _CODE_POINTS // _BLOCK
     offsets_at = blocks_at + block_count * _BLOCK
     offsets = struct.unpack_from(f"<{token_count + 1}I", content, offsets_at)
-    tokens = content[offsets_at + 4 * (len(offsets) + _PAIRS + slot_count) :]
+    tokens = content[offsets_at + 4 * (len(offsets) + _PAIRS) + _BUCKET * bucket_count :]
     if magic != _MAGIC or len(tokens) != offsets[-1]:
         raise ValueError
     blocks = [content[at : at + _BLOCK] for at in range(blocks_at, offsets_at, _BLOCK)]
