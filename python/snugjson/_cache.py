@@ -60,9 +60,10 @@ class ReplayCache(Generic[_Value]):
 
 def footprint(text: str | bytes | None) -> int:
     """Return the bytes that a text holds on to."""
-    size = sys.getsizeof(text)
-    # Python may later attach a UTF-8 copy to a string that is not ASCII.
-    return 2 * size if isinstance(text, str) and not text.isascii() else size
+    if isinstance(text, str) and not text.isascii():
+        # Python may later attach a UTF-8 copy to such a string.
+        return sys.getsizeof(text) + len(text.encode(errors="surrogatepass"))
+    return sys.getsizeof(text)
 
 
 def _key(context: Hashable, texts: Sequence[str | bytes]) -> Hashable:

@@ -138,6 +138,8 @@ class _Plan:
         return True
 
     def _recall_or_fit(self, max_bytes: int) -> Fitted:
+        if small := self._as_small_text(max_bytes):
+            return small
         limits = self._limits(max_bytes)
         kinds = tuple(not isinstance(slot.value, str | bytes) for slot in self._slots)
         texts = [
@@ -156,6 +158,18 @@ class _Plan:
             weight = sum(map(footprint, (*fitted.shorts, limits.query, limits.hint)))
             self._policy._cache.put(context, texts, fitted, weight=weight)
         return fitted
+
+    def _as_small_text(self, max_bytes: int) -> Fitted | None:
+        """Pass most results without counting: only a caller's counter can exceed their bytes."""
+        if len(self._slots) != 1 or callable(self._policy.tokenizer):
+            return None
+        text, room = self._slots[0].value, min(self._rule.budget, max_bytes)
+        if not isinstance(text, str) or len(text) > room:
+            return None
+        part = Part(text)
+        size = part.size
+        smallest = min(size, len(part.smallest))
+        return Fitted((None,), size, size, smallest, None) if size <= room else None
 
     def _limits(self, max_bytes: int) -> Limits:
         rule, call = self._rule, self._call

@@ -161,6 +161,11 @@ def _checked_rule(name: object, rule: object) -> Mapping[str, Any]:
     if not isinstance(rule, Mapping):
         raise TypeError(f"tools[{name!r}] must map settings to values, got {rule!r}")
     try:
+        for key, value in rule.items():
+            if key not in _RULE_KEYS and isinstance(value, Mapping):
+                raise ValueError(
+                    f'unknown key {key!r}; quote a name with a dot, as in [tools."{name}.{key}"]'
+                )
         _refuse_unknown(rule, _RULE_KEYS)
         return MappingProxyType(_checked(rule))
     except TypeError as error:

@@ -21,26 +21,28 @@ def read(contents: object, path: Path) -> Results:
     by_id: dict[str, Call] = {}
     # Ids are optional. Without one, a result answers the step's first open call of its name.
     by_name: defaultdict[str | None, deque[Call]] = defaultdict(deque)
-    model_spoke_last = False
+    answered = False
     for index, content in objects(contents):
-        is_model = content.get("role") == "model"
-        if is_model and not model_spoke_last:
+        if content.get("role") == "model":
             yield None
-            by_name.clear()
-        model_spoke_last = is_model
         for position, part in objects(content.get("parts")):
+            key = "functionResponse" if "functionResponse" in part else "function_response"
             if use := child(part, "functionCall") or child(part, "function_call"):
+                yield None
+                if answered:
+                    by_name.clear()
+                    answered = False
                 call = Call(string(use, "name"), use.get("args"), string(use, "id"))
                 by_name[call.name].append(call)
                 if call.id:
                     by_id[call.id] = call
-            key = "functionResponse" if "functionResponse" in part else "function_response"
-            if result := child(part, key):
+            elif result := child(part, key):
+                answered = True
                 name, call_id = string(result, "name"), string(result, "id")
-                next_call = by_name[name].popleft() if by_name[name] else Call(name, None, call_id)
+                in_order = by_name[name].popleft() if by_name[name] else Call(name)
+                call = by_id.get(call_id or "") or in_order._replace(id=call_id)
                 place = (*path, index, "parts", position, key, "response")
-                yield ToolResult(by_id.get(call_id or "", next_call), _slots(result, place))
-                model_spoke_last = False
+                yield ToolResult(call, _slots(result, place))
 
 
 def _slots(result: dict[str, Any], path: Path) -> list[Slot]:

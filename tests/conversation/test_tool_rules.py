@@ -1,0 +1,214 @@
+"""Which limits a policy applies to which call."""
+
+import json
+
+import pytest
+from snugjson import Policy, count_tokens, trim_request
+
+from .histories import listing, note, one_call, records, size, source_file
+from .sdk_bodies import ANTHROPIC, CHAT, every_format
+
+SOURCE = source_file()
+
+
+def trimmed(policy, output, name="search", arguments=None):
+    """Return one call's result, and the limit that cut it."""
+    request = trim_request(CHAT.body(one_call(output, name, arguments)), policy)
+    (result,) = CHAT.results(request.body)
+    assert len(request.notices) == (result != output)
+    return result, next(((n.limit, n.limit_value) for n in request.notices), None)
+
+
+@pytest.mark.parametrize(
+    ("name", "budget"),
+    [
+        ("search", 101),
+        ("mcp__crm__search", 101),
+        ("crm.search", 101),
+        ("mcp__git__search", 102),
+        ("mcp__git__log", 103),
+        ("mcp__crm__log", 104),
+        ("mcp__crm__list_deals", 105),
+        ("web_search", 100),
+        ("no_budget", 100),
+    ],
+)
+def test_a_name_beats_a_glob_and_a_longer_glob_a_shorter(name, budget):
+    tools = {
+        "mcp__*": {"budget": 104},
+        "search": {"budget": 101},
+        "mcp__git__*": {"budget": 103},
+        "mcp__git__search": {"budget": 102},
+        "list_de?ls": {"budget": 105},
+        "no_budget": {"size_threshold": "1MB"},
+    }
+    for rules in (tools, dict(reversed(tools.items()))):
+        assert trimmed(Policy(100, tools=rules), listing(), name)[1] == ("budget", budget)
+
+
+def test_keep_and_drop_come_from_the_rule_or_else_the_policy():
+    wide = json.dumps([{**record, "grade": f"g{record['id']}x"} for record in records(20)])
+    policy = Policy(500, drop=["grade"], tools={"grades": {"keep": ["grade"], "drop": ["name"]}})
+    default, _ = trimmed(policy, wide)
+    by_rule, _ = trimmed(policy, wide, "grades")
+    assert "sample-10" in default
+    assert "g7010x" not in default
+    assert "g7010x" in by_rule
+    assert "sample-10" not in by_rule
+
+
+def test_the_hint_and_the_unit_reach_the_compactor():
+    result, _ = trimmed(Policy(900, unit="chars", hint="Ask for page two."), listing())
+    assert "Ask for page two." in result
+    assert len(result) <= 900
+
+
+@pytest.mark.parametrize("budget", range(250, 800, 45))
+def test_both_the_budget_and_the_byte_cap_hold(budget):
+    result, _ = trimmed(Policy(budget, size_threshold=1400), listing(200), arguments={"q": "jade"})
+    assert count_tokens(result) <= budget
+    assert size(result) <= 1400
+    assert isinstance(json.loads(result), list)
+
+
+def test_the_tighter_limit_is_the_one_reported():
+    assert trimmed(Policy(2000, size_threshold="1KB"), listing())[1] == ("size_threshold", 1024)
+    assert trimmed(Policy(50, size_threshold="1KB"), listing())[1] == ("budget", 50)
+
+
+def test_unlimited_lifts_only_the_byte_cap():
+    policy = Policy(1000, size_threshold="1KB", tools={"search": {"size_threshold": "unlimited"}})
+    result, limit = trimmed(policy, listing())
+    assert size(result) > 1024
+    assert limit == ("budget", 1000)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Read", "read_file", "readFile", "view", "str_replace_based_edit_tool", "git_diff"),
+        *("mcp__fs__read_text_file", "fs.read", "filesystem_read_file", "git-git_diff_staged"),
+        *("github/get_pull_request_diff", "default_api:read_many_files"),
+    ],
+)
+def test_file_readers_are_verbatim(name):
+    assert trimmed(Policy(100), SOURCE, name) == (SOURCE, None)
+
+
+@pytest.mark.parametrize("name", ["mark_as_read", "thread_file", "preview", "read_logs", "Bash"])
+def test_names_that_only_resemble_them_are_not(name):
+    assert trimmed(Policy(100), SOURCE, name)[1] == ("budget", 100)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"command": "cat src/app.py"},
+        {"command": "/bin/cat 'a b.py' \"c|d.py\" 2>/dev/null"},
+        {"command": "sed -n '1,600p;700q' app.py"},
+        {"command": "git diff HEAD~1 -- src 2>&1"},
+        {"command": "git -C repo --no-pager diff"},
+        {"command": "cd repo && cat a.py; echo ---\ncat b.py"},
+        {"cmd": "nl -ba app.py | sed -n 1,600p"},
+        {"command": ["bash", "-lc", "cat app.py | tail -n +5"]},
+        {"command": ["cat", "app.py"]},
+        {"commands": ["cat a.py", "git show HEAD:b.py"]},
+    ],
+)
+def test_plain_reads_through_a_shell_are_verbatim(arguments):
+    assert trimmed(Policy(100), SOURCE, "Bash", arguments) == (SOURCE, None)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat data.json | jq .items",
+        "gh issue list --json title | cat",
+        "cat a.py && pytest",
+        "cat a.py\npytest",
+        "cat > a.py <<EOF\nx\nEOF",
+        "cat <(make)",
+        "sed s/a/b/ app.py",
+        "git log --grep diff",
+        "echo cat",
+        "cat 'unclosed",
+        "bash -c 'make | cat'",
+    ],
+)
+def test_other_commands_are_not(command):
+    assert trimmed(Policy(100), SOURCE, "Bash", {"command": command})[1] == ("budget", 100)
+
+
+def test_rules_switch_verbatim_on_and_off():
+    tools = {
+        "fetch": {"verbatim": True},
+        "sh": {"verbatim": False},
+        "view": {"budget": 70},
+        "*": {"budget": 80},
+    }
+    policy, cat = Policy(100, tools=tools), {"command": "cat a"}
+    assert trimmed(policy, SOURCE, "fetch")[1] is None
+    assert trimmed(policy, SOURCE, "sh", cat)[1] == ("budget", 100)
+    assert trimmed(policy, SOURCE, "view")[1] == ("budget", 70)
+    assert trimmed(policy, SOURCE, "read_file")[1] is None
+    assert trimmed(policy, SOURCE, "Bash", cat)[1] is None
+
+
+@every_format
+@pytest.mark.parametrize("limit", ["size_threshold", "batch_ceiling"])
+def test_a_byte_cap_cuts_a_file_by_whole_lines(wire, limit):
+    request = trim_request(wire.body(one_call(SOURCE, "read_file")), Policy(10, **{limit: "4KB"}))
+    (result,) = wire.results(request.body)
+    text = result["output"] if isinstance(result, dict) else result
+    lines = text.splitlines(keepends=True)
+    kept = [line for line in lines if "depth_" in line]
+    assert 3000 < size(result) <= 4096
+    assert set(kept) <= set(SOURCE.splitlines(keepends=True))
+    assert len(lines) > len(kept)
+    assert request.notices[0].limit == limit
+
+
+def test_source_that_holds_json_is_still_cut_by_lines():
+    source = "SAMPLES = " + json.dumps(records(100), indent=2) + "\n"
+    result, _ = trimmed(Policy(size_threshold="2KB"), source, "read_file")
+    kept = [line for line in result.splitlines() if '"id"' in line]
+    assert kept
+    assert set(kept) <= set(source.splitlines())
+
+
+def test_a_line_longer_than_the_cap_is_cut_inside_and_marked():
+    line = note(1, 3000)
+    result, _ = trimmed(Policy(size_threshold="1KB"), line, "read_file")
+    assert result.startswith(line[:100])
+    assert "…" in result
+    assert size(result) <= 1024
+
+
+def test_a_json_file_past_the_cap_is_compacted_as_json():
+    policy = Policy(size_threshold="2KB")
+    document, _ = trimmed(policy, json.dumps({"items": records(200)}, indent=2), "read_file")
+    assert json.loads(document)["items"]
+    lines, limit = trimmed(policy, "\n".join(map(json.dumps, records(200))), "read_file")
+    assert all(json.loads(line) for line in lines.splitlines())
+    assert limit == ("size_threshold", 2048)
+
+
+@pytest.mark.parametrize("name", ["read_back", "mcp__gate__read_back", "gate_read_back"])
+def test_what_is_read_back_is_not_shortened_again(name):
+    policy = Policy(100, size_threshold="1KB", tools={"*": {"budget": 50, "verbatim": False}})
+    assert trimmed(policy, listing(), name) == (listing(), None)
+    assert trimmed(policy, listing(), "search")[1] == ("budget", 50)
+
+
+@pytest.mark.parametrize("limit", [{"budget": 600}, {"size_threshold": 2000}])
+@pytest.mark.parametrize("blocks", [3, 32, 300])
+def test_the_text_blocks_of_a_result_share_its_limits(limit, blocks):
+    messages = ANTHROPIC.items(one_call(""))
+    texts = ["exit 0", *[listing(30)] * (blocks - 1)]
+    messages[-1]["content"][0]["content"] = [{"type": "text", "text": text} for text in texts]
+    policy = Policy(**limit)
+    (result,) = ANTHROPIC.results(trim_request(ANTHROPIC.send(messages), policy).body)
+    assert result[0]["text"].startswith("exit 0")
+    assert len(result) == (blocks if blocks <= 32 else 1)
+    assert sum(count_tokens(block["text"]) for block in result) <= policy.budget
+    assert sum(size(block["text"]) for block in result) <= policy.size_threshold
