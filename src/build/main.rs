@@ -34,9 +34,7 @@ fn main() -> Result<()> {
 
 /// Ordinary tokens by rank. A gap in the ranks separates them from the special tokens.
 fn tokens(source: &CoreBPE) -> Vec<Vec<u8>> {
-    (0..NO_RANK)
-        .map_while(|rank| source.decode_bytes(&[rank]).ok())
-        .collect()
+    (0..NO_RANK).map_while(|rank| source.decode_bytes(&[rank]).ok()).collect()
 }
 
 /// The class of every code point, from the Unicode tables that tiktoken's patterns match with.
@@ -97,11 +95,7 @@ fn serialize(pattern: Pattern, classes: &[u8], tokens: &[Vec<u8>]) -> Result<Vec
         blocks.concat(),
         words(&offsets),
         words(&pairs),
-        buckets
-            .iter()
-            .flatten()
-            .flat_map(|entry| entry.to_le_bytes())
-            .collect(),
+        buckets.iter().flatten().flat_map(|entry| entry.to_le_bytes()).collect(),
         tokens.concat(),
     ]
     .concat())
@@ -110,20 +104,14 @@ fn serialize(pattern: Pattern, classes: &[u8], tokens: &[Vec<u8>]) -> Result<Vec
 /// Takes a free place in either bucket, or evicts an entry, which then does the same.
 fn insert(buckets: &mut [[u64; 2]], fingerprint: u64, rank: u32) -> Result<()> {
     let homes = format::buckets_of(fingerprint, buckets.len());
-    if homes
-        .iter()
-        .flat_map(|&home| buckets[home])
-        .any(|entry| entry >> RANK_BITS == fingerprint)
-    {
+    if homes.iter().flat_map(|&home| buckets[home]).any(|entry| entry >> RANK_BITS == fingerprint) {
         return Err("two tokens share a fingerprint".into());
     }
     let mut homeless = fingerprint << RANK_BITS | u64::from(rank);
     for attempt in 0..10_000 {
         let homes = format::buckets_of(homeless >> RANK_BITS, buckets.len());
         let places = [(homes[0], 0), (homes[0], 1), (homes[1], 0), (homes[1], 1)];
-        let free = places
-            .into_iter()
-            .find(|&(home, side)| buckets[home][side] == 0);
+        let free = places.into_iter().find(|&(home, side)| buckets[home][side] == 0);
         // An irregular choice of victim keeps the evictions from going round in a circle.
         let (home, side) = free.unwrap_or(places[format::buckets_of(homeless + attempt, 4)[0]]);
         homeless = std::mem::replace(&mut buckets[home][side], homeless);

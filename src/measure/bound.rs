@@ -14,10 +14,7 @@ pub fn surely_over(text: &[u8], limit: usize) -> bool {
     if text.len() / 3 <= limit {
         return false;
     }
-    let (befores, afters) = (
-        text.as_chunks::<STRIDE>().0,
-        text[1..].as_chunks::<STRIDE>().0,
-    );
+    let (befores, afters) = (text.as_chunks::<STRIDE>().0, text[1..].as_chunks::<STRIDE>().0);
     let mut pieces = 1;
     befores.iter().zip(afters).any(|(before, after)| {
         let pairs = before.iter().zip(after);
@@ -29,10 +26,7 @@ pub fn surely_over(text: &[u8], limit: usize) -> bool {
 
 /// Whether two adjacent bytes are in different pieces, in any context and under either pattern.
 #[inline]
-#[expect(
-    clippy::needless_bitwise_bool,
-    reason = "a branch would stop vectorisation"
-)]
+#[expect(clippy::needless_bitwise_bool, reason = "a branch would stop vectorisation")]
 fn always_apart(before: u8, after: u8) -> bool {
     let is_letter = |byte: u8| (byte | 0x20).wrapping_sub(b'a') < 26;
     let word_ends = is_letter(before) & !is_letter(after) & (after != b'\'');

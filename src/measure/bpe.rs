@@ -56,11 +56,8 @@ fn count_short<const N: usize>(vocabulary: &Vocabulary, piece: &[u8]) -> usize {
         edges ^= 1 << middle;
         parts -= 1;
         candidates[middle] = none;
-        candidates[start] = if end < piece.len() {
-            candidate(start, after(edges, end))
-        } else {
-            none
-        };
+        candidates[start] =
+            if end < piece.len() { candidate(start, after(edges, end)) } else { none };
         if let Some(previous) = (edges & ((1 << start) - 1)).checked_ilog2() {
             candidates[previous as usize] = candidate(previous as usize, end);
         }
@@ -144,13 +141,7 @@ mod tests {
     fn spans_give_the_count_of_one_whole_merge() {
         let mut random = Random(1);
         for vocabulary in vocabularies() {
-            for alphabet in [
-                &["a"][..],
-                &[" "],
-                &["a", "b"],
-                &["-", "--", "="],
-                &["語", "の"],
-            ] {
+            for alphabet in [&["a"][..], &[" "], &["a", "b"], &["-", "--", "="], &["語", "の"]] {
                 let piece = random.text(alphabet, 3000);
                 let whole = token_ends(vocabulary, &piece).len();
                 assert_eq!(count_by_spans(vocabulary, &piece, FIRST_SPAN), Some(whole));

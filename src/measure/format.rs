@@ -47,14 +47,8 @@ pub const LONGEST_EXACT: usize = 5;
 #[inline]
 pub fn fingerprint(bytes: &[u8]) -> u64 {
     let len = bytes.len();
-    let three = |at: usize| {
-        u64::from(u32::from_le_bytes([
-            bytes[at],
-            bytes[at + 1],
-            bytes[at + 2],
-            0,
-        ]))
-    };
+    let three =
+        |at: usize| u64::from(u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], 0]));
     let ends = three(0) | three(len - 3) << (8 * (len.min(8) - 3));
     if len <= LONGEST_EXACT {
         return (len as u64) << 40 | ends;

@@ -74,8 +74,7 @@ impl Classified<'_> {
             .map(str::as_bytes)
             .into_iter()
             .find(|ending| {
-                rest.get(..ending.len())
-                    .is_some_and(|found| found.eq_ignore_ascii_case(ending))
+                rest.get(..ending.len()).is_some_and(|found| found.eq_ignore_ascii_case(ending))
             })
             .map_or(at, |ending| at + 1 + ending.len())
     }

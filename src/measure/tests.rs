@@ -9,9 +9,7 @@ const ASCII: &[&str] = &[
     "a", "the", "Z", "HTTP", "s", "LL", "1", "2024", " ", " ", "    ", "\t", "\x0b", "\n", "\n",
     "\r", "/", "\"", ":", ".", "{", "\0", "\x1c", "\x7f",
 ];
-const UNUSUAL: &[&str] = &[
-    "'", "'s", "é", "É", "語", "\u{301}", "٣", "\u{a0}", "…", "😀",
-];
+const UNUSUAL: &[&str] = &["'", "'s", "é", "É", "語", "\u{301}", "٣", "\u{a0}", "…", "😀"];
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("python/snugjson/_vocab")
@@ -34,9 +32,7 @@ impl Random {
     }
 
     pub fn text(&mut self, alphabet: &[&str], parts: usize) -> Vec<u8> {
-        (0..parts)
-            .flat_map(|_| alphabet[self.below(alphabet.len())].bytes())
-            .collect()
+        (0..parts).flat_map(|_| alphabet[self.below(alphabet.len())].bytes()).collect()
     }
 }
 
@@ -79,9 +75,7 @@ fn the_bound_never_passes_the_number_of_pieces() {
         for mut text in samples() {
             // A long last piece makes the text long enough for the bound to be tried.
             text.resize(4 * text.len(), b'-');
-            let limit = pieces(vocabulary, &text)
-                .len()
-                .max(text.len().div_ceil(128));
+            let limit = pieces(vocabulary, &text).len().max(text.len().div_ceil(128));
             assert!(!bound::surely_over(&text, limit), "{}", text.escape_ascii());
         }
     }

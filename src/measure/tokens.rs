@@ -24,9 +24,8 @@ impl Counter {
     /// This thread's counter for the vocabulary.
     pub fn shared(vocabulary: &'static Vocabulary) -> Rc<Self> {
         COUNTERS.with_borrow_mut(|counters| {
-            let known = counters
-                .iter()
-                .find(|counter| std::ptr::eq(counter.vocabulary, vocabulary));
+            let known =
+                counters.iter().find(|counter| std::ptr::eq(counter.vocabulary, vocabulary));
             known.cloned().unwrap_or_else(|| {
                 let cache = vec![Set::default(); 1 << SET_BITS].try_into();
                 let cache = cache.expect("the length is the array's");
@@ -40,11 +39,7 @@ impl Counter {
     /// The exact count, or any number above `limit` once that is passed.
     #[inline]
     pub fn count(&self, text: &[u8], limit: usize) -> usize {
-        if text.len() < LANES {
-            self.count_short(text)
-        } else {
-            self.count_long(text, limit)
-        }
+        if text.len() < LANES { self.count_short(text) } else { self.count_long(text, limit) }
     }
 
     #[inline]
@@ -100,8 +95,7 @@ impl Counter {
     #[inline]
     fn cached(&self, key: Key, count: impl FnOnce() -> usize) -> usize {
         let set = &self.cache[key.set()];
-        key.count_in(set.0[0].get())
-            .unwrap_or_else(|| set.promote(key, count))
+        key.count_in(set.0[0].get()).unwrap_or_else(|| set.promote(key, count))
     }
 }
 

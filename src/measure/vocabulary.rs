@@ -79,10 +79,7 @@ impl Vocabulary {
         // With no branch on what is loaded, the cache misses of successive look-ups overlap.
         let mut nearest = u64::from(NO_RANK);
         for bucket in buckets_of(wanted, (self.tokens - self.buckets) / BUCKET) {
-            for entry in self.file[self.buckets + BUCKET * bucket..][..BUCKET]
-                .as_chunks()
-                .0
-            {
+            for entry in self.file[self.buckets + BUCKET * bucket..][..BUCKET].as_chunks().0 {
                 nearest = nearest.min(u64::from_le_bytes(*entry) ^ wanted << RANK_BITS);
             }
         }

@@ -19,32 +19,15 @@ pub fn piece_ends(pattern: Pattern, text: &[u8]) -> u64 {
         return 0;
     }
     let remaining = text.len();
-    let Classes {
-        upper,
-        lower,
-        digit,
-        space,
-        white,
-        newline,
-        slash,
-        apostrophe,
-        non_ascii,
-    } = Classes::of(text);
-    let beyond = if remaining < WINDOW {
-        !0 << remaining
-    } else {
-        0
-    };
+    let Classes { upper, lower, digit, space, white, newline, slash, apostrophe, non_ascii } =
+        Classes::of(text);
+    let beyond = if remaining < WINDOW { !0 << remaining } else { 0 };
     let letter = upper | lower;
     let blank = white & !newline;
     let symbol = !(letter | digit | white | beyond);
     let (trailers, case_changes, contractions) = match pattern {
         Pattern::Cl100k => (newline, 0, apostrophe & letter >> 1),
-        Pattern::O200k => (
-            newline | slash,
-            upper & lower << 1,
-            apostrophe & letter << 1,
-        ),
+        Pattern::O200k => (newline | slash, upper & lower << 1, apostrophe & letter << 1),
     };
 
     let trailing = runs_from(newline & symbol << 1, trailers);

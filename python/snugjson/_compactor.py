@@ -1,0 +1,154 @@
+"""`Compactor`: one set of options for many calls, with figures about each."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, AnyStr, Generic, Literal, NoReturn, cast
+
+from ._engine import Answer, Engine, build, check_text
+from ._options import Layout, Tokenizer, Unit, checked, integer, optional_string, wrong_type
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Kind = Literal["unchanged", "json", "json_lines", "text"]
+
+# From this length on a call takes longer than handing it to a thread does.
+_LEAVES_THE_LOOP = 512 << 10
+
+
+@dataclass(frozen=True, slots=True)
+class Result(Generic[AnyStr]):
+    """A compacted text, and figures about it."""
+
+    text: AnyStr
+    changed: bool
+    size: int
+    """Of `text`, in the budget's unit."""
+    input_bytes: int
+    items_total: int
+    """The main list's items, or a text's lines. Zero for input that fits, which is not read."""
+    items_shown: int
+    kind: Kind
+    reason: str | None
+    """Why input that began like JSON was not, or not wholly, read as JSON."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Batch(Generic[AnyStr]):
+    """The texts of a batch in their order, and the figures of `Result` with one entry for each."""
+
+    texts: list[AnyStr]
+    changed: NDArray[np.bool_]
+    size: NDArray[np.int64]
+    input_bytes: NDArray[np.int64]
+    items_total: NDArray[np.int64]
+    items_shown: NDArray[np.int64]
+
+
+class Compactor:
+    """The options of `compact_json`, checked once. Immutable, picklable and safe between threads."""
+
+    __slots__ = ("_engine",)
+    _engine: Engine
+
+    def __init__(
+        self,
+        budget: int,
+        *,
+        unit: Unit = "tokens",
+        tokenizer: Tokenizer = "o200k_base",
+        layout: Layout = "auto",
+        related_share: float = 0.5,
+        keep: Iterable[str] = (),
+        drop: Iterable[str] = (),
+        hint: str | None = None,
+    ) -> None:
+        options = checked(budget, unit, tokenizer, layout, related_share, keep, drop, hint)
+        object.__setattr__(self, "_engine", build(options))
+
+    @property
+    def budget(self) -> int:
+        return self._engine.options.budget
+
+    def compact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]:
+        """`compact_json` with these options."""
+        check_text(text)
+        return _result(text, self._engine.compact(text, optional_string("query", query), False))
+
+    async def acompact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]:
+        """`compact` for asyncio. A large input is compacted on a thread."""
+        import asyncio
+
+        check_text(text)
+        if len(text) < _LEAVES_THE_LOOP and self._engine.is_quick:
+            return self.compact(text, query)
+        return await asyncio.to_thread(partial(self.compact, text, query))
+
+    def compact_many(
+        self,
+        texts: Iterable[AnyStr],
+        queries: Iterable[str | None] | None = None,
+        *,
+        threads: int | None = None,
+    ) -> Batch[AnyStr]:
+        """Compact each text for its query, without the GIL, on `threads` or on every core."""
+        import numpy as np
+
+        inputs = _listed("texts", texts)
+        for text in inputs:
+            check_text(text, "each of texts")
+        asked = [None] * len(inputs) if queries is None else _listed("queries", queries)
+        if len(asked) != len(inputs):
+            raise ValueError(f"queries has {len(asked)} entries for {len(inputs)} texts")
+        words = [optional_string("each of queries", query) for query in asked]
+        threads = _cores() if threads is None else integer("threads", threads, least=1)
+        answers = self._engine.compact_many(inputs, words, min(threads, 1024))
+        outputs = [answer[0] for answer in answers]
+        figures = np.array([answer[1:5] for answer in answers], dtype=np.int64).reshape(-1, 4)
+        return Batch(
+            [old if new is None else new for old, new in zip(inputs, outputs, strict=True)],
+            np.array([output is not None for output in outputs], dtype=np.bool_),
+            *figures.T.copy(),
+        )
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Compactor is immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a Compactor is immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Compactor, **self._engine.options._asdict()), ()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Compactor) and self._engine.options == other._engine.options
+
+    def __hash__(self) -> int:
+        return hash(self._engine.options)
+
+    def __repr__(self) -> str:
+        return "Compactor" + repr(self._engine.options).removeprefix("Options")
+
+
+def _result(text: AnyStr, answer: Answer) -> Result[AnyStr]:
+    output, size, input_bytes, total, shown, kind, reason = answer
+    changed = output is not None
+    text = output if changed else text
+    return Result(text, changed, size, input_bytes, total, shown, cast("Kind", kind), reason)
+
+
+def _listed(name: str, values: object) -> list[Any]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise wrong_type(name, "a list", values)
+    return list(values)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,127 @@
+"""The `snugjson` command."""
+
+import argparse
+import codecs
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+
+from . import BACKEND, FORMAT_VERSION
+from ._engine import Answer, engine_for
+from ._options import optional_string
+from ._stream import chunks_of
+
+__all__ = ["main"]
+
+_SUBCOMMANDS = {"request": "snugjson._cli_request", "proxy": "snugjson.integrations.proxy"}
+# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_PROGRESS_EVERY_SECONDS = 0.25
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words and words[0] in _SUBCOMMANDS:
+        status: int = import_module(_SUBCOMMANDS[words[0]]).main(words[1:])
+        return status
+    arguments = _parser().parse_args(words)
+    try:
+        answer = _compact(arguments)
+        sys.stdout.buffer.write(answer[0])
+        # The budget counts every byte, so only a terminal gets a closing line break.
+        if sys.stdout.isatty() and not answer[0].endswith(b"\n"):
+            sys.stdout.buffer.write(b"\n")
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # Python flushes again at exit, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"snugjson: {where}{error.strerror or error}", file=sys.stderr)
+        return 1
+    except ValueError as error:
+        print(f"snugjson: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    if arguments.stats:
+        print(_stats(answer, arguments.budget, arguments.unit), file=sys.stderr)
+    return 0
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"snugjson {version('snugjson')} ({BACKEND} backend, format {FORMAT_VERSION})")
+        parser.exit()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="snugjson",
+        description="Shrink a tool's output to a budget, and write it to standard output.",
+        epilog="See also: snugjson request --help, snugjson proxy --help",
+    )
+    add = parser.add_argument
+    add("file", nargs="?", default="-", metavar="FILE", help="standard input if absent or -")
+    add("--budget", type=int, required=True, metavar="N", help="the most that the output measures")
+    add("--query", metavar="Q", help="what the tool was called for")
+    add("--unit", choices=("tokens", "chars", "bytes"), default="tokens", help="default: tokens")
+    add("--stats", action="store_true", help="report sizes and item counts on standard error")
+    add("--version", action=_Version, nargs=0, help="show the version and exit")
+    return parser
+
+
+def _compact(arguments: argparse.Namespace) -> Answer:
+    engine = engine_for(arguments.budget, arguments.unit, "o200k_base", "auto", 0.5, (), (), None)
+    chunks = chunks_of(sys.stdin.buffer if arguments.file == "-" else Path(arguments.file))
+    shows_progress = sys.stderr.isatty() and not (arguments.file == "-" and sys.stdin.isatty())
+    try:
+        chunks = _as_utf8(_with_progress(chunks) if shows_progress else chunks)
+        return engine.compact_chunks(chunks, optional_string("query", arguments.query))
+    finally:
+        if shows_progress:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    first = next(chunks, b"")
+    whole = chain([first], chunks)
+    for mark, encoding in _MARKS.items():
+        if first.startswith(mark):
+            return (text.encode() for text in codecs.iterdecode(whole, encoding, "replace"))
+    return whole
+
+
+def _with_progress(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    read, shown_at, is_long = 0, time.monotonic(), False
+    for chunk in chunks:
+        read += len(chunk)
+        if time.monotonic() - shown_at > _PROGRESS_EVERY_SECONDS:
+            shown_at, is_long = time.monotonic(), True
+            print(f"\rread {read // 10**6:,} MB", end="", file=sys.stderr, flush=True)
+        yield chunk
+    if is_long:
+        print(f"\rread {read // 10**6:,} MB, compacting", end="", file=sys.stderr, flush=True)
+
+
+def _stats(answer: Answer, budget: int, unit: str) -> str:
+    output, size, input_bytes, total, shown, kind, reason = answer
+    parts = [
+        f"{kind}: {input_bytes} bytes in, {len(output)} bytes out",
+        f"{size} of {budget} {unit}",
+    ]
+    if kind != "unchanged":
+        parts.append(f"{shown} of {total} {'lines or items' if kind == 'text' else 'items'} shown")
+    return "; ".join([*parts, reason] if reason else parts)

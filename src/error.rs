@@ -1,0 +1,28 @@
+//! The two ways in which a call can fail. Content alone never causes either.
+
+use std::{fmt, io};
+
+/// The largest input, in UTF-8 bytes. It lets every offset be a `u32`.
+pub const MAX_INPUT_BYTES: usize = 1 << 31;
+
+/// Why a call gave no answer.
+#[derive(Debug)]
+pub enum Error {
+    /// The input is larger than [`MAX_INPUT_BYTES`].
+    TooLarge,
+    /// A stream's temporary file could not be written or mapped.
+    Spool(io::Error),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge => out.write_str("the input is larger than the limit of 2 GiB"),
+            Self::Spool(cause) => {
+                write!(out, "cannot spool the input to a temporary file: {cause}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,266 @@
+//! Pages through the items of a list, or the members of any other container.
+
+use std::collections::HashMap;
+
+use super::{Page, Pager, mention, pointer};
+use crate::fit::{Fitter, Matches, Piece, Place};
+use crate::job::Cost;
+use crate::locate::is_collection;
+use crate::render::{Joiner, Projection, Want, append_notices, as_json_lines, counted};
+use crate::scan::string::{quote, unescape};
+use crate::scan::{self, Child, Json, Type, Value};
+use crate::tier::{FieldPath, Grid, Item, Patterns, Table, Wish};
+
+/// How deep in an item `fields` can reach.
+const DEEPEST_FIELD: usize = 12;
+/// How many ids a message lists.
+const IDS_LISTED: usize = 3;
+
+impl Pager<'_> {
+    pub(super) fn items(
+        self,
+        fitter: &Fitter<'_>,
+        container: Child,
+        pointer: &str,
+        is_lines: bool,
+    ) -> Page {
+        let (json, request, value) = (fitter.json, self.request, container.value);
+        let is_list = is_collection(json, value);
+        if !json.is_container(value) || json.count(value) == 0 {
+            return self.tighten(|budget| {
+                Some(fitter.fit(container, budget + 1, &Place::default())?.text)
+            });
+        }
+        let fields = Patterns::new(request.fields, &[]);
+        if !is_list && !fields.is_empty() {
+            let text =
+                project(fitter, &fields, value, None).ok_or_else(|| no_such_fields(json, value))?;
+            let document = scan::parse(&text).ok_or_else(|| no_such_fields(json, value))?;
+            let pager = Pager { request: super::Request { fields: &[], ..request }, ..self };
+            return pager.document(&document, Some(""), pointer, false, super::MOST_STRINGS);
+        }
+        let mut table = Table::new(
+            self.job,
+            json,
+            value,
+            json.key(container),
+            &FieldPath::default(),
+            &fitter.found.matches,
+        );
+        let (items, unknown) = self.select(fitter, &mut table)?;
+        if request.offset >= items.len() {
+            return Err(format!(
+                "offset {} is past the end; there are {}",
+                request.offset,
+                counted(items.len(), "item")
+            ));
+        }
+        let rest = &items[request.offset
+            ..items.len().min(request.offset.saturating_add(self.job.options.budget))];
+        let id = table.columns.id.filter(|_| !fields.is_empty());
+        let grid = Grid::new(&mut table, rest.to_vec(), id.as_slice());
+        let short_form = |row: usize| {
+            project(fitter, &fields, rest[row].value(), id.and_then(|id| grid.first(row, id)))
+        };
+        let is_known = |item: &Item| project(fitter, &fields, item.value(), None).is_some();
+        if !fields.is_empty() && !items.iter().any(is_known) {
+            return Err(no_such_fields(json, items[0].value()));
+        }
+
+        let onward = |next: usize| {
+            let left = counted(items.len() - next, "more item");
+            ("next", fitter.notices.note(&format!("{left} not shown; next offset={next}")))
+        };
+        let notices: Vec<(&str, String)> =
+            unknown.map(|message| ("unknown", fitter.notices.note(&message))).into_iter().collect();
+        let price = |(_, notice): &(&str, String)| {
+            self.job.price(&quote(notice.as_bytes())) + self.job.tokens(4)
+        };
+        let reserved = price(&onward(request.offset))
+            + notices.iter().map(price).sum::<Cost>()
+            + self.job.tokens(2);
+        self.tighten(|budget| {
+            let mut page = Joiner::new(json.type_of(value) == Type::Object, true);
+            let (mut left, mut next, mut notices) =
+                (budget - reserved, request.offset, notices.clone());
+            for (row, item) in rest.iter().enumerate() {
+                let label = json.label(item.child);
+                let projected =
+                    (!fields.is_empty()).then(|| short_form(row).unwrap_or_else(|| b"{}".to_vec()));
+                let text = projected.as_deref().unwrap_or(json.bytes(item.value()));
+                left -= self.job.label_price(label) + self.job.line_break(true);
+                if let Some(price) = self.job.price_within(text, left) {
+                    page.push(&[label, text]);
+                    (left, next) = (left - price, next + 1);
+                    continue;
+                }
+                if row == 0 {
+                    let path =
+                        format!("{pointer}/{}", pointer::step(json, item.child, item.index()));
+                    let notice = (
+                        "path",
+                        fitter.notices.note(&format!("shortened; the rest is at path {path}")),
+                    );
+                    if price(&notice) * 2 <= left {
+                        left -= price(&notice);
+                        notices.push(notice);
+                    }
+                    page.push(&[
+                        label,
+                        &self.shrink(fitter, item.child, projected.as_deref(), left)?.text,
+                    ]);
+                    next += 1;
+                }
+                break;
+            }
+            notices.extend((next < items.len()).then(|| onward(next)));
+            let page = append_notices(page.finish(), fitter.notices, &notices);
+            Some(if is_lines { as_json_lines(&page) } else { page })
+        })
+    }
+
+    /// An item too large for a page, or what `fields` left of it, within `budget`.
+    fn shrink(
+        self,
+        fitter: &Fitter<'_>,
+        item: Child,
+        projected: Option<&[u8]>,
+        budget: Cost,
+    ) -> Option<Piece> {
+        let place = Place::default().item();
+        let Some(projected) = projected else { return fitter.fit(item, budget, &place) };
+        let document = scan::parse(projected)?;
+        Fitter::new(self.job, document.json(), fitter.notices).fit(
+            Child::keyless(document.json().root()),
+            budget,
+            &place,
+        )
+    }
+
+    /// The items that were asked for, and a message if some ids name none.
+    fn select(
+        self,
+        fitter: &Fitter<'_>,
+        table: &mut Table<'_>,
+    ) -> Result<(Vec<Item>, Option<String>), String> {
+        let (json, hits) = (fitter.json, &fitter.found.matches);
+        if !self.request.ids.is_empty() {
+            return self.by_id(json, table);
+        }
+        if self.job.query.terms.is_empty() {
+            return Ok((Item::all(json, table.list).collect(), None));
+        }
+        let mut matches = Matches::new(json, table.list, table.count, hits, 0);
+        matches.weigh_identity(table, hits);
+        if matches.ranked.is_empty() {
+            return Err(
+                "no item matches the query; try other words, or page with offset".to_owned()
+            );
+        }
+        Ok((matches.ranked.iter().map(|found| found.item).collect(), None))
+    }
+
+    /// An id is an item's key, its id column or the item itself; failing those, its label.
+    fn by_id(
+        self,
+        json: Json<'_>,
+        table: &mut Table<'_>,
+    ) -> Result<(Vec<Item>, Option<String>), String> {
+        let (id, label) = (table.columns.id, table.columns.label);
+        let places: Vec<usize> = id.into_iter().chain(label).collect();
+        let items = Item::all(json, table.list).collect();
+        let grid = Grid::new(table, items, &places);
+        let cell = |row: usize, place: Option<usize>| Some(json.inside(grid.first(row, place?)?));
+        let own_id = |row: usize| match grid.items[row].child {
+            child if child.has_key() => Some(json.key(child)),
+            child if !json.is_container(child.value) => Some(json.inside(child.value)),
+            _ => cell(row, id),
+        };
+        let mut missing: HashMap<Vec<u8>, bool> =
+            self.request.ids.iter().map(|id| (id.clone().into_bytes(), true)).collect();
+        let mut rows = Vec::new();
+        for name_of in [&own_id as &dyn Fn(usize) -> _, &|row| cell(row, label)] {
+            for row in 0..grid.items.len() {
+                if let Some(is_missing) =
+                    name_of(row).and_then(|name| missing.get_mut(&unescape(name)))
+                {
+                    *is_missing = false;
+                    rows.push(row);
+                }
+            }
+            missing.retain(|_, is_missing| *is_missing);
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        let unknown: Vec<String> = self
+            .request
+            .ids
+            .iter()
+            .filter(|id| missing.contains_key(id.as_bytes()))
+            .map(|id| mention(id))
+            .collect();
+        let unknown = (!unknown.is_empty()).then(|| {
+            let more = if unknown.len() > IDS_LISTED { ", …" } else { "" };
+            format!(
+                "no item has the id {}{more}",
+                unknown[..unknown.len().min(IDS_LISTED)].join(", ")
+            )
+        });
+        if !rows.is_empty() {
+            return Ok((rows.into_iter().map(|row| grid.items[row]).collect(), unknown));
+        }
+        let examples: Vec<String> = (0..grid.items.len())
+            .filter_map(own_id)
+            .take(IDS_LISTED)
+            .map(mention_escaped)
+            .collect();
+        let advice = if examples.is_empty() {
+            "these items have no ids".to_owned()
+        } else {
+            format!("ids here look like {}", examples.join(", "))
+        };
+        Err(format!("{}; {advice}. Try query, or page with offset", unknown.unwrap_or_default()))
+    }
+}
+
+fn mention_escaped(inside: &[u8]) -> String {
+    mention(&String::from_utf8_lossy(&unescape(inside)))
+}
+
+fn no_such_fields(json: Json<'_>, item: Value) -> String {
+    let keys: Vec<String> = json
+        .children(item)
+        .filter(|child| child.has_key())
+        .take(20)
+        .map(|child| mention_escaped(json.key(child)))
+        .collect();
+    format!(
+        "no such fields; there are fields such as {}",
+        if keys.is_empty() { "none".to_owned() } else { keys.join(", ") }
+    )
+}
+
+/// `item` with only the fields that `fields` keeps and its id, if it has any of those.
+fn project(
+    fitter: &Fitter<'_>,
+    fields: &Patterns,
+    item: Value,
+    id: Option<Value>,
+) -> Option<Vec<u8>> {
+    let json = fitter.json;
+    let mut wants: Vec<Want> = id.into_iter().map(|id| Want::value(id, usize::MAX)).collect();
+    let mut pending = vec![(item, FieldPath::default(), 0)];
+    while let Some((value, path, depth)) = pending.pop() {
+        for child in json.children(value) {
+            let path =
+                if child.has_key() { fields.field(&path, json.key(child)) } else { path.clone() };
+            if path.wish == Wish::Keep {
+                wants.push(Want::value(child.value, usize::MAX));
+            } else if depth < DEEPEST_FIELD && json.is_container(child.value) {
+                pending.push((child.value, path, depth + 1));
+            }
+        }
+    }
+    (!wants.is_empty())
+        .then(|| Projection { job: fitter.job, cells: fitter.cells() }.write(item, wants))
+}

@@ -1,0 +1,206 @@
+//! Fits a list: related items first, then a short form of every other, and only then drops.
+
+use super::featured::{Allowance, Notable};
+use super::matches::{LEAST_SCORE, Matches};
+use super::plan::{Fate, Order, Plan, Planner};
+use super::{Fitter, Piece, Place};
+use crate::job::{Cost, signed, unsigned};
+use crate::render::{Header, Joiner, Rows, counted};
+use crate::scan::Child;
+use crate::tier::{Grid, Item, Table, WIDE};
+
+/// A list up to this long whose rows leave much of the budget is fitted as a record.
+const MOST_SHARING: usize = 48;
+
+impl Fitter<'_> {
+    pub(super) fn list(&self, child: Child, budget: Cost, place: &Place) -> Option<Piece> {
+        let (job, list, hits) = (self.job, child.value, &self.found.matches);
+        let mut table = Table::new(job, self.json, list, self.json.key(child), &place.path, hits);
+        table.take_census();
+        let mut matches = Matches::new(self.json, list, table.count, hits, LEAST_SCORE);
+        matches.weigh_identity(&mut table, hits);
+        let is_survey = matches.is_survey(&table, &job.query);
+        let order = Order::new(&table, is_survey);
+
+        let allowance = self.allowance(&mut table, &matches, &order, budget);
+        let related = self.related(&matches.ranked, allowance, place);
+        let summary = summary(&table, &related, table.count);
+        let header_price =
+            if table.is_bare { 0 } else { job.size(summary.as_bytes()) + job.tokens(8) };
+        let room = budget
+            - job.brackets()
+            - job.line_break(false)
+            - header_price
+            - related.iter().map(|(_, piece)| piece.price).sum::<Cost>();
+
+        let notable = self.notable(&table, (!is_survey).then_some(&matches), &related);
+        let items = self.window(&table, room, &related, &notable);
+        let places = order.shortlist(job, &table, room);
+        let grid = Grid::new(&mut table, items, &places);
+        let rows = Rows::new(job, self.cells(), &table, &grid);
+        let planner = Planner {
+            job,
+            rows: &rows,
+            notices: self.notices,
+            order: &order,
+            places: &places,
+            related: &related,
+            notable: &notable,
+        };
+        let plan = planner.plan(room)?;
+
+        if plan.left * 5 > budget * 2
+            && related.is_empty()
+            && table.count <= MOST_SHARING
+            && plan.shown() == table.count
+        {
+            return self.record(list, budget, place);
+        }
+        let text = self.write(&rows, &plan, &related, place);
+        let shown = if self.main == Some(list) { plan.shown() } else { 0 };
+        Some(Piece { text, price: budget - plan.left, is_whole: false, shown })
+    }
+
+    /// The related share, which one clear best match may pass. Lesser matches get only what the
+    /// rows that identify every item leave; in a survey, so does the best.
+    fn allowance(
+        &self,
+        table: &mut Table<'_>,
+        matches: &Matches,
+        order: &Order,
+        budget: Cost,
+    ) -> Allowance {
+        let share = budget * Cost::from(self.job.options.related_share) / 1000;
+        let Some(best) = matches.ranked.first() else { return Allowance { best: 0, lesser: 0 } };
+        let places = order.identity(table);
+        let sample = table.sample.clone();
+        let grid = Grid::new(table, sample, &places);
+        let rows = Rows::new(self.job, self.cells(), table, &grid);
+        let sampled: Cost =
+            (0..grid.items.len()).map(|row| Planner::row_price(&rows, row, &places, WIDE)).sum();
+        let spare = budget
+            - self.job.tokens(60)
+            - sampled * signed(table.count) / signed(grid.items.len()) * 21 / 20;
+        if order.is_survey {
+            let best = if spare > 0 { spare.min(share) } else { 0 };
+            return Allowance { best, lesser: best };
+        }
+        let is_clear =
+            matches.ranked.get(1).is_none_or(|second| second.score * 3 <= best.score * 2);
+        let best = if is_clear { (share * 3 / 2).min(budget * 9 / 10).max(share) } else { share };
+        let frame = self.job.tokens(if table.is_bare { 24 } else { 44 });
+        Allowance {
+            best: best.min(budget - frame),
+            lesser: if spare > 0 { spare.min(share) } else { share }.min(budget - frame),
+        }
+    }
+
+    /// The items that could be shown or named: the featured, and as many from each end as the
+    /// budget could name. So memory depends on the budget, not on the list.
+    fn window(
+        &self,
+        table: &Table<'_>,
+        room: Cost,
+        related: &[(Item, Piece)],
+        notable: &[Notable],
+    ) -> Vec<Item> {
+        let shortest = match table.columns.id {
+            _ if table.is_keyed() => {
+                table.sample.iter().map(|item| item.child.label_range().len()).sum::<usize>()
+                    / table.sample.len()
+            }
+            Some(id) if !table.is_log() => unsigned(table.profile(id).mean_bytes()),
+            None if table.is_bare => table.mean_item_bytes().min(20),
+            _ => 8,
+        };
+        let most = unsigned(room / (self.job.guess(shortest) / 2 + 1)) + 2;
+        let is_near_an_end =
+            |item: &Item| item.index() < most || item.index() + most / 2 >= table.count;
+        let mut items: Vec<Item> =
+            Item::all(self.json, table.list).filter(is_near_an_end).collect();
+        let featured =
+            related.iter().map(|&(item, _)| item).chain(notable.iter().map(|notable| notable.item));
+        items.extend(featured.filter(|item| !is_near_an_end(item)));
+        items.sort_by_key(|item| item.index());
+        items
+    }
+
+    fn write(
+        &self,
+        rows: &Rows<'_>,
+        plan: &Plan,
+        related: &[(Item, Piece)],
+        place: &Place,
+    ) -> Vec<u8> {
+        let table = rows.table;
+        let mut out = Joiner::new(table.is_keyed(), !place.is_inline);
+        if !table.is_bare || !plan.counts.is_empty() {
+            let has_rows = !rows.as_objects
+                && (0..plan.fates.len())
+                    .any(|row| matches!(plan.fates[row], Fate::Row) && rows.has_columns(row));
+            let header = Header {
+                summary: summary(table, related, plan.shown() - related.len()),
+                columns: plan
+                    .columns
+                    .iter()
+                    .filter(|_| has_rows)
+                    .map(|column| table.column_name(column.place))
+                    .collect(),
+                same: plan.same.clone(),
+                counts: plan.counts.clone(),
+            };
+            header.write(self.notices, table.is_keyed(), &mut out);
+        }
+        let mut next = 0;
+        let mut names: Vec<&[u8]> = Vec::new();
+        let close_gap = |from: usize, to: usize, names: &mut Vec<&[u8]>, out: &mut Joiner| {
+            if from < to {
+                if (1..to - from).contains(&names.len()) {
+                    names.push("…".as_bytes());
+                }
+                out.push(&[&self.notices.dropped(
+                    to - from,
+                    &names.join(&b", "[..]),
+                    table.is_keyed().then_some(from),
+                )]);
+                names.clear();
+            }
+        };
+        for (row, fate) in plan.fates.iter().enumerate() {
+            let item = rows.item(row);
+            let label = self.json.label(item.child);
+            if fate.is_shown() {
+                close_gap(next, item.index(), &mut names, &mut out);
+                next = item.index() + 1;
+            }
+            match fate {
+                Fate::Dropped => {}
+                Fate::Named => names.extend(rows.id(row)),
+                Fate::Row => rows.write(row, &plan.columns, plan.bare_limit, &mut out),
+                Fate::Notable(text) => out.push(&[label, text]),
+                Fate::Related(place) => out.push(&[label, &related[*place].1.text]),
+            }
+        }
+        close_gap(next, table.count, &mut names, &mut out);
+        out.finish()
+    }
+}
+
+/// `243 items: 1 related to the call is whole, 79 show short fields`.
+fn summary(table: &Table<'_>, related: &[(Item, Piece)], short: usize) -> String {
+    let whole = related.iter().filter(|(_, piece)| piece.is_whole).count();
+    let verb =
+        |count: usize, one: &'static str, many: &'static str| if count == 1 { one } else { many };
+    let mut parts = Vec::new();
+    for (count, state) in [(whole, "whole"), (related.len() - whole, "shortened")] {
+        if count > 0 {
+            let what = verb(parts.len(), "", " related to the call");
+            parts.push(format!("{count}{what} {} {state}", verb(count, "is", "are")));
+        }
+    }
+    if short > 0 {
+        parts.push(format!("{short} {} short fields", verb(short, "shows", "show")));
+    }
+    let colon = if parts.is_empty() { "" } else { ": " };
+    format!("{}{colon}{}", counted(table.count, "item"), parts.join(", "))
+}

@@ -1,0 +1,146 @@
+//! Writes lists of objects as complete rows under one header. Nothing is lost but key order.
+
+use crate::job::{Cost, Job};
+use crate::locate::is_collection;
+use crate::options::Layout;
+use crate::render::{ABSENT, Header, Joiner, Notices, counted};
+use crate::scan::{Json, Type, Value};
+
+const MOST_COLUMNS: usize = 128;
+/// Lists below this depth are copied.
+const DEEPEST: usize = 16;
+/// A header costs about this much, so that nothing smaller can gain by one.
+const SMALLEST: usize = 96;
+
+/// `value` with its outermost lists as rows, if that is shorter and might fit `budget`.
+pub fn as_rows(
+    job: &Job<'_>,
+    json: Json<'_>,
+    notices: &Notices,
+    value: Value,
+    budget: Cost,
+    is_inline: bool,
+) -> Option<Vec<u8>> {
+    if job.options.layout == Layout::Objects {
+        return None;
+    }
+    let writer = Writer { json, notices, is_inline };
+    writer.value(value, job.hopeless_length(budget), 0).filter(|text| text.len() < value.len())
+}
+
+#[derive(Clone, Copy)]
+struct Writer<'a> {
+    json: Json<'a>,
+    notices: &'a Notices,
+    is_inline: bool,
+}
+
+struct Column<'a> {
+    key: &'a [u8],
+    first: &'a [u8],
+    /// The items whose value equals `first`.
+    agreeing: usize,
+    /// One more than the place of the last item that had the key.
+    last_item: usize,
+}
+
+/// Where the column for `key` is. Items mostly list their keys in one order.
+fn find(columns: &[Column<'_>], key: &[u8], expected: usize) -> Option<usize> {
+    match columns.get(expected) {
+        Some(column) if column.key == key => Some(expected),
+        _ => columns.iter().position(|column| column.key == key),
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// `value` in at most `room` bytes.
+    fn value(self, value: Value, room: usize, depth: usize) -> Option<Vec<u8>> {
+        let json = self.json;
+        if !json.is_container(value) || value.len() < SMALLEST || depth == DEEPEST {
+            return (value.len() <= room).then(|| json.bytes(value).to_vec());
+        }
+        if json.count(value) > 1 && is_collection(json, value) {
+            let rows = self
+                .columns(value, room)
+                .and_then(|columns| self.rows(value, &columns, room.min(value.len())));
+            if rows.is_some() || json.count(value) >= crate::locate::FEW {
+                return rows.or_else(|| self.value(value, room, DEEPEST));
+            }
+        }
+        let mut out = Joiner::new(json.type_of(value) == Type::Object, false);
+        for child in json.children(value) {
+            let room = room.checked_sub(out.out.len() + json.label(child).len())?;
+            out.push(&[json.label(child), &self.value(child.value, room, depth + 1)?]);
+        }
+        Some(out.finish())
+    }
+
+    /// The keys of all items, if those are objects that rows can stand for within `room`.
+    fn columns(self, list: Value, room: usize) -> Option<Vec<Column<'a>>> {
+        let json = self.json;
+        let mut columns: Vec<Column<'a>> = Vec::new();
+        let mut least_length = 0;
+        for (number, item) in (1..).zip(json.children(list)) {
+            let mut expected = 0;
+            least_length += 3;
+            for member in json.children(item.value) {
+                let (key, bytes) = (json.key(member), json.bytes(member.value));
+                let place = find(&columns, key, expected).unwrap_or_else(|| {
+                    least_length += key.len() + bytes.len();
+                    columns.push(Column { key, first: bytes, agreeing: 0, last_item: 0 });
+                    columns.len() - 1
+                });
+                let column = &mut columns[place];
+                if !member.has_key()
+                    || bytes == ABSENT
+                    || column.last_item == number
+                    || place == MOST_COLUMNS
+                {
+                    return None;
+                }
+                column.last_item = number;
+                column.agreeing += usize::from(bytes == column.first);
+                least_length += if bytes == column.first { 0 } else { bytes.len() + 1 };
+                expected = place + 1;
+            }
+            if json.type_of(item.value) != Type::Object || least_length > room {
+                return None;
+            }
+        }
+        Some(columns)
+    }
+
+    fn rows(self, list: Value, columns: &[Column<'a>], room: usize) -> Option<Vec<u8>> {
+        let (json, count) = (self.json, self.json.count(list));
+        let varies = |column: &&Column<'_>| column.agreeing < count;
+        let header = Header {
+            summary: format!("{}, all complete", counted(count, "item")),
+            columns: columns.iter().filter(varies).map(|column| column.key.to_vec()).collect(),
+            same: columns
+                .iter()
+                .filter(|column| !varies(column))
+                .map(|column| (column.key.to_vec(), column.first.to_vec()))
+                .collect(),
+            counts: Vec::new(),
+        };
+        let is_keyed = json.type_of(list) == Type::Object;
+        let mut out = Joiner::new(is_keyed, !self.is_inline);
+        header.write(self.notices, is_keyed, &mut out);
+        for item in json.children(list) {
+            let (mut cells, mut expected) = (vec![ABSENT; columns.len()], 0);
+            for member in json.children(item.value) {
+                let place = find(columns, json.key(member), expected)?;
+                (cells[place], expected) = (json.bytes(member.value), place + 1);
+            }
+            let mut row = Joiner::new(false, false);
+            for (_, cell) in columns.iter().zip(cells).filter(|(column, _)| varies(column)) {
+                row.push(&[cell]);
+            }
+            out.push(&[json.label(item), &row.finish()]);
+            if out.out.len() > room {
+                return None;
+            }
+        }
+        Some(out.finish())
+    }
+}

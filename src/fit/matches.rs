@@ -1,0 +1,118 @@
+//! Ranks the items of one list against the query.
+
+use std::cmp::Reverse;
+
+use crate::job::signed;
+use crate::rank::{Evidence, Hit, Query, Rarity, UNIQUE, log2, within};
+use crate::scan::{Json, Value};
+use crate::tier::{Grid, Item, Table};
+
+/// How many of the best matches have their id and label looked at.
+const MOST_EXAMINED: usize = 48;
+/// Below this score, what an item holds is what most items hold.
+pub const LEAST_SCORE: i64 = UNIQUE / 4;
+
+#[derive(Clone, Copy)]
+pub struct Match {
+    pub item: Item,
+    pub score: i64,
+    pub evidence: Evidence,
+}
+
+pub struct Matches {
+    /// Best first.
+    pub ranked: Vec<Match>,
+    pub rarity: Rarity,
+    /// The terms that are keys in most items. They say which field is wanted, not which item.
+    pub field_terms: u32,
+}
+
+impl Matches {
+    /// Scores each item that holds any of `hits`, by the rarity of what it holds, and keeps those
+    /// that reach `least`.
+    pub fn new(json: Json<'_>, list: Value, count: usize, hits: &[Hit], least: i64) -> Self {
+        let mut hits = within(hits, list.range());
+        let mut ranked = Vec::new();
+        for item in Item::all(json, list) {
+            if hits.is_empty() {
+                break;
+            }
+            let own = hits.iter().take_while(|hit| hit.start() < item.value().end()).count();
+            if own > 0 {
+                ranked.push(Match { item, score: 0, evidence: Evidence::of(&hits[..own]) });
+                hits = &hits[own..];
+            }
+        }
+        let rarity = Rarity::new(count, ranked.iter().map(|found| found.evidence));
+        let mut matches = Self { ranked: Vec::new(), field_terms: rarity.common(Hit::KEY), rarity };
+        let twice_mean = log2(2 * list.len() / count.max(1));
+        for found in &mut ranked {
+            // An item far larger than the rest holds rare words by its size alone.
+            let excess = (log2(found.item.child.range().len()) - twice_mean).max(0);
+            found.score = matches.score(found.evidence) * 64 / (64 + excess);
+        }
+        ranked.retain(|found| found.score >= least);
+        ranked.sort_by_key(|found| Reverse(found.score));
+        matches.ranked = ranked;
+        matches
+    }
+
+    pub fn score(&self, evidence: Evidence) -> i64 {
+        self.rarity.score(evidence.only(!self.field_terms))
+            + self.rarity.score(evidence.only(self.field_terms)) / 4
+    }
+
+    /// Raises the best matches by what their own id and label hold, and how fully.
+    pub fn weigh_identity(&mut self, table: &mut Table<'_>, hits: &[Hit]) {
+        let examined = self.ranked.len().min(MOST_EXAMINED);
+        let places: Vec<usize> =
+            [table.columns.id, table.columns.label].into_iter().flatten().collect();
+        let grid = Grid::new(
+            table,
+            self.ranked[..examined].iter().map(|found| found.item).collect(),
+            &places,
+        );
+        for row in 0..examined {
+            let key = self.ranked[row].item.child.label_range();
+            let cells = places.iter().filter_map(|&place| grid.first(row, place)).map(Value::range);
+            let bonus = cells.chain([key]).map(|range| {
+                let (length, own) = (range.len().saturating_sub(2).max(1), within(hits, range));
+                let own: Vec<Hit> = own
+                    .iter()
+                    .filter(|hit| self.field_terms >> hit.term & 1 == 0)
+                    .copied()
+                    .collect();
+                let covered = if own.iter().any(|hit| hit.has(Hit::EXACT)) {
+                    length
+                } else {
+                    own.iter()
+                        .map(|hit| (hit.end - hit.start) as usize + 1)
+                        .sum::<usize>()
+                        .min(length)
+                };
+                self.rarity.score(Evidence::of(&own)) * signed(length + 2 * covered)
+                    / signed(3 * length)
+            });
+            self.ranked[row].score += bonus.max().unwrap_or(0);
+        }
+        self.ranked[..examined].sort_by_key(|found| Reverse(found.score));
+    }
+
+    /// Whether the query asks for a field of every item, and not for one item.
+    pub fn is_survey(&self, table: &Table<'_>, query: &Query) -> bool {
+        let Some(&named) = table.columns.named.first() else { return false };
+        let terms = table.profile(named).terms | table.profile(named).terms_above;
+        let points_at_one = self.ranked.first().is_some_and(|best| {
+            let precise =
+                best.evidence.only(!self.field_terms & !terms).having(Hit::EXACT | Hit::PHRASE);
+            self.rarity.score(precise) >= 2 * UNIQUE
+        });
+        (query.quantified || terms & query.bits(|term| term.plural) != 0) && !points_at_one
+    }
+
+    /// The hit in `item` that says the most.
+    pub fn best_hit(&self, item: Item, hits: &[Hit]) -> Option<Hit> {
+        let own = within(hits, item.value().range()).iter().take(64);
+        own.min_by_key(|&&hit| Reverse(self.score(Evidence::of(&[hit])))).copied()
+    }
+}

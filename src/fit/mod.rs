@@ -1,0 +1,152 @@
+//! Fit: spends a budget on a JSON value. A record shares its budget among its members, a list
+//! among its items, and a string among its passages; each member is fitted in the same way.
+
+mod featured;
+mod list;
+pub mod lossless;
+mod matches;
+mod plan;
+mod record;
+mod string;
+mod tree;
+
+pub use matches::Matches;
+
+use crate::job::{Cost, Job};
+use crate::locate::{self, FEW};
+use crate::rank::{Found, Syntax, search};
+use crate::render::{Joiner, Notices};
+use crate::scan::{Child, Json, Type, Value};
+use crate::tier::{Cells, FieldPath};
+
+/// How many fitted values may enclose one another. It bounds the stack.
+const MOST_LEVELS: usize = 12;
+
+/// A value as it will be written.
+pub struct Piece {
+    pub text: Vec<u8>,
+    /// Includes the comma after it.
+    pub price: Cost,
+    pub is_whole: bool,
+    /// How many of the main list's items it shows.
+    pub shown: usize,
+}
+
+/// Where a value stands in the output.
+#[derive(Clone, Default)]
+pub struct Place {
+    pub path: FieldPath,
+    pub level: usize,
+    /// It is inside an item or a string, and so must stay on one line.
+    pub is_inline: bool,
+}
+
+impl Place {
+    /// The place of an item of the list that stands here.
+    pub fn item(&self) -> Self {
+        Self { path: self.path.item(), level: self.level + 1, is_inline: true }
+    }
+}
+
+/// A document that was searched, and can be fitted to one budget after another.
+pub struct Fitter<'a> {
+    pub job: &'a Job<'a>,
+    pub json: Json<'a>,
+    pub notices: &'a Notices,
+    pub found: Found,
+    pub main: Option<Value>,
+    /// How many items the main list has.
+    pub total: usize,
+}
+
+impl<'a> Fitter<'a> {
+    pub fn new(job: &'a Job<'a>, json: Json<'a>, notices: &'a Notices) -> Self {
+        let main = locate::main_list(json);
+        let total = main.map_or(0, |list| json.count(list));
+        Self { job, json, notices, found: search(json.text, Syntax::Json, &job.query), main, total }
+    }
+
+    pub fn cells(&self) -> Cells<'a> {
+        Cells {
+            json: self.json,
+            notices: self.notices,
+            copies_objects: !self.job.patterns.drops_any(),
+        }
+    }
+
+    fn holds_main(&self, value: Value) -> bool {
+        self.main.is_some_and(|main| value.range().contains(&main.start()))
+    }
+
+    /// `value` with nothing lost, if `text` spells it within `budget`.
+    fn complete(&self, value: Value, text: &[u8], budget: Cost) -> Option<Piece> {
+        let price = self.job.price_within(text, budget)?;
+        let shown = if self.holds_main(value) { self.total } else { 0 };
+        Some(Piece { text: text.to_vec(), price, is_whole: true, shown })
+    }
+
+    /// `value` as it is, if it fits and holds nothing that the caller wants left out.
+    pub fn whole(&self, value: Value, budget: Cost) -> Option<Piece> {
+        let is_plain = self.cells().is_copied(value, usize::MAX);
+        self.complete(value, self.json.bytes(value), budget).filter(|_| is_plain)
+    }
+
+    /// A member's or element's value within `budget`, in the best form that fits.
+    pub fn fit(&self, child: Child, budget: Cost, place: &Place) -> Option<Piece> {
+        let as_rows = || {
+            let is_worth_trying =
+                self.json.type_of(child.value) != Type::String && !self.job.patterns.drops_any();
+            let rows = is_worth_trying.then(|| {
+                lossless::as_rows(
+                    self.job,
+                    self.json,
+                    self.notices,
+                    child.value,
+                    budget,
+                    place.is_inline,
+                )
+            });
+            self.complete(child.value, &rows??, budget)
+        };
+        self.whole(child.value, budget)
+            .or_else(as_rows)
+            .or_else(|| self.shrink(child, budget, place))
+    }
+
+    /// A value that is known not to fit whole.
+    pub fn shrink(&self, child: Child, budget: Cost, place: &Place) -> Option<Piece> {
+        let value = child.value;
+        let shrunk = match self.json.type_of(value) {
+            _ if place.level > MOST_LEVELS => None,
+            Type::Scalar => None,
+            Type::String => self.string(child, budget, place),
+            _ if locate::is_collection(self.json, value) && self.json.count(value) >= FEW => {
+                self.list(child, budget, place)
+            }
+            Type::Object | Type::Array => self.record(value, budget, place),
+        };
+        shrunk.or_else(|| self.stub(value, budget))
+    }
+
+    /// Only the kind and size of `value`.
+    pub fn stub(&self, value: Value, budget: Cost) -> Option<Piece> {
+        let text = if self.json.is_container(value) {
+            let (count, is_object) =
+                (self.json.count(value), self.json.type_of(value) == Type::Object);
+            let notice = if is_object {
+                self.notices.hidden_fields(count)
+            } else {
+                self.notices.dropped(count, b"", None)
+            };
+            let mut container = Joiner::new(is_object, false);
+            if count > 0 {
+                container.push(&[&notice]);
+            }
+            container.finish()
+        } else {
+            self.notices.blob(self.json.bytes(value))
+        };
+        let price = self.job.price_within(&text, budget)?;
+        Some(Piece { text, price, is_whole: false, shown: 0 })
+    }
+}

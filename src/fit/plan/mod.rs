@@ -1,0 +1,159 @@
+//! Decides what each item of a list shows: the first tier at which all fit, or else who is dropped.
+
+mod dropping;
+mod order;
+mod tiers;
+
+pub use order::Order;
+
+use super::Piece;
+use super::featured::Notable;
+use crate::job::{Cost, Job};
+use crate::render::{Notices, Rows, Shown};
+use crate::tier::{Item, WIDE};
+
+/// What becomes of one item.
+#[derive(Clone)]
+pub enum Fate {
+    Dropped,
+    /// Dropped, with its id in the notice.
+    Named,
+    Row,
+    /// Written with its own keys, to show a value that the columns do not.
+    Notable(Vec<u8>),
+    /// One of the related items, by its place among them.
+    Related(usize),
+}
+
+impl Fate {
+    pub fn is_shown(&self) -> bool {
+        !matches!(self, Self::Dropped | Self::Named)
+    }
+}
+
+pub struct Plan {
+    /// For each row of the grid.
+    pub fates: Vec<Fate>,
+    pub columns: Vec<Shown>,
+    /// The characters for an item that has no columns.
+    pub bare_limit: usize,
+    pub same: Vec<(Vec<u8>, Vec<u8>)>,
+    pub counts: Vec<(Vec<u8>, Vec<u8>)>,
+    /// The budget not yet spent.
+    pub left: Cost,
+}
+
+impl Plan {
+    pub fn shown(&self) -> usize {
+        self.fates.iter().filter(|fate| fate.is_shown()).count()
+    }
+
+    /// Spends `price`, if that much is left.
+    fn pay(&mut self, price: Cost) -> bool {
+        let can_pay = price <= self.left;
+        self.left -= if can_pay { price } else { 0 };
+        can_pay
+    }
+
+    fn rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.fates.len()).filter(|&row| matches!(self.fates[row], Fate::Row))
+    }
+}
+
+pub struct Planner<'a> {
+    pub job: &'a Job<'a>,
+    pub rows: &'a Rows<'a>,
+    pub notices: &'a Notices,
+    pub order: &'a Order,
+    /// The columns that the grid has, best first.
+    pub places: &'a [usize],
+    pub related: &'a [(Item, Piece)],
+    pub notable: &'a [Notable],
+}
+
+impl Planner<'_> {
+    pub fn plan(&self, room: Cost) -> Option<Plan> {
+        let has_every_item = self.rows.grid.items.len() == self.rows.table.count;
+        let mut cores = self.order.cores.iter().filter(|_| has_every_item);
+        cores.find_map(|core| self.show_all(core, room)).or_else(|| self.drop_some(room))
+    }
+
+    /// The price of a row that shows `places`.
+    pub fn row_price(rows: &Rows<'_>, row: usize, places: &[usize], limit: usize) -> Cost {
+        let cell = |&place: &usize| {
+            let key_price = if rows.as_objects { rows.key_prices(place).1 } else { 0 };
+            rows.cell_price(row, Shown { place, limit }, key_price).0
+        };
+        rows.frame_price(row, limit).0 + places.iter().map(cell).sum::<Cost>()
+    }
+
+    /// A plan in which every item but the related ones has `fate`.
+    fn start(&self, fate: &Fate, room: Cost) -> Plan {
+        let mut fates = vec![fate.clone(); self.rows.grid.items.len()];
+        for (place, &(item, _)) in self.related.iter().enumerate() {
+            fates[self.row_of(item)] = Fate::Related(place);
+        }
+        Plan {
+            fates,
+            columns: Vec::new(),
+            bare_limit: WIDE,
+            same: Vec::new(),
+            counts: Vec::new(),
+            left: room,
+        }
+    }
+
+    fn row_of(&self, item: Item) -> usize {
+        self.rows.grid.items.partition_point(|other| other.index() < item.index())
+    }
+
+    /// Says once, in the header, a value that every item has. Says whether the column is such.
+    fn say_once(&self, plan: &mut Plan, place: usize, most: Cost) -> bool {
+        let table = self.rows.table;
+        let Some(value) = table.constant(place).filter(|_| !self.rows.as_objects) else {
+            return false;
+        };
+        let (name, mut cell) = (table.column_name(place), Vec::new());
+        self.rows.projection().cells.write(value, 4 * WIDE, table.is_path(place), &mut cell);
+        let opening = self.job.tokens(if plan.same.is_empty() { 4 } else { 1 });
+        let price = opening + self.job.size(&name) + self.job.price(&cell);
+        if price <= most && plan.pay(price) {
+            plan.same.push((name, cell));
+        }
+        true
+    }
+
+    /// A notable item with its own keys and its price; nothing if a row would show its value.
+    fn with_own_keys(&self, notable: &Notable, columns: &[Shown]) -> Option<(Vec<u8>, Cost)> {
+        let (rows, row, json) = (self.rows, self.row_of(notable.item), self.rows.table.json);
+        let (item, focus) = (notable.item.value(), notable.focus);
+        let is_in_view = |value: crate::scan::Value, limit: usize| {
+            value.range().contains(&focus.at) && json.inside(value).len() <= limit
+        };
+        let is_in_a_cell = |column: &Shown| matches!(rows.grid.cell(row, column.place), (&[value], _) if is_in_view(value, column.limit));
+        let is_covered = if rows.has_columns(row) {
+            columns.iter().any(is_in_a_cell)
+        } else {
+            json.is_container(item) || is_in_view(item, WIDE)
+        };
+        if is_covered || !item.range().contains(&focus.at) {
+            return None;
+        }
+        let mut wants = rows.wants(row, columns);
+        wants.push(focus);
+        let text = rows.projection().write(item, wants);
+        let price = self.job.label_price(json.label(notable.item.child))
+            + self.job.price(&text)
+            + self.job.line_break(true);
+        Some((text, price))
+    }
+
+    /// The part of `room` that notable items may take.
+    fn notable_share(&self, room: Cost) -> Cost {
+        match (self.order.is_survey, self.rows.table.is_log() || !self.related.is_empty()) {
+            (true, _) => room / 10,
+            (false, true) => room / 2,
+            (false, false) => room / 4,
+        }
+    }
+}

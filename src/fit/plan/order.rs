@@ -1,0 +1,129 @@
+//! The order in which a list's columns claim the budget.
+
+use crate::job::{Cost, Job, signed, unsigned};
+use crate::tier::{Table, WIDE};
+
+/// The most columns that are read from every item.
+const MOST_COLUMNS: usize = 64;
+
+pub struct Order {
+    /// The query asks for a field of every item.
+    pub is_survey: bool,
+    /// Sets of columns that would do as the least a row shows, best first. Never empty.
+    pub cores: Vec<Vec<usize>>,
+    /// What rows show when not all items can have one.
+    pub when_dropping: Vec<usize>,
+    /// Every column that may be shown, best first.
+    pub all: Vec<usize>,
+    /// How many of `all` have a role.
+    roles: usize,
+}
+
+impl Order {
+    pub fn new(table: &Table<'_>, is_survey: bool) -> Self {
+        let columns = &table.columns;
+        let distinct = |places: &mut dyn Iterator<Item = usize>| {
+            let mut seen = vec![false; columns.all.len()];
+            places
+                .filter(|&place| {
+                    table.can_show(place) && !std::mem::replace(&mut seen[place], true)
+                })
+                .collect::<Vec<_>>()
+        };
+        let kept: Vec<usize> =
+            (0..columns.all.len()).filter(|&place| table.column(place).is_kept).collect();
+        let asked = if kept.is_empty() {
+            columns.named.iter().copied().take(usize::from(is_survey)).collect()
+        } else {
+            kept
+        };
+        let with_role = columns
+            .id
+            .iter()
+            .chain(&asked)
+            .chain(&columns.label)
+            .chain(&columns.named)
+            .chain(&columns.status)
+            .chain(&columns.date);
+        let roles = distinct(&mut with_role.clone().copied()).len();
+        let all = distinct(&mut with_role.copied().chain(0..columns.all.len()));
+
+        let varies = |place: &usize| table.constant(*place).is_none();
+        // A row has at least one cell, and two if that is all it takes to be more than a name.
+        let core = |handle: Option<usize>, rest: &[usize], least: usize| {
+            let mut places = distinct(&mut handle.iter().chain(rest).copied().filter(varies));
+            let more: Vec<usize> = all
+                .iter()
+                .copied()
+                .filter(|place| varies(place) && !places.contains(place))
+                .collect();
+            places.extend(
+                more.into_iter()
+                    .chain(all.first().copied().filter(|_| !all.iter().any(varies)))
+                    .take(least.saturating_sub(places.len())),
+            );
+            places
+        };
+        let label: Vec<usize> = columns.label.into_iter().collect();
+        let mut cores = vec![core(columns.id, if asked.is_empty() { &label } else { &asked }, 1)];
+        let mut when_dropping = cores[0].clone();
+        if !asked.is_empty() && !table.is_keyed() {
+            cores.extend(columns.label.map(|label| core(Some(label), &asked, 1)));
+            if asked.iter().any(|&place| table.column(place).is_unique) {
+                cores.push(core(None, &asked, 1));
+            }
+        } else if asked.is_empty() {
+            let of_a_log = columns
+                .status
+                .iter()
+                .chain(columns.date.iter().filter(|_| columns.id.is_none()))
+                .filter(|_| table.is_log());
+            let rest: Vec<usize> =
+                label.iter().chain(of_a_log).chain(columns.named.first()).copied().collect();
+            when_dropping = core(columns.id, &rest, if table.is_keyed() { 1 } else { 2 });
+        }
+        Self { is_survey, cores, when_dropping, all, roles }
+    }
+
+    /// Whether a column is the id, label, status or date, or was asked for.
+    pub fn has_role(&self, place: usize) -> bool {
+        self.all[..self.roles].contains(&place)
+    }
+
+    /// The columns that related items should leave room for.
+    pub fn identity(&self, table: &Table<'_>) -> Vec<usize> {
+        if self.is_survey {
+            return self.cores[0].clone();
+        }
+        self.all[..self.roles]
+            .iter()
+            .copied()
+            .filter(|&place| table.constant(place).is_none())
+            .collect()
+    }
+
+    /// The columns that have a chance to fit `room`, in order, and the id.
+    pub fn shortlist(&self, job: &Job<'_>, table: &Table<'_>, room: Cost) -> Vec<usize> {
+        let is_core = |place: &usize| {
+            self.when_dropping.contains(place) || self.cores.iter().any(|core| core.contains(place))
+        };
+        let mut left = room * 2;
+        let has_a_chance = |place: &usize| {
+            let cell = job.guess(unsigned(table.profile(*place).mean_bytes()).min(WIDE)) + 1;
+            let guess =
+                if table.constant(*place).is_some() { cell } else { cell * signed(table.count) };
+            let is_taken = is_core(place) || guess <= left.min(room * 3 / 2);
+            left -= if is_taken { guess } else { 0 };
+            is_taken
+        };
+        let mut places: Vec<usize> = self.all.iter().copied().filter(has_a_chance).collect();
+        let mut count = 0;
+        places.retain(|place| {
+            count += 1;
+            count <= MOST_COLUMNS || is_core(place)
+        });
+        let id = table.columns.id.filter(|id| !places.contains(id));
+        places.extend(id);
+        places
+    }
+}

@@ -1,0 +1,190 @@
+//! A record opened into one flat set of fields, each with a priority, so that a deep field that
+//! the query asks for can come before a shallow one that it does not.
+
+use std::ops::Range;
+
+use super::{Fitter, Piece, Place};
+use crate::job::signed;
+use crate::locate::{FEW, is_collection};
+use crate::rank::{Evidence, Hit, Rarity, within};
+use crate::scan::{Child, Type, Value};
+use crate::tier::{Content, FieldPath, Name, Texture, Wish, is_empty};
+
+/// A container or string up to this long is shown whole or not at all.
+const SMALL_CONTAINER: usize = 64;
+const SMALL_STRING: usize = 200;
+const LONGEST_CURSOR: usize = 4096;
+/// Past the first number of nodes only what holds a match or much of the record is opened, and
+/// past the second nothing is.
+const NODES: (usize, usize) = (200, 4000);
+
+/// The priority of a plain field of the record itself.
+pub const PLAIN: i64 = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Its members are nodes too.
+    Opened,
+    /// Whole or hidden.
+    Small,
+    /// Fitted to a share of the budget.
+    Large,
+}
+
+pub struct Node {
+    pub child: Child,
+    pub parent: usize,
+    pub children: Range<usize>,
+    pub shape: Shape,
+    pub path: FieldPath,
+    /// Records between the root and this node, less those that hold most of the root.
+    pub depth: i64,
+    pub priority: i64,
+    /// The part of the priority that is owed to the query or to a failure.
+    pub relevance: i64,
+    /// What a small or large node shows.
+    pub piece: Option<Piece>,
+    /// How many of an opened node's children are shown.
+    pub visible: usize,
+}
+
+impl Node {
+    pub fn is_shown(&self) -> bool {
+        self.visible > 0 || self.piece.is_some()
+    }
+}
+
+impl Fitter<'_> {
+    /// The nodes of `root`, breadth first. A node's children are next to each other.
+    pub(super) fn open(&self, root: Value, place: &Place) -> Vec<Node> {
+        let node = |child, parent, path, depth| Node {
+            child,
+            parent,
+            children: 0..0,
+            shape: Shape::Opened,
+            path,
+            depth,
+            priority: 0,
+            relevance: 0,
+            piece: None,
+            visible: 0,
+        };
+        let mut nodes = Vec::with_capacity(64);
+        nodes.push(node(Child::keyless(root), 0, place.path.clone(), 0));
+        let mut id = 0;
+        while id < nodes.len() {
+            let (value, first) = (nodes[id].child.value, nodes.len());
+            nodes[id].shape =
+                if id == 0 { Shape::Opened } else { self.shape(nodes[id].child, root, first) };
+            if nodes[id].shape == Shape::Opened {
+                let is_list = self.json.type_of(value) == Type::Array
+                    || id == 0 && is_collection(self.json, value);
+                let nests = id > 0 && !is_list && value.len() * 5 < root.len() * 4;
+                for child in self.json.children(value) {
+                    let above = &nodes[id].path;
+                    let path = if is_list {
+                        above.item()
+                    } else {
+                        self.job.patterns.field(above, self.json.key(child))
+                    };
+                    nodes.push(node(child, id, path, nodes[id].depth + i64::from(nests)));
+                }
+                nodes[id].children = first..nodes.len();
+            }
+            id += 1;
+        }
+        self.prioritise(&mut nodes);
+        nodes
+    }
+
+    fn shape(&self, child: Child, root: Value, nodes: usize) -> Shape {
+        let (json, value) = (self.json, child.value);
+        if !json.is_container(value) {
+            let is_atomic = |name: Name| {
+                let texture = Texture::of(json.inside(value), name.is_path);
+                texture == Texture::Token
+                    || texture == Texture::Blob && name.is_paging && value.len() <= LONGEST_CURSOR
+            };
+            let is_small = value.len() <= SMALL_STRING || is_atomic(Name::new(json.key(child)));
+            return if is_small { Shape::Small } else { Shape::Large };
+        }
+        let has_patterns = !self.job.patterns.is_empty() && json.bytes(value).contains(&b'"');
+        if value.len() <= SMALL_CONTAINER && !has_patterns || value.len() == 2 {
+            return Shape::Small;
+        }
+        let has_room = nodes < NODES.0
+            || nodes < NODES.1
+                && (value.len() * 4 > root.len()
+                    || !within(&self.found.matches, value.range()).is_empty());
+        let is_record = || !is_collection(json, value) || json.count(value) < FEW;
+        if has_room && self.main != Some(value) && is_record() {
+            Shape::Opened
+        } else {
+            Shape::Large
+        }
+    }
+
+    fn prioritise(&self, nodes: &mut [Node]) {
+        let hits = within(&self.found.matches, nodes[0].child.range());
+        let alarms = within(&self.found.alarms, nodes[0].child.range());
+        let held = |node: &Node| {
+            let in_value = if node.shape == Shape::Opened {
+                &[][..]
+            } else {
+                within(hits, node.child.value.range())
+            };
+            (Evidence::of(within(hits, node.child.label_range())), Evidence::of(in_value))
+        };
+        let evidence: Vec<(Evidence, Evidence)> = nodes.iter().map(held).collect();
+        let rarity =
+            Rarity::new(nodes.len(), evidence.iter().map(|&(key, value)| key.union(value)));
+        let implied = self.job.query.bits(|term| term.implied);
+        let score = |held: Evidence| {
+            rarity.score(held.only(!implied)) + rarity.score(held.only(implied)) / 2
+        };
+        // What the keys above a node, and the small values beside it, say for it.
+        let mut inherited = vec![0; nodes.len()];
+        let mut beside = vec![0; nodes.len()];
+        let scores: Vec<(i64, i64)> =
+            evidence.iter().map(|&(key, value)| (score(key), score(value))).collect();
+        for (id, node) in nodes.iter().enumerate().skip(1) {
+            inherited[id] = (inherited[node.parent] * 3 / 4).max(scores[node.parent].0);
+            if node.shape == Shape::Small && node.parent > 0 {
+                beside[node.parent] = beside[node.parent].max(scores[id].1);
+            }
+        }
+        for (id, node) in
+            nodes.iter_mut().enumerate().skip(1).filter(|(_, node)| node.shape != Shape::Opened)
+        {
+            let is_failure =
+                within(alarms, node.child.range()).iter().any(|hit| hit.has(Hit::EXACT));
+            let (key, value) = scores[id];
+            node.relevance = key / 2
+                + value / 3
+                + inherited[id] / 4
+                + beside[node.parent] / 8
+                + 30 * i64::from(is_failure);
+            let wished = if node.path.wish == Wish::Keep { 100 * PLAIN } else { 0 };
+            node.relevance += wished;
+            node.priority =
+                PLAIN + node.relevance + self.merit(node.child, node.shape) - 14 * node.depth;
+        }
+    }
+
+    /// What a field is worth with no query, next to a plain one.
+    fn merit(&self, child: Child, shape: Shape) -> i64 {
+        let (name, bytes) = (Name::new(self.json.key(child)), self.json.bytes(child.value));
+        let by_content = match Content::of(self.json, child.value, name.is_path) {
+            _ if name.is_paging => 45,
+            _ if is_empty(bytes) => -35,
+            Content::Useless => -70,
+            Content::Url => -25,
+            Content::Container => -10,
+            Content::Date => 8,
+            _ => 0,
+        };
+        let length =
+            if shape == Shape::Small { signed(bytes.len().min(SMALL_STRING)) / 10 } else { 10 };
+        by_content + name.id.max(name.label).max(name.status) * 2 / 5 - length
+    }
+}

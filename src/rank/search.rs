@@ -1,0 +1,317 @@
+//! Finds where terms stand in a text: the query's, and the words that tell of a failure.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::{memchr, memrchr};
+
+use super::letters::{char_at, char_before, is_hump, is_letter};
+use super::query::{Ending, Query, Term};
+use crate::scan::simd::{SIEVE_WIDTH, Sieve};
+use crate::scan::string::is_escaped;
+
+/// A term keeps this many of its first hits and as many of its last, which bounds memory. A term
+/// with more is too common to tell items apart.
+const HITS_PER_END: usize = 4096;
+/// The longest string that counts as a name or title.
+const SHORT_STRING: usize = 100;
+/// The widest gap between the words of a phrase: room for "of the".
+const PHRASE_GAP: usize = 8;
+
+#[rustfmt::skip]
+const ALARM_WORDS: [&str; 16] = [
+    "error", "fail", "fatal", "panic", "exception", "traceback", "denied", "refused", "crash",
+    "critical", "firing", "unhealthy", "abort", "cannot", "unable", "timed out",
+];
+static ALARMS: LazyLock<Vec<Term>> =
+    LazyLock::new(|| ALARM_WORDS.iter().map(|word| Term::new(word, Ending::English)).collect());
+
+/// One place where a term stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub start: u32,
+    pub end: u32,
+    pub term: u8,
+    /// A set of the constants below.
+    pub traits: u8,
+}
+
+impl Hit {
+    /// Every hit has this.
+    pub const ANYWHERE: u8 = 1;
+    /// In a short string or a number, and so likely in a name, title or id.
+    pub const SHORT: u8 = 2;
+    /// The whole of a value or key, or its last path segment. For an alarm: written as a verdict.
+    pub const EXACT: u8 = 4;
+    /// Straight after the term before it in the query.
+    pub const PHRASE: u8 = 8;
+    /// In a key.
+    pub const KEY: u8 = 16;
+
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub fn has(self, wanted: u8) -> bool {
+        self.traits & wanted != 0
+    }
+}
+
+/// The hits that start in `range`, out of hits in order.
+pub fn within(hits: &[Hit], range: Range<usize>) -> &[Hit] {
+    let rest = &hits[hits.partition_point(|hit| hit.start() < range.start)..];
+    &rest[..rest.partition_point(|hit| hit.start() < range.end)]
+}
+
+/// All hits in one text, in order of place and then of term.
+#[derive(Default)]
+pub struct Found {
+    pub matches: Vec<Hit>,
+    pub alarms: Vec<Hit>,
+}
+
+/// Whether a text is canonical JSON, in which quotes and escapes have a meaning.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Json,
+    Plain,
+}
+
+pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
+    let terms: Vec<&Term> = query.terms.iter().chain(ALARMS.iter()).collect();
+    let asked = query.terms.len();
+    let (sieve, by_first_byte) = prepare(&terms, asked);
+    let reader = Reader { text, syntax };
+    let mut kept: Vec<(Vec<Hit>, VecDeque<Hit>)> = vec![Default::default(); terms.len()];
+    sieve.sift(text, |start, _| {
+        let mut candidates = by_first_byte[usize::from(text[start])];
+        while candidates != 0 {
+            let index = candidates.trailing_zeros() as usize;
+            candidates &= candidates - 1;
+            let term = terms[index];
+            let Some(end) = reader.word_end(start, term) else { continue };
+            let (term, traits) = match index.checked_sub(asked) {
+                None => (index, reader.match_traits(start, end, term)),
+                Some(alarm) => (alarm, reader.alarm_traits(start, end)),
+            };
+            let hit = Hit { start: start as u32, end: end as u32, term: term as u8, traits };
+            match &mut kept[index] {
+                _ if traits == 0 => {}
+                (first, _) if first.len() < HITS_PER_END => first.push(hit),
+                (_, last) => {
+                    if last.len() == HITS_PER_END {
+                        last.pop_front();
+                    }
+                    last.push_back(hit);
+                }
+            }
+        }
+    });
+    let merge = |kept: &[(Vec<Hit>, VecDeque<Hit>)]| {
+        let mut hits: Vec<Hit> =
+            kept.iter().flat_map(|(first, last)| first.iter().chain(last)).copied().collect();
+        hits.sort_by_key(|hit| hit.start);
+        hits
+    };
+    let mut found = Found { matches: merge(&kept[..asked]), alarms: merge(&kept[asked..]) };
+    mark_phrases(&mut found.matches, query);
+    found
+}
+
+/// A sieve for `terms`, and for each byte the terms that can start with it.
+fn prepare(terms: &[&Term], asked: usize) -> (Sieve, [u64; 256]) {
+    let mut sieve = Sieve::default();
+    let mut by_first_byte = [0; 256];
+    for (index, term) in terms.iter().enumerate() {
+        // A short term lets anything follow it, which would blunt a bucket shared with others.
+        let bucket = match index.checked_sub(asked) {
+            Some(alarm) => 4 + alarm % 4,
+            None if term.lower.len() < SIEVE_WIDTH => 0,
+            None => 1 + index % 3,
+        };
+        for spelling in [&term.lower, &term.upper] {
+            by_first_byte[usize::from(spelling[0])] |= 1 << index;
+            for offset in 0..SIEVE_WIDTH {
+                match spelling.get(offset) {
+                    Some(&byte) => sieve.allow(bucket, offset, byte),
+                    None => sieve.allow_any(bucket, offset),
+                }
+            }
+        }
+    }
+    (sieve, by_first_byte)
+}
+
+fn mark_phrases(hits: &mut [Hit], query: &Query) {
+    let mut last_end = [None; super::query::MAX_TERMS];
+    for hit in hits {
+        let term = usize::from(hit.term);
+        let is_near = |end: u32| hit.start() <= end as usize + PHRASE_GAP;
+        if query.terms[term].follows && last_end[term - 1].is_some_and(is_near) {
+            hit.traits |= Hit::PHRASE;
+        }
+        last_end[term] = Some(hit.end);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    text: &'a [u8],
+    syntax: Syntax,
+}
+
+impl Reader<'_> {
+    /// The byte at `at`, or a line break outside the text.
+    fn byte(self, at: usize) -> u8 {
+        self.text.get(at).copied().unwrap_or(b'\n')
+    }
+
+    fn before(self, at: usize, distance: usize) -> u8 {
+        self.byte(at.wrapping_sub(distance))
+    }
+
+    /// If a word that matches `term` starts at `start`, where it ends.
+    fn word_end(self, start: usize, term: &Term) -> Option<usize> {
+        let end = start + term.lower.len();
+        let spellings = term.lower.iter().zip(&term.upper);
+        if !self
+            .text
+            .get(start..end)?
+            .iter()
+            .zip(spellings)
+            .all(|(byte, (a, b))| byte == a || byte == b)
+        {
+            return None;
+        }
+        if term.ending == Ending::Any {
+            return Some(end);
+        }
+        if !self.starts_word(start, term) {
+            return None;
+        }
+        if term.ending == Ending::Inflected {
+            let mut end = end;
+            for _ in 0..=3 {
+                match char_at(self.text, end).filter(|&next| is_letter(next)) {
+                    Some(next) => end += next.len_utf8(),
+                    None => return Some(end),
+                }
+            }
+            return None;
+        }
+        if self.before(end, 1).is_ascii_digit() {
+            return (!self.byte(end).is_ascii_alphanumeric() || term.lower.len() > 6)
+                .then_some(end);
+        }
+        let goes_on = |&at: &usize| self.byte(at).is_ascii_alphabetic() && !is_hump(self.text, at);
+        let suffix = &self.text[end..end + (end..end + 6).take_while(goes_on).count()];
+        (suffix.is_empty() || term.ending == Ending::English && is_suffix(&term.lower, suffix))
+            .then_some(end + suffix.len())
+    }
+
+    fn starts_word(self, start: usize, term: &Term) -> bool {
+        let previous = self.before(start, 1);
+        let is_number = term.lower[0].is_ascii_digit();
+        if self.syntax == Syntax::Json && previous == b'\\' {
+            return !is_escaped(self.text, start);
+        }
+        if !previous.is_ascii() {
+            return term.lower[0].is_ascii()
+                || !char_before(self.text, start).is_some_and(is_letter);
+        }
+        if !previous.is_ascii_alphanumeric() {
+            return !(is_number && previous == b'.' && self.before(start, 2).is_ascii_digit());
+        }
+        let after_escape = self.syntax == Syntax::Json && is_escaped(self.text, start - 1);
+        // A terminal's colour code, such as `[31m`, ends in a letter but is no word.
+        let after_colour = previous == b'm' && self.before(start, 2).is_ascii_digit();
+        let is_version = is_number
+            && !previous.is_ascii_digit()
+            && (previous == b'v' || term.lower.contains(&b'.'));
+        after_escape || after_colour || is_version || is_hump(self.text, start)
+    }
+
+    /// The first quote at or after `at`, if it is near.
+    fn quote_after(self, at: usize) -> Option<usize> {
+        memchr(b'"', &self.text[at..self.text.len().min(at + SHORT_STRING)])
+            .map(|distance| at + distance)
+    }
+
+    fn match_traits(self, start: usize, end: usize, term: &Term) -> u8 {
+        let (previous, next) = (self.before(start, 1), self.byte(end));
+        if self.syntax == Syntax::Plain {
+            let stands_alone = |byte: u8| !byte.is_ascii_alphanumeric() && !b"-_".contains(&byte);
+            let exact = u8::from(stands_alone(previous) && stands_alone(next)) * Hit::SHORT;
+            return if term.implied { 0 } else { Hit::ANYWHERE | exact };
+        }
+        let is_number = matches!(next, b',' | b']' | b'}')
+            && self.byte(start).is_ascii_digit()
+            && (matches!(previous, b',' | b'[')
+                || previous == b':' && self.before(start, 2) == b'"');
+        if is_number {
+            return Hit::ANYWHERE | Hit::SHORT | Hit::EXACT;
+        }
+        let Some(closing) = self.quote_after(end) else {
+            return if term.implied { 0 } else { Hit::ANYWHERE };
+        };
+        let ends_string = closing == end || closing == end + 1 && next == b'\\';
+        let exact = u8::from(ends_string && matches!(previous, b'"' | b'/')) * Hit::EXACT;
+        if self.byte(closing + 1) == b':' {
+            return Hit::ANYWHERE | Hit::KEY | exact;
+        }
+        if term.implied {
+            return 0;
+        }
+        let from = closing.saturating_sub(SHORT_STRING).min(start);
+        match memrchr(b'"', &self.text[from..start]) {
+            Some(opening) if !self.text[from + opening + 1..].starts_with(b"http") => {
+                Hit::ANYWHERE | Hit::SHORT | exact
+            }
+            _ => Hit::ANYWHERE,
+        }
+    }
+
+    /// Tells a report of failure from a name such as `on_error`, or a denial such as `0 failed`.
+    fn alarm_traits(self, start: usize, end: usize) -> u8 {
+        let (previous, next) = (self.before(start, 1), self.byte(end));
+        let head = &self.text[..start];
+        let in_name = b"_-/".contains(&previous)
+            || b"_-/(".contains(&next)
+            || next.is_ascii_alphanumeric()
+            || next == b'.' && self.byte(end + 1).is_ascii_alphabetic();
+        let is_denied = head.ends_with(b" 0 ") || head.ends_with(b"no ") || head.ends_with(b"No ");
+        let key_end = [b"\":".as_slice(), b"\\\":"]
+            .into_iter()
+            .find(|close| self.text[end..].starts_with(close));
+        let value =
+            &self.text[end + key_end.map_or(usize::from(b":=".contains(&next)), <[u8]>::len)..];
+        let value = value.strip_prefix(b" ").unwrap_or(value);
+        let nothing = ["0", "false", "null", "\"\"", "[]", "{}"];
+        let is_empty = (key_end.is_some() || b":=".contains(&next))
+            && nothing.iter().any(|word| value.starts_with(word.as_bytes()));
+        if in_name || is_denied || is_empty || key_end.is_some() && previous != b'"' {
+            return 0;
+        }
+        let is_verdict = key_end.is_some()
+            || matches!(next, b':' | b']' | b'[')
+            || previous == b'"' && next == b'"'
+            || self.text[start..end].iter().all(u8::is_ascii_uppercase);
+        Hit::ANYWHERE | (u8::from(is_verdict) * Hit::EXACT)
+    }
+}
+
+#[rustfmt::skip]
+fn is_suffix(stem: &[u8], suffix: &[u8]) -> bool {
+    let mut buffer = [0; 6];
+    let lowered = &mut buffer[..suffix.len()];
+    lowered.copy_from_slice(suffix);
+    lowered.make_ascii_lowercase();
+    let undoubled = if lowered.len() > 2 && lowered.first() == stem.last() { &lowered[1..] } else { lowered };
+    matches!(undoubled, b"s" | b"es" | b"d" | b"ed" | b"ing")
+        || stem.len() > 3 && matches!(
+            undoubled,
+            b"e" | b"y" | b"ies" | b"ied" | b"er" | b"ers" | b"or" | b"ors" | b"ion" | b"ions"
+            | b"ation" | b"ure" | b"ures" | b"ment" | b"ings" | b"al" | b"ly" | b"stamp"
+        )
+}

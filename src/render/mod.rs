@@ -1,0 +1,129 @@
+//! Render: the written form of notices, rows and partial items.
+
+mod notices;
+mod project;
+mod rows;
+
+pub use notices::{ABSENT, Notices, TRIMMED, counted};
+pub use project::{Projection, Want};
+pub use rows::{Rows, Shown};
+
+use crate::scan::{self, string::quote};
+
+/// Writes a container's members with commas between, and if asked, each on a line of its own.
+pub struct Joiner {
+    pub out: Vec<u8>,
+    closer: u8,
+    one_a_line: bool,
+}
+
+impl Joiner {
+    pub fn new(is_object: bool, one_a_line: bool) -> Self {
+        let (opener, closer) = if is_object { (b'{', b'}') } else { (b'[', b']') };
+        Self { out: vec![opener], closer, one_a_line }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.out.len() == 1
+    }
+
+    /// Starts the next member, and returns the buffer to write it to.
+    pub fn next(&mut self) -> &mut Vec<u8> {
+        if !self.is_empty() {
+            self.out.push(b',');
+        }
+        if self.one_a_line {
+            self.out.push(b'\n');
+        }
+        &mut self.out
+    }
+
+    /// Writes the next member from its parts.
+    pub fn push(&mut self, parts: &[&[u8]]) {
+        let out = self.next();
+        for part in parts {
+            out.extend_from_slice(part);
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        if self.one_a_line && !self.is_empty() {
+            self.out.push(b'\n');
+        }
+        self.out.push(self.closer);
+        self.out
+    }
+}
+
+/// The parts of the object that opens a shortened list. All are JSON already, but the summary.
+#[derive(Default)]
+pub struct Header {
+    pub summary: String,
+    pub columns: Vec<Vec<u8>>,
+    pub same: Vec<(Vec<u8>, Vec<u8>)>,
+    pub counts: Vec<(Vec<u8>, Vec<u8>)>,
+}
+
+impl Header {
+    /// Writes the header as the first element of `list`, or as its first member if `is_keyed`.
+    pub fn write(&self, notices: &Notices, is_keyed: bool, list: &mut Joiner) {
+        let label = format!("\"{}\":", notices.mark);
+        let mut header = Joiner::new(true, false);
+        header.push(&[label.as_bytes(), b"\"", self.summary.as_bytes(), b"\""]);
+        if !self.columns.is_empty() {
+            let mut names = Joiner::new(false, false);
+            for name in &self.columns {
+                names.push(&[b"\"", name, b"\""]);
+            }
+            header.push(&[b"\"columns\":", &names.finish()]);
+        }
+        for (part, members) in [(&b"\"same\":"[..], &self.same), (b"\"counts\":", &self.counts)] {
+            let mut object = Joiner::new(true, false);
+            for (name, value) in members {
+                object.push(&[b"\"", name, b"\":", value]);
+            }
+            if !object.is_empty() {
+                header.push(&[part, &object.finish()]);
+            }
+        }
+        list.push(&[if is_keyed { label.as_bytes() } else { b"" }, &header.finish()]);
+    }
+}
+
+/// Adds notices about the whole output to the end of a JSON value. In an object, each one's name
+/// makes its key.
+pub fn append_notices(
+    mut value: Vec<u8>,
+    notices: &Notices,
+    trailers: &[(&str, String)],
+) -> Vec<u8> {
+    for (name, notice) in trailers {
+        let Some(closer) = value.pop_if(|last| b"]}\"".contains(last)) else { break };
+        let notice = quote(notice.as_bytes());
+        if closer == b'"' {
+            value.push(b' ');
+            value.extend_from_slice(&notice[1..]);
+            continue;
+        }
+        let line_break: &[u8] =
+            if value.pop_if(|last| *last == b'\n').is_some() { b"\n" } else { b"" };
+        let comma: &[u8] = if value.len() > 1 { b"," } else { b"" };
+        let key =
+            if closer == b'}' { format!("\"{}{name}\":", notices.mark) } else { String::new() };
+        value.extend([comma, line_break, key.as_bytes(), &notice, line_break, &[closer]].concat());
+    }
+    value
+}
+
+/// The elements of a JSON array, one a line.
+pub fn as_json_lines(array: &[u8]) -> Vec<u8> {
+    let document = scan::parse(array);
+    let lines = document.as_ref().map(|document| {
+        let json = document.json();
+        json.children(json.root())
+            .map(|element| json.bytes(element.value))
+            .collect::<Vec<_>>()
+            .join(&b'\n')
+    });
+    lines.unwrap_or_else(|| array.to_vec())
+}

@@ -1,0 +1,111 @@
+//! Writes an item with only some of its values, each under its own keys.
+
+use super::{Joiner, Notices};
+use crate::job::Job;
+use crate::rank::{Hit, Syntax};
+use crate::scan::{Child, Type, Value};
+use crate::text::Passage;
+use crate::tier::{Cells, Name, Texture, WIDE};
+
+/// Containers below this depth are written as cells.
+const DEEPEST: usize = 16;
+
+/// A value to show, named by a place in it.
+#[derive(Clone, Copy)]
+pub struct Want {
+    pub at: usize,
+    /// The characters that it may take.
+    pub limit: usize,
+    /// What a long string must keep in view.
+    pub hit: Option<Hit>,
+}
+
+impl Want {
+    pub fn value(value: Value, limit: usize) -> Self {
+        Self { at: value.start(), limit, hit: None }
+    }
+
+    pub fn hit(hit: Hit) -> Self {
+        Self { at: hit.start(), limit: 2 * WIDE, hit: Some(hit) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Projection<'a> {
+    pub job: &'a Job<'a>,
+    pub cells: Cells<'a>,
+}
+
+impl Projection<'_> {
+    pub fn write(self, item: Value, mut wants: Vec<Want>) -> Vec<u8> {
+        wants.retain(|want| item.range().contains(&want.at));
+        wants.sort_by_key(|want| want.at);
+        self.child(Child::keyless(item), &wants, 0, false)
+    }
+
+    fn child(self, child: Child, wants: &[Want], depth: usize, in_list: bool) -> Vec<u8> {
+        let (json, value) = (self.cells.json, child.value);
+        let is_wanted_whole = wants.first().is_some_and(|first| first.at <= value.start());
+        if is_wanted_whole || depth == DEEPEST || !json.is_container(value) {
+            return self.leaf(child, wants);
+        }
+        let is_object = json.type_of(value) == Type::Object;
+        let mut out = Joiner::new(is_object, false);
+        let (mut rest, mut skipped) = (wants, 0);
+        // An element of a nested list says what it is, or its value would belong to nothing.
+        let mut needs_name = in_list
+            && is_object
+            && wants.iter().any(|want| want.hit.is_some() || want.limit > WIDE);
+        let has_key = |member: Child| Name::is_pair_key(json.key(member));
+        for (position, member) in json.children(value).enumerate() {
+            let (own, later) =
+                rest.split_at(rest.partition_point(|want| want.at < member.value.end()));
+            rest = later;
+            let names_it = json.type_of(member.value) == Type::String
+                && (needs_name && Name::new(json.key(member)).label >= 80
+                    || in_list && position == 0 && has_key(member));
+            needs_name &= !names_it;
+            if own.is_empty() && !names_it {
+                skipped += 1;
+            } else {
+                out.push(&[json.label(member), &self.child(member, own, depth + 1, !is_object)]);
+            }
+            if rest.is_empty() && !needs_name && is_object {
+                break;
+            }
+        }
+        if !is_object && skipped > 0 {
+            out.push(&[&self.notices().dropped(skipped, b"", None)]);
+        }
+        out.finish()
+    }
+
+    fn notices(&self) -> &Notices {
+        self.cells.notices
+    }
+
+    fn leaf(self, child: Child, wants: &[Want]) -> Vec<u8> {
+        let (json, value) = (self.cells.json, child.value);
+        let limit = wants.iter().map(|want| want.limit).max().unwrap_or(WIDE);
+        let named_path = value.len() > limit && Name::new(json.key(child)).is_path;
+        let hits: Vec<Hit> = wants
+            .iter()
+            .filter_map(|want| want.hit)
+            .filter(|hit| hit.start() > value.start())
+            .collect();
+        let is_long_prose = json.type_of(value) == Type::String
+            && value.len() > limit
+            && Texture::of(json.inside(value), named_path) == Texture::Prose;
+        if is_long_prose && !hits.is_empty() {
+            let passage = Passage { text: json.inside(value), syntax: Syntax::Json };
+            if let Some((text, _)) =
+                passage.excerpt(self.job, &hits, value.start() + 1, self.job.tokens(60))
+            {
+                return [b"\"", &text[..], b"\""].concat();
+            }
+        }
+        let mut out = Vec::new();
+        self.cells.write(value, limit, named_path, &mut out);
+        out
+    }
+}

@@ -1,0 +1,191 @@
+//! Writes and prices the short form of a list's items, in either layout.
+
+use std::cell::RefCell;
+
+use super::{ABSENT, Joiner, Projection, Want};
+use crate::job::{Cost, Job};
+use crate::options::Layout;
+use crate::scan::{Type, Value};
+use crate::tier::{Cells, Grid, Item, Table};
+
+/// A column and the characters that its cells may take.
+#[derive(Clone, Copy)]
+pub struct Shown {
+    pub place: usize,
+    pub limit: usize,
+}
+
+pub struct Rows<'a> {
+    job: &'a Job<'a>,
+    cells: Cells<'a>,
+    pub table: &'a Table<'a>,
+    pub grid: &'a Grid,
+    pub as_objects: bool,
+    absent_price: Cost,
+    scratch: RefCell<Vec<u8>>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(job: &'a Job<'a>, cells: Cells<'a>, table: &'a Table<'a>, grid: &'a Grid) -> Self {
+        let as_objects = job.options.layout == Layout::Objects;
+        let absent_price = if as_objects { 0 } else { job.price(ABSENT) };
+        Self { job, cells, table, grid, as_objects, absent_price, scratch: RefCell::default() }
+    }
+
+    pub fn item(&self, row: usize) -> Item {
+        self.grid.items[row]
+    }
+
+    /// Whether the columns apply to a row's item. If not, the item is its own one cell.
+    pub fn has_columns(&self, row: usize) -> bool {
+        !self.table.is_bare && Table::has_fields(self.cells.json, self.item(row).value())
+    }
+
+    /// What a row's item is called in a notice.
+    pub fn id(&self, row: usize) -> Option<&'a [u8]> {
+        let json = self.cells.json;
+        let id = if self.table.is_keyed() {
+            json.key(self.item(row).child)
+        } else {
+            let place = self.table.columns.id.filter(|&id| !self.table.is_dropped(id))?;
+            json.inside(
+                self.grid
+                    .first(row, place)
+                    .filter(|&id| !json.is_container(id) && json.bytes(id) != b"null")?,
+            )
+        };
+        (1..=256).contains(&id.len()).then_some(id)
+    }
+
+    /// The price of all that a row has besides its columns, and whether that much is whole.
+    pub fn frame_price(&self, row: usize, limit: usize) -> (Cost, bool) {
+        let (job, child) = (self.job, self.item(row).child);
+        let label = job.label_price(self.cells.json.label(child));
+        if self.has_columns(row) {
+            return (label + job.brackets() + job.line_break(false), true);
+        }
+        let mut cell = self.scratch.borrow_mut();
+        cell.clear();
+        let is_whole = self.write_bare(child.value, limit, &mut cell);
+        (label + job.price(&cell) + job.line_break(child.has_key() || cell[0] == b'"'), is_whole)
+    }
+
+    /// What a column costs once, in the header, and in each row besides its cell.
+    pub fn key_prices(&self, place: usize) -> (Cost, Cost) {
+        let name = self.table.column_name(place);
+        let price = self.job.size(&name) + self.job.tokens(1);
+        if !self.as_objects {
+            return (price, 0);
+        }
+        let nesting = name.iter().filter(|&byte| b".[".contains(byte)).count();
+        (0, price + self.job.guess(4 * nesting))
+    }
+
+    /// The price of one cell, and whether it is whole. `key_price` is paid if it has a value.
+    #[inline]
+    pub fn cell_price(&self, row: usize, column: Shown, key_price: Cost) -> (Cost, bool) {
+        if !self.has_columns(row) {
+            return (0, true);
+        }
+        match self.grid.cell(row, column.place) {
+            ([], _) => (self.absent_price, true),
+            (&[value], _) if self.cells.is_copied(value, column.limit) => {
+                (key_price + self.job.price(self.cells.json.bytes(value)), true)
+            }
+            (values, _) => {
+                let mut cell = self.scratch.borrow_mut();
+                cell.clear();
+                let is_whole = self.write_cell(row, column, &mut cell);
+                (key_price * crate::job::signed(values.len()) + self.job.price(&cell), is_whole)
+            }
+        }
+    }
+
+    /// The values that `columns` show of a row's item.
+    pub fn wants(&self, row: usize, columns: &[Shown]) -> Vec<Want> {
+        let of_column = |&Shown { place, limit }: &Shown| {
+            self.grid.cell(row, place).0.iter().map(move |&value| Want::value(value, limit))
+        };
+        columns.iter().flat_map(of_column).collect()
+    }
+
+    pub fn projection(&self) -> Projection<'a> {
+        Projection { job: self.job, cells: self.cells }
+    }
+
+    /// Writes a row. `limit` is for an item that has no columns.
+    pub fn write(&self, row: usize, columns: &[Shown], limit: usize, list: &mut Joiner) {
+        let (json, item) = (self.cells.json, self.item(row));
+        let out = list.next();
+        out.extend_from_slice(json.label(item.child));
+        if !self.has_columns(row) {
+            self.write_bare(item.value(), limit, out);
+            return;
+        }
+        // Data that spells the sign for an absent cell is told apart by its key.
+        let spells_absent = |column: &Shown| {
+            self.grid.first(row, column.place).is_some_and(|value| json.bytes(value) == ABSENT)
+        };
+        if self.as_objects || columns.iter().any(spells_absent) {
+            return out.extend_from_slice(
+                &self.projection().write(item.value(), self.wants(row, columns)),
+            );
+        }
+        out.push(b'[');
+        for (position, &column) in columns.iter().enumerate() {
+            if position > 0 {
+                out.push(b',');
+            }
+            self.write_cell(row, column, out);
+        }
+        out.push(b']');
+    }
+
+    fn write_cell(&self, row: usize, Shown { place, limit }: Shown, out: &mut Vec<u8>) -> bool {
+        let named_path = self.table.is_path(place);
+        match self.grid.cell(row, place) {
+            ([], _) => {
+                out.extend_from_slice(ABSENT);
+                true
+            }
+            (&[value], _) => self.cells.write(value, limit, named_path, out),
+            (values, more) => {
+                self.write_several(values.iter().copied(), more, limit, named_path, out)
+            }
+        }
+    }
+
+    fn write_several(
+        &self,
+        values: impl Iterator<Item = Value>,
+        more: usize,
+        limit: usize,
+        named_path: bool,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        let mut list = Joiner::new(false, false);
+        let mut is_whole = true;
+        for value in values {
+            is_whole &= self.cells.write(value, limit, named_path, list.next());
+        }
+        if more > 0 {
+            list.push(&[&self.cells.notices.dropped(more, b"", None)]);
+        }
+        out.extend_from_slice(&list.finish());
+        is_whole
+    }
+
+    fn write_bare(&self, value: Value, limit: usize, out: &mut Vec<u8>) -> bool {
+        let json = self.cells.json;
+        match json.type_of(value) {
+            // Under a header, an array would be read as a row.
+            Type::Array if !self.table.is_bare => self.cells.write(value, 0, false, out),
+            Type::Array => {
+                let more = json.count(value).saturating_sub(limit / 2);
+                let elements = json.children(value).take(limit / 2).map(|element| element.value);
+                self.write_several(elements, more, limit, false, out) && more == 0
+            }
+            _ => self.cells.write(value, limit, false, out),
+        }
+    }
+}

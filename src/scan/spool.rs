@@ -1,0 +1,143 @@
+//! An append-only buffer that can overflow into an unnamed temporary file.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use super::mapped::Mapped;
+use crate::error::{Error, MAX_INPUT_BYTES};
+
+/// What a spool with a folder holds in memory.
+const IN_MEMORY: usize = 4 << 20;
+
+/// Collects a stream, or a rewritten copy of one.
+pub struct Spool {
+    buffer: Vec<u8>,
+    /// The buffer's length past which it is written out.
+    limit: usize,
+    folder: Option<PathBuf>,
+    file: Option<File>,
+    written: usize,
+    /// The first failed write. Appending stays infallible, which keeps the scanner's loop small.
+    failure: Option<io::Error>,
+}
+
+/// The contents of a finished [`Spool`].
+pub enum Stored {
+    Memory(Vec<u8>),
+    File(Mapped),
+}
+
+impl Deref for Stored {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Memory(bytes) => bytes,
+            Self::File(mapped) => mapped.bytes(),
+        }
+    }
+}
+
+impl Spool {
+    /// A spool for about `expected` bytes. With no `folder` it stays in memory.
+    #[must_use]
+    pub fn new(folder: Option<&Path>, expected: usize) -> Self {
+        let limit = if folder.is_some() { IN_MEMORY } else { usize::MAX };
+        Self {
+            buffer: Vec::with_capacity(expected.min(limit) + 32),
+            limit,
+            folder: folder.map(Path::to_owned),
+            file: None,
+            written: 0,
+            failure: None,
+        }
+    }
+
+    /// Appends one chunk of a stream.
+    ///
+    /// # Errors
+    /// When the stream passes the size limit, or the disk is full.
+    pub fn write(&mut self, chunk: &[u8]) -> Result<(), Error> {
+        if self.len() + chunk.len() > MAX_INPUT_BYTES {
+            return Err(Error::TooLarge);
+        }
+        self.push(chunk);
+        self.failure.take().map_or(Ok(()), |cause| Err(Error::Spool(cause)))
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.written + self.buffer.len()
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
+        if self.buffer.len() + bytes.len() <= self.limit {
+            self.buffer.extend_from_slice(bytes);
+        } else {
+            self.overflow(bytes);
+        }
+    }
+
+    /// Appends `source[start..end]`. Short runs are copied at a fixed width, with no call.
+    #[inline]
+    pub(crate) fn push_run(&mut self, source: &[u8], start: usize, end: usize) {
+        let length = self.buffer.len();
+        match source[start..].first_chunk::<32>() {
+            Some(chunk) if end - start <= 32 && length + 32 <= self.limit => {
+                self.buffer.extend_from_slice(chunk);
+                self.buffer.truncate(length + end - start);
+            }
+            _ => self.push(&source[start..end]),
+        }
+    }
+
+    pub(crate) fn truncate(&mut self, length: usize) {
+        self.buffer.truncate(length.saturating_sub(self.written));
+        self.written = self.written.min(length);
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Stored, Error> {
+        if self.written > 0 {
+            self.overflow(&[]);
+        }
+        if let Some(cause) = self.failure {
+            return Err(Error::Spool(cause));
+        }
+        match self.file {
+            Some(file) if self.written > 0 => file
+                .set_len(self.written as u64)
+                .and_then(|()| Mapped::new(file))
+                .map(Stored::File)
+                .map_err(Error::Spool),
+            _ => Ok(Stored::Memory(self.buffer)),
+        }
+    }
+
+    #[cold]
+    fn overflow(&mut self, more: &[u8]) {
+        if self.failure.is_none() {
+            self.failure = self.write_out(more).err();
+        }
+        self.written += self.buffer.len() + more.len();
+        self.buffer.clear();
+    }
+
+    fn write_out(&mut self, more: &[u8]) -> io::Result<()> {
+        let file = match (&mut self.file, &self.folder) {
+            (Some(file), _) => file,
+            (absent, Some(folder)) => absent.insert(tempfile::tempfile_in(folder)?),
+            (None, None) => unreachable!("a spool with no folder has no limit"),
+        };
+        file.seek(SeekFrom::Start(self.written as u64))?;
+        file.write_all(&self.buffer)?;
+        // Small writes keep the kernel's folios small, and so what one page fault maps.
+        more.chunks(IN_MEMORY).try_for_each(|chunk| file.write_all(chunk))
+    }
+}

@@ -1,0 +1,95 @@
+//! Ranks the lines that are worth keeping from the middle of a text.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::Line;
+use crate::job::signed;
+use crate::rank::{Evidence, Found, Hit, Rarity, UNIQUE, within};
+
+/// No budget in use shows more lines from the middle than this.
+const MOST_ANCHORS: usize = 400;
+
+#[derive(Clone, Copy)]
+pub struct Anchor {
+    pub line: Line,
+    /// An earlier anchor has the same signature.
+    pub is_repeat: bool,
+}
+
+/// What is left of a line's start without the words that hold a digit: times, counters and ids.
+/// Lines with one signature are near-identical.
+pub fn signature(line: &[u8]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(line.len().min(240));
+    let (mut word_start, mut has_digit) = (0, false);
+    for &byte in line.iter().take(240).chain(b" ") {
+        if byte.is_ascii_alphanumeric() {
+            has_digit |= byte.is_ascii_digit();
+            out.push(byte);
+            continue;
+        }
+        if has_digit {
+            out.truncate(word_start);
+        }
+        if !byte.is_ascii_whitespace() {
+            out.push(byte);
+        }
+        (word_start, has_digit) = (out.len(), false);
+    }
+    out
+}
+
+fn lines_with(text: &[u8], mut hits: &[Hit]) -> Vec<(Line, Evidence)> {
+    let mut lines = Vec::new();
+    while let Some(first) = hits.first() {
+        let line = Line::around(text, first.start());
+        let (own, rest) =
+            hits.split_at(hits.iter().take_while(|hit| hit.start() < line.end).count());
+        lines.push((line, Evidence::of(own)));
+        hits = rest;
+    }
+    lines
+}
+
+/// Orders lines by score, and near-identical ones after all that differ.
+fn ranked(text: &[u8], mut scored: Vec<(i64, Line)>) -> Vec<Anchor> {
+    scored.sort_by_key(|&(score, _)| Reverse(score));
+    let mut seen: HashMap<Vec<u8>, usize> = HashMap::new();
+    let mut anchors: Vec<(usize, Anchor)> = Vec::new();
+    for (_, line) in scored.into_iter().take(MOST_ANCHORS * 4) {
+        let times = seen.entry(signature(&text[line.start..line.end])).or_default();
+        anchors.push(((*times).min(2), Anchor { line, is_repeat: *times > 0 }));
+        *times += 1;
+    }
+    anchors.sort_by_key(|&(times, _)| times);
+    anchors.into_iter().take(MOST_ANCHORS).map(|(_, anchor)| anchor).collect()
+}
+
+/// The lines that match the query at least a third as well as the best one does.
+pub fn related_lines(text: &[u8], found: &Found, count: usize) -> Vec<Anchor> {
+    let lines = lines_with(text, &found.matches);
+    let rarity = Rarity::new(count, lines.iter().map(|&(_, held)| held));
+    let score = |&(line, held): &(Line, Evidence)| {
+        let has_verdict =
+            within(&found.alarms, line.start..line.end).iter().any(|hit| hit.has(Hit::EXACT));
+        let score = rarity.score(held);
+        (score + score / 2 * i64::from(has_verdict), line)
+    };
+    let mut scored: Vec<_> = lines.iter().map(score).collect();
+    let best = scored.iter().map(|&(score, _)| score).max().unwrap_or(0);
+    scored.retain(|&(score, _)| score * 3 >= best && score >= UNIQUE / 5);
+    ranked(text, scored)
+}
+
+/// The lines that tell of a failure: verdicts first, then rare words, then later lines, since a
+/// run mostly ends soon after what ended it.
+pub fn error_lines(text: &[u8], found: &Found, count: usize) -> Vec<Anchor> {
+    let lines = lines_with(text, &found.alarms);
+    let rarity = Rarity::new(count, lines.iter().map(|&(_, held)| held));
+    let score = |&(line, held): &(Line, Evidence)| {
+        let lateness = signed(line.start) * UNIQUE / signed(text.len());
+        let is_verdict = held.terms(Hit::EXACT) != 0;
+        (rarity.score(held) / 4 + lateness + 3 * UNIQUE * i64::from(is_verdict), line)
+    };
+    ranked(text, lines.iter().map(score).collect())
+}

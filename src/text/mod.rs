@@ -1,0 +1,100 @@
+//! The line path, for text that is not JSON: both ends, errors, and lines related to the query.
+
+mod anchors;
+mod passage;
+mod selection;
+
+pub use anchors::signature;
+use anchors::{Anchor, error_lines, related_lines};
+use memchr::{memchr, memchr_iter, memrchr};
+pub use passage::Passage;
+use selection::Selection;
+
+use crate::job::{Cost, Job};
+use crate::rank::{Found, Syntax, search};
+use crate::render::Notices;
+
+/// One line, with its line break if it has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Line {
+    /// The line that holds the byte at `at`.
+    pub fn around(text: &[u8], at: usize) -> Self {
+        Self {
+            start: memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1),
+            end: memchr(b'\n', &text[at..]).map_or(text.len(), |distance| at + distance + 1),
+        }
+    }
+
+    pub fn next(self, text: &[u8]) -> Option<Self> {
+        (self.end < text.len()).then(|| Self::around(text, self.end))
+    }
+
+    pub fn previous(self, text: &[u8]) -> Option<Self> {
+        Some(Self::around(text, self.start.checked_sub(1)?))
+    }
+}
+
+pub fn count_lines(text: &[u8]) -> usize {
+    memchr_iter(b'\n', text).count() + usize::from(text.last().is_some_and(|&last| last != b'\n'))
+}
+
+/// A text that was searched, and can be fitted to one budget after another.
+pub struct Lines<'a> {
+    job: &'a Job<'a>,
+    text: &'a [u8],
+    found: Found,
+    notices: Notices,
+    related: Vec<Anchor>,
+    errors: Vec<Anchor>,
+    pub count: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(job: &'a Job<'a>, text: &'a [u8]) -> Self {
+        let found = search(text, Syntax::Plain, &job.query);
+        let count = count_lines(text);
+        let related = related_lines(text, &found, count);
+        let errors = error_lines(text, &found, count);
+        Self {
+            job,
+            text,
+            found,
+            notices: Notices::new(text, Syntax::Plain),
+            related,
+            errors,
+            count,
+        }
+    }
+
+    pub fn notices(&self) -> &Notices {
+        &self.notices
+    }
+
+    /// The text in about `budget`, and how many lines that shows.
+    pub fn fit(&self, budget: Cost) -> (Vec<u8>, usize) {
+        let mut kept = Selection::new(self, budget);
+        if self.text.is_empty() {
+            return kept.render();
+        }
+        let ends = [Line::around(self.text, 0), Line::around(self.text, self.text.len() - 1)];
+        for line in ends {
+            kept.take(line, kept.spent() + budget / 12);
+        }
+        let related_share = budget * Cost::from(self.job.options.related_share) / 1000;
+        let until = kept.spent() + related_share;
+        kept.take_anchors(&self.related, until);
+        let error_share = if self.related.is_empty() { budget * 3 / 5 } else { budget * 3 / 10 };
+        kept.take_anchors(&self.errors, budget.min(kept.spent() + error_share));
+        kept.grow_ends(true);
+        // With nothing to stand out against, look-alike lines are the content, as in a table.
+        if self.related.is_empty() && self.errors.is_empty() {
+            kept.grow_ends(false);
+        }
+        kept.render()
+    }
+}

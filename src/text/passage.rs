@@ -1,0 +1,187 @@
+//! Cuts inside one long string or line: its start, its end and the passages that match.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use memchr::{memchr_iter, memmem};
+
+use crate::job::{Cost, Job, signed, unsigned};
+use crate::rank::letters::is_continuation;
+use crate::rank::{Evidence, Hit, Rarity, Syntax};
+use crate::render::counted;
+use crate::scan::string::is_escaped;
+
+/// Terms this near each other, in bytes, are one passage.
+const NEARBY: usize = 160;
+const MOST_PASSAGES: usize = 3;
+
+/// Plain text, or the inside of a canonical JSON string.
+#[derive(Clone, Copy)]
+pub struct Passage<'a> {
+    pub text: &'a [u8],
+    pub syntax: Syntax,
+}
+
+impl Passage<'_> {
+    /// The characters in `range`, an escape being one.
+    pub fn chars(self, range: Range<usize>) -> usize {
+        let text = &self.text[range];
+        let mut count = text.iter().filter(|&&byte| !is_continuation(byte)).count();
+        let mut escape_end = 0;
+        for at in memchr_iter(b'\\', text).take_while(|_| self.syntax == Syntax::Json) {
+            if at >= escape_end {
+                let length = if text.get(at + 1) == Some(&b'u') { 6 } else { 2 };
+                escape_end = at + length;
+                count = count.saturating_sub(length - 1);
+            }
+        }
+        count
+    }
+
+    /// Whether white space, raw or escaped, starts at `at`.
+    fn is_space(self, at: usize) -> bool {
+        match self.text[at..] {
+            [b' ' | b'\t' | b'\r' | b'\n', ..] => true,
+            [b'\\', b'n' | b'r' | b't', ..] => {
+                self.syntax == Syntax::Json && !is_escaped(self.text, at)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a cut at `at` splits no word: it is at an end, at a space, or between JSON values.
+    fn is_break(self, at: usize) -> bool {
+        at == 0
+            || at == self.text.len()
+            || self.is_space(at)
+            || self.text[at - 1] == b' '
+            || matches!(self.text[..at], [.., b'"' | b'}' | b']', b','])
+            || at >= 2 && self.text[at - 2] == b'\\' && self.is_space(at - 2)
+    }
+
+    /// Whether a cut at `at` will do in text that has no spaces.
+    fn is_weak_break(self, at: usize) -> bool {
+        let (before, after) = (self.text[at - 1], self.text[at]);
+        !is_continuation(after)
+            && (!before.is_ascii() || !after.is_ascii() || b",;>".contains(&before))
+    }
+
+    /// The first good place to cut among `places`. A weak break serves if there is no other near,
+    /// unless the text there is a URL or path.
+    fn first_cut(self, places: impl Iterator<Item = usize> + Clone) -> Option<usize> {
+        let first = places.clone().next()?;
+        let strong = places.clone().find(|&at| self.is_break(at));
+        if strong.is_some_and(|at| at.abs_diff(first) <= 24) {
+            return strong;
+        }
+        let behind = &self.text[first.saturating_sub(512)..first];
+        let word = behind.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+        let is_address = word.starts_with(b"/") || memmem::find(word, b"://").is_some();
+        let mut before_strong = places.take_while(|&at| !is_address && Some(at) != strong);
+        before_strong.find(|&at| self.is_weak_break(at)).or(strong)
+    }
+
+    /// The last good place to cut from `floor` to `at`, or else `floor`.
+    pub fn cut_back(self, at: usize, floor: usize) -> usize {
+        self.first_cut((floor..=at).rev()).unwrap_or(floor)
+    }
+
+    /// The start, the end and the best passages, within `budget`, with each gap counted.
+    /// The hits' places count from `offset`. Returns the text and its size.
+    pub fn excerpt(
+        self,
+        job: &Job<'_>,
+        hits: &[Hit],
+        offset: usize,
+        budget: Cost,
+    ) -> Option<(Vec<u8>, Cost)> {
+        let anchors = anchors(hits, offset);
+        let mut length = signed(self.text.len()).min(budget * 3 / job.tokens(1) * 3 / 2);
+        for _ in 0..8 {
+            let text = self.join(&self.ranges(&anchors, unsigned(length)));
+            let size = job.size(&text);
+            if size <= budget {
+                return Some((text, size));
+            }
+            length = length.min(signed(text.len())) * budget / size - 8 - length / 32;
+        }
+        None
+    }
+
+    /// What to keep, in about `length` bytes with the notices; in order, and perhaps overlapping.
+    fn ranges(self, anchors: &[usize], length: usize) -> Vec<Range<usize>> {
+        let anchors = &anchors[..anchors.len().min(1 + length / 400)];
+        let length = length.saturating_sub(28 * (anchors.len() + 1));
+        let (head, tail) = match (anchors.is_empty(), length >= 300) {
+            (true, true) => (length * 2 / 3, length / 3),
+            (true, false) => (length, 0),
+            (false, true) => (length / 6, length / 10),
+            (false, false) => (0, 0),
+        };
+        let (end, each) = (self.text.len(), (length - head - tail) / anchors.len().max(1));
+        let around = |&anchor: &usize| {
+            let start = anchor.saturating_sub(each / 3).min(end.saturating_sub(each));
+            // A passage that nearly meets the opening takes it in: the notice would cost as much.
+            let start = if start <= head + 28 { start.min(head) } else { start };
+            start..(start + each).min(end)
+        };
+        let mut wanted: Vec<_> =
+            anchors.iter().map(around).chain([0..head, end - tail..end]).collect();
+        wanted.sort_by_key(|range| (range.start, range.end));
+        let mut merged: Vec<Range<usize>> = Vec::new();
+        for range in wanted {
+            match merged.last_mut() {
+                Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+                _ => merged.push(range),
+            }
+        }
+        let at_breaks = |range: Range<usize>| {
+            let start = self.first_cut(range.clone())?;
+            Some(start..self.cut_back(range.end, start)).filter(|range| !range.is_empty())
+        };
+        merged.into_iter().filter_map(at_breaks).collect()
+    }
+
+    fn join(self, ranges: &[Range<usize>]) -> Vec<u8> {
+        let mut out = Vec::new();
+        let mut from = 0;
+        let end = self.text.len();
+        for range in ranges.iter().cloned().chain(std::iter::once(end..end)) {
+            if range.start > from {
+                let space = if range.is_empty() { "" } else { " " };
+                let hidden = counted(self.chars(from..range.start), "char");
+                out.extend_from_slice(format!("… [{hidden} not shown]{space}").as_bytes());
+            }
+            from = range.end;
+            out.extend_from_slice(&self.text[range]);
+        }
+        out
+    }
+}
+
+/// Where the best passages start, best first. Each adds a term that those before it lack.
+fn anchors(hits: &[Hit], offset: usize) -> Vec<usize> {
+    let nearby = |first: usize| {
+        let is_near = |hit: &&Hit| hit.start() < hits[first].start() + NEARBY;
+        Evidence::of(
+            &hits[first..first + hits[first..].iter().take(16).take_while(is_near).count()],
+        )
+    };
+    let rarity = Rarity::new(hits.len() + 1, hits.chunks(1).map(Evidence::of));
+    let passages: Vec<Evidence> = (0..hits.len()).map(nearby).collect();
+    let (mut anchors, mut covered) = (Vec::new(), Evidence::default());
+    while anchors.len() < MOST_PASSAGES {
+        let fresh = passages
+            .iter()
+            .enumerate()
+            .filter(|(_, held)| held.without(covered) != Evidence::default());
+        let Some((first, &held)) =
+            fresh.min_by_key(|(_, held)| Reverse(rarity.score(held.without(covered))))
+        else {
+            break;
+        };
+        anchors.push(hits[first].start() - offset);
+        covered = covered.union(held);
+    }
+    anchors
+}

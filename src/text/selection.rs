@@ -1,0 +1,238 @@
+//! The lines chosen so far, what they cost, and the text that they make.
+
+use std::collections::BTreeMap;
+
+use super::anchors::{Anchor, signature};
+use super::{Line, Lines, Passage, count_lines};
+use crate::job::Cost;
+use crate::rank::{Syntax, within};
+use crate::render::counted;
+
+/// A run of near-identical lines is collapsed from this length on.
+const SHORTEST_RUN: usize = 4;
+/// How many lines one fit compares in search of runs.
+const MOST_COMPARED: usize = 20_000;
+/// How many anchors get more context than the lines next to them.
+const WITH_CONTEXT: usize = 3;
+
+struct Kept {
+    end: usize,
+    /// The line with its middle cut, if it could not be whole.
+    excerpt: Option<Vec<u8>>,
+}
+
+pub(super) struct Selection<'a> {
+    lines: &'a Lines<'a>,
+    budget: Cost,
+    /// Includes the notice of each gap.
+    spent: Cost,
+    gap_price: Cost,
+    /// By where they start.
+    kept: BTreeMap<usize, Kept>,
+    /// The stretches that were found to be runs of near-identical lines.
+    runs: Vec<Line>,
+    compared: usize,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(lines: &'a Lines<'a>, budget: Cost) -> Self {
+        let gap_price = lines.job.size(gap(lines, lines.count, "line").as_bytes());
+        Self {
+            lines,
+            budget,
+            spent: gap_price,
+            gap_price,
+            kept: BTreeMap::new(),
+            runs: Vec::new(),
+            compared: 0,
+        }
+    }
+
+    pub fn spent(&self) -> Cost {
+        self.spent
+    }
+
+    /// What keeping `line` does to the cost of notices: it splits, narrows or closes a gap.
+    fn gap_change(&self, line: Line) -> Cost {
+        let before = self.kept.range(..line.start).next_back().map_or(0, |(_, kept)| kept.end);
+        let joins_after = line.end == self.lines.text.len() || self.kept.contains_key(&line.end);
+        self.gap_price * (1 - Cost::from(before == line.start) - Cost::from(joins_after))
+    }
+
+    /// Keeps `line` whole if the total then is at most `until`. Says whether it is kept.
+    pub fn take(&mut self, line: Line, until: Cost) -> bool {
+        if self.kept.contains_key(&line.start) {
+            return true;
+        }
+        let spent = self.spent + self.gap_change(line);
+        let bytes = &self.lines.text[line.start..line.end];
+        let Some(size) = self.lines.job.size_within(bytes, until.min(self.budget) - spent) else {
+            return false;
+        };
+        self.spent = spent + size;
+        self.kept.insert(line.start, Kept { end: line.end, excerpt: None });
+        true
+    }
+
+    /// Keeps `line` whole if it can be, and cut inside if it is too long for the whole budget.
+    fn take_or_cut(&mut self, line: Line, until: Cost) -> bool {
+        if self.take(line, until) {
+            return true;
+        }
+        let Lines { job, text, found, count, .. } = self.lines;
+        let bytes = &text[line.start..line.end];
+        if job.size_within(bytes, self.budget - 2 * self.gap_price).is_some() {
+            return false;
+        }
+        let spent = self.spent + self.gap_change(line) + 1;
+        let room = until.min(self.budget) - spent;
+        let others = count - self.kept.len() - 1;
+        let room = if others == 0 { room } else { room.min((room / 2).max(job.tokens(60))) };
+        let matches = within(&found.matches, line.start..line.end);
+        let hits =
+            if matches.is_empty() { within(&found.alarms, line.start..line.end) } else { matches };
+        let body = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+        let passage = Passage { text: body, syntax: Syntax::Plain };
+        let Some((mut excerpt, size)) = passage.excerpt(job, hits, line.start, room) else {
+            return false;
+        };
+        excerpt.extend_from_slice(&bytes[body.len()..]);
+        self.spent = spent + size;
+        self.kept.insert(line.start, Kept { end: line.end, excerpt: Some(excerpt) });
+        true
+    }
+
+    /// Keeps anchors, best first, and the lines around them, until the total is `until`.
+    pub fn take_anchors(&mut self, anchors: &[Anchor], until: Cost) {
+        let text = self.lines.text;
+        let for_anchors = self.spent + (until - self.spent) * 2 / 3;
+        let (mut taken, mut misses, mut repeats) = (Vec::new(), 0, 0);
+        for anchor in anchors {
+            repeats += usize::from(anchor.is_repeat);
+            // The best line may have the whole budget, since half of it would be no answer.
+            let is_kept = if taken.is_empty() && until > self.spent {
+                self.take(anchor.line, self.budget) || self.take_or_cut(anchor.line, until)
+            } else {
+                self.take_or_cut(anchor.line, for_anchors)
+            };
+            if !is_kept {
+                misses += 1;
+            } else if !anchor.is_repeat {
+                taken.push((Some(anchor.line), Some(anchor.line)));
+            }
+            if misses == 4 || repeats == 24 {
+                break;
+            }
+        }
+        for round in 0..40 {
+            let widened = if round < 2 {
+                taken.len()
+            } else if round < 10 {
+                WITH_CONTEXT
+            } else {
+                1
+            };
+            for (rank, (first, last)) in taken.iter_mut().take(widened).enumerate() {
+                // What a heading announces follows it, so the best line reaches further down.
+                for _ in 0..if rank == 0 { 3 } else { 1 } {
+                    *last = last.and_then(|line| self.widen(line, line.next(text)?, until));
+                }
+                *first = first.and_then(|line| self.widen(line, line.previous(text)?, until));
+            }
+        }
+    }
+
+    /// Keeps `next` as context for its neighbour `line`, unless a run of look-alikes starts there.
+    fn widen(&mut self, line: Line, next: Line, until: Cost) -> Option<Line> {
+        let text = self.lines.text;
+        let onward = if next.start > line.start { next.next(text) } else { next.previous(text) };
+        let own = self.signature(next);
+        let is_run = !own.is_empty()
+            && own == self.signature(line)
+            && onward.is_some_and(|onward| own == self.signature(onward));
+        (!is_run && self.take(next, until)).then_some(next)
+    }
+
+    fn signature(&self, line: Line) -> Vec<u8> {
+        signature(&self.lines.text[line.start..line.end])
+    }
+
+    /// Spends the rest on lines from both ends, evenly. `collapse` steps over runs of look-alikes.
+    pub fn grow_ends(&mut self, collapse: bool) {
+        let text = self.lines.text;
+        let mut ends =
+            [0, text.len() - 1].map(|at| (Some(Line::around(text, at)), 0, Vec::new(), 0));
+        while let [(Some(_), ..), _] | [_, (Some(_), ..)] = ends {
+            let side =
+                usize::from(ends[0].0.is_none() || ends[1].0.is_some() && ends[1].1 < ends[0].1);
+            let step = |line: Line| if side == 0 { line.next(text) } else { line.previous(text) };
+            let (cursor, used, last_signature, alike) = &mut ends[side];
+            let Some(mut line) = *cursor else { break };
+            if collapse {
+                let own = self.signature(line);
+                *alike = if own == *last_signature { *alike + 1 } else { 0 };
+                if *alike >= 2 {
+                    line = self.end_of_run(line, &own, step);
+                }
+                *last_signature = own;
+            }
+            let before = self.spent;
+            let is_kept = self.take_or_cut(line, self.budget);
+            *used += (self.spent - before).max(0);
+            *cursor = step(line).filter(|_| is_kept && self.kept.len() < self.lines.count);
+        }
+    }
+
+    /// The last line of the run that goes on from `first`, or `first` if that run is short.
+    fn end_of_run(
+        &mut self,
+        first: Line,
+        signature: &[u8],
+        step: impl Fn(Line) -> Option<Line>,
+    ) -> Line {
+        let (mut last, mut length) = (first, 1);
+        while self.compared < MOST_COMPARED
+            && let Some(next) = step(last).filter(|&next| self.signature(next) == signature)
+        {
+            (last, length) = (next, length + 1);
+            self.compared += 1;
+        }
+        let run = Line { start: first.start.min(last.start), end: first.end.max(last.end) };
+        if length < SHORTEST_RUN || self.lines.job.guess(run.end - run.start) < self.gap_price * 2 {
+            return first;
+        }
+        self.runs.push(run);
+        // The notice of a run has one more word.
+        self.spent += self.lines.job.guess(" similar".len());
+        last
+    }
+
+    pub fn render(&self) -> (Vec<u8>, usize) {
+        let text = self.lines.text;
+        let mut out = Vec::new();
+        let mut from = 0;
+        let close_gap = |from: usize, to: usize, out: &mut Vec<u8>| {
+            if from < to {
+                let is_run = self.runs.iter().any(|run| run.start <= from && to <= run.end);
+                let noun = if is_run { "similar line" } else { "line" };
+                out.extend_from_slice(
+                    gap(self.lines, count_lines(&text[from..to]), noun).as_bytes(),
+                );
+            }
+        };
+        for (&start, kept) in &self.kept {
+            close_gap(from, start, &mut out);
+            out.extend_from_slice(kept.excerpt.as_deref().unwrap_or(&text[start..kept.end]));
+            from = kept.end;
+        }
+        close_gap(from, text.len(), &mut out);
+        if from < text.len() {
+            out.pop();
+        }
+        (out, self.kept.len())
+    }
+}
+
+fn gap(lines: &Lines<'_>, count: usize, noun: &str) -> String {
+    format!("{} [{} not shown]\n", lines.notices.mark, counted(count, noun))
+}

@@ -1,0 +1,135 @@
+//! One value at one tier: whole, cut at a word, or named by its kind and size.
+
+use memchr::{memchr, memmem};
+
+use crate::rank::Syntax;
+use crate::rank::letters::{char_at, is_continuation, is_unspaced};
+use crate::render::Notices;
+use crate::scan::{Json, Type, Value};
+use crate::text::Passage;
+
+/// The characters that a string keeps at the first tier, and at the second.
+pub const WIDE: usize = 80;
+pub const NARROW: usize = 40;
+/// The longest URL or path, and the longest other unbroken string that is not a blob.
+const LONGEST_ADDRESS: usize = 2048;
+const LONGEST_TOKEN: usize = 256;
+
+/// How a string may be shortened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Texture {
+    /// It may be cut between words.
+    Prose,
+    /// An id, hash, URL or path: it is whole or absent.
+    Token,
+    /// Too long to be of use: it is whole or replaced by its kind and size.
+    Blob,
+}
+
+pub fn is_url(inside: &[u8]) -> bool {
+    memmem::find(&inside[..inside.len().min(12)], b"://").is_some()
+}
+
+/// Starts like `2026-01-31`.
+pub fn is_date(inside: &[u8]) -> bool {
+    matches!(inside, [b'1' | b'2', _, _, _, b'-', b'0' | b'1', _, b'-', b'0'..=b'3', _, ..])
+}
+
+impl Texture {
+    /// Judges the inside of a string. `named_path` says that its key calls it a path or URL.
+    pub fn of(inside: &[u8], named_path: bool) -> Self {
+        let head = &inside[..inside.len().min(LONGEST_ADDRESS)];
+        let is_short = inside.len() <= LONGEST_ADDRESS;
+        let has_slash =
+            |word: &[u8]| memchr(b'/', word).is_some() || memmem::find(word, b"\\\\").is_some();
+        let Some(first_space) = memchr(b' ', head) else {
+            let is_address = named_path
+                || is_url(head)
+                || head.contains(&b'/') && (head[0] == b'/' || head.contains(&b'.'));
+            let mut letters =
+                (0..head.len()).filter(|&at| head[at] >= 0xe0).filter_map(|at| char_at(inside, at));
+            return if matches!(head, [b'{' | b'[', ..])
+                || !is_address && !head.is_ascii() && letters.any(is_unspaced)
+            {
+                Self::Prose
+            } else if inside.len() <= LONGEST_TOKEN || is_address && is_short {
+                Self::Token
+            } else if is_short || !is_broken_into_lines(head) {
+                Self::Blob
+            } else {
+                Self::Prose
+            };
+        };
+        let is_path = || {
+            let last_word = head.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+            let has_extension = last_word.iter().rev().take(6).skip(1).any(|&byte| byte == b'.');
+            has_slash(&head[..first_space])
+                && !is_url(head)
+                && (has_slash(last_word) || has_extension)
+        };
+        if is_short && (named_path || is_path()) && !is_broken_into_lines(head) {
+            Self::Token
+        } else {
+            Self::Prose
+        }
+    }
+}
+
+fn is_broken_into_lines(inside: &[u8]) -> bool {
+    memmem::find_iter(inside, b"\\n").any(|at| !crate::scan::string::is_escaped(inside, at))
+}
+
+/// Writes values at a tier.
+#[derive(Clone, Copy)]
+pub struct Cells<'a> {
+    pub json: Json<'a>,
+    pub notices: &'a Notices,
+    /// Whether a short container that holds objects may be copied.
+    pub copies_objects: bool,
+}
+
+impl Cells<'_> {
+    /// Whether `value` is so short that it is copied, whatever it is.
+    #[inline]
+    pub fn is_copied(self, value: Value, limit: usize) -> bool {
+        self.json.inside(value).len() <= limit
+            && (self.copies_objects
+                || !self.json.is_container(value)
+                || !self.json.bytes(value).contains(&b'{'))
+    }
+
+    /// Appends `value` in about `limit` characters, and says whether it is whole.
+    pub fn write(self, value: Value, limit: usize, named_path: bool, out: &mut Vec<u8>) -> bool {
+        let (bytes, inside) = (self.json.bytes(value), self.json.inside(value));
+        let short_form = match self.json.type_of(value) {
+            _ if self.is_copied(value, limit) => None,
+            Type::Object => Some(Notices::count_cell("{", self.json.count(value), "field", "}")),
+            Type::Array => Some(Notices::count_cell("[", self.json.count(value), "item", "]")),
+            Type::Scalar => (inside.len() > LONGEST_TOKEN).then(|| self.notices.blob(bytes)),
+            Type::String => match Texture::of(inside, named_path) {
+                Texture::Token => None,
+                Texture::Blob => Some(self.notices.blob(bytes)),
+                Texture::Prose => return self.write_opening(bytes, limit, out),
+            },
+        };
+        out.extend_from_slice(short_form.as_deref().unwrap_or(bytes));
+        short_form.is_none()
+    }
+
+    fn write_opening(self, string: &[u8], limit: usize, out: &mut Vec<u8>) -> bool {
+        let inside = &string[1..string.len() - 1];
+        let mut starts = (0..inside.len()).filter(|&at| !is_continuation(inside[at]));
+        let Some(most) = starts.nth(limit) else {
+            out.extend_from_slice(string);
+            return true;
+        };
+        let end = Passage { text: inside, syntax: Syntax::Json }.cut_back(most, 0);
+        if end == 0 {
+            out.extend_from_slice(&self.notices.blob(string));
+        } else {
+            out.extend_from_slice(string[..=end].trim_ascii_end());
+            out.extend_from_slice("…\"".as_bytes());
+        }
+        false
+    }
+}

@@ -1,0 +1,255 @@
+//! Chooses, from a sample, which fields identify an item and in what order the rest earn a place.
+
+use std::cmp::Reverse;
+
+use super::fields::{Field, Fields, ROOT, Step};
+use super::names::Name;
+use super::patterns::Wish;
+use super::profile::{Content, Profile};
+use crate::rank::Query;
+use crate::rank::letters::words;
+use crate::scan::{Json, Type};
+
+/// A field that can be a column.
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub field: usize,
+    pub content: Content,
+    /// How much it looks like a status, from 0 to 100.
+    pub status: i64,
+    /// It had one value throughout the sample.
+    pub looks_constant: bool,
+    /// It had few values in the sample, so that one more would be news.
+    pub is_categorical: bool,
+    /// No two items of the sample shared a value.
+    pub is_unique: bool,
+    pub is_kept: bool,
+    /// Around 100 for a good column, and below 30 for one that is rarely of use.
+    pub priority: i64,
+}
+
+/// The columns of a list. The roles are places in `all`.
+pub struct Columns {
+    /// Best first, whatever their roles.
+    pub all: Vec<Column>,
+    /// It depends on the list alone, so that a model can ask for an item by it later.
+    pub id: Option<usize>,
+    pub label: Option<usize>,
+    pub status: Option<usize>,
+    pub date: Option<usize>,
+    /// Those that the query names, best first.
+    pub named: Vec<usize>,
+}
+
+pub struct Chooser<'a> {
+    pub json: Json<'a>,
+    pub fields: &'a Fields<'a>,
+    pub profiles: &'a [Profile],
+    /// The list's own key: `jobs` makes `jobId` a better id than `roleId`.
+    pub list_key: &'a [u8],
+    /// The items have keys, which are their ids.
+    pub is_keyed: bool,
+    pub query: &'a Query,
+}
+
+impl Chooser<'_> {
+    pub fn choose(&self) -> Columns {
+        let mut all: Vec<Column> =
+            (1..self.fields.all.len()).filter_map(|id| self.column(id)).collect();
+        all.sort_by_key(|column| Reverse(column.priority));
+        // Ties go to the field that comes first, which neither the query nor the options can move.
+        let best = |rank: &dyn Fn(usize, &Column) -> i64| {
+            let ranks = all
+                .iter()
+                .enumerate()
+                .map(|(place, column)| (rank(place, column), Reverse(column.field), place));
+            ranks.max().filter(|&(rank, ..)| rank > 0).map(|(.., place)| place)
+        };
+        let id = best(&|_, column| if self.is_keyed { 0 } else { self.id_rank(column) });
+        let label = best(&|place, column| {
+            if Some(place) == id { 0 } else { self.label_rank(column, id.map(|id| &all[id])) }
+        });
+        let shallow = |column: &Column| 100 - 15 * self.profile(column).depth;
+        let status = best(&|_, column| {
+            let is_useful = column.status >= 60 && self.is_usual(column);
+            i64::from(is_useful)
+                * (column.status + shallow(column) - 100 - 30 * i64::from(column.looks_constant))
+        });
+        let date = best(&|_, column| {
+            let is_stamp = column.content == Content::Integer && self.field(column).name.is_date;
+            let is_date = (column.content == Content::Date || is_stamp) && !column.looks_constant;
+            i64::from(is_date && self.is_usual(column)) * shallow(column)
+        });
+        let (mut named, mut covered) = (Vec::new(), 0);
+        while named.len() < 3
+            && let Some(place) = best(&|_, column| self.naming(column, !covered))
+        {
+            let profile = self.profile(&all[place]);
+            covered |= profile.terms | profile.terms_above;
+            named.push(place);
+        }
+        Columns { all, id, label, status, date, named }
+    }
+
+    fn field(&self, column: &Column) -> &Field<'_> {
+        &self.fields.all[column.field]
+    }
+
+    fn profile(&self, column: &Column) -> &Profile {
+        &self.profiles[column.field]
+    }
+
+    fn sampled(&self) -> i64 {
+        self.profiles[ROOT].present
+    }
+
+    /// At least a third of the items have a value in it.
+    fn is_usual(&self, column: &Column) -> bool {
+        self.profile(column).filled * 3 >= self.sampled()
+    }
+
+    /// The nearest field above that has a key.
+    fn owner(&self, field: &Field<'_>) -> &Field<'_> {
+        let parent = &self.fields.all[field.parent];
+        if parent.step == Step::Each { &self.fields.all[parent.parent] } else { parent }
+    }
+
+    fn column(&self, id: usize) -> Option<Column> {
+        let (field, profile) = (&self.fields.all[id], &self.profiles[id]);
+        let is_regular = |&child: &usize| self.profiles[child].present * 2 > profile.filled;
+        let is_object = self.json.type_of(profile.example) == Type::Object;
+        if field.step == Step::Each || is_object && field.children.iter().any(is_regular) {
+            return None;
+        }
+        let content = Content::of(self.json, profile.example, field.name.is_path);
+        let is_categorical = content != Content::Container
+            && profile.mean_bytes() <= 32
+            && (profile.distinct <= 2 || profile.distinct * 2 <= profile.present);
+        let names_a_status =
+            matches!(&field.key.to_ascii_lowercase()[..], b"name" | b"code" | b"value");
+        let status =
+            if names_a_status { self.owner(field).name.status - 10 } else { field.name.status };
+        let is_short = profile.mean_bytes() <= 32 && content != Content::Container;
+        let status =
+            if is_categorical || is_short && profile.distinct <= 6 { status.max(0) } else { 0 };
+        let mut column = Column {
+            field: id,
+            content,
+            status,
+            looks_constant: profile.distinct == 1
+                && profile.present == self.sampled()
+                && !field.is_repeated,
+            is_categorical: is_categorical || status > 0,
+            is_unique: profile.distinct == profile.present && profile.filled == self.sampled(),
+            is_kept: field.path.wish == Wish::Keep && (field.children.is_empty() || is_object),
+            priority: 0,
+        };
+        column.priority = self.priority(&column);
+        Some(column)
+    }
+
+    /// Distinguishing, shallow and cheap fields come first; links and repeated text come last.
+    fn priority(&self, column: &Column) -> i64 {
+        let (Name { id, label, .. }, profile) = (self.field(column).name, self.profile(column));
+        let by_content = match column.content {
+            Content::Useless => -150,
+            Content::Url => -50,
+            Content::Container => -30,
+            Content::Token if profile.mean_bytes() > 20 && id == 0 => -15,
+            Content::Flag => -10,
+            _ => 0,
+        };
+        let is_repeated_text = profile.mean_bytes() > 32 && profile.distinct * 3 <= profile.present;
+        let is_asked_for = profile.terms | profile.terms_above != 0;
+        100 + by_content + id.max(label).max(column.status) / 3
+            - 15 * profile.depth
+            - profile.mean_bytes().min(80) / 4
+            - 80 * (self.sampled() - profile.filled) / self.sampled()
+            - 25 * i64::from(profile.distinct == 1)
+            - 30 * i64::from(is_repeated_text)
+            + 30 * i64::from(is_asked_for)
+    }
+
+    fn id_rank(&self, column: &Column) -> i64 {
+        let (field, profile) = (self.field(column), self.profile(column));
+        let by_content = match column.content {
+            Content::Token => 20,
+            Content::Integer if field.step == Step::Position => 21,
+            Content::Integer => 0,
+            Content::Prose if field.name.id > 0 => 0,
+            Content::Url => 10,
+            _ => return 0,
+        };
+        let is_plausible = profile.filled * 2 >= self.sampled()
+            && profile.distinct * 3 > profile.present
+            && profile.distinct > 1;
+        if !is_plausible || profile.mean_bytes() > 160 || field.name.id.max(by_content) == 0 {
+            return 0;
+        }
+        let first_word =
+            words(field.key).next().filter(|word| word.len() > 2 && field.name.words > 1);
+        let is_of = |owner: &[u8]| {
+            let starts_with = |word: &[u8], start: &[u8]| {
+                word.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
+            };
+            i64::from(
+                first_word.is_some_and(|first| words(owner).any(|word| starts_with(word, first))),
+            )
+        };
+        let belongs = (14 * is_of(self.owner(field).key)).max(8 * is_of(self.list_key));
+        30 + field.name.id.max(by_content) + belongs
+            - 15 * profile.depth
+            - profile.mean_bytes() / 8
+            - 25 * i64::from(profile.distinct < profile.present)
+            - 30 * (self.sampled() - profile.filled) / self.sampled()
+    }
+
+    fn label_rank(&self, column: &Column, id: Option<&Column>) -> i64 {
+        let (field, profile) = (self.field(column), self.profile(column));
+        let is_text = matches!(column.content, Content::Prose | Content::Token);
+        if !is_text || !self.is_usual(column) || profile.distinct < 2 {
+            return 0;
+        }
+        let example = self.json.inside(profile.example);
+        if id.is_some_and(|id| self.json.inside(self.profile(id).example).ends_with(example)) {
+            return 0;
+        }
+        // An id that is a name already tells a reader something; a number or hash does not.
+        let speaks = self.is_keyed
+            || id.is_some_and(|id| {
+                id.is_unique && (self.field(id).name.label > 0 || self.field(id).name.is_path)
+            });
+        let is_prose = column.content == Content::Prose;
+        field.name.label.max(30 * i64::from(is_prose)) + 5 * i64::from(is_prose)
+            - 22 * profile.depth
+            - 20 * (profile.present - profile.distinct) / profile.present
+            - if speaks { 45 } else { 10 }
+    }
+
+    /// How well the query's terms among `open` name a column; positive if they do.
+    fn naming(&self, column: &Column, open: u32) -> i64 {
+        let (field, profile) = (self.field(column), self.profile(column));
+        let (own, above) = (profile.terms & open, profile.terms_above & open & !profile.terms);
+        let stands_for_owner = field.name.label.max(field.name.id) > 0;
+        if own == 0 && (above == 0 || !stands_for_owner) || !self.is_usual(column) {
+            return 0;
+        }
+        let count = |terms: u32| i64::from(terms.count_ones());
+        let implied = self.query.bits(|term| term.implied);
+        let plural = self.query.bits(|term| term.plural);
+        let unmatched = if own == 0 { 0 } else { (field.name.words - count(profile.terms)).max(0) };
+        let by_content = match column.content {
+            Content::Url | Content::Useless if unmatched > 0 || own == 0 => -25,
+            Content::Container if !field.children.is_empty() => -25,
+            _ => 0,
+        };
+        40 * count(own) + 28 * count(above) - 15 * count((own | above) & implied)
+            + 5 * count((own | above) & plural)
+            + by_content
+            + field.name.label / 20
+            - 8 * unmatched
+            - 5 * profile.depth
+            - 15 * i64::from(column.looks_constant)
+            - 10
+    }
+}

@@ -1,0 +1,160 @@
+//! All that is known about one list before any budget is spent on it.
+
+use super::Item;
+use super::census::{Count, Tally, census};
+use super::columns::{Chooser, Column, Columns};
+use super::fields::{Fields, Step};
+use super::patterns::{FieldPath, Wish};
+use super::profile::{Content, Profile, is_empty, profile, sample_places};
+use crate::job::Job;
+use crate::rank::Hit;
+use crate::scan::{Json, Type, Value};
+
+/// How many columns are counted over every item, besides those with a role.
+const MOST_WATCHED: usize = 20;
+
+pub struct Table<'a> {
+    pub json: Json<'a>,
+    pub list: Value,
+    pub count: usize,
+    pub sample: Vec<Item>,
+    pub fields: Fields<'a>,
+    pub profiles: Vec<Profile>,
+    pub columns: Columns,
+    /// The items are scalars or rows already, and are shown as they are, with no header of columns.
+    pub is_bare: bool,
+    /// By column, for those that were counted.
+    tallies: Vec<Option<Tally>>,
+}
+
+impl<'a> Table<'a> {
+    /// Reads a sample of a list that has items. `key` is the list's own, and `path` leads to it.
+    pub fn new(
+        job: &'a Job<'a>,
+        json: Json<'a>,
+        list: Value,
+        key: &[u8],
+        path: &FieldPath,
+        hits: &[Hit],
+    ) -> Self {
+        let count = json.count(list);
+        let mut places = sample_places(count, list.len()).into_iter().peekable();
+        let sample: Vec<Item> = Item::all(json, list)
+            .filter(|item| places.next_if_eq(&item.index()).is_some())
+            .collect();
+        let values: Vec<Value> = sample.iter().map(|item| item.value()).collect();
+        let mut fields = Fields::new(json, &job.patterns, path.item());
+        let profiles = profile(json, &mut fields, &values, hits);
+        let is_keyed = json.type_of(list) == Type::Object;
+        let chooser = Chooser {
+            json,
+            fields: &fields,
+            profiles: &profiles,
+            list_key: key,
+            is_keyed,
+            query: &job.query,
+        };
+        let columns = chooser.choose();
+        let records = values.iter().filter(|&&value| Self::has_fields(json, value)).count();
+        let is_bare = records * 2 < values.len() || columns.all.is_empty();
+        Self { json, list, count, sample, fields, profiles, columns, is_bare, tallies: Vec::new() }
+    }
+
+    /// Whether an item is an object, or a list of them.
+    pub fn has_fields(json: Json<'_>, item: Value) -> bool {
+        matches!(json.bytes(item), [b'{', b'"', ..] | [b'[', b'{', ..])
+    }
+
+    pub fn is_keyed(&self) -> bool {
+        self.json.type_of(self.list) == Type::Object
+    }
+
+    pub fn column(&self, place: usize) -> &Column {
+        &self.columns.all[place]
+    }
+
+    pub fn profile(&self, place: usize) -> &Profile {
+        &self.profiles[self.column(place).field]
+    }
+
+    pub fn column_name(&self, place: usize) -> Vec<u8> {
+        self.fields.column_name(self.column(place).field)
+    }
+
+    /// Whether a column may be shown under a header.
+    pub fn can_show(&self, place: usize) -> bool {
+        !self.is_bare
+            && !self.is_dropped(place)
+            && self.fields.all[self.column(place).field].step != Step::Position
+    }
+
+    pub fn is_dropped(&self, place: usize) -> bool {
+        self.fields.all[self.column(place).field].path.wish == Wish::Drop
+    }
+
+    pub fn is_path(&self, place: usize) -> bool {
+        self.fields.all[self.column(place).field].name.is_path
+    }
+
+    /// Items have no id of their own, as in a log.
+    pub fn is_log(&self) -> bool {
+        !self.is_keyed() && self.columns.id.is_none_or(|id| !self.column(id).is_unique)
+    }
+
+    pub fn mean_item_bytes(&self) -> usize {
+        self.list.len() / self.count
+    }
+
+    /// Counts, over every item, the columns that look constant or categorical.
+    pub fn take_census(&mut self) {
+        let Columns { all, status, named, .. } = &self.columns;
+        let is_countable = |&place: &usize| {
+            let column = &all[place];
+            (column.looks_constant || column.is_categorical) && !self.is_dropped(place)
+        };
+        let mut places: Vec<usize> = (0..all.len()).filter(is_countable).collect();
+        let has_role =
+            |place: usize| *status == Some(place) || named.contains(&place) || all[place].is_kept;
+        // Looking into nested lists costs a pass over most of the text, which only a status repays.
+        places.retain(|&place| {
+            all[place].status >= 80 || !self.fields.all[all[place].field].is_repeated
+        });
+        places.sort_by_key(|&place| (!has_role(place), all[place].status < 80));
+        places.truncate(MOST_WATCHED);
+        let watched: Vec<usize> = places.iter().map(|&place| all[place].field).collect();
+        self.tallies = all.iter().map(|_| None).collect();
+        for (place, tally) in
+            places.into_iter().zip(census(self.json, &mut self.fields, self.list, &watched))
+        {
+            self.tallies[place] = Some(tally);
+        }
+    }
+
+    pub fn tally(&self, place: usize) -> Option<&Tally> {
+        self.tallies.get(place)?.as_ref()
+    }
+
+    /// The value that every item has in a column.
+    pub fn constant(&self, place: usize) -> Option<Value> {
+        self.tally(place).filter(|_| self.column(place).looks_constant)?.constant(self.count)
+    }
+
+    /// The values that few items have where most agree, each with its column's status rank.
+    /// A status may be rare at one in five; anything else must be far rarer.
+    pub fn rare_values(&self) -> impl Iterator<Item = (i64, &Count)> {
+        (0..self.columns.all.len())
+            .filter_map(|place| Some((self.column(place), self.tally(place)?)))
+            .flat_map(move |(column, tally)| {
+                let total = tally.total();
+                let is_category = column.content != Content::Container
+                    && (column.status > 0 || tally.counts.len() <= 3);
+                let one_in = if column.status >= 80 { 5 } else { 40 };
+                let is_rare = move |count: &&Count| {
+                    is_category
+                        && count.times * one_in <= total
+                        && !is_empty(self.json.bytes(count.value))
+                };
+                tally.counts.iter().filter(is_rare).map(|count| (column.status, count))
+            })
+    }
+}
