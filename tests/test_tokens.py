@@ -93,6 +93,7 @@ def test_a_run_of_millions(encoding, character, size):
     assert snugjson.count_tokens(character * size, encoding.name) == part * size // 4096
 
 
+@pytest.mark.one_backend
 def test_a_limit_is_exact(meter):
     texts = [*mixtures(4, ASCII + WIDER, count=60, longest=3000), "word, " * 2000, " " * 4096]
     for text in map(str.encode, texts):
@@ -102,6 +103,7 @@ def test_a_limit_is_exact(meter):
 
 
 @pytest.mark.parametrize(("unit", "size"), [("bytes", 10), ("chars", 4)])
+@pytest.mark.one_backend
 def test_other_units(unit, size):
     meter, text = Meter(unit, None), "aé語😀".encode()
     assert meter.size(text) == meter.size_within(text, size) == size
@@ -121,6 +123,7 @@ def test_threads_get_the_same_counts(encoding):
 
 
 @pytest.mark.parametrize("kept", [0, 20, 5000, -1])
+@pytest.mark.one_backend
 def test_a_vocabulary_cut_short_is_refused(tmp_path, kept):
     path = tmp_path / "short.bin"
     path.write_bytes((VOCABULARIES / "cl100k_base.bin").read_bytes()[:kept])
