@@ -39,14 +39,8 @@ impl Pager<'_> {
             let pager = Pager { request: super::Request { fields: &[], ..request }, ..self };
             return pager.document(&document, Some(""), pointer, false, super::MOST_STRINGS);
         }
-        let mut table = Table::new(
-            self.job,
-            json,
-            value,
-            json.key(container),
-            &FieldPath::default(),
-            &fitter.found.matches,
-        );
+        let mut table =
+            Table::new(self.job, json, container, &FieldPath::default(), &fitter.found.matches);
         let (items, unknown) = self.select(fitter, &mut table)?;
         if request.offset >= items.len() {
             return Err(format!(

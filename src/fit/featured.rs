@@ -33,6 +33,8 @@ pub struct Allowance {
     pub best: Cost,
     /// The total up to which lesser matches are added.
     pub lesser: Cost,
+    /// The least that is worth giving to a best match that must be shrunk.
+    pub least: Cost,
 }
 
 impl Fitter<'_> {
@@ -59,7 +61,7 @@ impl Fitter<'_> {
             let left = if is_equal { allowance.best } else { allowance.lesser } - spent - frame;
             let slice = if rank < contenders { left / (contenders - rank) } else { left / 2 };
             let may_shrink = if rank < contenders {
-                slice >= job.tokens(30)
+                slice >= allowance.least
             } else {
                 slice >= job.tokens(150) && rank < 6
             };

@@ -15,7 +15,7 @@ const MOST_SHARING: usize = 48;
 impl Fitter<'_> {
     pub(super) fn list(&self, child: Child, budget: Cost, place: &Place) -> Option<Piece> {
         let (job, list, hits) = (self.job, child.value, &self.found.matches);
-        let mut table = Table::new(job, self.json, list, self.json.key(child), &place.path, hits);
+        let mut table = Table::new(job, self.json, child, &place.path, hits);
         table.take_census();
         let mut matches = Matches::new(self.json, list, table.count, hits, LEAST_SCORE);
         matches.weigh_identity(&mut table, hits);
@@ -24,7 +24,7 @@ impl Fitter<'_> {
 
         let allowance = self.allowance(&mut table, &matches, &order, budget);
         let related = self.related(&matches.ranked, allowance, place);
-        let summary = summary(&table, &related, table.count);
+        let summary = summary(&table, &related, table.count - 1);
         let header_price =
             if table.is_bare { 0 } else { job.size(summary.as_bytes()) + job.tokens(8) };
         let room = budget
@@ -71,7 +71,9 @@ impl Fitter<'_> {
         budget: Cost,
     ) -> Allowance {
         let share = budget * Cost::from(self.job.options.related_share) / 1000;
-        let Some(best) = matches.ranked.first() else { return Allowance { best: 0, lesser: 0 } };
+        let Some(best) = matches.ranked.first() else {
+            return Allowance { best: 0, lesser: 0, least: 1 };
+        };
         let places = order.identity(table);
         let sample = table.sample.clone();
         let grid = Grid::new(table, sample, &places);
@@ -83,7 +85,7 @@ impl Fitter<'_> {
             - sampled * signed(table.count) / signed(grid.items.len()) * 21 / 20;
         if order.is_survey {
             let best = if spare > 0 { spare.min(share) } else { 0 };
-            return Allowance { best, lesser: best };
+            return Allowance { best, lesser: best, least: self.job.tokens(200) };
         }
         let is_clear =
             matches.ranked.get(1).is_none_or(|second| second.score * 3 <= best.score * 2);
@@ -91,6 +93,7 @@ impl Fitter<'_> {
         let frame = self.job.tokens(if table.is_bare { 24 } else { 44 });
         Allowance {
             best: best.min(budget - frame),
+            least: self.job.tokens(30),
             lesser: if spare > 0 { spare.min(share) } else { share }.min(budget - frame),
         }
     }
@@ -133,7 +136,10 @@ impl Fitter<'_> {
         place: &Place,
     ) -> Vec<u8> {
         let table = rows.table;
-        let mut out = Joiner::new(table.is_keyed(), !place.is_inline);
+        let mut out = Joiner::new(
+            table.is_keyed(),
+            !place.is_inline && (!table.is_bare || self.main == Some(table.list)),
+        );
         if !table.is_bare || !plan.counts.is_empty() {
             let has_rows = !rows.as_objects
                 && (0..plan.fates.len())
@@ -198,7 +204,9 @@ fn summary(table: &Table<'_>, related: &[(Item, Piece)], short: usize) -> String
             parts.push(format!("{count}{what} {} {state}", verb(count, "is", "are")));
         }
     }
-    if short > 0 {
+    if short == table.count {
+        parts.push("all show short fields".to_owned());
+    } else if short > 0 {
         parts.push(format!("{short} {} short fields", verb(short, "shows", "show")));
     }
     let colon = if parts.is_empty() { "" } else { ": " };

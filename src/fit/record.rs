@@ -143,7 +143,9 @@ impl Record<'_> {
             }
             _ => by_size / 4,
         };
-        base * 4 / (4 + node.depth) + node.relevance * node.relevance.min(300) / 40 + 1
+        let by_query = node.relevance * node.relevance.min(300) / 40;
+        // A larger value needs more room to show the same match.
+        base * 4 / (4 + node.depth) + by_query * (25 + part.min(25)) / 50 + 1
     }
 
     /// What it costs to show a node besides its value: its key, and all above it not yet shown.

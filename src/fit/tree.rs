@@ -8,7 +8,7 @@ use crate::job::signed;
 use crate::locate::{FEW, is_collection};
 use crate::rank::{Evidence, Hit, Rarity, within};
 use crate::scan::{Child, Type, Value};
-use crate::tier::{Content, FieldPath, Name, Texture, Wish, is_empty};
+use crate::tier::{Content, FieldPath, Name, Texture, Wish, is_empty, pair};
 
 /// A container or string up to this long is shown whole or not at all.
 const SMALL_CONTAINER: usize = 64;
@@ -109,7 +109,8 @@ impl Fitter<'_> {
             return if is_small { Shape::Small } else { Shape::Large };
         }
         let has_patterns = !self.job.patterns.is_empty() && json.bytes(value).contains(&b'"');
-        if value.len() <= SMALL_CONTAINER && !has_patterns || value.len() == 2 {
+        let is_pair = value.len() <= SMALL_STRING && pair(json, value).is_some();
+        if (value.len() <= SMALL_CONTAINER || is_pair) && !has_patterns || value.len() == 2 {
             return Shape::Small;
         }
         let has_room = nodes < NODES.0
@@ -159,11 +160,10 @@ impl Fitter<'_> {
             let is_failure =
                 within(alarms, node.child.range()).iter().any(|hit| hit.has(Hit::EXACT));
             let (key, value) = scores[id];
-            node.relevance = key / 2
-                + value / 3
-                + inherited[id] / 4
-                + beside[node.parent] / 8
-                + 30 * i64::from(is_failure);
+            let is_list = node.shape == Shape::Large && self.json.is_container(node.child.value);
+            let beside = if is_list { 0 } else { beside[node.parent] };
+            node.relevance =
+                key / 2 + value / 3 + inherited[id] / 4 + beside / 8 + 30 * i64::from(is_failure);
             let wished = if node.path.wish == Wish::Keep { 100 * PLAIN } else { 0 };
             node.relevance += wished;
             node.priority =

@@ -5,7 +5,7 @@ mod query;
 mod search;
 
 pub use query::{MAX_TERMS, Query};
-pub use search::{Found, Hit, Syntax, search, within};
+pub use search::{Found, Hit, Syntax, alarm_terms, search, within};
 
 const TRAITS: usize = 5;
 /// What each of a [`Hit`]'s traits is worth, in the order of their bits.

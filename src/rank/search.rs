@@ -27,6 +27,14 @@ const ALARM_WORDS: [&str; 16] = [
 static ALARMS: LazyLock<Vec<Term>> =
     LazyLock::new(|| ALARM_WORDS.iter().map(|word| Term::new(word, Ending::English)).collect());
 
+/// The query's terms that only say that something failed.
+pub fn alarm_terms(query: &Query) -> u32 {
+    query.bits(|term| {
+        term.ending == Ending::English
+            && ALARM_WORDS.iter().any(|word| term.lower.starts_with(word.as_bytes()))
+    })
+}
+
 /// One place where a term stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {

@@ -9,12 +9,17 @@ use crate::rank::{Evidence, Found, Hit, Rarity, UNIQUE, within};
 
 /// No budget in use shows more lines from the middle than this.
 const MOST_ANCHORS: usize = 400;
+/// What it adds to an error line that it is written as a verdict, like `Error:` or `FAILED`.
+const VERDICT: i64 = 4 * UNIQUE;
 
 #[derive(Clone, Copy)]
 pub struct Anchor {
     pub line: Line,
     /// An earlier anchor has the same signature.
     pub is_repeat: bool,
+    /// It is among the best, whose context is worth more than the other anchors.
+    pub is_leading: bool,
+    pub score: i64,
 }
 
 /// What is left of a line's start without the words that hold a digit: times, counters and ids.
@@ -54,11 +59,20 @@ fn lines_with(text: &[u8], mut hits: &[Hit]) -> Vec<(Line, Evidence)> {
 /// Orders lines by score, and near-identical ones after all that differ.
 fn ranked(text: &[u8], mut scored: Vec<(i64, Line)>) -> Vec<Anchor> {
     scored.sort_by_key(|&(score, _)| Reverse(score));
+    let best = scored.first().map_or(0, |&(score, _)| score);
     let mut seen: HashMap<Vec<u8>, usize> = HashMap::new();
     let mut anchors: Vec<(usize, Anchor)> = Vec::new();
-    for (_, line) in scored.into_iter().take(MOST_ANCHORS * 4) {
+    for (score, line) in scored.into_iter().take(MOST_ANCHORS * 4) {
         let times = seen.entry(signature(&text[line.start..line.end])).or_default();
-        anchors.push(((*times).min(2), Anchor { line, is_repeat: *times > 0 }));
+        anchors.push((
+            (*times).min(2),
+            Anchor {
+                line,
+                is_repeat: *times > 0,
+                is_leading: *times == 0 && score * 4 >= best * 3,
+                score,
+            },
+        ));
         *times += 1;
     }
     anchors.sort_by_key(|&(times, _)| times);
@@ -66,13 +80,15 @@ fn ranked(text: &[u8], mut scored: Vec<(i64, Line)>) -> Vec<Anchor> {
 }
 
 /// The lines that match the query at least a third as well as the best one does.
-pub fn related_lines(text: &[u8], found: &Found, count: usize) -> Vec<Anchor> {
+pub fn related_lines(text: &[u8], found: &Found, count: usize, alarm_terms: u32) -> Vec<Anchor> {
     let lines = lines_with(text, &found.matches);
     let rarity = Rarity::new(count, lines.iter().map(|&(_, held)| held));
     let score = |&(line, held): &(Line, Evidence)| {
         let has_verdict =
             within(&found.alarms, line.start..line.end).iter().any(|hit| hit.has(Hit::EXACT));
-        let score = rarity.score(held);
+        // Asking what failed is answered by the error lines, not by each line that says "fail".
+        let score = rarity.score(held.only(!alarm_terms));
+        let score = score + rarity.score(held.only(alarm_terms)).min(score) / 2;
         (score + score / 2 * i64::from(has_verdict), line)
     };
     let mut scored: Vec<_> = lines.iter().map(score).collect();
@@ -89,7 +105,15 @@ pub fn error_lines(text: &[u8], found: &Found, count: usize) -> Vec<Anchor> {
     let score = |&(line, held): &(Line, Evidence)| {
         let lateness = signed(line.start) * UNIQUE / signed(text.len());
         let is_verdict = held.terms(Hit::EXACT) != 0;
-        (rarity.score(held) / 4 + lateness + 3 * UNIQUE * i64::from(is_verdict), line)
+        (rarity.score(held) / 4 + lateness + VERDICT * i64::from(is_verdict), line)
     };
-    ranked(text, lines.iter().map(score).collect())
+    let mut anchors = ranked(text, lines.iter().map(score).collect());
+    // Where there are verdicts, few of the lines that merely mention a failure matter.
+    let verdicts = anchors.iter().filter(|anchor| anchor.score >= VERDICT).count();
+    let mut mentions = 0;
+    anchors.retain(|anchor| {
+        mentions += usize::from(anchor.score < VERDICT);
+        verdicts == 0 || anchor.score >= VERDICT || mentions <= 8
+    });
+    anchors
 }

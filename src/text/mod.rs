@@ -11,7 +11,7 @@ pub use passage::Passage;
 use selection::Selection;
 
 use crate::job::{Cost, Job};
-use crate::rank::{Found, Syntax, search};
+use crate::rank::{Found, Syntax, UNIQUE, alarm_terms, search};
 use crate::render::Notices;
 
 /// One line, with its line break if it has one.
@@ -58,7 +58,7 @@ impl<'a> Lines<'a> {
     pub fn new(job: &'a Job<'a>, text: &'a [u8]) -> Self {
         let found = search(text, Syntax::Plain, &job.query);
         let count = count_lines(text);
-        let related = related_lines(text, &found, count);
+        let related = related_lines(text, &found, count, alarm_terms(&job.query));
         let errors = error_lines(text, &found, count);
         Self {
             job,
@@ -85,11 +85,20 @@ impl<'a> Lines<'a> {
         for line in ends {
             kept.take(line, kept.spent() + budget / 12);
         }
+        // In percent of the related share, and of the budget. One word that matches says little.
+        let (for_related, for_errors) = match self.related.first() {
+            None => (0, 70),
+            Some(best) if best.score > 4 * UNIQUE || self.errors.is_empty() => (140, 25),
+            Some(_) if alarm_terms(&self.job.query) != 0 => (40, 70),
+            Some(_) => (100, 40),
+        };
         let related_share = budget * Cost::from(self.job.options.related_share) / 1000;
-        let until = kept.spent() + related_share;
-        kept.take_anchors(&self.related, until);
-        let error_share = if self.related.is_empty() { budget * 3 / 5 } else { budget * 3 / 10 };
-        kept.take_anchors(&self.errors, budget.min(kept.spent() + error_share));
+        kept.take_anchors(
+            &self.related,
+            budget.min(kept.spent() + related_share * for_related / 100),
+            2,
+        );
+        kept.take_anchors(&self.errors, budget.min(kept.spent() + budget * for_errors / 100), 0);
         kept.grow_ends(true);
         // With nothing to stand out against, look-alike lines are the content, as in a table.
         if self.related.is_empty() && self.errors.is_empty() {

@@ -1,6 +1,7 @@
 //! The lines chosen so far, what they cost, and the text that they make.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::anchors::{Anchor, signature};
 use super::{Line, Lines, Passage, count_lines};
@@ -14,6 +15,9 @@ const SHORTEST_RUN: usize = 4;
 const MOST_COMPARED: usize = 20_000;
 /// How many anchors get more context than the lines next to them.
 const WITH_CONTEXT: usize = 3;
+
+/// The first and last line around an anchor, each while it can still move outward.
+type Window = (Option<Line>, Option<Line>);
 
 struct Kept {
     end: usize,
@@ -103,36 +107,46 @@ impl<'a> Selection<'a> {
     }
 
     /// Keeps anchors, best first, and the lines around them, until the total is `until`.
-    pub fn take_anchors(&mut self, anchors: &[Anchor], until: Cost) {
-        let text = self.lines.text;
-        let for_anchors = self.spent + (until - self.spent) * 2 / 3;
-        let (mut taken, mut misses, mut repeats) = (Vec::new(), 0, 0);
+    /// The leading ones get `early_rounds` of context before any other is taken.
+    pub fn take_anchors(&mut self, anchors: &[Anchor], until: Cost, early_rounds: usize) {
+        let share = until - self.spent;
+        let (leading, others): (Vec<Anchor>, Vec<Anchor>) =
+            anchors.iter().partition(|anchor| anchor.is_leading);
+        let mut windows = Vec::new();
+        self.take_each(&leading, until - share / 5, &mut windows);
+        self.add_context(&mut windows, 0..early_rounds, until);
+        self.take_each(&others, until - share / 2, &mut windows);
+        self.add_context(&mut windows, 0..40, until);
+    }
+
+    fn take_each(&mut self, anchors: &[Anchor], until: Cost, windows: &mut Vec<Window>) {
+        let (mut misses, mut repeats) = (0, 0);
         for anchor in anchors {
-            repeats += usize::from(anchor.is_repeat);
             // The best line may have the whole budget, since half of it would be no answer.
-            let is_kept = if taken.is_empty() && until > self.spent {
-                self.take(anchor.line, self.budget) || self.take_or_cut(anchor.line, until)
-            } else {
-                self.take_or_cut(anchor.line, for_anchors)
-            };
-            if !is_kept {
-                misses += 1;
-            } else if !anchor.is_repeat {
-                taken.push((Some(anchor.line), Some(anchor.line)));
+            let is_best = windows.is_empty() && until > self.spent;
+            let is_kept = is_best && self.take(anchor.line, self.budget)
+                || self.take_or_cut(anchor.line, until);
+            misses += usize::from(!is_kept);
+            repeats += usize::from(anchor.is_repeat);
+            if is_kept && !anchor.is_repeat {
+                windows.push((Some(anchor.line), Some(anchor.line)));
             }
             if misses == 4 || repeats == 24 {
                 break;
             }
         }
-        for round in 0..40 {
-            let widened = if round < 2 {
-                taken.len()
-            } else if round < 10 {
-                WITH_CONTEXT
-            } else {
-                1
+    }
+
+    /// Widens all windows a little, the first few more, and the first most.
+    fn add_context(&mut self, windows: &mut [Window], rounds: Range<usize>, until: Cost) {
+        let text = self.lines.text;
+        for round in rounds {
+            let widened = match round {
+                0..2 => windows.len(),
+                2..10 => WITH_CONTEXT,
+                _ => 1,
             };
-            for (rank, (first, last)) in taken.iter_mut().take(widened).enumerate() {
+            for (rank, (first, last)) in windows.iter_mut().take(widened).enumerate() {
                 // What a heading announces follows it, so the best line reaches further down.
                 for _ in 0..if rank == 0 { 3 } else { 1 } {
                     *last = last.and_then(|line| self.widen(line, line.next(text)?, until));

@@ -1,10 +1,11 @@
 //! One value at one tier: whole, cut at a word, or named by its kind and size.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr_iter};
 
 use crate::rank::Syntax;
 use crate::rank::letters::{char_at, is_continuation, is_unspaced};
 use crate::render::Notices;
+use crate::scan::string::is_escaped;
 use crate::scan::{Json, Type, Value};
 use crate::text::Passage;
 
@@ -27,7 +28,7 @@ pub enum Texture {
 }
 
 pub fn is_url(inside: &[u8]) -> bool {
-    memmem::find(&inside[..inside.len().min(12)], b"://").is_some()
+    inside[..inside.len().min(12)].windows(3).any(|three| three == b"://")
 }
 
 /// Starts like `2026-01-31`.
@@ -39,44 +40,51 @@ impl Texture {
     /// Judges the inside of a string. `named_path` says that its key calls it a path or URL.
     pub fn of(inside: &[u8], named_path: bool) -> Self {
         let head = &inside[..inside.len().min(LONGEST_ADDRESS)];
+        if matches!(head, [b'{' | b'[', ..]) || is_broken_into_lines(head) {
+            return Self::Prose;
+        }
         let is_short = inside.len() <= LONGEST_ADDRESS;
-        let has_slash =
-            |word: &[u8]| memchr(b'/', word).is_some() || memmem::find(word, b"\\\\").is_some();
-        let Some(first_space) = memchr(b' ', head) else {
-            let is_address = named_path
+        if let Some(first_space) = memchr(b' ', head) {
+            let is_path = is_short && (named_path || is_spaced_path(head, first_space));
+            return if is_path { Self::Token } else { Self::Prose };
+        }
+        let is_address = || {
+            named_path
                 || is_url(head)
-                || head.contains(&b'/') && (head[0] == b'/' || head.contains(&b'.'));
-            let mut letters =
-                (0..head.len()).filter(|&at| head[at] >= 0xe0).filter_map(|at| char_at(inside, at));
-            return if matches!(head, [b'{' | b'[', ..])
-                || !is_address && !head.is_ascii() && letters.any(is_unspaced)
-            {
-                Self::Prose
-            } else if inside.len() <= LONGEST_TOKEN || is_address && is_short {
-                Self::Token
-            } else if is_short || !is_broken_into_lines(head) {
-                Self::Blob
-            } else {
-                Self::Prose
-            };
+                || head.contains(&b'/') && (head[0] == b'/' || head.contains(&b'.'))
         };
-        let is_path = || {
-            let last_word = head.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
-            let has_extension = last_word.iter().rev().take(6).skip(1).any(|&byte| byte == b'.');
-            has_slash(&head[..first_space])
-                && !is_url(head)
-                && (has_slash(last_word) || has_extension)
-        };
-        if is_short && (named_path || is_path()) && !is_broken_into_lines(head) {
+        let mut letters =
+            (0..head.len()).filter(|&at| head[at] >= 0xe0).filter_map(|at| char_at(inside, at));
+        if !head.is_ascii() && !is_address() && letters.any(is_unspaced) {
+            Self::Prose
+        } else if inside.len() <= LONGEST_TOKEN || is_short && is_address() {
             Self::Token
         } else {
-            Self::Prose
+            Self::Blob
         }
     }
 }
 
+/// Starts with a folder and ends with one or with a file's extension, as `docs/My Notes.md` does.
+fn is_spaced_path(text: &[u8], first_space: usize) -> bool {
+    let has_slash = |word: &[u8]| word.contains(&b'/') || word.windows(2).any(|two| two == b"\\\\");
+    let last_word = text.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+    let has_extension = || last_word.iter().rev().take(6).skip(1).any(|&byte| byte == b'.');
+    has_slash(&text[..first_space])
+        && !is_url(text)
+        && !text.iter().any(|byte| b"<\"".contains(byte))
+        && (has_slash(last_word) || has_extension())
+}
+
 fn is_broken_into_lines(inside: &[u8]) -> bool {
-    memmem::find_iter(inside, b"\\n").any(|at| !crate::scan::string::is_escaped(inside, at))
+    memchr_iter(b'\\', inside)
+        .any(|at| inside.get(at + 1) == Some(&b'n') && !is_escaped(inside, at))
+}
+
+/// The string in a list of one string, which is a common way to write a title.
+pub fn only_string(json: Json<'_>, list: Value) -> Option<Value> {
+    let first = json.bytes(list).starts_with(b"[\"").then(|| json.children(list).next())??.value;
+    (first.len() + 2 == list.len()).then_some(first)
 }
 
 /// Writes values at a tier.
@@ -100,6 +108,14 @@ impl Cells<'_> {
 
     /// Appends `value` in about `limit` characters, and says whether it is whole.
     pub fn write(self, value: Value, limit: usize, named_path: bool, out: &mut Vec<u8>) -> bool {
+        if limit > 0
+            && let Some(only) = only_string(self.json, value)
+        {
+            out.push(b'[');
+            let is_whole = self.write(only, limit, named_path, out);
+            out.push(b']');
+            return is_whole;
+        }
         let (bytes, inside) = (self.json.bytes(value), self.json.inside(value));
         let short_form = match self.json.type_of(value) {
             _ if self.is_copied(value, limit) => None,

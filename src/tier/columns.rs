@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::fields::{Field, Fields, ROOT, Step};
+use super::fields::{Field, Fields, Step};
 use super::names::Name;
 use super::patterns::Wish;
 use super::profile::{Content, Profile};
@@ -47,6 +47,10 @@ pub struct Chooser<'a> {
     pub profiles: &'a [Profile],
     /// The list's own key: `jobs` makes `jobId` a better id than `roleId`.
     pub list_key: &'a [u8],
+    /// The query's terms in that key. They say what the items are, not which field is wanted.
+    pub list_terms: u32,
+    /// How many items of the sample have fields.
+    pub records: i64,
     /// The items have keys, which are their ids.
     pub is_keyed: bool,
     pub query: &'a Query,
@@ -71,14 +75,16 @@ impl Chooser<'_> {
         });
         let shallow = |column: &Column| 100 - 15 * self.profile(column).depth;
         let status = best(&|_, column| {
-            let is_useful = column.status >= 60 && self.is_usual(column);
+            let least = if self.profile(column).distinct > 1 { 60 } else { 80 };
+            let is_useful =
+                column.status >= least && self.is_usual(column) && self.is_single(column);
             i64::from(is_useful)
                 * (column.status + shallow(column) - 100 - 30 * i64::from(column.looks_constant))
         });
         let date = best(&|_, column| {
             let is_stamp = column.content == Content::Integer && self.field(column).name.is_date;
             let is_date = (column.content == Content::Date || is_stamp) && !column.looks_constant;
-            i64::from(is_date && self.is_usual(column)) * shallow(column)
+            i64::from(is_date && self.is_usual(column) && self.is_single(column)) * shallow(column)
         });
         let (mut named, mut covered) = (Vec::new(), 0);
         while named.len() < 3
@@ -100,12 +106,17 @@ impl Chooser<'_> {
     }
 
     fn sampled(&self) -> i64 {
-        self.profiles[ROOT].present
+        self.records.max(1)
     }
 
-    /// At least a third of the items have a value in it.
+    /// At least a quarter of the items have a value in it.
     fn is_usual(&self, column: &Column) -> bool {
-        self.profile(column).filled * 3 >= self.sampled()
+        self.profile(column).filled * 4 >= self.sampled()
+    }
+
+    /// It mostly has one value in an item, and so can speak for that item.
+    fn is_single(&self, column: &Column) -> bool {
+        self.profile(column).several * 3 <= self.profile(column).present
     }
 
     /// The nearest field above that has a key.
@@ -121,7 +132,12 @@ impl Chooser<'_> {
         if field.step == Step::Each || is_object && field.children.iter().any(is_regular) {
             return None;
         }
-        let content = Content::of(self.json, profile.example, field.name.is_path);
+        let content = match Content::of(self.json, profile.example, field.name.is_path) {
+            Content::Token if profile.spaced * 4 > profile.filled && !field.name.is_path => {
+                Content::Prose
+            }
+            content => content,
+        };
         let is_categorical = content != Content::Container
             && profile.mean_bytes() <= 32
             && (profile.distinct <= 2 || profile.distinct * 2 <= profile.present);
@@ -165,7 +181,8 @@ impl Chooser<'_> {
             - 15 * profile.depth
             - profile.mean_bytes().min(80) / 4
             - 80 * (self.sampled() - profile.filled) / self.sampled()
-            - 25 * i64::from(profile.distinct == 1)
+            - 45 * i64::from(profile.distinct == 1)
+            - 25 * i64::from(!self.is_single(column))
             - 30 * i64::from(is_repeated_text)
             + 30 * i64::from(is_asked_for)
     }
@@ -180,12 +197,16 @@ impl Chooser<'_> {
             Content::Url => 10,
             _ => return 0,
         };
-        let is_plausible = profile.filled * 2 >= self.sampled()
-            && profile.distinct * 3 > profile.present
-            && profile.distinct > 1;
+        let is_varied =
+            profile.distinct > 1 && (profile.distinct * 3 > profile.present || field.name.id >= 80);
+        let is_plausible =
+            is_varied && profile.filled * 2 >= self.sampled() && self.is_single(column);
         if !is_plausible || profile.mean_bytes() > 160 || field.name.id.max(by_content) == 0 {
             return 0;
         }
+        // A name without spaces is a handle, and says more than a number.
+        let is_handle =
+            column.content == Content::Token && field.name.words == 1 && field.name.label > 0;
         let first_word =
             words(field.key).next().filter(|word| word.len() > 2 && field.name.words > 1);
         let is_of = |owner: &[u8]| {
@@ -197,17 +218,18 @@ impl Chooser<'_> {
             )
         };
         let belongs = (14 * is_of(self.owner(field).key)).max(8 * is_of(self.list_key));
-        30 + field.name.id.max(by_content) + belongs
+        30 + field.name.id.max(by_content) + belongs + 15 * i64::from(is_handle)
             - 15 * profile.depth
             - profile.mean_bytes() / 8
-            - 25 * i64::from(profile.distinct < profile.present)
+            - 20 * i64::from(profile.distinct < profile.present)
+            - 30 * (profile.present - profile.distinct) / profile.present
             - 30 * (self.sampled() - profile.filled) / self.sampled()
     }
 
     fn label_rank(&self, column: &Column, id: Option<&Column>) -> i64 {
         let (field, profile) = (self.field(column), self.profile(column));
         let is_text = matches!(column.content, Content::Prose | Content::Token);
-        if !is_text || !self.is_usual(column) || profile.distinct < 2 {
+        if !is_text || !self.is_usual(column) || !self.is_single(column) || profile.distinct < 2 {
             return 0;
         }
         let example = self.json.inside(profile.example);
@@ -229,6 +251,7 @@ impl Chooser<'_> {
     /// How well the query's terms among `open` name a column; positive if they do.
     fn naming(&self, column: &Column, open: u32) -> i64 {
         let (field, profile) = (self.field(column), self.profile(column));
+        let open = open & !self.list_terms;
         let (own, above) = (profile.terms & open, profile.terms_above & open & !profile.terms);
         let stands_for_owner = field.name.label.max(field.name.id) > 0;
         if own == 0 && (above == 0 || !stands_for_owner) || !self.is_usual(column) {
@@ -249,7 +272,9 @@ impl Chooser<'_> {
             + field.name.label / 20
             - 8 * unmatched
             - 5 * profile.depth
+            + 12 * profile.distinct / profile.present
             - 15 * i64::from(column.looks_constant)
-            - 10
+            - 22 * i64::from(!self.is_single(column))
+            - 16
     }
 }

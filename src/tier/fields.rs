@@ -244,7 +244,7 @@ impl<'a> Fields<'a> {
 }
 
 /// The key, its place and the value, if `element` is like `{"Key": "env", "Value": "prod"}`.
-fn pair(json: Json<'_>, element: Value) -> Option<(&[u8], usize, Value)> {
+pub fn pair(json: Json<'_>, element: Value) -> Option<(&[u8], usize, Value)> {
     let mut members = json.children(element);
     let key = members.next().filter(|&key| Name::is_pair_key(json.key(key)))?.value;
     let value = members.next().filter(|&value| Name::is_pair_value(json.key(value)))?.value;

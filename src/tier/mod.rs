@@ -11,6 +11,7 @@ mod profile;
 mod table;
 
 pub use cell::{Cells, NARROW, Texture, WIDE};
+pub use fields::pair;
 pub use grid::Grid;
 pub use names::Name;
 pub use patterns::{FieldPath, Patterns, Wish};

@@ -1,6 +1,6 @@
 //! What a sample of a list's items shows about each field.
 
-use super::cell::{Texture, is_date, is_url};
+use super::cell::{Texture, is_date, is_url, only_string};
 use super::fields::{Fields, ROOT, Step};
 use crate::job::signed;
 use crate::rank::{Evidence, Hit, within};
@@ -17,6 +17,9 @@ pub struct Profile {
     /// How many different values there are. Objects are not compared.
     pub distinct: i64,
     pub bytes: i64,
+    /// The items in which it is text with a space, and those in which it has several values.
+    pub spaced: i64,
+    pub several: i64,
     /// The first value that is neither null nor empty, or else the first.
     pub example: Value,
     /// Keys between the item and the field, less those of wrappers, which hold nearly all of it.
@@ -25,6 +28,7 @@ pub struct Profile {
     pub terms: u32,
     pub terms_above: u32,
     last_item: usize,
+    last_repeat: usize,
 }
 
 impl Profile {
@@ -50,6 +54,7 @@ pub enum Content {
 
 impl Content {
     pub fn of(json: Json<'_>, value: Value, named_path: bool) -> Self {
+        let value = only_string(json, value).unwrap_or(value);
         let inside = json.inside(value);
         match json.type_of(value) {
             Type::Object | Type::Array => Self::Container,
@@ -107,6 +112,8 @@ pub fn profile(
             }
             let profile = &mut profiles[id];
             if profile.last_item == number + 1 {
+                profile.several += i64::from(profile.last_repeat != number + 1);
+                profile.last_repeat = number + 1;
                 return;
             }
             let bytes = json.bytes(value);
@@ -118,6 +125,8 @@ pub fn profile(
             profile.present += 1;
             profile.filled += i64::from(is_filled);
             profile.bytes += signed(bytes.len());
+            profile.spaced +=
+                i64::from(bytes[0] == b'"' && bytes[..bytes.len().min(32)].contains(&b' '));
             let (print, known) = (fingerprint(bytes), crate::job::unsigned(profile.distinct));
             let is_same = |other: &(u32, Value)| other.0 == print && json.bytes(other.1) == bytes;
             if bytes[0] == b'{' || !values[id][..known].iter().any(is_same) {

@@ -6,9 +6,9 @@ use super::columns::{Chooser, Column, Columns};
 use super::fields::{Fields, Step};
 use super::patterns::{FieldPath, Wish};
 use super::profile::{Content, Profile, is_empty, profile, sample_places};
-use crate::job::Job;
-use crate::rank::Hit;
-use crate::scan::{Json, Type, Value};
+use crate::job::{Job, signed};
+use crate::rank::{Evidence, Hit, within};
+use crate::scan::{Child, Json, Type, Value};
 
 /// How many columns are counted over every item, besides those with a role.
 const MOST_WATCHED: usize = 20;
@@ -23,20 +23,23 @@ pub struct Table<'a> {
     pub columns: Columns,
     /// The items are scalars or rows already, and are shown as they are, with no header of columns.
     pub is_bare: bool,
+    /// The query's terms in the list's own key.
+    pub list_terms: u32,
     /// By column, for those that were counted.
     tallies: Vec<Option<Tally>>,
 }
 
 impl<'a> Table<'a> {
-    /// Reads a sample of a list that has items. `key` is the list's own, and `path` leads to it.
+    /// Reads a sample of a list that has items. `path` leads to the list.
     pub fn new(
         job: &'a Job<'a>,
         json: Json<'a>,
-        list: Value,
-        key: &[u8],
+        list: Child,
         path: &FieldPath,
         hits: &[Hit],
     ) -> Self {
+        let list_terms = Evidence::of(within(hits, list.label_range())).terms(Hit::ANYWHERE);
+        let (key, list) = (json.key(list), list.value);
         let count = json.count(list);
         let mut places = sample_places(count, list.len()).into_iter().peekable();
         let sample: Vec<Item> = Item::all(json, list)
@@ -51,13 +54,26 @@ impl<'a> Table<'a> {
             fields: &fields,
             profiles: &profiles,
             list_key: key,
+            list_terms,
+            records: signed(values.iter().filter(|&&value| json.is_container(value)).count()),
             is_keyed,
             query: &job.query,
         };
         let columns = chooser.choose();
         let records = values.iter().filter(|&&value| Self::has_fields(json, value)).count();
         let is_bare = records * 2 < values.len() || columns.all.is_empty();
-        Self { json, list, count, sample, fields, profiles, columns, is_bare, tallies: Vec::new() }
+        Self {
+            json,
+            list,
+            count,
+            sample,
+            fields,
+            profiles,
+            columns,
+            is_bare,
+            list_terms,
+            tallies: Vec::new(),
+        }
     }
 
     /// Whether an item is an object, or a list of them.

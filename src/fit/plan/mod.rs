@@ -151,7 +151,7 @@ impl Planner<'_> {
     /// The part of `room` that notable items may take.
     fn notable_share(&self, room: Cost) -> Cost {
         match (self.order.is_survey, self.rows.table.is_log() || !self.related.is_empty()) {
-            (true, _) => room / 10,
+            (true, _) => room / 20,
             (false, true) => room / 2,
             (false, false) => room / 4,
         }

@@ -72,6 +72,9 @@ impl Order {
             if asked.iter().any(|&place| table.column(place).is_unique) {
                 cores.push(core(None, &asked, 1));
             }
+            if is_survey {
+                when_dropping.clone_from(&cores[cores.len() - 1]);
+            }
         } else if asked.is_empty() {
             let of_a_log = columns
                 .status
