@@ -11,6 +11,8 @@ from ._policy import Policy
 from ._policy.sizes import UNLIMITED, byte_limit, parse_size
 from ._result import ToolResult, plan_step
 
+_ONLY_THE_CEILING = Policy(size_threshold=UNLIMITED, tools={"*": {"verbatim": True}}, cache_size=0)
+
 
 @dataclass(frozen=True, slots=True)
 class Capped:
@@ -42,8 +44,7 @@ def cap_batch(
         ToolResult(Call(name), output_slots(output, (index,)))
         for index, (name, output) in enumerate(zip(names, outputs, strict=True))
     ]
-    only_ceiling = Policy(size_threshold=UNLIMITED, tools={"*": {"verbatim": True}}, cache_size=0)
-    edits, notices = plan_step(results, only_ceiling, limit)
+    edits, notices = plan_step(results, _ONLY_THE_CEILING, limit)
     return Capped(apply_edits(outputs, edits), notices)
 
 

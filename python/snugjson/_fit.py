@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ._api import Compactor, compact_json, compact_text
+from ._api import compact_json, compact_text
+from ._compactor import Compactor
 from ._notice import Limit
 
 _MARK = "[Trimmed]"
@@ -110,9 +111,17 @@ def _share_budget(
 
 def _shorten(part: Part, budget: int, query: str | None, options: dict[str, Any]) -> Part:
     short = compact_json(part.data, budget, query, **options)
-    if part.is_json and short != part.data and not _is_same_kind(short, part.data):
-        short = min(part.data, part.smallest, key=len)
-    return Part(short, part.is_json)
+    if not part.is_json or short == part.data:
+        return Part(short, part.is_json)
+    # The provider gets a value, not a text, so the budget has to hold without the line breaks.
+    room = budget
+    while short[:1] == part.data[:1] and _is_container(short):
+        if _fits(minified := short.replace(b"\n", b""), budget, options):
+            return Part(minified, is_json=True)
+        if not (room := room * 15 // 16):
+            break
+        short = compact_json(part.data, room, query, **options)
+    return Part(min(part.data, part.smallest, key=len), is_json=True)
 
 
 def _cap(
@@ -121,23 +130,29 @@ def _cap(
     """Shorten a part to `cap` bytes, from the original so that its marks count the original."""
     in_bytes = {**options, "unit": "bytes"}
     if budget is None:
-        if part.is_json or _is_json(part.data):
+        if part.is_json or _is_json_file(part.data):
             return _shorten(part, cap, query, in_bytes)
         return Part(compact_text(part.data, cap, unit="bytes", hint=options["hint"]))
     # Fewer bytes can be more tokens, since another layout may be chosen for them.
     while True:
         short = _shorten(part, cap, query, in_bytes)
-        if cap == 1 or compact_json(short.data, budget, **options) == short.data:
+        if cap == 1 or _fits(short.data, budget, options):
             return short
         cap = max(min(cap, short.size) * 7 // 8, 1)
 
 
-def _is_json(text: str | bytes) -> bool:
+def _fits(text: Any, budget: int, options: dict[str, Any]) -> bool:
+    return bool(compact_json(text, budget, **options) == text)
+
+
+def _is_json_file(text: str | bytes) -> bool:
+    """Tell JSON and JSON Lines from a file that only has some JSON in it."""
+    data = text.encode(errors="replace") if isinstance(text, str) else text
+    return _is_container(data) or all(map(_is_container, data.strip().splitlines() or [b""]))
+
+
+def _is_container(data: bytes) -> bool:
     try:
-        return isinstance(json.loads(text, parse_int=str), dict | list)
+        return isinstance(json.loads(data, parse_int=str), dict | list)
     except (ValueError, RecursionError):
         return False
-
-
-def _is_same_kind(short: bytes, original: bytes) -> bool:
-    return short[:1] == original[:1] and _is_json(short)

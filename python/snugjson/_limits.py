@@ -1,5 +1,7 @@
 """How many output tokens to ask a model for."""
 
+from ._options import integer
+
 _MAX_OUTPUT = 256_000
 _UNKNOWN_MODEL_OUTPUT = 32_000
 # A summary gets this much without the margin, if the window has it.
@@ -19,8 +21,8 @@ def summary_output_limit(window: int, request_tokens: int, model_limit: int | No
     Raises:
         NoRoomError: The limit would be below 1.
     """
-    _require("window", window, at_least=1)
-    _require("request_tokens", request_tokens, at_least=0)
+    window = integer("window", window, least=1)
+    request_tokens = integer("request_tokens", request_tokens, least=0)
     cap = _cap(model_limit)
     room = max(
         min(_SUMMARY_WITHOUT_MARGIN, window - request_tokens),
@@ -46,9 +48,9 @@ def output_limit(
     Raises:
         NoRoomError: The limit would be below 1.
     """
-    _require("window", window, at_least=1)
-    _require("measured_tokens", measured_tokens, at_least=0)
-    _require("estimated_tokens", estimated_tokens, at_least=0)
+    window = integer("window", window, least=1)
+    measured_tokens = integer("measured_tokens", measured_tokens, least=0)
+    estimated_tokens = integer("estimated_tokens", estimated_tokens, least=0)
     cap = _cap(model_limit)
     padded = _with_margin(estimated_tokens)
     room = window - measured_tokens - padded
@@ -67,12 +69,4 @@ def _with_margin(tokens: int) -> int:
 def _cap(model_limit: int | None) -> int:
     if model_limit is None:
         return _UNKNOWN_MODEL_OUTPUT
-    _require("model_limit", model_limit, at_least=1)
-    return min(model_limit, _MAX_OUTPUT)
-
-
-def _require(name: str, value: object, *, at_least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int):
-        raise TypeError(f"{name} must be an int, not {type(value).__name__}")
-    if value < at_least:
-        raise ValueError(f"{name} must be at least {at_least}, got {value}")
+    return min(integer("model_limit", model_limit, least=1), _MAX_OUTPUT)

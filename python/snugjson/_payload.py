@@ -18,6 +18,12 @@ _MEDIA_TYPES = (
     *("input_audio", "input_file", "input_image"),
     *("resource", "resource_link", "search_result", "tool_reference"),
 )
+_BLOCK_KEYS = {
+    *("type", "text", "annotations", "citations", "_meta", "title", "context", "content"),
+    *("cache_control", "prompt_cache_breakpoint", "detail", "tool_name"),
+    *("source", "data", "base64", "mimeType", "mime_type", "image_url", "input_audio"),
+    *("file", "file_data", "file_id", "file_url", "filename", "resource", "uri"),
+}
 # An MCP server sends a list as one text block per item. Past this many, an equal share of the
 # budget for each shows nothing, while one text of them all can keep the related ones whole.
 _MAX_SEPARATE_BLOCKS = 32
@@ -41,7 +47,7 @@ class Slot(NamedTuple):
 Edit = tuple[Slot, str | bytes]
 
 
-def output_slots(output: object, path: Path = ()) -> list[Slot]:
+def output_slots(output: object, path: Path) -> list[Slot]:
     """Return the slots of a result in no particular format: text, content blocks or JSON."""
     if isinstance(output, list) and all(map(_is_block, output)):
         return content_slots(output, path)
@@ -128,5 +134,5 @@ def _is_block(block: object) -> bool:
     if not isinstance(block, dict):
         return False
     if "type" in block:
-        return _is_text(block) or block["type"] in _MEDIA_TYPES
+        return (_is_text(block) or block["type"] in _MEDIA_TYPES) and block.keys() <= _BLOCK_KEYS
     return len(block) == 1 and next(iter(block)) in ("text", "json", *_MEDIA_TYPES)

@@ -1,23 +1,19 @@
-"""Shorten tool results under a policy: one result, or all those of one model step.
+"""Work out the short forms of tool results under a policy, one model step at a time.
 
-`shorten_result` and `shorten_step` take results as frameworks hold them: text (str or bytes), a
-list of content blocks, or a JSON value. Each comes back as the same type, the input is never
-mutated, and an unexpected error gives a "failed" notice, not an exception.
+An unexpected error in one result gives a "failed" notice, not an exception.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from ._cache import footprint
 from ._call import Call, parse_arguments, query_from
 from ._fit import Fitted, Limits, Part, fair_shares, fit
 from ._notice import Notice
-from ._payload import Edit, Slot, apply_edits, dump_json, output_slots
+from ._payload import Edit, Slot, dump_json
 from ._policy import Policy, rule_for
 from ._policy.reads import runs_plain_read
 from ._policy.sizes import byte_limit
-
-__all__ = ["Call", "ToolResult", "plan_step", "shorten_result", "shorten_step"]
 
 
 class ToolResult(NamedTuple):
@@ -42,22 +38,20 @@ class JsonSource(NamedTuple):
 _FROM_VALUES = JsonSource()
 
 
-def shorten_result(output: Any, policy: Policy, call: Call) -> tuple[Any, list[Notice]]:
-    """Shorten one result. `Call(name, arguments, id, hint)` says what it answers."""
-    outputs, notices = shorten_step([output], policy, [call])
-    return outputs[0], notices
-
-
-def shorten_step(
-    outputs: Sequence[Any], policy: Policy, calls: Sequence[Call]
-) -> tuple[list[Any], list[Notice]]:
-    """Shorten the results of one step, each by its tool's rule and together by the ceiling."""
-    results = [
-        ToolResult(call, output_slots(output, (index,)))
-        for index, (output, call) in enumerate(zip(outputs, calls, strict=True))
-    ]
-    edits, notices = plan_step(results, policy, byte_limit(policy.batch_ceiling))
-    return apply_edits(list(outputs), edits), notices
+def plan_steps(
+    steps: Iterable[Sequence[ToolResult]], policy: Policy, source: JsonSource = _FROM_VALUES
+) -> tuple[list[Edit], list[Notice]]:
+    """Work out the edits for a whole conversation."""
+    ceiling = byte_limit(policy.batch_ceiling)
+    edits: list[Edit] = []
+    notices: list[Notice] = []
+    seen = 0
+    for step in steps:
+        step_edits, step_notices = plan_step(step, policy, ceiling, first_index=seen, source=source)
+        edits += step_edits
+        notices += step_notices
+        seen += len(step)
+    return edits, notices
 
 
 def plan_step(
@@ -71,11 +65,14 @@ def plan_step(
     """Work out the edits for one step. They depend on nothing outside it but the policy."""
     plans = [_Plan(result, policy, source) for result in results]
     sizes = [plan.fitted.bytes_after for plan in plans]
-    if sum(sizes) > ceiling:
+    total = sum(sizes)
+    if total > ceiling:
         shares = fair_shares(sizes, [plan.fitted.smallest for plan in plans], ceiling)
-        for plan, size, share in zip(plans, sizes, shares, strict=True):
-            if share < size:
-                plan.cap(share)
+        # A cut often ends well below its share, which can spare the smaller results.
+        for index in sorted(range(len(plans)), key=lambda index: -sizes[index]):
+            if total > ceiling and shares[index] < sizes[index]:
+                plans[index].cap(shares[index])
+                total -= sizes[index] - plans[index].fitted.bytes_after
 
     edits = [edit for plan in plans for edit in plan.edits()]
     notices = [
@@ -83,7 +80,7 @@ def plan_step(
         for index, plan in enumerate(plans, first_index)
         if (notice := plan.notice(index, ceiling))
     ]
-    if (total := sum(plan.fitted.bytes_after for plan in plans)) > ceiling:
+    if total > ceiling:
         notices.append(
             Notice(
                 "over_ceiling",

@@ -30,6 +30,12 @@ def test_the_largest_is_cut_first():
     assert notice.limit_value == 20 * 1024
 
 
+def test_a_cut_that_frees_enough_spares_the_next_largest():
+    outputs = [listing(), json.dumps(records(4), indent=900)]
+    capped = cap_batch(outputs, 2 * size(outputs[0]) - 200)
+    assert [notice.index for notice in capped.notices] == [1]
+
+
 def test_the_sum_fits_every_result_remains_and_each_cut_has_one_notice():
     for seed in range(60):
         rng = random.Random(seed)
@@ -44,7 +50,7 @@ def test_the_sum_fits_every_result_remains_and_each_cut_has_one_notice():
         assert list(map(type, capped.outputs)) == list(map(type, outputs)), seed
         assert all(capped.outputs), seed
         assert [notice.index for notice in capped.notices] == cut, seed
-        assert max(kept, default=0) < min(size(outputs[index]) for index in cut), seed
+        assert max(kept, default=0) <= min(size(outputs[index]) for index in cut), seed
 
 
 def test_only_text_and_json_count():
@@ -96,12 +102,15 @@ def test_results_that_pass_alone_are_cut_together_step_by_step(wire):
     body = wire.body(conversation(1, steps=2, parallel=8))
     assert trim_request(body, Policy(size_threshold=20_000)).notices == []
 
-    request = trim_request(body, Policy(size_threshold=20_000, batch_ceiling=30_000))
-    sizes = list(map(size, wire.results(request.body)))
-    assert 20_000 < sum(sizes[:8]) == sum(sizes[8:]) <= 30_000
-    assert [(n.index, n.limit) for n in request.notices] == [
-        (n, "batch_ceiling") for n in range(16)
-    ]
+    policy = Policy(size_threshold=20_000, batch_ceiling=30_000)
+    request = trim_request(body, policy)
+    results = wire.results(request.body)
+    alone = wire.results(trim_request(wire.body(conversation(1, parallel=8)), policy).body)
+    assert len(alone) == 8
+    assert sum(map(size, alone)) <= 30_000
+    assert results == alone * 2
+    cut = [index for index, old in enumerate(wire.results(body)) if results[index] != old]
+    assert [(n.index, n.limit) for n in request.notices] == [(n, "batch_ceiling") for n in cut]
 
 
 @every_format

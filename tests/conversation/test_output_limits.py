@@ -5,6 +5,9 @@ from fractions import Fraction
 import pytest
 from snugjson import NoRoomError, output_limit, summary_output_limit
 
+# Nothing here reaches the compactor.
+pytestmark = pytest.mark.one_backend
+
 
 @pytest.mark.parametrize(
     ("window", "tokens", "model_limit", "expected"),

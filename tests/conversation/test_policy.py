@@ -7,6 +7,9 @@ import pickle
 import pytest
 from snugjson import Policy
 
+# Nothing here reaches the compactor.
+pytestmark = pytest.mark.one_backend
+
 # Every key of the file format. A later release has to open this very text.
 EVERY_KEY = """
 budget = 4000

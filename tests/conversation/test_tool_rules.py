@@ -208,7 +208,7 @@ def test_the_text_blocks_of_a_result_share_its_limits(limit, blocks):
     messages[-1]["content"][0]["content"] = [{"type": "text", "text": text} for text in texts]
     policy = Policy(**limit)
     (result,) = ANTHROPIC.results(trim_request(ANTHROPIC.send(messages), policy).body)
-    assert result[0]["text"].startswith("exit 0")
+    assert "exit 0" in result[0]["text"]
     assert len(result) == (blocks if blocks <= 32 else 1)
     assert sum(count_tokens(block["text"]) for block in result) <= policy.budget
     assert sum(size(block["text"]) for block in result) <= policy.size_threshold

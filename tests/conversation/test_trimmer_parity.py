@@ -10,6 +10,9 @@ from agents.extensions import ToolOutputTrimmer as SdkTrimmer
 from agents.run_config import CallModelData, ModelInputData
 from snugjson import ToolOutputTrimmer
 
+# Nothing here reaches the compactor.
+pytestmark = pytest.mark.one_backend
+
 NAMES = ["search", "run", "n" * 70, "", None]
 NAMESPACES = [None, None, "crm", "search", ""]
 KEYWORDS = [

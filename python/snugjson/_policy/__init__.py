@@ -9,16 +9,15 @@ from fnmatch import fnmatchcase
 from functools import cache, partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from .._api import Compactor
 from .._cache import ReplayCache
+from .._options import Layout, Tokenizer, Unit, checked, integer, strings
 from .reads import READ_BACK_TOOL, bare_names, is_read_back, is_read_tool
 from .sizes import KB, UNLIMITED, byte_limit, parse_size
 
 __all__ = ["READ_BACK_TOOL", "Policy", "Rule", "policy_or_default", "rule_for"]
 
-_RULE_KEYS = ("budget", "size_threshold", "keep", "drop", "verbatim")
 _READ_BACK_RULE = {"verbatim": True, "size_threshold": UNLIMITED}
 # Providers allow 64 to 128 characters. The bound keeps matching cheap on any name.
 _MAX_NAME_CHARS = 256
@@ -45,9 +44,9 @@ class Policy:
     batch_ceiling: int | str = "2MB"
     tools: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
     _: KW_ONLY
-    unit: Literal["tokens", "chars", "bytes"] = "tokens"
-    tokenizer: Literal["o200k_base", "cl100k_base"] | Callable[[str], int] = "o200k_base"
-    layout: Literal["auto", "objects"] = "auto"
+    unit: Unit = "tokens"
+    tokenizer: Tokenizer = "o200k_base"
+    layout: Layout = "auto"
     related_share: float = 0.5
     keep: Iterable[str] = ()
     drop: Iterable[str] = ()
@@ -57,13 +56,13 @@ class Policy:
     def __post_init__(self) -> None:
         if not isinstance(self.tools, Mapping):
             raise TypeError(f"tools must map tool names to rules, got {self.tools!r}")
-        Compactor(self.budget, hint=self.hint, **self._options)
+        checked(self.budget, keep=(), drop=(), hint=self.hint, **self._options)
         cache_size = parse_size("cache_size", self.cache_size, at_least=0)
         if not isinstance(cache_size, int):
             raise ValueError(f"cache_size must be a number of bytes, got {self.cache_size!r}")
         tools = {name: _checked_rule(name, rule) for name, rule in self.tools.items()}
         vars(self).update(
-            _checked({"size_threshold": self.size_threshold, "keep": self.keep, "drop": self.drop}),
+            {key: check(key, getattr(self, key)) for key, check in _PER_TOOL.items()},
             batch_ceiling=parse_size("batch_ceiling", self.batch_ceiling, at_least=KB),
             # Longest first, so that the order of a file's tables never matters.
             tools=MappingProxyType(dict(sorted(tools.items(), key=lambda t: (-len(t[0]), t[0])))),
@@ -167,30 +166,33 @@ def _checked_rule(name: object, rule: object) -> Mapping[str, Any]:
                     f'unknown key {key!r}; quote a name with a dot, as in [tools."{name}.{key}"]'
                 )
         _refuse_unknown(rule, _RULE_KEYS)
-        return MappingProxyType(_checked(rule))
+        return MappingProxyType({key: _RULE_KEYS[key](key, value) for key, value in rule.items()})
     except TypeError as error:
         raise TypeError(f"tools[{name!r}]: {error}") from None
     except ValueError as error:
         raise ValueError(f"tools[{name!r}]: {error}") from None
 
 
-def _checked(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Validate a rule's settings, and return them in immutable form."""
-    checked = dict(settings)
-    for key, value in settings.items():
-        if key == "budget":
-            Compactor(value)
-        elif key == "size_threshold":
-            checked[key] = parse_size(key, value, at_least=KB)
-        elif key == "verbatim":
-            if not isinstance(value, bool):
-                raise TypeError(f"verbatim must be true or false, got {value!r}")
-        elif isinstance(value, Mapping) or not isinstance(value, Iterable):
-            raise TypeError(f"{key} must be a list of field paths, got {value!r}")
-        else:
-            checked[key] = (value,) if isinstance(value, str) else tuple(value)
-            Compactor(1, **{key: checked[key]})
-    return checked
+def _paths(key: str, value: object) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        raise TypeError(f"{key} must be a list of field paths, got {value!r}")
+    return strings(key, value)
+
+
+def _flag(key: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError(f"{key} must be true or false, got {value!r}")
+    return value
+
+
+# Each check takes a key and its value, and returns the value in immutable form.
+_PER_TOOL: dict[str, Callable[[str, object], object]] = {
+    "budget": partial(integer, least=1),
+    "size_threshold": partial(parse_size, at_least=KB),
+    "keep": _paths,
+    "drop": _paths,
+}
+_RULE_KEYS = {**_PER_TOOL, "verbatim": _flag}
 
 
 def _refuse_unknown(settings: Mapping[str, object], known: Iterable[str]) -> None:

@@ -6,8 +6,7 @@ from typing import Any, Generic, TypeVar
 from .._notice import Notice
 from .._payload import Edit, apply_edits
 from .._policy import Policy, policy_or_default
-from .._policy.sizes import byte_limit
-from .._result import JsonSource, plan_step
+from .._result import JsonSource, plan_steps
 from .._wire import find_steps
 
 _Body = TypeVar("_Body")
@@ -62,15 +61,4 @@ def _trim_serialised(body: Any, policy: Policy, dry_run: bool) -> Trimmed[Any]:
 
 def _plan(body: object, policy: Policy, source: JsonSource) -> tuple[list[Edit], list[Notice]]:
     steps = find_steps(body)
-    if steps is None:
-        return [], [Notice("unknown_format")]
-    ceiling = byte_limit(policy.batch_ceiling)
-    edits: list[Edit] = []
-    notices: list[Notice] = []
-    seen = 0
-    for step in steps:
-        step_edits, step_notices = plan_step(step, policy, ceiling, first_index=seen, source=source)
-        edits += step_edits
-        notices += step_notices
-        seen += len(step)
-    return edits, notices
+    return ([], [Notice("unknown_format")]) if steps is None else plan_steps(steps, policy, source)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._api import compact_json
 from .._call import parse_arguments, query_from
+from .._options import integer
 from .._wire.responses import qualified_name
 from .age import boundary, step_starts, turn_starts, unseen_start
 from .preview import Structured, plain_preview, read_structured, structured_preview
@@ -52,14 +53,12 @@ class ToolOutputTrimmer:
     advance_every: int = 1
 
     def __post_init__(self) -> None:
-        minimums = {"recent_turns": 1, "max_output_chars": 1, "preview_chars": 0}
-        for name in ("advance_every", *(() if self.recent_steps is None else ("recent_steps",))):
-            if type(getattr(self, name)) is not int:
-                raise TypeError(f"{name} must be an int, got {getattr(self, name)!r}")
-            minimums[name] = 1
-        for name, minimum in minimums.items():
-            if getattr(self, name) < minimum:
-                raise ValueError(f"{name} must be >= {minimum}, got {getattr(self, name)}")
+        for name, least in (("recent_turns", 1), ("max_output_chars", 1), ("preview_chars", 0)):
+            if getattr(self, name) < least:
+                raise ValueError(f"{name} must be >= {least}, got {getattr(self, name)}")
+        integer("advance_every", self.advance_every, least=1)
+        if self.recent_steps is not None:
+            integer("recent_steps", self.recent_steps, least=1)
         if not isinstance(self.compact, bool):
             raise TypeError(f"compact must be True or False, got {self.compact!r}")
         tools = self.trimmable_tools
