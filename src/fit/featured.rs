@@ -1,6 +1,6 @@
 //! Picks the items that must not be lost: those related to the query, and the rare and failing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::matches::{LEAST_SCORE, Match, Matches};
 use super::{Fitter, Piece, Place};
@@ -17,13 +17,30 @@ const MOST_RUNNERS_UP: usize = 12;
 /// The most failing items that are compared, and the most notable items of all kinds.
 const MOST_NOTABLE: usize = 200;
 
-/// An item that is shown for the sake of one value in it.
-#[derive(Clone, Copy)]
+/// An item that is shown for the sake of a value or two in it.
 pub struct Notable {
     pub item: Item,
-    pub focus: Want,
+    pub focus: Vec<Want>,
     /// It is worth a place only where other items are dropped.
     pub is_faint: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Match,
+    Failing,
+    Faint,
+}
+
+/// One reason to show an item.
+struct Candidate {
+    class: Class,
+    /// How many earlier items have the same reason.
+    turn: usize,
+    /// Lower is better.
+    rank: i64,
+    item: Item,
+    focus: Option<Want>,
 }
 
 /// What the related items may spend.
@@ -52,7 +69,7 @@ impl Fitter<'_> {
             .take(MOST_CONTENDERS)
             .take_while(|found| found.score * 5 >= best * 4)
             .count();
-        let contenders = signed(equals).min(allowance.best / job.tokens(120)).max(1);
+        let contenders = signed(equals).min(allowance.best / job.tokens(150)).max(1);
         let (mut related, mut spent) = (Vec::new(), 0);
         for (rank, found) in (0..).zip(ranked.iter().take_while(|found| found.score * 2 >= best)) {
             let child = found.item.child;
@@ -76,56 +93,76 @@ impl Fitter<'_> {
 
     /// Items worth a line for one value each, best first: the next best matches, rare statuses,
     /// failures, and other rare values. Each kind takes turns, so that no one value crowds out the rest.
+    /// A survey, which has no `matches`, needs its budget for rows and gets only the rare values.
     pub(super) fn notable(
         &self,
         table: &Table<'_>,
         matches: Option<&Matches>,
         related: &[(Item, Piece)],
     ) -> Vec<Notable> {
-        let mut all: Vec<((usize, usize, i64), Notable)> = Vec::new();
-        if let Some(matches) = matches {
-            let best = matches.ranked.first().map_or(0, |best| best.score);
-            let runners_up = matches.ranked.iter().skip(related.len()).take(MOST_RUNNERS_UP);
-            for found in runners_up.take_while(|found| found.score * 5 >= best * 2) {
-                let hit = matches.best_hit(found.item, &self.found.matches);
-                let focus = hit.map_or(Want { at: usize::MAX, limit: 0, hit }, Want::hit);
-                all.push(((0, 0, 0), Notable { item: found.item, focus, is_faint: false }));
-            }
-        }
+        let mut all = matches.map_or(Vec::new(), |matches| self.runners_up(matches, related.len()));
         for (status, count) in table.rare_values() {
-            for (turn, &(item, value)) in count.holders.iter().enumerate() {
-                let order = (if status >= 80 { 1 } else { 2 }, turn, signed(count.times) - status);
-                all.push((
-                    order,
-                    Notable { item, focus: Want::value(value, WIDE + 1), is_faint: status < 80 },
-                ));
+            all.extend(count.holders.iter().enumerate().map(|(turn, &(item, value))| Candidate {
+                class: if status >= 80 { Class::Failing } else { Class::Faint },
+                turn,
+                rank: signed(count.times) - status,
+                item,
+                focus: Some(Want::value(value, WIDE + 1)),
+            }));
+        }
+        if matches.is_some() {
+            all.extend(self.failing(table));
+        }
+        all.retain(|candidate| candidate.class != Class::Faint || related.is_empty());
+        // The fifth of a kind comes after the first of every other.
+        all.sort_by_key(|candidate| {
+            (candidate.turn > 3, candidate.class, candidate.turn, candidate.rank)
+        });
+        let mut places: HashMap<usize, usize> =
+            related.iter().map(|(item, _)| (item.index(), usize::MAX)).collect();
+        let mut notable: Vec<Notable> = Vec::new();
+        for Candidate { class, item, focus, .. } in all {
+            let place = *places.entry(item.index()).or_insert(notable.len());
+            if place == notable.len() {
+                notable.push(Notable { item, focus: Vec::new(), is_faint: class == Class::Faint });
+            }
+            if let Some(notable) = notable.get_mut(place).filter(|notable| notable.focus.len() < 2)
+            {
+                notable.focus.extend(focus);
             }
         }
-        let failing =
-            Matches::new(self.json, table.list, table.count, &self.found.alarms, LEAST_SCORE);
+        notable.truncate(MOST_NOTABLE);
+        notable
+    }
+
+    fn runners_up(&self, matches: &Matches, related: usize) -> Vec<Candidate> {
+        let best = matches.ranked.first().map_or(0, |best| best.score);
+        let next = matches.ranked.iter().skip(related).take(MOST_RUNNERS_UP);
+        let candidate = |found: &Match| {
+            let focus = matches.best_hit(found.item, &self.found.matches).map(Want::hit);
+            Candidate { class: Class::Match, turn: 0, rank: 0, item: found.item, focus }
+        };
+        next.take_while(|found| found.score * 5 >= best * 2).map(candidate).collect()
+    }
+
+    fn failing(&self, table: &Table<'_>) -> Vec<Candidate> {
+        let (text, alarms, is_log) = (self.json.text, &self.found.alarms, table.is_log());
+        let failing = Matches::new(self.json, table.list, table.count, alarms, LEAST_SCORE);
         let mut turns: HashMap<Vec<u8>, usize> = HashMap::new();
-        for found in failing.ranked.iter().take(MOST_NOTABLE) {
-            let Some(hit) = failing.best_hit(found.item, &self.found.alarms) else { continue };
-            let is_verdict = hit.has(Hit::EXACT) && found.score >= UNIQUE / 2;
+        let candidate = |&Match { item, score, .. }: &Match| {
+            let hit = failing.best_hit(item, alarms)?;
+            let is_verdict = hit.has(Hit::EXACT) && score >= UNIQUE / 2;
             // Outside a log, a failure in passing is only a subject, such as a bug's title.
-            if is_verdict || table.is_log() {
-                let what =
-                    &self.json.text[hit.start()..found.item.value().end().min(hit.start() + 100)];
-                let turn = turns.entry(signature(what)).or_default();
-                let is_faint = !is_verdict
-                    || !table.is_log() && !matches!(self.json.text[hit.end as usize], b'"');
-                let order = (1 + usize::from(is_faint), *turn, -found.score);
-                all.push((order, Notable { item: found.item, focus: Want::hit(hit), is_faint }));
-                *turn += 1;
+            if !is_verdict && !is_log {
+                return None;
             }
-        }
-        // A repeat of anything comes after the first of everything.
-        all.sort_by_key(|&((kind, turn, rank), _)| (kind + usize::from(turn > 3) * 2, turn, rank));
-        let mut seen: HashSet<usize> = related.iter().map(|(item, _)| item.index()).collect();
-        all.into_iter()
-            .map(|(_, notable)| notable)
-            .filter(|notable| seen.insert(notable.item.index()))
-            .take(MOST_NOTABLE)
-            .collect()
+            let what = &text[hit.start()..item.value().end().min(hit.start() + 100)];
+            let turn = *turns.entry(signature(what)).and_modify(|turn| *turn += 1).or_default();
+            let is_a_value = text[hit.end as usize] == b'"';
+            let class =
+                if is_verdict && (is_log || is_a_value) { Class::Failing } else { Class::Faint };
+            Some(Candidate { class, turn, rank: -score, item, focus: Some(Want::hit(hit)) })
+        };
+        failing.ranked.iter().take(MOST_NOTABLE).filter_map(candidate).collect()
     }
 }

@@ -140,7 +140,10 @@ impl Fitter<'_> {
             table.is_keyed(),
             !place.is_inline && (!table.is_bare || self.main == Some(table.list)),
         );
-        if !table.is_bare || !plan.counts.is_empty() {
+        let has_short_items = plan.shown() > related.len() && !table.is_bare;
+        let is_explained =
+            has_short_items || !related.is_empty() && !table.is_bare && !place.is_inline;
+        if is_explained || !plan.counts.is_empty() || !plan.same.is_empty() {
             let has_rows = !rows.as_objects
                 && (0..plan.fates.len())
                     .any(|row| matches!(plan.fates[row], Fate::Row) && rows.has_columns(row));

@@ -103,15 +103,11 @@ impl Matches {
         let Some(&named) = table.columns.named.first() else { return false };
         let terms = table.profile(named).terms | table.profile(named).terms_above;
         let points_at_one = self.ranked.first().is_some_and(|best| {
-            let precise = best
-                .evidence
-                .only(
-                    !self.field_terms
-                        & !terms
-                        & !table.list_terms
-                        & !query.bits(|term| term.implied),
-                )
-                .having(Hit::EXACT | Hit::PHRASE);
+            let of_fields = self.field_terms
+                | terms
+                | table.list_terms
+                | best.evidence.terms(Hit::KEY) * u32::from(!table.is_keyed());
+            let precise = best.evidence.only(!of_fields).having(Hit::EXACT | Hit::PHRASE);
             self.rarity.score(precise) >= 2 * UNIQUE
         });
         (query.quantified || terms & query.bits(|term| term.plural) != 0) && !points_at_one

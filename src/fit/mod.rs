@@ -120,12 +120,17 @@ impl<'a> Fitter<'a> {
             _ if place.level > MOST_LEVELS => None,
             Type::Scalar => None,
             Type::String => self.string(child, budget, place),
-            _ if locate::is_collection(self.json, value) && self.json.count(value) >= FEW => {
-                self.list(child, budget, place)
-            }
+            _ if self.is_table(value, budget, place) => self.list(child, budget, place),
             Type::Object | Type::Array => self.record(value, budget, place),
         };
         shrunk.or_else(|| self.stub(value, budget))
+    }
+
+    /// Whether a container is worth a header. A short one in a tight place is fitted as a record.
+    fn is_table(&self, value: Value, budget: Cost, place: &Place) -> bool {
+        let is_tight = place.is_inline && budget < self.job.tokens(120);
+        locate::is_collection(self.json, value)
+            && self.json.count(value) >= if is_tight { 12 } else { FEW }
     }
 
     /// Only the kind and size of `value`.

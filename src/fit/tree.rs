@@ -146,8 +146,22 @@ impl Fitter<'_> {
         // What the keys above a node, and the small values beside it, say for it.
         let mut inherited = vec![0; nodes.len()];
         let mut beside = vec![0; nodes.len()];
-        let scores: Vec<(i64, i64)> =
+        let mut scores: Vec<(i64, i64)> =
             evidence.iter().map(|&(key, value)| (score(key), score(value))).collect();
+        // A word that a shallower field shows already is no news in another.
+        let mut shown = Evidence::default();
+        for shape in [Shape::Small, Shape::Large] {
+            for (id, &(_, value)) in
+                evidence.iter().enumerate().filter(|&(id, _)| nodes[id].shape == shape)
+            {
+                let keeps_all = self.holds_main(nodes[id].child.value);
+                let news = if keeps_all { scores[id].1 } else { score(value.without(shown)) };
+                scores[id].1 = news + (scores[id].1 - news) / 6;
+                if shape == Shape::Small {
+                    shown = shown.union(value.only(value.terms(Hit::SHORT)));
+                }
+            }
+        }
         for (id, node) in nodes.iter().enumerate().skip(1) {
             inherited[id] = (inherited[node.parent] * 3 / 4).max(scores[node.parent].0);
             if node.shape == Shape::Small && node.parent > 0 {

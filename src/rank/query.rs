@@ -65,7 +65,11 @@ impl Query {
             Some(Some(arguments)) => reader.arguments(arguments.json()),
             _ => reader.sentence(query),
         }
-        let Reader { mut query, .. } = reader;
+        let Reader { mut query, joined, seen, .. } = reader;
+        let room = MAX_TERMS.saturating_sub(query.terms.len());
+        query
+            .terms
+            .extend(joined.into_iter().filter(|term| !seen.contains(&term.lower)).take(room));
         // A long query says what it wants at its start or its end.
         if let Some(extra @ 1..) = query.terms.len().checked_sub(MAX_TERMS) {
             query.terms.drain(MAX_TERMS / 2..MAX_TERMS / 2 + extra);
@@ -85,6 +89,9 @@ struct Reader {
     query: Query,
     seen: HashSet<Vec<u8>>,
     in_phrase: bool,
+    /// The last word, and each two words run together, as names often have them: `loadgenerator`.
+    previous: String,
+    joined: Vec<Term>,
 }
 
 impl Reader {
@@ -179,7 +186,7 @@ impl Reader {
             self.add(Term { implied: true, ..Term::new(key, Ending::English) });
             self.in_phrase = false;
         }
-        let letters = word.chars().count();
+        let (letters, previous) = (word.chars().count(), std::mem::take(&mut self.previous));
         if word.bytes().any(|byte| byte.is_ascii_digit()) {
             self.add(Term::new(word, Ending::None));
         } else if letters < 2 || is_stop_word(word) {
@@ -187,7 +194,16 @@ impl Reader {
             let ending = if letters > 2 { Ending::English } else { Ending::None };
             let stem = english_stem(word);
             let plural = stem != word && word.ends_with('s');
+            if self.in_phrase
+                && !previous.is_empty()
+                && (3..=40).contains(&letters)
+                && self.joined.len() < MAX_TERMS
+            {
+                self.joined.push(Term::new(&(previous + stem), ending));
+            }
             self.add(Term { plural, ..Term::new(stem, ending) });
+            self.previous =
+                if (3..=40).contains(&letters) { word.to_owned() } else { String::new() };
         } else {
             let kept = if letters > 5 { letters - 2 } else { (letters - 1).max(3) };
             let ending = if letters > 2 { Ending::Inflected } else { Ending::None };

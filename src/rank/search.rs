@@ -250,8 +250,15 @@ impl Reader<'_> {
         let (previous, next) = (self.before(start, 1), self.byte(end));
         if self.syntax == Syntax::Plain {
             let stands_alone = |byte: u8| !byte.is_ascii_alphanumeric() && !b"-_".contains(&byte);
-            let exact = u8::from(stands_alone(previous) && stands_alone(next)) * Hit::SHORT;
-            return if term.implied { 0 } else { Hit::ANYWHERE | exact };
+            let is_word = stands_alone(previous) && stands_alone(next);
+            // A table's cell, or the key of a `key: value` line.
+            let is_cell = matches!(
+                [next, self.byte(end + 1)],
+                [b':', b' '] | [b'=' | b'\t', _] | [b' ', b' ' | b'=']
+            );
+            let traits =
+                (u8::from(is_word) * Hit::SHORT) | (u8::from(is_word && is_cell) * Hit::EXACT);
+            return if term.implied { 0 } else { Hit::ANYWHERE | traits };
         }
         let is_number = matches!(next, b',' | b']' | b'}')
             && self.byte(start).is_ascii_digit()

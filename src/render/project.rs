@@ -45,13 +45,15 @@ impl Projection<'_> {
 
     fn child(self, child: Child, wants: &[Want], depth: usize, in_list: bool) -> Vec<u8> {
         let (json, value) = (self.cells.json, child.value);
-        let is_wanted_whole = wants.first().is_some_and(|first| first.at <= value.start());
+        let is_outer = |want: &Want| want.at <= value.start();
+        let is_wanted_whole = wants.iter().all(is_outer) && depth > 0
+            || wants.iter().any(|want| is_outer(want) && want.limit == usize::MAX);
         if is_wanted_whole || depth == DEEPEST || !json.is_container(value) {
             return self.leaf(child, wants);
         }
         let is_object = json.type_of(value) == Type::Object;
         let mut out = Joiner::new(is_object, false);
-        let (mut rest, mut skipped) = (wants, 0);
+        let (mut rest, mut skipped) = (&wants[wants.partition_point(is_outer)..], 0);
         // An element of a nested list says what it is, or its value would belong to nothing.
         let mut needs_name = in_list
             && is_object

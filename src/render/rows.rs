@@ -102,7 +102,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The values that `columns` show of a row's item.
-    pub fn wants(&self, row: usize, columns: &[Shown]) -> Vec<Want> {
+    fn wants(&self, row: usize, columns: &[Shown]) -> Vec<Want> {
         let of_column = |&Shown { place, limit }: &Shown| {
             self.grid.cell(row, place).0.iter().map(move |&value| Want::value(value, limit))
         };

@@ -22,6 +22,13 @@ pub struct Anchor {
     pub score: i64,
 }
 
+impl Anchor {
+    /// For an error line: whether it is written as a verdict.
+    pub fn is_verdict(&self) -> bool {
+        self.score >= VERDICT
+    }
+}
+
 /// What is left of a line's start without the words that hold a digit: times, counters and ids.
 /// Lines with one signature are near-identical.
 pub fn signature(line: &[u8]) -> Vec<u8> {
@@ -109,11 +116,11 @@ pub fn error_lines(text: &[u8], found: &Found, count: usize) -> Vec<Anchor> {
     };
     let mut anchors = ranked(text, lines.iter().map(score).collect());
     // Where there are verdicts, few of the lines that merely mention a failure matter.
-    let verdicts = anchors.iter().filter(|anchor| anchor.score >= VERDICT).count();
+    let has_verdict = anchors.first().is_some_and(Anchor::is_verdict);
     let mut mentions = 0;
     anchors.retain(|anchor| {
-        mentions += usize::from(anchor.score < VERDICT);
-        verdicts == 0 || anchor.score >= VERDICT || mentions <= 8
+        mentions += usize::from(!anchor.is_verdict());
+        !has_verdict || anchor.is_verdict() || mentions <= 8
     });
     anchors
 }

@@ -85,11 +85,14 @@ impl<'a> Lines<'a> {
         for line in ends {
             kept.take(line, kept.spent() + budget / 12);
         }
+        let asks_what_failed = alarm_terms(&self.job.query) != 0;
         // In percent of the related share, and of the budget. One word that matches says little.
         let (for_related, for_errors) = match self.related.first() {
             None => (0, 70),
-            Some(best) if best.score > 4 * UNIQUE || self.errors.is_empty() => (140, 25),
-            Some(_) if alarm_terms(&self.job.query) != 0 => (40, 70),
+            Some(best) if asks_what_failed && best.score <= 4 * UNIQUE => (40, 70),
+            Some(_) if asks_what_failed => (80, 50),
+            Some(_) if !self.errors.first().is_some_and(Anchor::is_verdict) => (140, 0),
+            Some(best) if best.score > 4 * UNIQUE => (140, 20),
             Some(_) => (100, 40),
         };
         let related_share = budget * Cost::from(self.job.options.related_share) / 1000;

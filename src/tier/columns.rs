@@ -145,6 +145,8 @@ impl Chooser<'_> {
             matches!(&field.key.to_ascii_lowercase()[..], b"name" | b"code" | b"value");
         let status =
             if names_a_status { self.owner(field).name.status - 10 } else { field.name.status };
+        // A flag that merely ends in such a word, like `is_quote_status`, is no status.
+        let status = if content == Content::Flag && field.name.words > 2 { 0 } else { status };
         let is_short = profile.mean_bytes() <= 32 && content != Content::Container;
         let status =
             if is_categorical || is_short && profile.distinct <= 6 { status.max(0) } else { 0 };
@@ -176,7 +178,7 @@ impl Chooser<'_> {
             _ => 0,
         };
         let is_repeated_text = profile.mean_bytes() > 32 && profile.distinct * 3 <= profile.present;
-        let is_asked_for = profile.terms | profile.terms_above != 0;
+        let is_asked_for = profile.terms | profile.terms_above != 0 || profile.holds_match;
         100 + by_content + id.max(label).max(column.status) / 3
             - 15 * profile.depth
             - profile.mean_bytes().min(80) / 4
@@ -266,12 +268,12 @@ impl Chooser<'_> {
             Content::Container if !field.children.is_empty() => -25,
             _ => 0,
         };
-        40 * count(own) + 28 * count(above) - 15 * count((own | above) & implied)
+        40 * count(own) + 28 * count(above) - 15 * count(own & implied) - 5 * count(above & implied)
             + 5 * count((own | above) & plural)
             + by_content
             + field.name.label / 20
-            - 8 * unmatched
-            - 5 * profile.depth
+            - 14 * unmatched
+            - 3 * profile.depth
             + 12 * profile.distinct / profile.present
             - 15 * i64::from(column.looks_constant)
             - 22 * i64::from(!self.is_single(column))

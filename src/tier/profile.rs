@@ -27,6 +27,8 @@ pub struct Profile {
     /// The query's terms in the field's own key, and in the keys above it.
     pub terms: u32,
     pub terms_above: u32,
+    /// The field has one value, and the query matches it.
+    pub holds_match: bool,
     last_item: usize,
     last_repeat: usize,
 }
@@ -62,6 +64,7 @@ impl Content {
             Type::Scalar if inside.iter().take(40).all(u8::is_ascii_digit) => Self::Integer,
             Type::Scalar => Self::Fraction,
             Type::String if is_date(inside) && inside.len() <= 35 => Self::Date,
+            Type::String if inside.starts_with(b"{\\\"") => Self::Container,
             Type::String => match Texture::of(inside, named_path) {
                 Texture::Prose => Self::Prose,
                 Texture::Blob => Self::Useless,
@@ -144,6 +147,8 @@ pub fn profile(
         let in_key = within(hits, field.key_start..field.key_start + field.key.len() + 1);
         let profile = &mut profiles[id];
         (profile.depth, profile.terms_above) = (depth, terms_above);
+        profile.holds_match =
+            profile.distinct == 1 && !within(hits, profile.example.range()).is_empty();
         profile.terms =
             if field.key.is_empty() { 0 } else { Evidence::of(in_key).terms(Hit::ANYWHERE) };
     }

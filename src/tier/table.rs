@@ -114,7 +114,11 @@ impl<'a> Table<'a> {
 
     /// Items have no id of their own, as in a log.
     pub fn is_log(&self) -> bool {
-        !self.is_keyed() && self.columns.id.is_none_or(|id| !self.column(id).is_unique)
+        let is_loose = |id: usize| {
+            let profile = self.profile(id);
+            profile.filled < signed(self.sample.len()) || profile.distinct * 3 < profile.present * 2
+        };
+        !self.is_keyed() && self.columns.id.is_none_or(is_loose)
     }
 
     pub fn mean_item_bytes(&self) -> usize {

@@ -32,8 +32,12 @@ impl Planner<'_> {
         plan.columns = places.iter().map(|&place| Shown { place, limit }).collect();
         plan.left -= places.iter().map(|&place| self.rows.key_prices(place).0).sum::<Cost>();
         self.count_statuses(&mut plan, room / 6);
-        for place in self.order.all.iter().copied().filter(|&place| self.order.has_role(place)) {
-            self.say_once(&mut plan, place, room / 20);
+        let is_telling =
+            |&place: &usize| self.order.has_role(place) || table.profile(place).holds_match;
+        let floor = plan.left - room / 16;
+        for place in self.order.all.iter().copied().filter(is_telling) {
+            let most = plan.left - floor;
+            self.say_once(&mut plan, place, most);
         }
 
         let row_price = |row: usize| {
@@ -151,7 +155,8 @@ impl Planner<'_> {
     /// no name. Also says whether that is all of them.
     fn name_prices(&self, plan: &Plan) -> (Vec<Cost>, bool) {
         let rows = 0..plan.fates.len();
-        let has_repeats = self.rows.table.is_log();
+        let table = self.rows.table;
+        let has_repeats = table.columns.id.is_some_and(|id| !table.column(id).is_unique);
         let mut seen: HashSet<&[u8]> = HashSet::new();
         if has_repeats {
             seen.extend(

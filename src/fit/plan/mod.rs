@@ -9,7 +9,8 @@ pub use order::Order;
 use super::Piece;
 use super::featured::Notable;
 use crate::job::{Cost, Job};
-use crate::render::{Notices, Rows, Shown};
+use crate::render::{Notices, Rows, Shown, Want};
+use crate::scan::Value;
 use crate::tier::{Item, WIDE};
 
 /// What becomes of one item.
@@ -126,21 +127,26 @@ impl Planner<'_> {
     /// A notable item with its own keys and its price; nothing if a row would show its value.
     fn with_own_keys(&self, notable: &Notable, columns: &[Shown]) -> Option<(Vec<u8>, Cost)> {
         let (rows, row, json) = (self.rows, self.row_of(notable.item), self.rows.table.json);
-        let (item, focus) = (notable.item.value(), notable.focus);
-        let is_in_view = |value: crate::scan::Value, limit: usize| {
-            value.range().contains(&focus.at) && json.inside(value).len() <= limit
+        let item = notable.item.value();
+        let single = |column: &Shown| match rows.grid.cell(row, column.place) {
+            (&[value], _) => Some((value, column.limit)),
+            _ => None,
         };
-        let is_in_a_cell = |column: &Shown| matches!(rows.grid.cell(row, column.place), (&[value], _) if is_in_view(value, column.limit));
-        let is_covered = if rows.has_columns(row) {
-            columns.iter().any(is_in_a_cell)
-        } else {
-            json.is_container(item) || is_in_view(item, WIDE)
+        let cells: Vec<(Value, usize)> = match (rows.has_columns(row), json.is_container(item)) {
+            (true, _) => columns.iter().filter_map(single).collect(),
+            (false, true) => return None,
+            (false, false) => vec![(item, WIDE)],
         };
-        if is_covered || !item.range().contains(&focus.at) {
+        let is_in_view = |focus: &Want| {
+            cells.iter().any(|&(value, limit)| {
+                value.range().contains(&focus.at) && json.inside(value).len() <= limit
+            })
+        };
+        if notable.focus.iter().all(is_in_view) {
             return None;
         }
-        let mut wants = rows.wants(row, columns);
-        wants.push(focus);
+        let shown = cells.iter().map(|&(value, limit)| Want::value(value, limit));
+        let wants = shown.chain(notable.focus.iter().copied()).collect();
         let text = rows.projection().write(item, wants);
         let price = self.job.label_price(json.label(notable.item.child))
             + self.job.price(&text)
