@@ -1,0 +1,208 @@
+"""Drives `snugjson proxy` on loopback with 200 KB tool results, with trimming on and off.
+
+    python benches/load.py [--seconds 10] [--model-ms 0 200] [--workers 1] [--budget 8000]
+
+Needs the proxy extra and psutil. "Off" sends the same bodies through the same proxy, to a path that
+it relays unread. The clients and the fake model share this process, and the proxy has its own.
+"""
+
+import argparse
+import asyncio
+import itertools
+import json
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import aiohttp
+import psutil
+from aiohttp import web
+from payloads import QUERY, issue, listing
+from report import print_setting, print_table
+
+CONNECTIONS = 64
+RESULT_BYTES = 200_000
+DOCUMENTS = 64
+WARM_UP_SECONDS = 3
+PATHS = {"off": "/v1/relayed-unread", "on": "/v1/chat/completions"}
+SERIAL = b"SERIAL000000"
+SNUGJSON = [sys.executable, "-m", "snugjson"]
+
+
+@dataclass
+class Figures:
+    latencies: list[float] = field(default_factory=list)
+    resident: list[int] = field(default_factory=list)
+    bytes_upstream: int = 0
+    errors: int = 0
+    seconds: float = 0
+    cpu_seconds: float = 0
+
+    @property
+    def rate(self) -> float:
+        return len(self.latencies) / self.seconds
+
+
+def request_body(seed: int) -> bytes:
+    page = {"request_id": SERIAL.decode(), "page": json.loads(listing(issue, RESULT_BYTES, seed))}
+    function = {"name": "search_issues", "arguments": json.dumps({"q": QUERY})}
+    result = json.dumps(page, ensure_ascii=False, separators=(",", ":"))
+    messages = [
+        {"role": "user", "content": "Is the refund bug known?"},
+        {
+            "role": "assistant",
+            "tool_calls": [{"id": "c", "type": "function", "function": function}],
+        },
+        {"role": "tool", "tool_call_id": "c", "content": result},
+    ]
+    return json.dumps({"model": "m", "messages": messages}, ensure_ascii=False).encode()
+
+
+def distinct(documents: list[bytes]) -> Iterator[bytes]:
+    """No two results are equal, so the proxy's replay cache never has the answer."""
+    halves = itertools.cycle([document.split(SERIAL) for document in documents])
+    return (b"%s%012d%s" % (head, serial, tail) for serial, (head, tail) in enumerate(halves))
+
+
+@asynccontextmanager
+async def fake_model(delay: float) -> AsyncIterator[str]:
+    """Answers with the number of bytes that it was sent."""
+
+    async def answer(request: web.BaseRequest) -> web.Response:
+        size = sum([len(chunk) async for chunk in request.content.iter_any()])
+        await asyncio.sleep(delay)
+        return web.json_response(size)
+
+    runner = web.ServerRunner(web.Server(answer))
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    try:
+        yield f"http://127.0.0.1:{runner.addresses[0][1]}"
+    finally:
+        await runner.cleanup()
+
+
+@asynccontextmanager
+async def proxy(
+    upstream: str, args: argparse.Namespace
+) -> AsyncIterator[tuple[aiohttp.ClientSession, psutil.Process]]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as directory:
+        policy, log = Path(directory, "policy.toml"), Path(directory, "log")
+        policy.write_text(f"budget = {args.budget}")
+        options = {"upstream": upstream, "port": port, "policy": policy, "workers": args.workers}
+        command = [*SNUGJSON, "proxy", *(f"--{name}={value}" for name, value in options.items())]
+        with log.open("wb") as output, subprocess.Popen(command, stderr=output) as process:
+            try:
+                async with asyncio.timeout(60):
+                    while log.read_text().count("startup complete") < args.workers:
+                        if process.poll() is not None:
+                            sys.exit(log.read_text())
+                        await asyncio.sleep(0.1)
+                timeout = aiohttp.ClientTimeout(total=30)
+                async with aiohttp.ClientSession(
+                    f"http://127.0.0.1:{port}", timeout=timeout
+                ) as session:
+                    yield session, psutil.Process(process.pid)
+            finally:
+                process.terminate()
+
+
+async def drive(
+    session: aiohttp.ClientSession,
+    server: psutil.Process,
+    path: str,
+    bodies: Iterator[bytes],
+    seconds: float,
+) -> Figures:
+    figures = Figures()
+    processes = [server, *server.children()]
+
+    def cpu_seconds() -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+    async def connection() -> None:
+        while time.perf_counter() < end:
+            body, sent = next(bodies), time.perf_counter()
+            try:
+                async with session.post(path, data=body, raise_for_status=True) as reply:
+                    size = await reply.json()
+            except (aiohttp.ClientError, TimeoutError):
+                figures.errors += 1
+            else:
+                figures.latencies.append(time.perf_counter() - sent)
+                figures.bytes_upstream += size
+
+    async def watch_memory() -> None:
+        while time.perf_counter() < end:
+            figures.resident.append(sum(process.memory_info().rss for process in processes))
+            await asyncio.sleep(0.05)
+
+    cpu_start, start = cpu_seconds(), time.perf_counter()
+    end = start + seconds
+    await asyncio.gather(watch_memory(), *(connection() for _ in range(CONNECTIONS)))
+    figures.seconds = time.perf_counter() - start
+    figures.cpu_seconds = cpu_seconds() - cpu_start
+    return figures
+
+
+def cells(figures: Figures, off: Figures) -> list[str]:
+    count, half = len(figures.latencies), len(figures.resident) // 2
+    percentiles = statistics.quantiles(figures.latencies, n=100)
+    peaks = max(figures.resident[:half]), max(figures.resident[half:])
+    return [
+        f"{figures.rate:,.0f}",
+        f"{figures.rate / off.rate:.0%}",
+        f"{percentiles[49] * 1e3:.0f}",
+        f"{percentiles[98] * 1e3:.0f}",
+        f"{figures.cpu_seconds / count * 1e3:.2f}",
+        f"{figures.bytes_upstream / count / 1e3:.0f}",
+        " → ".join(f"{peak / 1e6:.0f}" for peak in peaks),
+        str(figures.errors),
+    ]
+
+
+async def measure(args: argparse.Namespace) -> int:
+    documents = [request_body(seed) for seed in range(DOCUMENTS)]
+    cases = [("off", "distinct"), ("on", "distinct"), ("off", "replayed"), ("on", "replayed")]
+    rows, errors = [], 0
+    for model_ms in args.model_ms:
+        for trimming, results in cases:
+            bodies = distinct(documents) if results == "distinct" else itertools.cycle(documents)
+            async with fake_model(model_ms / 1e3) as url, proxy(url, args) as (session, server):
+                await drive(session, server, PATHS[trimming], bodies, WARM_UP_SECONDS)
+                figures = await drive(session, server, PATHS[trimming], bodies, args.seconds)
+            if trimming == "off":
+                off = figures
+            errors += figures.errors
+            rows.append([f"{model_ms} ms", results, trimming, *cells(figures, off)])
+
+    print_setting("aiohttp", "uvicorn")
+    print(f"{CONNECTIONS} connections, {args.workers} worker(s), budget {args.budget} tokens\n")
+    headings = ["Model", "Results", "Trimming", "Requests/s", "Of off", "p50 ms", "p99 ms"]
+    headings += ["Proxy CPU ms/request", "KB sent on", "Peak MB, by half", "Errors"]
+    print_table(headings, rows)
+    return 1 if errors else 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seconds", type=float, default=10, help="for each row")
+    parser.add_argument(
+        "--model-ms", type=int, nargs="+", default=[0, 200], help="time that the fake model takes"
+    )
+    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--budget", type=int, default=8000)
+    return asyncio.run(measure(parser.parse_args()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

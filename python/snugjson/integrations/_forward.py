@@ -1,0 +1,167 @@
+"""An ASGI application that relays every request to one upstream."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+
+import aiohttp
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
+from yarl import URL
+
+from ._http import error_response
+
+logger = logging.getLogger("snugjson.proxy")
+
+_CONNECT_SECONDS = 10
+# These describe one connection and not the message (RFC 9110, section 7.6.1).
+_PER_CONNECTION = frozenset(
+    {
+        b"connection",
+        b"expect",
+        b"host",
+        b"keep-alive",
+        b"proxy-authenticate",
+        b"proxy-authorization",
+        b"proxy-connection",
+        b"te",
+        b"trailer",
+        b"transfer-encoding",
+        b"upgrade",
+    }
+)
+
+
+class Forwarder:
+    """Relays requests and replies as they arrive, while `connected()` is open."""
+
+    _session: aiohttp.ClientSession
+
+    def __init__(self, upstream: str, timeout: float) -> None:
+        self._upstream = URL(upstream)
+        self._timeout = timeout
+
+    @asynccontextmanager
+    async def connected(self) -> AsyncIterator[None]:
+        async with aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0),
+            timeout=aiohttp.ClientTimeout(connect=_CONNECT_SECONDS, sock_read=self._timeout),
+            # One session serves every client, so it must remember and add nothing.
+            cookie_jar=aiohttp.DummyCookieJar(),
+            skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
+            auto_decompress=False,
+        ) as self._session:
+            yield
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]
+        if not path.startswith("/") or ".." in path.split("/"):
+            refusal = error_response(400, "the path must start with '/' and hold no '..'")
+            await refusal(scope, receive, send)
+            return
+
+        client = _Client(receive)
+        relay = asyncio.create_task(self._relay(scope, client, send))
+        departure = asyncio.create_task(client.departure())
+        try:
+            await asyncio.wait((relay, departure), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            # Cancelling the relay closes its upstream connection, which ends the generation.
+            relay.cancel()
+            departure.cancel()
+        if relay.done():
+            relay.result()
+
+    async def _relay(self, scope: Scope, client: "_Client", send: Send) -> None:
+        # aiohttp's messages quote the URL, which may hold a key, so only their type is told.
+        try:
+            reply = await self._ask(scope, await client.body())
+        except ClientDisconnect:
+            return
+        except (aiohttp.ClientError, TimeoutError) as error:
+            origin = self._upstream.origin()
+            if isinstance(error, TimeoutError) and not isinstance(
+                error, aiohttp.ConnectionTimeoutError
+            ):
+                status, problem = 504, f"{origin} did not answer within {self._timeout:g} seconds"
+            else:
+                status, problem = 502, f"{origin} could not be reached ({type(error).__name__})"
+            logger.warning("the upstream %s", problem)
+            await error_response(status, f"the upstream {problem}")(scope, client.receive, send)
+            return
+
+        async with reply:
+            headers = _end_to_end(reply.raw_headers)
+            await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+            try:
+                async for chunk in reply.content.iter_any():
+                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            except (aiohttp.ClientError, TimeoutError) as error:
+                # Left unfinished, the reply is cut off for the client too and cannot look whole.
+                logger.warning("the upstream's reply broke off (%s)", type(error).__name__)
+                return
+        await send({"type": "http.response.body"})
+
+    async def _ask(
+        self, scope: Scope, body: bytes | AsyncIterator[bytes]
+    ) -> aiohttp.ClientResponse:
+        # Built from parts, so that no request target can name another host.
+        url = URL.build(
+            scheme=self._upstream.scheme,
+            authority=self._upstream.raw_authority,
+            path=self._upstream.raw_path.rstrip("/") + scope["raw_path"].decode("latin-1"),
+            query_string=scope["query_string"].decode("latin-1"),
+            encoded=True,
+        )
+        headers = [
+            (name.decode("latin-1"), value.decode(errors="replace"))
+            for name, value in _end_to_end(scope["headers"])
+        ]
+        async with asyncio.timeout(self._timeout):
+            return await self._session.request(
+                scope["method"], url, headers=headers, data=body or None, allow_redirects=False
+            )
+
+
+class _Client:
+    """The client's side of one request: first its body, then its departure."""
+
+    def __init__(self, receive: Receive) -> None:
+        self.receive = receive
+        self._all_read = asyncio.Event()
+
+    async def body(self) -> bytes | AsyncIterator[bytes]:
+        """The whole body if it has already arrived, and a stream of it otherwise."""
+        first = await self._chunk()
+        return first if self._all_read.is_set() else self._stream(first)
+
+    async def departure(self) -> None:
+        await self._all_read.wait()
+        while (await self.receive())["type"] != "http.disconnect":
+            pass
+
+    async def _stream(self, first: bytes) -> AsyncIterator[bytes]:
+        yield first
+        while not self._all_read.is_set():
+            yield await self._chunk()
+
+    async def _chunk(self) -> bytes:
+        message = await self.receive()
+        if not message.get("more_body"):
+            self._all_read.set()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        chunk: bytes = message.get("body", b"")
+        return chunk
+
+
+def _end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
+    lowered = [(name.lower(), value) for name, value in headers]
+    dropped = _PER_CONNECTION.union(
+        option.strip().lower()
+        for name, value in lowered
+        if name == b"connection"
+        for option in value.split(b",")
+    )
+    return [(name, value) for name, value in lowered if name not in dropped]

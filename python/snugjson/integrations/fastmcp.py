@@ -1,0 +1,93 @@
+"""Middleware that bounds what the tools of a FastMCP server return."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from fastmcp.exceptions import ToolError
+from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
+from fastmcp.tools.base import Tool, ToolResult
+from mcp_types import CallToolRequestParams, ContentBlock, ListToolsRequest
+from pydantic import TypeAdapter
+
+from .. import _result
+from .._call import Call
+from .._payload import Slot, apply_edits, content_slots
+from .._policy.sizes import byte_limit
+from ._adapter import Adapter
+
+__all__ = ["TrimMiddleware"]
+
+_BLOCKS = TypeAdapter(list[ContentBlock])
+
+
+class TrimMiddleware(Adapter, Middleware):
+    """Shortens a result's text and its structured copy, each to the tool's limits.
+
+    Args:
+        policy: The limits. None means `Policy()`.
+        on_notice: Called on the event loop with each `Notice`.
+    """
+
+    async def on_list_tools(
+        self,
+        context: MiddlewareContext[ListToolsRequest],
+        call_next: CallNext[ListToolsRequest, Sequence[Tool]],
+    ) -> Sequence[Tool]:
+        # A shortened copy cannot follow the tool's schema, and clients refuse one that does not.
+        tools = await call_next(context)
+        return [tool.model_copy(update={"output_schema": None}) for tool in tools]
+
+    async def on_call_tool(
+        self,
+        context: MiddlewareContext[CallToolRequestParams],
+        call_next: CallNext[CallToolRequestParams, ToolResult],
+    ) -> ToolResult:
+        call = Call(context.message.name, context.message.arguments)
+        try:
+            result = await call_next(context)
+        except ToolError as error:
+            message = str(error)
+            short = await self._shorten(message, [Slot((), message)], call)
+            if short is message:
+                raise
+            raise ToolError(short) from error
+        if not isinstance(result, ToolResult):  # The receipt for a background task.
+            return result
+
+        update = {}
+        blocks = _BLOCKS.dump_python(result.content, by_alias=True, exclude_none=True)
+        if (short := await self._shorten(blocks, _text_slots(blocks), call)) is not blocks:
+            update["content"] = _BLOCKS.validate_python(short)
+        data = result.structured_content
+        if (short := await self._shorten(data, _structured_slots(data), call)) is not data:
+            update["structured_content"] = short
+        return result.model_copy(update=update) if update else result
+
+    async def _shorten(self, value: Any, slots: list[Slot], call: Call) -> Any:
+        """Return `value` with its slots shortened, or the same object if they fit."""
+        if not slots:
+            return value
+        step = [_result.ToolResult(call, slots)]
+        ceiling = byte_limit(self.policy.batch_ceiling)
+        edits, notices = await asyncio.to_thread(_result.plan_step, step, self.policy, ceiling)
+        self._report(notices)
+        return apply_edits(value, edits)
+
+
+def _text_slots(blocks: list[dict[str, Any]]) -> list[Slot]:
+    resources = [
+        Slot((index, "resource", "text"), block["resource"]["text"])
+        for index, block in enumerate(blocks)
+        if "text" in block.get("resource", ())
+    ]
+    return sorted(content_slots(blocks, ()) + resources, key=lambda slot: slot.path)
+
+
+def _structured_slots(data: object) -> list[Slot]:
+    # FastMCP wraps a value that is not an object as {"result": value}, and clients unwrap it.
+    if isinstance(data, dict) and data.keys() == {"result"}:
+        slot = Slot(("result",), data["result"])
+    else:
+        slot = Slot((), data)
+    return [slot] if isinstance(slot.value, str | dict | list) else []

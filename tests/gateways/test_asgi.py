@@ -1,0 +1,260 @@
+import base64
+import gzip
+import hashlib
+import json
+import logging
+import threading
+import tracemalloc
+
+import pytest
+from botocore.auth import SigV4Auth, SigV4QueryAuth
+from botocore.awsrequest import AWSRequest
+from botocore.credentials import Credentials
+from fastapi import FastAPI, Request, WebSocket
+from snugjson import Policy, trim_request
+from snugjson.integrations.asgi import TrimMiddleware
+from starlette.testclient import TestClient
+
+from . import samples
+from .samples import FRAGILE_POLICY, ORDERS, POISON, POLICY, assert_trimmed, chat_messages
+
+CHAT = "/v1/chat/completions"
+BODY = json.dumps({"messages": chat_messages()}).encode()
+
+MESSAGES = {"messages": samples.anthropic_messages()}
+INPUT = {"input": samples.responses_input()}
+CONTENTS = {"contents": samples.gemini_contents()}
+CONVERSE = {"messages": samples.converse_messages()}
+ROUTES = {
+    CHAT: {"messages": chat_messages()},
+    "/openai/deployments/d/chat/completions?api-version=1": {"messages": chat_messages()},
+    "/v1/responses": INPUT,
+    "/v1/responses/compact": INPUT,
+    "/v1/responses/input_tokens": INPUT,
+    "/v1/messages?beta=true": MESSAGES,
+    "/anthropic/v1/messages/count_tokens": MESSAGES,
+    "/v1/messages/batches": {"requests": [{"custom_id": "a", "params": MESSAGES}]},
+    "/v1/projects/p/publishers/anthropic/models/m:rawPredict": MESSAGES,
+    "/v1/projects/p/publishers/anthropic/models/m:streamRawPredict": MESSAGES,
+    "/v1beta/models/m:generateContent": CONTENTS,
+    "/v1/models/m:streamGenerateContent?alt=sse": CONTENTS,
+    "/v1/models/m:countTokens": {"generateContentRequest": CONTENTS},
+    "/model/m%3A0/converse": CONVERSE,
+    "/model/arn%3Aaws%3Ainference-profile%2Fm/converse-stream": CONVERSE,
+    "/model/m/count-tokens": {"input": {"converse": CONVERSE}},
+    "/model/m/invoke": MESSAGES,
+    "/model/m/invoke-with-response-stream": MESSAGES,
+}
+
+
+class Gateway:
+    """A FastAPI application behind the middleware, which remembers what reached it."""
+
+    def __init__(self, policy=POLICY, **options):
+        self.app = FastAPI()
+        self.app.add_middleware(TrimMiddleware, policy=policy, **options)
+        self.client = TestClient(self.app)
+        self.body = None
+
+        @self.app.api_route("/{path:path}", methods=["POST", "PUT"])
+        async def record(request: Request):
+            self.body, self.headers = await request.body(), request.headers
+            self.loop_thread = threading.current_thread()
+
+    def post(self, content=BODY, path=CHAT, **options):
+        return self.client.post(path, content=content, **options)
+
+    def results(self):
+        return [message["content"] for message in json.loads(self.body)["messages"][2:]]
+
+
+@pytest.mark.parametrize("path", ROUTES)
+def test_each_provider_path_is_trimmed(path):
+    gateway, body = Gateway(), json.dumps(ROUTES[path]).encode()
+    gateway.post(body, path)
+    assert gateway.body == trim_request(body, POLICY).body
+    assert int(gateway.headers["content-length"]) == len(gateway.body) < len(body) // 10
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [("PUT", CHAT), ("POST", "/v1/files"), ("POST", "/rooms/1/messages"), ("POST", "/a/invoke")],
+)
+def test_other_requests_pass_whatever_their_size(method, path):
+    gateway = Gateway(max_body="1KB")
+    gateway.client.request(method, path, content=BODY)
+    assert gateway.body == BODY
+
+
+def test_lifespan_and_websockets_pass():
+    gateway = Gateway()
+
+    @gateway.app.websocket("/v1/responses")
+    async def greet(websocket: WebSocket):
+        await websocket.accept()
+        await websocket.send_text("Hello")
+
+    with gateway.client as client, client.websocket_connect("/v1/responses") as websocket:
+        assert websocket.receive_text() == "Hello"
+
+
+def test_a_chunked_body_goes_on_with_a_length():
+    gateway = Gateway()
+    gateway.post(iter([BODY[:1000], BODY[1000:]]))
+    assert_trimmed(*gateway.results())
+    assert "transfer-encoding" not in gateway.headers
+    assert int(gateway.headers["content-length"]) == len(gateway.body)
+
+
+def test_a_gzip_body_of_several_members_goes_on_plain():
+    gateway = Gateway()
+    packed = gzip.compress(BODY[:1000]) + gzip.compress(BODY[1000:])
+    gateway.post(packed, headers={"content-encoding": "GZIP"})
+    assert_trimmed(*gateway.results())
+    assert "content-encoding" not in gateway.headers
+    assert int(gateway.headers["content-length"]) == len(gateway.body)
+
+
+@pytest.mark.parametrize(
+    ("body", "encoding", "kinds"),
+    [
+        (gzip.compress(b'{"messages": []}'), "gzip", []),
+        (gzip.compress(BODY)[:-20], "gzip", ["malformed"]),
+        (BODY, "gzip", ["malformed"]),
+        (BODY, "zstd", []),
+        (BODY[:-1], "identity", ["malformed"]),
+        (b"", "identity", ["malformed"]),
+        (b'{"prompt": "Hi"}', "identity", ["unknown_format"]),
+    ],
+    ids=["nothing to cut", "cut-off gzip", "not gzip", "zstd", "cut-off JSON", "empty", "unknown"],
+)
+def test_a_body_that_is_not_cut_goes_on_as_it_came(body, encoding, kinds):
+    notices = []
+    gateway = Gateway(on_notice=notices.append)
+    gateway.post(body, headers={"content-encoding": encoding})
+    assert (gateway.body, gateway.headers["content-encoding"]) == (body, encoding)
+    assert [notice.kind for notice in notices] == kinds
+
+
+@pytest.mark.parametrize("signer", [SigV4Auth, SigV4QueryAuth])
+def test_a_body_signed_by_botocore_is_unchanged(signer):
+    body = json.dumps(CONVERSE).encode()
+    request = AWSRequest("POST", "http://testserver/model/m/converse")
+    signer(Credentials("id", "secret"), "bedrock", "us-east-1").add_auth(request)
+    gateway = Gateway()
+    gateway.post(body, request.url, headers=dict(request.headers))
+    assert gateway.body == body
+
+
+def test_a_body_with_a_digest_is_unchanged():
+    digest = base64.b64encode(hashlib.sha256(BODY).digest()).decode()
+    gateway = Gateway()
+    gateway.post(headers={"content-digest": f"sha-256=:{digest}:"})
+    assert gateway.body == BODY
+
+
+@pytest.mark.parametrize(("spare", "status"), [(0, 200), (-1, 413)])
+@pytest.mark.parametrize("encoding", ["identity", "gzip"])
+def test_the_limit_counts_decompressed_bytes(encoding, spare, status):
+    gateway = Gateway(max_body=len(BODY) + spare)
+    content = gzip.compress(BODY) if encoding == "gzip" else BODY
+    reply = gateway.post(content, headers={"content-encoding": encoding})
+    assert reply.status_code == status
+    if status == 413:
+        assert gateway.body is None
+        assert f"limit of {len(BODY) - 1} bytes" in reply.json()["error"]["message"]
+
+
+def test_a_body_that_inflates_past_the_limit_is_never_whole_in_memory():
+    inflated = 64 << 20
+    packed = gzip.compress(bytes(inflated), compresslevel=1)
+    gateway = Gateway(max_body="1MB")
+    tracemalloc.start()
+    try:
+        reply = gateway.post(packed, headers={"content-encoding": "gzip"})
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert reply.status_code == 413
+    assert peak < inflated // 4
+
+
+async def drive(messages, headers=()):
+    """Give the middleware these messages one at a time. Return those unread, and the statuses."""
+    unread, sent = list(messages), []
+
+    async def receive():
+        return unread.pop(0)
+
+    async def send(message):
+        sent.append(message)
+
+    async def app(*_):
+        pytest.fail("the request reached the application")
+
+    scope = {"type": "http", "method": "POST", "path": CHAT, "headers": list(headers)}
+    await TrimMiddleware(app, max_body="4KB")(scope, receive, send)
+    return len(unread), [message["status"] for message in sent if "status" in message]
+
+
+CHUNK = {"type": "http.request", "body": b" " * 1024, "more_body": True}
+
+
+@pytest.mark.anyio
+async def test_reading_stops_at_the_limit():
+    assert await drive([CHUNK] * 100) == (95, [413])
+    assert await drive([CHUNK] * 100, [(b"content-length", b"102400")]) == (100, [413])
+
+
+@pytest.mark.anyio
+async def test_a_body_that_the_client_abandons_goes_nowhere():
+    assert await drive([CHUNK, {"type": "http.disconnect"}]) == (0, [])
+
+
+def test_a_large_body_is_trimmed_off_the_event_loop():
+    threads = set()
+
+    def count(text):
+        threads.add(threading.current_thread())
+        return len(text) // 4
+
+    gateway = Gateway(Policy(budget=500, tokenizer=count))
+    gateway.post()
+    assert threads
+    assert gateway.loop_thread not in threads
+
+
+def test_a_failure_stays_in_its_result_and_is_reported(caplog):
+    poisoned = json.dumps(samples.orders(POISON))
+    notices = []
+    gateway = Gateway(FRAGILE_POLICY, on_notice=notices.append)
+    with caplog.at_level(logging.INFO, "snugjson"):
+        gateway.post(json.dumps({"messages": chat_messages(poisoned, ORDERS)}))
+
+    failed, trimmed = gateway.results()
+    assert failed == poisoned
+    assert len(trimmed) < len(ORDERS) // 10
+    assert [(notice.kind, notice.call_id) for notice in notices] == [
+        ("failed", "c0"),
+        ("trimmed", "c1"),
+    ]
+    assert caplog.record_tuples == [
+        ("snugjson", logging.WARNING, str(notices[0])),
+        ("snugjson", logging.INFO, str(notices[1])),
+    ]
+    assert "porter" not in caplog.text
+
+
+def test_a_broken_callback_does_not_stop_the_request(caplog):
+    gateway = Gateway(on_notice=lambda notice: notice.no_such_field)
+    assert gateway.post().status_code == 200
+    assert_trimmed(*gateway.results())
+    assert "no_such_field" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "options", [{"policy": "policy.toml"}, {"max_body": "big"}, {"on_notice": []}], ids=str
+)
+def test_a_wrong_argument_is_refused_by_name(options):
+    with pytest.raises((TypeError, ValueError), match=next(iter(options))):
+        TrimMiddleware(FastAPI(), **options)

@@ -1,0 +1,109 @@
+import json
+
+import pytest
+from fastmcp import Client, FastMCP
+from fastmcp.exceptions import ToolError
+from mcp_types import EmbeddedResource, ImageContent, TextResourceContents
+from pydantic import BaseModel
+from snugjson import Policy, count_tokens
+from snugjson.integrations.fastmcp import TrimMiddleware
+
+from . import samples
+from .samples import ARGUMENTS, BUDGET, FRAGILE_POLICY, ORDERS, POISON, POLICY, assert_trimmed
+
+pytestmark = pytest.mark.anyio
+
+IMAGE = ImageContent(type="image", data="AAAA" * 5000, mime_type="image/png")
+
+
+class Order(BaseModel):
+    id: int
+    state: str
+    note: str
+
+
+class Orders(BaseModel):
+    customer: str
+    orders: list[Order]
+
+
+def minified(value):
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+async def call(tool, middleware=None):
+    """Call the tool through a real client, which checks the result against what was listed."""
+    server = FastMCP("Shop", middleware=[middleware or TrimMiddleware(POLICY)])
+    server.tool(tool)
+    async with Client(server) as client:
+        await client.list_tools()
+        return await client.call_tool(tool.__name__, ARGUMENTS)
+
+
+def typed(order: int) -> Orders:
+    return Orders(**samples.orders())
+
+
+async def test_both_copies_of_a_typed_result_are_bounded():
+    result = await call(typed)
+    assert_trimmed(result.content[0].text)
+    assert_trimmed(minified(result.structured_content))
+
+
+async def test_both_copies_of_a_string_are_bounded():
+    def text(order: int) -> str:
+        return ORDERS
+
+    result = await call(text)
+    assert_trimmed(result.content[0].text)
+    assert result.data == result.content[0].text
+
+
+async def test_a_list_is_bounded_even_if_its_records_resemble_content_blocks():
+    def files(order: int) -> list[dict]:
+        return [{"type": "file", **record} for record in samples.orders()["orders"]]
+
+    result = await call(files)
+    assert count_tokens(minified(result.data)) <= BUDGET
+    assert {"type": "file", **samples.order(samples.WANTED)} in result.data
+
+
+async def test_an_embedded_resource_is_bounded_and_an_image_is_kept():
+    def export(order: int):
+        contents = TextResourceContents(uri="shop://orders", text=ORDERS)
+        return [IMAGE, EmbeddedResource(type="resource", resource=contents)]
+
+    image, embedded = (await call(export)).content
+    assert image == IMAGE
+    assert str(embedded.resource.uri) == "shop://orders"
+    assert_trimmed(embedded.resource.text)
+
+
+@pytest.mark.parametrize("message", ["No such order", ORDERS], ids=["short", "long"])
+async def test_an_error_stays_an_error_and_is_bounded(message):
+    def fail(order: int) -> str:
+        raise ToolError(message)
+
+    with pytest.raises(ToolError) as caught:
+        await call(fail)
+    if message == ORDERS:
+        assert_trimmed(str(caught.value))
+    else:
+        assert str(caught.value) == message
+
+
+async def test_a_result_within_its_tools_limits_is_unchanged():
+    middleware = TrimMiddleware(Policy(budget=BUDGET, tools={"typed": {"verbatim": True}}))
+    result = await call(typed, middleware)
+    assert result.data == json.loads(result.content[0].text) == samples.orders()
+    assert not middleware.notice_counts
+
+
+async def test_a_failure_lets_the_result_through_and_is_counted():
+    def poisoned(order: int) -> dict:
+        return samples.orders(POISON)
+
+    middleware = TrimMiddleware(FRAGILE_POLICY)
+    result = await call(poisoned, middleware)
+    assert result.data == json.loads(result.content[0].text) == samples.orders(POISON)
+    assert middleware.notice_counts == {"failed": 2}

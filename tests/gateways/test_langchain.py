@@ -1,0 +1,138 @@
+import asyncio
+import json
+
+import pytest
+from langchain.agents import create_agent
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langgraph.checkpoint.memory import InMemorySaver
+from snugjson import count_tokens
+from snugjson.integrations.langchain import TrimMiddleware
+
+from .samples import BUDGET, FRAGILE_POLICY, ORDERS, POISON, POLICY, WANTED, order, orders, ref_in
+
+HI = {"messages": [{"role": "user", "content": "Hi"}]}
+IMAGE = {"type": "image", "base64": "AAAA" * 5000, "mime_type": "image/png"}
+
+
+class ScriptedModel(BaseChatModel):
+    """Each step turns the results that the model sees into its tool calls."""
+
+    steps: list
+    seen: list
+    _llm_type = "scripted"
+
+    def bind_tools(self, tools, **options):
+        return self
+
+    def _generate(self, messages, stop=None, run_manager=None, **options):
+        self.seen.append(results(messages))
+        calls = self.steps.pop(0)(self.seen[-1])
+        return ChatResult(generations=[ChatGeneration(message=AIMessage("", tool_calls=calls))])
+
+
+def list_orders(customer: str):
+    """List a customer's orders."""
+    return orders(customer)
+
+
+def results(messages):
+    return [message.content for message in messages if isinstance(message, ToolMessage)]
+
+
+def listing(*customers):
+    return lambda seen: [
+        {"name": "list_orders", "args": {"customer": name}, "id": f"list{n}"}
+        for n, name in enumerate(customers)
+    ]
+
+
+def reading(ref=None, **selection):
+    return lambda seen: [
+        {"name": "read_back", "args": {"ref": ref or ref_in(seen[0]), **selection}, "id": "read"}
+    ]
+
+
+def done(seen):
+    return []
+
+
+def support(middleware, *steps, **options):
+    model = ScriptedModel(steps=list(steps), seen=[])
+    return model, create_agent(model, [list_orders], middleware=[middleware], **options)
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_the_model_reads_back_a_dropped_item_by_its_id(mode):
+    model, agent = support(TrimMiddleware(POLICY), listing("ana"), reading(ids=[WANTED]), done)
+    state = agent.invoke(HI) if mode == "sync" else asyncio.run(agent.ainvoke(HI))
+
+    short, read = model.seen[2]
+    assert model.seen[1] == [short]
+    assert count_tokens(short) <= BUDGET
+    assert f"parcel {WANTED * WANTED}" not in short
+    assert order(WANTED)["note"] in read
+    assert results(state["messages"]) == [ORDERS, read]
+
+
+@pytest.mark.parametrize(
+    ("selection", "expected"),
+    [
+        ({"query": f"parcel {WANTED * WANTED}"}, order(WANTED)["note"]),
+        ({"ids": [str(WANTED)], "path": "", "fields": [], "offset": None}, order(WANTED)["note"]),
+        ({"path": "/orders", "fields": ["id"], "offset": 1190}, "8195"),
+        ({"path": ""}, '"customer":"ana"'),
+        ({"path": "/no/such/place"}, "/no/such/place"),
+        ({"offset": -1}, "offset"),
+    ],
+    ids=["query", "unused arguments", "page", "root", "wrong path", "wrong offset"],
+)
+def test_every_read_gets_an_answer_within_the_budget(selection, expected):
+    model, agent = support(TrimMiddleware(POLICY), listing("ana"), reading(**selection), done)
+    agent.invoke(HI)
+    assert expected in model.seen[2][1]
+    assert count_tokens(model.seen[2][1]) <= BUDGET
+
+
+def test_without_the_tool_the_notice_does_not_name_it():
+    middleware = TrimMiddleware(POLICY, read_back=False)
+    model, agent = support(middleware, listing("ana"), done)
+    agent.invoke(HI)
+    [short] = model.seen[1]
+    assert count_tokens(short) <= BUDGET
+    assert "read_back" not in short
+    assert middleware.tools == []
+
+
+def test_a_thread_reads_its_own_results_and_no_other_thread_can():
+    model, agent = support(
+        TrimMiddleware(POLICY), listing("ana"), done, checkpointer=InMemorySaver()
+    )
+    agent.invoke(HI, {"configurable": {"thread_id": "ana"}})
+    read = reading(ref_in(model.seen[1][0]), ids=[WANTED])
+
+    model.steps += [listing("bo"), read, done, read, done]
+    agent.invoke(HI, {"configurable": {"thread_id": "bo"}})
+    assert model.seen[-1][1].startswith("No result in this conversation")
+    agent.invoke(HI, {"configurable": {"thread_id": "ana"}})
+    assert order(WANTED)["note"] in model.seen[-1][1]
+
+
+def test_a_list_of_strings_is_bounded_and_its_image_is_kept():
+    result = ToolMessage([*map(json.dumps, orders()["orders"]), IMAGE], tool_call_id="list0")
+    model, agent = support(TrimMiddleware(POLICY), done)
+    agent.invoke({"messages": ["Hi", AIMessage("", tool_calls=listing("ana")([])), result]})
+    [[text, image]] = model.seen[0]
+    assert count_tokens(text["text"]) <= BUDGET
+    assert image == IMAGE
+
+
+def test_a_failure_stays_in_its_result_and_is_counted():
+    middleware = TrimMiddleware(FRAGILE_POLICY)
+    model, agent = support(middleware, listing(POISON, "ana"), done)
+    agent.invoke(HI)
+    failed, short = model.seen[1]
+    assert json.loads(failed) == orders(POISON)
+    assert len(short) < len(ORDERS) // 10
+    assert middleware.notice_counts == {"failed": 1, "trimmed": 1}

@@ -1,0 +1,144 @@
+import asyncio
+import json
+
+import pytest
+from agents import Agent, RunConfig, Runner, SQLiteSession, function_tool
+from agents.testing import ModelStep, ScriptedModel, assistant_message, function_call
+from snugjson import count_tokens
+from snugjson.integrations.openai_agents import TrimFilter
+
+from .samples import (
+    BUDGET,
+    FRAGILE_POLICY,
+    ORDERS,
+    POISON,
+    POLICY,
+    WANTED,
+    order,
+    orders,
+    ref_in,
+)
+
+DONE = [assistant_message("Done")]
+
+
+@function_tool
+def list_orders(customer: str) -> str:
+    return json.dumps(orders(customer))
+
+
+def listing(customer="ana", call_id="list"):
+    return [function_call("list_orders", {"customer": customer}, call_id=call_id)]
+
+
+def reading(ref=None, **selection):
+    """A step that reads back with this ref, or with the one in the first result's notice."""
+
+    def respond(call):
+        arguments = {"ref": ref or ref_in(outputs(call.input)[0]), **selection}
+        return [function_call("read_back", arguments, call_id="read")]
+
+    return ModelStep.respond(respond)
+
+
+def outputs(items):
+    return [item["output"] for item in items if item.get("type") == "function_call_output"]
+
+
+def support(trim, *steps):
+    return Agent(name="Support", model=ScriptedModel(steps), tools=[list_orders, trim.read_back])
+
+
+def seen(agent):
+    return outputs(agent.model.last_call.input)
+
+
+def run(agent, trim, **options):
+    return Runner.run(agent, "Hi", run_config=RunConfig(call_model_input_filter=trim), **options)
+
+
+async def run_streamed(agent, config):
+    result = Runner.run_streamed(agent, "Hi", run_config=config)
+    async for _ in result.stream_events():
+        pass
+    return result
+
+
+RUNNERS = {
+    "sync": lambda agent, config: Runner.run_sync(agent, "Hi", run_config=config),
+    "async": lambda agent, config: asyncio.run(Runner.run(agent, "Hi", run_config=config)),
+    "streamed": lambda agent, config: asyncio.run(run_streamed(agent, config)),
+}
+
+
+@pytest.mark.parametrize("runner", RUNNERS)
+def test_the_model_reads_back_a_dropped_item_by_its_id(runner):
+    trim = TrimFilter(POLICY)
+    agent = support(trim, listing(), reading(ids=[WANTED]), DONE)
+    result = RUNNERS[runner](agent, RunConfig(call_model_input_filter=trim))
+
+    short, read = seen(agent)
+    assert outputs(agent.model.calls[1].input) == [short]
+    assert count_tokens(short) <= BUDGET
+    assert f"parcel {WANTED * WANTED}" not in short
+    assert order(WANTED)["note"] in read
+    assert outputs(result.to_input_list()) == [ORDERS, read]
+
+
+@pytest.mark.anyio
+async def test_the_notice_names_no_tool_that_the_agent_lacks():
+    agent = Agent(name="Support", model=ScriptedModel([listing(), DONE]), tools=[list_orders])
+    await run(agent, TrimFilter(POLICY))
+    [short] = seen(agent)
+    assert count_tokens(short) <= BUDGET
+    assert "read_back" not in short
+
+
+@pytest.mark.anyio
+async def test_a_later_run_of_the_same_session_can_read_back():
+    trim, session = TrimFilter(POLICY), SQLiteSession("ana")
+    first, later = support(trim, listing(), DONE), support(trim, reading(ids=[WANTED]), DONE)
+    await run(first, trim, session=session)
+    await run(later, trim, session=session)
+    session.close()
+    assert seen(later)[0] == seen(first)[0]
+    assert order(WANTED)["note"] in seen(later)[1]
+
+
+@pytest.mark.anyio
+async def test_concurrent_runs_with_the_same_call_ids_read_their_own_results():
+    trim, customers = TrimFilter(POLICY), ["ana", "bo", "cy"]
+    everyone = asyncio.Barrier(len(customers))
+
+    async def in_step(data):
+        trimmed = await trim(data)
+        await everyone.wait()
+        return trimmed
+
+    agents = [support(trim, listing(name), reading(ids=[WANTED]), DONE) for name in customers]
+    await asyncio.gather(*(run(agent, in_step) for agent in agents))
+    for name, agent in zip(customers, agents, strict=True):
+        assert order(WANTED, name)["note"] in seen(agent)[1]
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("second_filter", ["same", "none", "unrelated"])
+async def test_a_run_cannot_read_another_run_even_with_its_ref(second_filter):
+    trim = TrimFilter(POLICY)
+    first = support(trim, listing("ana"), DONE)
+    await run(first, trim)
+    second = support(trim, listing("bo"), reading(ref_in(seen(first)[0]), ids=[WANTED]), DONE)
+    filters = {"same": trim, "none": None, "unrelated": lambda data: data.model_data}
+    await run(second, filters[second_filter])
+    assert seen(second)[1].startswith("No result in this conversation")
+
+
+@pytest.mark.anyio
+async def test_a_failure_stays_in_its_result_and_is_counted():
+    trim = TrimFilter(FRAGILE_POLICY)
+    agent = support(trim, listing(POISON, "a") + listing("ana", "b"), DONE)
+    await run(agent, trim)
+    failed, short = seen(agent)
+    assert json.loads(failed) == orders(POISON)
+    assert len(short) < len(ORDERS) // 10
+    assert trim.notice_counts == {"failed": 1, "trimmed": 1}
