@@ -2,10 +2,11 @@
 
 import gzip
 import io
+import os
 import re
 import zlib
 
-from starlette.concurrency import run_in_threadpool
+from anyio import CapacityLimiter, to_thread
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -63,6 +64,8 @@ class TrimMiddleware(Adapter):
         super().__init__(policy, on_notice=on_notice)
         self.app = app
         self._max_body = byte_limit(parse_size("max_body", max_body, at_least=KB))
+        # More threads would add only memory, and take the places of the application's own.
+        self._threads = CapacityLimiter(max(os.cpu_count() or 1, 2))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not _is_trimmable(scope):
@@ -74,7 +77,7 @@ class TrimMiddleware(Adapter):
         try:
             body = await self._read(request)
             if is_gzip or len(body) > _MAX_INLINE_BYTES:
-                trimmed = await run_in_threadpool(self._trim, body, is_gzip)
+                trimmed = await to_thread.run_sync(self._trim, body, is_gzip, limiter=self._threads)
             else:
                 trimmed = self._trim(body, is_gzip)
         except ClientDisconnect:
