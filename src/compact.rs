@@ -109,6 +109,9 @@ fn run(
         takes_text: true,
     };
     let mut outcome = match mode {
+        Mode::Auto if matches!(input, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
+            target.text(&job, text, Some("the input is UTF-16, not UTF-8".to_owned()))
+        }
         Mode::Auto => shorten(&job, text, folder, &target)?,
         Mode::Text => target.text(&job, text, None),
     };
@@ -145,8 +148,18 @@ pub(crate) fn shorten(
     Ok(match scan::read(text, folder)? {
         Reading::Json(document) => target.json(job, &document, Kind::Json, None),
         Reading::Lines(document) => target.json(job, &document, Kind::JsonLines, None),
-        Reading::CutOff { document, reason } => {
-            target.json(job, &document, Kind::Json, Some(reason))
+        Reading::CutOff { document, reason, after } => {
+            let mut notice = format!("{reason}; it is shown up to its last whole value");
+            if !after.is_empty() {
+                notice = format!(
+                    "{notice}, and the input ends with: {}",
+                    String::from_utf8_lossy(after)
+                );
+            }
+            Outcome {
+                reason: Some(reason),
+                ..target.json(job, &document, Kind::Json, Some(&notice))
+            }
         }
         Reading::Framed { before, document, after, reason } => {
             let outcome = target.framed(job, [before, after], &document, reason);
@@ -188,16 +201,11 @@ impl Target<'_> {
         job: &Job<'_>,
         document: &Document,
         kind: Kind,
-        reason: Option<String>,
+        broken: Option<&str>,
     ) -> Outcome {
         let json = document.json();
         let (root, notices) = (json.root(), Notices::new(json.text, Syntax::Json));
-        let broken = reason.as_ref().map(|reason| {
-            (
-                "input",
-                notices.note(&format!("{reason}; the input is shown up to its last whole value")),
-            )
-        });
+        let broken = broken.map(|notice| ("input", notices.note(notice)));
         let finish = |text: Vec<u8>, trailers: &[(&str, String)]| {
             let text = append_notices(text, &notices, trailers);
             if kind == Kind::JsonLines { as_json_lines(&text) } else { text }
@@ -220,7 +228,7 @@ impl Target<'_> {
             minified.and_then(accept).or_else(|| as_rows().and_then(accept))
         {
             let total = locate::main_list(json).map_or(0, |list| json.count(list));
-            return outcome(Some(((text, total), size)), total, kind, reason);
+            return outcome(Some(((text, total), size)), total, kind, None);
         }
 
         trailers.extend(self.hint_notice(job, &notices).map(|hint| ("hint", hint)));
@@ -240,7 +248,7 @@ impl Target<'_> {
             };
             self.accept((finish(text.into_bytes(), &[]), 0))
         };
-        outcome(fitted.or_else(stub).or_else(least), fitter.total, kind, reason)
+        outcome(fitted.or_else(stub).or_else(least), fitter.total, kind, None)
     }
 
     fn framed(

@@ -155,7 +155,7 @@ def _ids(ids: object) -> tuple[str, ...]:
         ids = (ids,)
     if isinstance(ids, Iterable) and not isinstance(ids, bytes):
         spelled = [str(one) if type(one) in (int, float) else one for one in ids]
-        return strings("ids", set(spelled) if isinstance(ids, set) else spelled)
+        return strings("ids", set(spelled) if isinstance(ids, set | frozenset) else spelled)
     if ids is not None:
         raise wrong_type("ids", "a list of str or int", ids)
     return ()

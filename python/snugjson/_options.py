@@ -58,8 +58,12 @@ def checked(
         related_share,
         strings("keep", keep),
         strings("drop", drop),
-        optional_string("hint", hint) or None,
+        _one_line(optional_string("hint", hint)) or None,
     )
+
+
+def _one_line(text: str) -> str:
+    return re.sub("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+", " ", text)
 
 
 def wrong_type(name: str, wanted: str, value: object) -> TypeError:
@@ -106,7 +110,9 @@ def strings(name: str, values: object) -> tuple[str, ...]:
         if not isinstance(value, str):
             raise wrong_type(f"each of {name}", "a str", value)
     # A set's order differs from one process to the next.
-    return tuple(map(without_surrogates, sorted(found) if isinstance(values, set) else found))
+    if isinstance(values, set | frozenset):
+        found.sort()
+    return tuple(map(without_surrogates, found))
 
 
 def without_surrogates(text: str, *, join_pairs: bool = False) -> str:

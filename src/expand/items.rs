@@ -13,6 +13,8 @@ use crate::tier::{FieldPath, Grid, Item, Patterns, Table, Wish};
 
 /// How deep in an item `fields` can reach.
 const DEEPEST_FIELD: usize = 12;
+/// How many columns besides the id and the label are searched for an id.
+const MOST_OTHER_IDS: usize = 4;
 /// How many ids a message lists.
 const IDS_LISTED: usize = 3;
 
@@ -70,7 +72,8 @@ impl Pager<'_> {
         let price = |(_, notice): &(&str, String)| {
             self.job.price(&quote(notice.as_bytes())) + self.job.tokens(4)
         };
-        let reserved = price(&onward(request.offset))
+        let broken = self.broken.map(|reason| ("input", fitter.notices.note(reason)));
+        let reserved = price(&onward(request.offset)).max(broken.as_ref().map_or(0, price))
             + notices.iter().map(price).sum::<Cost>()
             + self.job.tokens(2);
         self.tighten(|budget| {
@@ -107,7 +110,7 @@ impl Pager<'_> {
                 }
                 break;
             }
-            notices.extend((next < items.len()).then(|| onward(next)));
+            notices.extend(if next < items.len() { Some(onward(next)) } else { broken.clone() });
             let page = append_notices(page.finish(), fitter.notices, &notices);
             Some(if is_lines { as_json_lines(&page) } else { page })
         })
@@ -154,14 +157,17 @@ impl Pager<'_> {
         Ok((matches.ranked.iter().map(|found| found.item).collect(), None))
     }
 
-    /// An id is an item's key, its id column or the item itself; failing those, its label.
+    /// An id is an item's key, its id column or the item itself. Failing those it is a value of
+    /// another column that a model could take for the id.
     fn by_id(
         self,
         json: Json<'_>,
         table: &mut Table<'_>,
     ) -> Result<(Vec<Item>, Option<String>), String> {
-        let (id, label) = (table.columns.id, table.columns.label);
-        let places: Vec<usize> = id.into_iter().chain(label).collect();
+        let id = table.columns.id;
+        let others: Vec<usize> =
+            table.other_ids().take(MOST_OTHER_IDS).chain(table.columns.label).collect();
+        let places: Vec<usize> = id.into_iter().chain(others.iter().copied()).collect();
         let items = Item::all(json, table.list).collect();
         let grid = Grid::new(table, items, &places);
         let cell = |row: usize, place: Option<usize>| Some(json.inside(grid.first(row, place?)?));
@@ -173,7 +179,8 @@ impl Pager<'_> {
         let mut missing: HashMap<Vec<u8>, bool> =
             self.request.ids.iter().map(|id| (id.clone().into_bytes(), true)).collect();
         let mut rows = Vec::new();
-        for name_of in [&own_id as &dyn Fn(usize) -> _, &|row| cell(row, label)] {
+        for other in [None].into_iter().chain(others.into_iter().map(Some)) {
+            let name_of = |row: usize| if other.is_some() { cell(row, other) } else { own_id(row) };
             for row in 0..grid.items.len() {
                 if let Some(is_missing) =
                     name_of(row).and_then(|name| missing.get_mut(&unescape(name)))

@@ -9,6 +9,9 @@ use crate::text::{Lines, Passage};
 
 impl Pager<'_> {
     pub(super) fn lines(self, text: &[u8]) -> Page {
+        if !self.request.ids.is_empty() || !self.request.fields.is_empty() {
+            return Err("this is text, which has no ids or fields; use query or offset".to_owned());
+        }
         let notices = Notices::new(text, Syntax::Plain);
         let onward = |left: usize, next: usize| {
             notices.note(&format!("{} not shown; next offset={next}", counted(left, "more line")))

@@ -43,15 +43,24 @@ pub fn expand(input: &[u8], request: Request<'_>, options: &Options) -> Result<V
     let repaired = scan::repair(input, None)?;
     let text = repaired.as_deref().unwrap_or(input);
     let job = Job::new(options, request.query);
-    let pager = Pager { job: &job, request, budget: signed(options.budget) };
+    let pager = Pager { job: &job, request, budget: signed(options.budget), broken: None };
     let page = match scan::read(text, None)? {
         Reading::Lines(document) => pager.document(&document, request.path, "", true, 0),
-        Reading::Json(document) | Reading::CutOff { document, .. } => {
-            pager.document(&document, request.path, "", false, 0)
+        Reading::Json(document) => pager.document(&document, request.path, "", false, 0),
+        Reading::CutOff { document, reason, .. } => {
+            Pager { broken: Some(&reason), ..pager }.document(&document, request.path, "", false, 0)
         }
         // The root of JSON with text around it is that text.
-        Reading::Framed { document, .. } if request.path != Some("") => {
-            pager.document(&document, request.path, "", false, 0)
+        Reading::Framed { document, reason, .. } if request.path != Some("") => {
+            let broken =
+                reason.map(|reason| format!("{reason}; an empty path pages the whole text"));
+            Pager { broken: broken.as_deref(), ..pager }.document(
+                &document,
+                request.path,
+                "",
+                false,
+                0,
+            )
         }
         _ if request.path.is_some_and(|path| !path.is_empty()) => {
             Err("this result is text, not JSON; leave out path".to_owned())
@@ -69,6 +78,8 @@ struct Pager<'a> {
     job: &'a Job<'a>,
     request: Request<'a>,
     budget: Cost,
+    /// What the last page must say if the JSON broke off.
+    broken: Option<&'a str>,
 }
 
 impl Pager<'_> {
@@ -91,7 +102,8 @@ impl Pager<'_> {
                 Some(Ok(
                     Reading::Json(inner)
                     | Reading::Lines(inner)
-                    | Reading::CutOff { document: inner, .. },
+                    | Reading::CutOff { document: inner, .. }
+                    | Reading::Framed { document: inner, .. },
                 )) => self.document(
                     &inner,
                     Some(rest).filter(|rest| !rest.is_empty()),

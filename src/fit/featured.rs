@@ -12,6 +12,8 @@ use crate::tier::{Item, Table, WIDE};
 
 /// The most items that share the related budget as equals.
 const MOST_CONTENDERS: usize = 4;
+/// Only so many of the best matches are shrunk to fit. The rest are whole or not related.
+const MOST_SHRUNK: i64 = 5;
 /// The most matches that are pointed out besides the related ones.
 const MOST_RUNNERS_UP: usize = 12;
 /// The most failing items that are compared, and the most notable items of all kinds.
@@ -77,11 +79,9 @@ impl Fitter<'_> {
             let is_equal = found.score * 5 >= best * 4;
             let left = if is_equal { allowance.best } else { allowance.lesser } - spent - frame;
             let slice = if rank < contenders { left / (contenders - rank) } else { left / 2 };
-            let may_shrink = if rank < contenders {
-                slice >= allowance.least
-            } else {
-                slice >= job.tokens(150) && rank < 6
-            };
+            let least =
+                if rank == 0 { allowance.least } else { allowance.least.max(job.tokens(120)) };
+            let may_shrink = slice >= least && rank < MOST_SHRUNK;
             let shrunk = || may_shrink.then(|| self.shrink(child, slice, &place))?;
             let Some(mut piece) = self.whole(child.value, left).or_else(shrunk) else { break };
             piece.price += frame;

@@ -5,7 +5,7 @@ use super::matches::{LEAST_SCORE, Matches};
 use super::plan::{Fate, Order, Plan, Planner};
 use super::{Fitter, Piece, Place};
 use crate::job::{Cost, signed, unsigned};
-use crate::render::{Header, Joiner, Rows, counted};
+use crate::render::{Header, Joiner, Rows, Shown, counted};
 use crate::scan::Child;
 use crate::tier::{Grid, Item, Table, WIDE};
 
@@ -78,8 +78,9 @@ impl Fitter<'_> {
         let sample = table.sample.clone();
         let grid = Grid::new(table, sample, &places);
         let rows = Rows::new(self.job, self.cells(), table, &grid);
-        let sampled: Cost =
-            (0..grid.items.len()).map(|row| Planner::row_price(&rows, row, &places, WIDE)).sum();
+        let columns: Vec<Shown> =
+            places.iter().map(|&place| Shown { place, limit: WIDE }).collect();
+        let sampled: Cost = (0..grid.items.len()).map(|row| rows.price(row, &columns, WIDE)).sum();
         let spare = budget
             - self.job.tokens(60)
             - sampled * signed(table.count) / signed(grid.items.len()) * 21 / 20;

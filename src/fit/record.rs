@@ -95,8 +95,11 @@ impl Record<'_> {
         };
         let shares = self.shares(&large, minor_weight);
         let mut weights: i64 = shares.iter().map(|&(_, weight)| weight).sum();
-        let floor = self.left * weights / (weights + minor_weight).max(1);
         let unshared = |id: &usize| !shares.iter().any(|(shared, _)| shared == id);
+        // A large value that gets no share is at least named, so that it can be asked for.
+        let stubs = large.iter().copied().filter(|id| unshared(id) && self.nodes[*id].depth == 0);
+        self.take(&stubs.collect::<Vec<_>>(), self.left * 7 / 8);
+        let floor = self.left * weights / (weights + minor_weight).max(1);
         self.take(&fields.iter().copied().filter(unshared).collect::<Vec<_>>(), floor);
         for &(id, weight) in &shares {
             self.fit(id, self.left * weight / weights);

@@ -1,5 +1,7 @@
 //! Writes an item with only some of its values, each under its own keys.
 
+use std::mem::take;
+
 use super::{Joiner, Notices};
 use crate::job::Job;
 use crate::rank::{Hit, Syntax};
@@ -70,6 +72,9 @@ impl Projection<'_> {
             if own.is_empty() && !names_it {
                 skipped += 1;
             } else {
+                if !is_object && skipped > 0 {
+                    out.push(&[&self.notices().dropped(take(&mut skipped), b"", None)]);
+                }
                 out.push(&[json.label(member), &self.child(member, own, depth + 1, !is_object)]);
             }
             if rest.is_empty() && !needs_name && is_object {

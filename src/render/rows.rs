@@ -101,6 +101,15 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// The price of what [`Self::write`] writes.
+    pub fn price(&self, row: usize, columns: &[Shown], limit: usize) -> Cost {
+        let cell = |&column: &Shown| {
+            let key_price = if self.as_objects { self.key_prices(column.place).1 } else { 0 };
+            self.cell_price(row, column, key_price).0
+        };
+        self.frame_price(row, limit).0 + columns.iter().map(cell).sum::<Cost>()
+    }
+
     /// The values that `columns` show of a row's item.
     fn wants(&self, row: usize, columns: &[Shown]) -> Vec<Want> {
         let of_column = |&Shown { place, limit }: &Shown| {

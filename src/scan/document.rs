@@ -190,6 +190,22 @@ impl<'a> Json<'a> {
     }
 }
 
+/// `a == b`, with no call for the short keys and values that are compared most.
+#[inline]
+pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const WIDTH: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<WIDTH>() == b.first_chunk() && a.last_chunk::<WIDTH>() == b.last_chunk()
+    }
+    a.len() == b.len()
+        && match a.len() {
+            2..4 => ends::<2>(a, b),
+            4..8 => ends::<4>(a, b),
+            8..16 => ends::<8>(a, b),
+            16..=32 => ends::<16>(a, b),
+            _ => a == b,
+        }
+}
+
 /// Iterates over one container.
 #[derive(Clone)]
 pub struct Children<'a> {
@@ -203,7 +219,8 @@ pub struct Children<'a> {
 impl Iterator for Children<'_> {
     type Item = Child;
 
-    #[inline]
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "every walk is a loop around this")]
     fn next(&mut self) -> Option<Child> {
         if self.at >= self.end {
             return None;

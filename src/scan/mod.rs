@@ -9,7 +9,7 @@ pub mod string;
 
 use std::path::Path;
 
-pub use document::{Child, Document, Json, Type, Value};
+pub use document::{Child, Document, Json, Type, Value, same_bytes};
 use memchr::{memchr, memchr_iter, memchr2, memrchr};
 pub use scanner::MAX_DEPTH;
 use scanner::{Cause, Fault, Scanner};
@@ -27,7 +27,8 @@ pub enum Reading<'a> {
     /// Values one after another, as an array. A line that is not JSON is a string in it.
     Lines(Document),
     /// JSON that broke off just before the end, closed after its last whole value.
-    CutOff { document: Document, reason: String },
+    /// `after` is what followed the fault, such as an earlier layer's notice.
+    CutOff { document: Document, reason: String, after: &'a [u8] },
     /// JSON with text around it. `reason` is set if it broke off and was closed.
     Framed { before: &'a [u8], document: Document, after: &'a [u8], reason: Option<String> },
     /// Anything else. `reason` is set if it began like JSON.
@@ -77,7 +78,8 @@ pub fn read<'a>(input: &'a [u8], folder: Option<&Path>) -> Result<Reading<'a>, E
             let (document, reason) = (scanner.finish()?, fault.map(|fault| explain(input, fault)));
             return Ok(match reason {
                 Some(reason) if from == start && input.len() - until <= BROKEN_TAIL => {
-                    Reading::CutOff { document, reason }
+                    let after = fault.map_or(&[][..], |fault| input[fault.at..].trim_ascii());
+                    Reading::CutOff { document, reason, after }
                 }
                 reason => Reading::Framed {
                     before: &input[..from],

@@ -82,7 +82,8 @@ impl Spool {
     }
 
     /// Appends `source[start..end]`. Short runs are copied at a fixed width, with no call.
-    #[inline]
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "the scanner calls it at every run of white space")]
     pub(crate) fn push_run(&mut self, source: &[u8], start: usize, end: usize) {
         let length = self.buffer.len();
         match source[start..].first_chunk::<32>() {

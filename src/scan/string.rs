@@ -95,7 +95,8 @@ pub fn is_escaped(text: &[u8], at: usize) -> bool {
 }
 
 /// Where the valid string whose quote is at `start` ends, past its closing quote.
-#[inline]
+#[inline(always)]
+#[allow(clippy::inline_always, reason = "it is most of every walk")]
 pub fn string_end(text: &[u8], start: usize) -> usize {
     let mut at = Baseline.string_stop(text, start + 1);
     while text[at] != b'"' {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use memchr::{memchr_iter, memmem};
+use memchr::{memchr_iter, memrchr};
 
 use crate::job::{Cost, Job, signed, unsigned};
 use crate::rank::letters::is_continuation;
@@ -74,11 +74,15 @@ impl Passage<'_> {
         if strong.is_some_and(|at| at.abs_diff(first) <= 24) {
             return strong;
         }
-        let behind = &self.text[first.saturating_sub(512)..first];
-        let word = behind.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
-        let is_address = word.starts_with(b"/") || memmem::find(word, b"://").is_some();
-        let mut before_strong = places.take_while(|&at| !is_address && Some(at) != strong);
-        before_strong.find(|&at| self.is_weak_break(at)).or(strong)
+        let mut before_strong = places.take_while(|&at| Some(at) != strong);
+        before_strong.find(|&at| self.is_weak_break(at) && !self.is_in_address(at)).or(strong)
+    }
+
+    fn is_in_address(self, at: usize) -> bool {
+        let behind = &self.text[at.saturating_sub(512)..at];
+        let word = &behind[memrchr(b' ', behind).map_or(0, |space| space + 1)..];
+        word.starts_with(b"/")
+            || memchr_iter(b':', word).any(|colon| word[colon..].starts_with(b"://"))
     }
 
     /// The last good place to cut from `floor` to `at`, or else `floor`.
@@ -95,6 +99,9 @@ impl Passage<'_> {
         offset: usize,
         budget: Cost,
     ) -> Option<(Vec<u8>, Cost)> {
+        if budget <= 0 {
+            return None;
+        }
         let anchors = anchors(hits, offset);
         let mut length = signed(self.text.len()).min(budget * 3 / job.tokens(1) * 3 / 2);
         for _ in 0..8 {
@@ -112,7 +119,10 @@ impl Passage<'_> {
     fn ranges(self, anchors: &[usize], length: usize) -> Vec<Range<usize>> {
         let anchors = &anchors[..anchors.len().min(1 + length / 400)];
         let length = length.saturating_sub(28 * (anchors.len() + 1));
-        let (head, tail) = match (anchors.is_empty(), length >= 300) {
+        // A line ends with its outcome, while prose opens with its subject.
+        let shortest_with_ends =
+            if self.syntax == Syntax::Plain && anchors.is_empty() { 60 } else { 300 };
+        let (head, tail) = match (anchors.is_empty(), length >= shortest_with_ends) {
             (true, true) => (length * 2 / 3, length / 3),
             (true, false) => (length, 0),
             (false, true) => (length / 6, length / 10),

@@ -3,7 +3,7 @@
 
 use super::Item;
 use super::fields::Fields;
-use crate::scan::{Json, Value};
+use crate::scan::{Json, Value, same_bytes};
 
 /// A field with more values than this is no category, and is not counted further.
 const MOST_VALUES: usize = 12;
@@ -27,7 +27,9 @@ pub struct Tally {
 impl Tally {
     fn add(&mut self, json: Json<'_>, item: Item, value: Value) {
         let bytes = json.bytes(value);
-        if let Some(count) = self.counts.iter_mut().find(|count| json.bytes(count.value) == bytes) {
+        if let Some(count) =
+            self.counts.iter_mut().find(|count| same_bytes(json.bytes(count.value), bytes))
+        {
             count.times += 1;
             if count.times <= MOST_HOLDERS {
                 count.holders.push((item, value));

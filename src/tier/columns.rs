@@ -129,7 +129,12 @@ impl Chooser<'_> {
         let (field, profile) = (&self.fields.all[id], &self.profiles[id]);
         let is_regular = |&child: &usize| self.profiles[child].present * 2 > profile.filled;
         let is_object = self.json.type_of(profile.example) == Type::Object;
-        if field.step == Step::Each || is_object && field.children.iter().any(is_regular) {
+        let is_record = is_object
+            || field
+                .children
+                .first()
+                .is_some_and(|&first| self.fields.all[first].step == Step::Pair);
+        if field.step == Step::Each || is_record && field.children.iter().any(is_regular) {
             return None;
         }
         let content = match Content::of(self.json, profile.example, field.name.is_path) {
@@ -206,9 +211,10 @@ impl Chooser<'_> {
         if !is_plausible || profile.mean_bytes() > 160 || field.name.id.max(by_content) == 0 {
             return 0;
         }
-        // A name without spaces is a handle, and says more than a number.
-        let is_handle =
-            column.content == Content::Token && field.name.words == 1 && field.name.label > 0;
+        // Such a number costs as much as a name, and says less.
+        let is_long_number = matches!(column.content, Content::Integer | Content::Token)
+            && profile.mean_bytes() >= 14
+            && self.json.inside(profile.example).iter().all(u8::is_ascii_digit);
         let first_word =
             words(field.key).next().filter(|word| word.len() > 2 && field.name.words > 1);
         let is_of = |owner: &[u8]| {
@@ -220,7 +226,8 @@ impl Chooser<'_> {
             )
         };
         let belongs = (14 * is_of(self.owner(field).key)).max(8 * is_of(self.list_key));
-        30 + field.name.id.max(by_content) + belongs + 15 * i64::from(is_handle)
+        30 + field.name.id.max(by_content) + belongs
+            - 12 * i64::from(is_long_number)
             - 15 * profile.depth
             - profile.mean_bytes() / 8
             - 20 * i64::from(profile.distinct < profile.present)
@@ -276,7 +283,7 @@ impl Chooser<'_> {
             - 3 * profile.depth
             + 12 * profile.distinct / profile.present
             - 15 * i64::from(column.looks_constant)
-            - 22 * i64::from(!self.is_single(column))
+            - 30 * i64::from(!self.is_single(column))
             - 16
     }
 }

@@ -2,7 +2,7 @@
 
 use super::names::Name;
 use super::patterns::{FieldPath, Patterns};
-use crate::scan::{Child, Json, Type, Value};
+use crate::scan::{Child, Json, Type, Value, same_bytes};
 
 /// Bounds on the tree. What lies past them is never a column.
 const MOST_FIELDS: usize = 400;
@@ -91,9 +91,18 @@ impl<'a> Fields<'a> {
             return Vec::new();
         }
         let above = self.column_name(field.parent);
+        // The key `a.b` is written bare unless `b` might be a field of `a`.
+        let could_clash = |&other: &usize| {
+            field.key.strip_prefix(self.all[other].key).is_some_and(|rest| rest.starts_with(b"."))
+                && !self.all[other].children.is_empty()
+        };
         match field.step {
             Step::Position => format!("[{}]", id - 1).into_bytes(),
-            Step::Key if field.parent == ROOT => field.key.to_vec(),
+            Step::Key
+                if field.parent == ROOT && !self.all[ROOT].children.iter().any(could_clash) =>
+            {
+                field.key.to_vec()
+            }
             Step::Key if !field.key.contains(&b'.') => [&above, &b"."[..], field.key].concat(),
             _ => [&above, &b"["[..], field.key, b"]"].concat(),
         }
@@ -124,27 +133,47 @@ impl<'a> Fields<'a> {
                 children.map(|member| (json.key(member), member.range().start, member.value));
             return self.keyed(id, Step::Key, keyed, visit);
         }
-        if json.text[value.start() + 1] != b'{' {
-            if id == ROOT {
-                self.positions(children, visit);
-            }
-        } else if children.clone().next().and_then(|first| pair(json, first.value)).is_some() {
-            self.keyed(
-                id,
-                Step::Pair,
-                children.filter_map(|element| pair(json, element.value)),
-                visit,
-            );
-        } else if let Some(slot) = self.slot(id, Step::Each, &[], 0, 0) {
-            let each = self.all[id].children[slot];
-            let taken = if self.is_learning {
-                ELEMENTS_LEARNT
+        // A list's first element decides what is learnt from it, but not what is read.
+        let opens_with_object = json.text[value.start() + 1] == b'{';
+        let learnt = match children.clone().next().filter(|_| self.is_learning) {
+            Some(first) if opens_with_object && pair(json, first.value).is_some() => Step::Pair,
+            Some(_) if opens_with_object => Step::Each,
+            Some(_) if id == ROOT => Step::Position,
+            _ => Step::Root,
+        };
+        for step in [Step::Pair, Step::Each, Step::Position] {
+            let is_wanted =
+                |&child: &usize| self.all[child].is_wanted && self.all[child].step == step;
+            let applies = if self.is_learning {
+                step == learnt
             } else {
-                usize::from(self.all[each].is_wanted) * usize::MAX
+                self.all[id].children.iter().any(is_wanted)
             };
-            for element in children.take(taken) {
-                self.enter(each, element.value, visit);
+            let elements = children.clone();
+            match step {
+                _ if !applies => {}
+                Step::Pair => self.keyed(
+                    id,
+                    step,
+                    elements.filter_map(|element| pair(json, element.value)),
+                    visit,
+                ),
+                Step::Each => self.each(id, elements, visit),
+                _ => self.positions(elements, visit),
             }
+        }
+    }
+
+    fn each(
+        &mut self,
+        id: usize,
+        elements: impl Iterator<Item = Child>,
+        visit: &mut impl FnMut(usize, Value),
+    ) {
+        let Some(slot) = self.slot(id, Step::Each, &[], 0, 0) else { return };
+        let each = self.all[id].children[slot];
+        for element in elements.take(if self.is_learning { ELEMENTS_LEARNT } else { usize::MAX }) {
+            self.enter(each, element.value, visit);
         }
     }
 
@@ -157,7 +186,7 @@ impl<'a> Fields<'a> {
     ) {
         let (mut seen, mut expected) = (0_u128, 0);
         let mut missing = if self.is_learning { usize::MAX } else { self.all[id].wanted_children };
-        for (key, key_start, value) in members.take(2 * MOST_CHILDREN) {
+        for (key, key_start, value) in members {
             let Some(slot) = self.slot(id, step, key, key_start, expected) else { continue };
             expected = slot + 1;
             let child = self.all[id].children[slot];
@@ -208,7 +237,8 @@ impl<'a> Fields<'a> {
         expected: usize,
     ) -> Option<usize> {
         let children = &self.all[id].children;
-        let is_it = |&child: &usize| self.all[child].key == key && self.all[child].step == step;
+        let is_it =
+            |&child: &usize| same_bytes(self.all[child].key, key) && self.all[child].step == step;
         if children.get(expected).is_some_and(is_it) {
             return Some(expected);
         }

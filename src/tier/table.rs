@@ -112,6 +112,15 @@ impl<'a> Table<'a> {
         self.fields.all[self.column(place).field].name.is_path
     }
 
+    /// The columns besides the id and the label that are named like an id and tell items apart.
+    pub fn other_ids(&self) -> impl Iterator<Item = usize> {
+        (0..self.columns.all.len()).filter(|&place| {
+            let column = self.column(place);
+            let has_role = [self.columns.id, self.columns.label].contains(&Some(place));
+            !has_role && column.is_unique && self.fields.all[column.field].name.id > 0
+        })
+    }
+
     /// Items have no id of their own, as in a log.
     pub fn is_log(&self) -> bool {
         let is_loose = |id: usize| {

@@ -27,9 +27,13 @@ impl Planner<'_> {
         if plan.left < -self.job.tokens(24) {
             return None;
         }
-        let limit = if table.is_log() { WIDE } else { NARROW };
+        let limit = |place: usize| match (table.column(place).is_kept, table.is_log()) {
+            (true, _) => 4 * WIDE,
+            (false, true) => WIDE,
+            (false, false) => NARROW,
+        };
         let places = &self.order.when_dropping;
-        plan.columns = places.iter().map(|&place| Shown { place, limit }).collect();
+        plan.columns = places.iter().map(|&place| Shown { place, limit: limit(place) }).collect();
         plan.left -= places.iter().map(|&place| self.rows.key_prices(place).0).sum::<Cost>();
         self.count_statuses(&mut plan, room / 6);
         let is_telling =
@@ -40,14 +44,8 @@ impl Planner<'_> {
             self.say_once(&mut plan, place, most);
         }
 
-        let row_price = |row: usize| {
-            Self::row_price(
-                self.rows,
-                row,
-                places,
-                if self.rows.has_columns(row) { limit } else { WIDE },
-            )
-        };
+        let columns = plan.columns.clone();
+        let row_price = |row: usize| self.rows.price(row, &columns, WIDE);
         self.keep_notable(&mut plan, gap_price, room, row_price);
         let (names, names_all) = self.name_prices(&plan);
         let for_names = self.name_share(&plan, &names, names_all);

@@ -79,15 +79,6 @@ impl Planner<'_> {
         cores.find_map(|core| self.show_all(core, room)).or_else(|| self.drop_some(room))
     }
 
-    /// The price of a row that shows `places`.
-    pub fn row_price(rows: &Rows<'_>, row: usize, places: &[usize], limit: usize) -> Cost {
-        let cell = |&place: &usize| {
-            let key_price = if rows.as_objects { rows.key_prices(place).1 } else { 0 };
-            rows.cell_price(row, Shown { place, limit }, key_price).0
-        };
-        rows.frame_price(row, limit).0 + places.iter().map(cell).sum::<Cost>()
-    }
-
     /// A plan in which every item but the related ones has `fate`.
     fn start(&self, fate: &Fate, room: Cost) -> Plan {
         let mut fates = vec![fate.clone(); self.rows.grid.items.len()];
@@ -124,28 +115,43 @@ impl Planner<'_> {
         true
     }
 
-    /// A notable item with its own keys and its price; nothing if a row would show its value.
-    fn with_own_keys(&self, notable: &Notable, columns: &[Shown]) -> Option<(Vec<u8>, Cost)> {
-        let (rows, row, json) = (self.rows, self.row_of(notable.item), self.rows.table.json);
-        let item = notable.item.value();
-        let single = |column: &Shown| match rows.grid.cell(row, column.place) {
+    /// The values that a notable item's row shows alone in a cell, each with its limit.
+    fn single_cells(&self, notable: &Notable, columns: &[Shown]) -> Vec<(Value, usize)> {
+        let row = self.row_of(notable.item);
+        let single = |column: &Shown| match self.rows.grid.cell(row, column.place) {
             (&[value], _) => Some((value, column.limit)),
             _ => None,
         };
-        let cells: Vec<(Value, usize)> = match (rows.has_columns(row), json.is_container(item)) {
-            (true, _) => columns.iter().filter_map(single).collect(),
-            (false, true) => return None,
-            (false, false) => vec![(item, WIDE)],
-        };
-        let is_in_view = |focus: &Want| {
+        if self.rows.has_columns(row) {
+            columns.iter().filter_map(single).collect()
+        } else {
+            vec![(notable.item.value(), WIDE)]
+        }
+    }
+
+    /// Whether a notable item's row shows all that makes it notable.
+    fn is_in_view(&self, notable: &Notable, columns: &[Shown]) -> bool {
+        let (json, cells) = (self.rows.table.json, self.single_cells(notable, columns));
+        let shows = |focus: &Want| {
             cells.iter().any(|&(value, limit)| {
                 value.range().contains(&focus.at) && json.inside(value).len() <= limit
             })
         };
-        if notable.focus.iter().all(is_in_view) {
+        let is_a_row = !self.rows.has_columns(self.row_of(notable.item))
+            && json.is_container(notable.item.value());
+        is_a_row || notable.focus.iter().all(shows)
+    }
+
+    /// A notable item with its own keys, and its price; nothing if its row would do.
+    fn with_own_keys(&self, notable: &Notable, columns: &[Shown]) -> Option<(Vec<u8>, Cost)> {
+        if self.is_in_view(notable, columns) {
             return None;
         }
-        let shown = cells.iter().map(|&(value, limit)| Want::value(value, limit));
+        let (rows, json, item) = (self.rows, self.rows.table.json, notable.item.value());
+        let shown = self
+            .single_cells(notable, columns)
+            .into_iter()
+            .map(|(value, limit)| Want::value(value, limit));
         let wants = shown.chain(notable.focus.iter().copied()).collect();
         let text = rows.projection().write(item, wants);
         let price = self.job.label_price(json.label(notable.item.child))

@@ -1,7 +1,8 @@
 //! The plan when every item can have a row: identity first, then more columns, then longer text.
 
 use super::{Fate, Plan, Planner};
-use crate::job::Cost;
+use crate::fit::featured::Notable;
+use crate::job::{Cost, signed};
 use crate::render::Shown;
 use crate::tier::{NARROW, WIDE};
 
@@ -13,6 +14,14 @@ const USEFUL: i64 = 30;
 struct Bill {
     price: Cost,
     is_whole: bool,
+}
+
+/// A notable item with its own keys, its price, and what that is beyond the price of its row.
+struct Reserved<'a> {
+    notable: &'a Notable,
+    text: Vec<u8>,
+    price: Cost,
+    extra: Cost,
 }
 
 impl Planner<'_> {
@@ -28,6 +37,9 @@ impl Planner<'_> {
         for &place in core {
             bills.push(self.add_column(&mut plan, place)?);
         }
+        self.widen_fully(&mut plan, &mut bills, &|place| {
+            place.is_some_and(|place| table.column(place).is_kept)
+        });
         let mut rest = self
             .places
             .iter()
@@ -43,18 +55,16 @@ impl Planner<'_> {
                 }
             }
         };
-        let reserved = self.notable_price(&plan, room);
-        plan.left -= reserved;
+        let held_back = self.first_notable_price(&plan, room);
+        plan.left -= held_back;
         add_while(&mut plan, &mut bills, &|place| self.order.has_role(place));
-        plan.left += reserved;
-        self.point_out(&mut plan, &mut bills, room);
-        self.widen(&mut plan, &mut bills, WIDE);
+        plan.left += held_back;
+        let pointed_out = self.reserve_notable(&mut plan, room);
+        self.widen(&mut plan, &mut bills, WIDE, &|_| true);
         add_while(&mut plan, &mut bills, &|place| table.column(place).priority >= USEFUL);
-        let mut limit = WIDE;
-        while self.widen(&mut plan, &mut bills, limit) && limit < self.job.hopeless_length(room) {
-            limit *= 2;
-        }
+        self.widen_fully(&mut plan, &mut bills, &|_| true);
         add_while(&mut plan, &mut bills, &|_| true);
+        self.point_out(&mut plan, pointed_out, room);
         Some(plan)
     }
 
@@ -95,14 +105,35 @@ impl Planner<'_> {
                 .any(|shown| plan.rows().all(|row| cell(row, shown.place) == cell(row, place)))
     }
 
+    fn widen_fully(
+        &self,
+        plan: &mut Plan,
+        bills: &mut [Bill],
+        is_chosen: &dyn Fn(Option<usize>) -> bool,
+    ) {
+        let (mut limit, most) = (WIDE, self.job.hopeless_length(plan.left));
+        while self.widen(plan, bills, limit, is_chosen) && limit < most {
+            limit *= 2;
+        }
+    }
+
     /// Raises to `limit` whatever is cut at half of it and can be paid for. `bills` has the frames'
     /// and then each column's. Says whether anything that was raised is still cut.
-    fn widen(&self, plan: &mut Plan, bills: &mut [Bill], limit: usize) -> bool {
+    fn widen(
+        &self,
+        plan: &mut Plan,
+        bills: &mut [Bill],
+        limit: usize,
+        is_chosen: &dyn Fn(Option<usize>) -> bool,
+    ) -> bool {
         let mut has_more = false;
         for (position, old) in bills.iter_mut().enumerate().filter(|(_, bill)| !bill.is_whole) {
             let column = position.checked_sub(1);
             let current = column.map_or(plan.bare_limit, |column| plan.columns[column].limit);
             let place = column.map(|column| plan.columns[column].place);
+            if !is_chosen(place) {
+                continue;
+            }
             if current == limit / 2
                 && let Some(new) = self.bill(plan, place, limit, plan.left + old.price)
             {
@@ -112,38 +143,52 @@ impl Planner<'_> {
                     limit;
                 has_more |= !new.is_whole;
             }
-            has_more |= current == limit;
+            has_more |= current >= limit;
         }
         has_more
     }
 
     /// What to hold back from the columns with a role, so that the first notable items survive.
-    fn notable_price(&self, plan: &Plan, room: Cost) -> Cost {
+    fn first_notable_price(&self, plan: &Plan, room: Cost) -> Cost {
         let wanted = self.notable.iter().filter(|notable| !notable.is_faint).take(4).count();
-        (self.job.tokens(12) * crate::job::signed(wanted))
-            .min(plan.left)
-            .min(self.notable_share(room))
+        (self.job.tokens(12) * signed(wanted)).min(plan.left).min(self.notable_share(room))
     }
 
-    /// Gives their own keys to the notable items whose value no column shows.
-    fn point_out(&self, plan: &mut Plan, bills: &mut [Bill], room: Cost) {
+    /// Sets aside what it costs to give their own keys to the notable items whose value no column
+    /// shows so far.
+    fn reserve_notable(&self, plan: &mut Plan, room: Cost) -> Vec<Reserved<'_>> {
         let floor = (plan.left - self.notable_share(room)).max(0);
+        let mut reserved = Vec::new();
         for notable in self.notable.iter().filter(|notable| !notable.is_faint) {
             let Some((text, price)) = self.with_own_keys(notable, &plan.columns) else { continue };
-            let row = self.row_of(notable.item);
-            let cells = plan.columns.iter().map(|&column| {
-                self.rows.cell_price(row, column, self.rows.key_prices(column.place).1).0
-            });
-            let refunds: Vec<Cost> =
-                [self.rows.frame_price(row, NARROW).0].into_iter().chain(cells).collect();
-            let left = plan.left - price + refunds.iter().sum::<Cost>();
-            if left < floor {
+            let extra = (price - self.current_price(plan, notable)).max(0);
+            if plan.left - extra < floor {
                 break;
             }
-            for (bill, refund) in bills.iter_mut().zip(refunds) {
-                bill.price -= refund;
-            }
-            (plan.left, plan.fates[row]) = (left, Fate::Notable(text));
+            plan.left -= extra;
+            reserved.push(Reserved { notable, text, price, extra });
         }
+        reserved
+    }
+
+    /// Replaces the rows of the notable items whose value still no column shows. They get the
+    /// columns that were added since only if much of the budget is left.
+    fn point_out(&self, plan: &mut Plan, reserved: Vec<Reserved<'_>>, room: Cost) {
+        for Reserved { notable, text, price, extra } in reserved {
+            plan.left += extra;
+            if self.is_in_view(notable, &plan.columns) {
+                continue;
+            }
+            plan.left += self.current_price(plan, notable);
+            let fuller = (plan.left > room / 8).then(|| self.with_own_keys(notable, &plan.columns));
+            let (text, price) =
+                fuller.flatten().filter(|&(_, price)| price <= plan.left).unwrap_or((text, price));
+            plan.left -= price;
+            plan.fates[self.row_of(notable.item)] = Fate::Notable(text);
+        }
+    }
+
+    fn current_price(&self, plan: &Plan, notable: &Notable) -> Cost {
+        self.rows.price(self.row_of(notable.item), &plan.columns, plan.bare_limit)
     }
 }
