@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ._api import compact_json, compact_text
 from ._compactor import Compactor
 from ._notice import Limit
+from ._payload import dump_json
 
 _MARK = "[Trimmed]"
 _SMALLEST_OBJECT = f'{{"…":"{_MARK}"}}'.encode()
@@ -130,15 +131,37 @@ def _cap(
     """Shorten a part to `cap` bytes, from the original so that its marks count the original."""
     in_bytes = {**options, "unit": "bytes"}
     if budget is None:
-        if part.is_json or _is_json_file(part.data):
-            return _shorten(part, cap, query, in_bytes)
-        return Part(compact_text(part.data, cap, unit="bytes", hint=options["hint"]))
+        return _by_lines(part, cap, options["hint"]) or _shorten(part, cap, query, in_bytes)
     # Fewer bytes can be more tokens, since another layout may be chosen for them.
     while True:
         short = _shorten(part, cap, query, in_bytes)
         if cap == 1 or _fits(short.data, budget, options):
             return short
         cap = max(min(cap, short.size) * 7 // 8, 1)
+
+
+def _by_lines(part: Part, cap: int, hint: str | None) -> Part | None:
+    """Cut a file by whole lines. Return None for JSON, unless it only wraps such a file."""
+    if not part.is_json:
+        if _is_json_file(part.data):
+            return None
+        return Part(compact_text(part.data, cap, unit="bytes", hint=hint))
+
+    # Some formats take only objects, so a file travels in one as {"output": "..."}.
+    wrapper = json.loads(part.data, parse_int=float)
+    members = wrapper.values() if isinstance(wrapper, dict) else ()
+    text = max((member for member in members if isinstance(member, str)), key=len, default="")
+    before, found, after = part.data.partition(dump_json(text))
+    room = cap - len(before) - len(after)
+    if not found or room < cap // 2 or _is_json_file(text):
+        return None
+    unescaped = room
+    while unescaped >= len(_MARK):
+        short = dump_json(compact_text(text, unescaped, unit="bytes", hint=hint))
+        if len(short) <= room:
+            return Part(before + short + after, is_json=True)
+        unescaped = unescaped * room // len(short)
+    return None
 
 
 def _fits(text: Any, budget: int, options: dict[str, Any]) -> bool:

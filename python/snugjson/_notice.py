@@ -22,7 +22,7 @@ class Notice:
         bytes_after: The same, going out.
         limit: The setting that applied.
         limit_value: Its value: in the policy's unit for "budget", otherwise in bytes.
-        error: The type of the exception behind "failed" or "malformed".
+        error: The type of the exception behind "failed" or "malformed", and where parsing stopped.
     """
 
     kind: Kind

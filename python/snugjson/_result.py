@@ -3,6 +3,7 @@
 An unexpected error in one result gives a "failed" notice, not an exception.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -45,11 +46,15 @@ def plan_steps(
     ceiling = byte_limit(policy.batch_ceiling)
     edits: list[Edit] = []
     notices: list[Notice] = []
+    sure_bytes = _sure_bytes(policy)
     seen = 0
     for step in steps:
-        step_edits, step_notices = plan_step(step, policy, ceiling, first_index=seen, source=source)
-        edits += step_edits
-        notices += step_notices
+        # Most steps are too small for any limit, which is far cheaper to see than their rules.
+        bounds = list(map(_bytes_at_most, step))
+        if sum(bounds) > ceiling or max(bounds, default=0) > sure_bytes:
+            planned = plan_step(step, policy, ceiling, first_index=seen, source=source)
+            edits += planned[0]
+            notices += planned[1]
         seen += len(step)
     return edits, notices
 
@@ -94,6 +99,25 @@ def plan_step(
     return edits, notices
 
 
+def _sure_bytes(policy: Policy) -> int:
+    """Return a size that fits under every rule. Only a caller's counter can exceed the bytes."""
+    if callable(policy.tokenizer):
+        return 0
+    defaults = {"budget": policy.budget, "size_threshold": policy.size_threshold}
+    rules = (defaults, *policy.tools.values())
+    return min(byte_limit(rule[key]) for rule in rules for key in defaults if key in rule)
+
+
+def _bytes_at_most(result: ToolResult) -> int:
+    """Bound a result's size without reading it. JSON has no such bound."""
+    return sum(
+        len(slot.value) * (1 if slot.value.isascii() else 4)
+        if isinstance(slot.value, str)
+        else sys.maxsize
+        for slot in result.slots
+    )
+
+
 class _Plan:
     """One result on its way to a short form. An error in it stays in it."""
 
@@ -135,8 +159,6 @@ class _Plan:
         return True
 
     def _recall_or_fit(self, max_bytes: int) -> Fitted:
-        if small := self._as_small_text(max_bytes):
-            return small
         limits = self._limits(max_bytes)
         kinds = tuple(not isinstance(slot.value, str | bytes) for slot in self._slots)
         texts = [
@@ -155,18 +177,6 @@ class _Plan:
             weight = sum(map(footprint, (*fitted.shorts, limits.query, limits.hint)))
             self._policy._cache.put(context, texts, fitted, weight=weight)
         return fitted
-
-    def _as_small_text(self, max_bytes: int) -> Fitted | None:
-        """Pass most results without counting: only a caller's counter can exceed their bytes."""
-        if len(self._slots) != 1 or callable(self._policy.tokenizer):
-            return None
-        text, room = self._slots[0].value, min(self._rule.budget, max_bytes)
-        if not isinstance(text, str) or len(text) > room:
-            return None
-        part = Part(text)
-        size = part.size
-        smallest = min(size, len(part.smallest))
-        return Fitted((None,), size, size, smallest, None) if size <= room else None
 
     def _limits(self, max_bytes: int) -> Limits:
         rule, call = self._rule, self._call

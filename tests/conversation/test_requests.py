@@ -171,6 +171,7 @@ def test_a_malformed_body_comes_back_with_a_notice():
         request = trim_request(body, Policy(100))
         assert request.body is body
         assert [notice.kind for notice in request.notices] == ["malformed"]
+    assert "line 2, column 1" in str(trim_request(good + b"\n}").notices[0])
 
 
 def test_a_notice_is_one_line_with_no_content():

@@ -6,7 +6,7 @@ import pytest
 from snugjson import Policy, count_tokens, trim_request
 
 from .histories import listing, note, one_call, records, size, source_file
-from .sdk_bodies import ANTHROPIC, CHAT, every_format
+from .sdk_bodies import ANTHROPIC, CHAT, CONVERSE, GEMINI, every_format
 
 SOURCE = source_file()
 
@@ -69,6 +69,14 @@ def test_both_the_budget_and_the_byte_cap_hold(budget):
     assert count_tokens(result) <= budget
     assert size(result) <= 1400
     assert isinstance(json.loads(result), list)
+
+
+def test_a_short_result_still_meets_a_tight_rule():
+    tight = Policy(tools={"search": {"budget": 20}})
+    assert trimmed(tight, note(1))[1] == ("budget", 20)
+    assert trimmed(Policy(size_threshold="1KB"), "🦉" * 257)[1] == ("size_threshold", 1024)
+    assert trimmed(Policy(size_threshold="1KB"), "🦉" * 256)[1] is None
+    assert trimmed(Policy(200, tokenizer=lambda text: 3 * len(text)), "ab " * 40)[1]
 
 
 def test_the_tighter_limit_is_the_one_reported():
@@ -168,10 +176,19 @@ def test_a_byte_cap_cuts_a_file_by_whole_lines(wire, limit):
     assert request.notices[0].limit == limit
 
 
-def test_source_that_holds_json_is_still_cut_by_lines():
+@pytest.mark.parametrize(
+    ("wire", "wrapped"),
+    [(CHAT, False), (GEMINI, False), (CONVERSE, True)],
+    ids=["text", "output", "fields"],
+)
+def test_source_that_holds_json_is_still_cut_by_lines(wire, wrapped):
     source = "SAMPLES = " + json.dumps(records(100), indent=2) + "\n"
-    result, _ = trimmed(Policy(size_threshold="2KB"), source, "read_file")
-    kept = [line for line in result.splitlines() if '"id"' in line]
+    output = {"path": "samples.py", "output": source, "lines": 502} if wrapped else source
+    body = wire.body(one_call(output, "read_file"))
+    (result,) = wire.results(trim_request(body, Policy(size_threshold="2KB")).body)
+    assert size(result) <= 2048
+    text = result if isinstance(result, str) else result["output"]
+    kept = [line for line in text.splitlines() if '"id"' in line]
     assert kept
     assert set(kept) <= set(source.splitlines())
 

@@ -1,6 +1,7 @@
 """Trim the tool results inside a request to a model provider."""
 
 from dataclasses import dataclass
+from json import JSONDecodeError
 from typing import Any, Generic, TypeVar
 
 from .._notice import Notice
@@ -49,7 +50,10 @@ def _trim_serialised(body: Any, policy: Policy, dry_run: bool) -> Trimmed[Any]:
     try:
         raw = RawBody(body.encode(errors="surrogatepass") if is_text else bytes(body))
     except (ValueError, RecursionError) as error:
-        return Trimmed(body, [Notice("malformed", error=type(error).__name__)])
+        cause = type(error).__name__
+        if isinstance(error, JSONDecodeError):
+            cause += f" at line {error.lineno}, column {error.colno}"
+        return Trimmed(body, [Notice("malformed", error=cause)])
     edits, notices = _plan(raw.value, policy, JsonSource(raw.read, minify))
     if dry_run or not edits:
         return Trimmed(body, notices)

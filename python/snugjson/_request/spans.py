@@ -6,7 +6,6 @@ speed, and all later work is on the few bytes between strings.
 
 import json
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +24,8 @@ _DEPTH_CHANGE[list(b"{[")] = 1
 _DEPTH_CHANGE[list(b"}]")] = -1
 
 
-class _Between(NamedTuple):
-    """A value, as the indexes of the marks on either side of it."""
-
-    before: int
-    after: int
+# A value, as the indexes of the marks on either side of it.
+_Between = tuple[int, int]
 
 
 class Spans:
@@ -57,16 +53,16 @@ class Spans:
 
     def _locate(self, path: Path) -> _Between:
         if not path:
-            return _Between(-1, len(self._marks))
+            return -1, len(self._marks)
         parent = path[:-1]
         if parent not in self._members:
             self._members[parent] = self._read_members(self._locate(parent), len(path))
         return self._members[parent][path[-1]]
 
     def _read_members(self, container: _Between, level: int) -> dict[str | int, _Between]:
-        first = container.before + 1
-        own = (self._levels[first : container.after] == level).nonzero()[0] + first
-        gaps = [_Between(*pair) for pair in pairwise(own.tolist())]
+        before, after = container
+        own = (self._levels[before + 1 : after] == level).nonzero()[0] + (before + 1)
+        gaps = list(pairwise(own.tolist()))
         offsets = self._marks[own].tolist()
         if self._document[offsets[0]] == ord("["):
             return dict(enumerate(gaps))
