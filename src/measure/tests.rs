@@ -64,7 +64,7 @@ fn windows_and_the_cache_change_no_count() {
         for text in samples() {
             let pieces = pieces(vocabulary, &text);
             let plain = pieces.iter().map(|piece| bpe::count(vocabulary, piece));
-            assert_eq!(meter.size(&text), plain.sum(), "{}", text.escape_ascii());
+            assert_eq!(meter.size(&text), plain.sum::<usize>(), "{}", text.escape_ascii());
         }
     }
 }

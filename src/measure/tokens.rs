@@ -10,6 +10,8 @@ use super::window::{self, LANES};
 use super::{bpe, split};
 
 const SET_BITS: u32 = 13;
+const LONG_SLOTS: usize = 1024;
+const LONGEST_CACHED: usize = 128;
 
 thread_local! {
     static COUNTERS: RefCell<Vec<Rc<Counter>>> = const { RefCell::new(Vec::new()) };
@@ -18,6 +20,8 @@ thread_local! {
 pub struct Counter {
     vocabulary: &'static Vocabulary,
     cache: Box<[Set; 1 << SET_BITS]>,
+    /// Pieces too long for a `Key`, such as indents and ruled lines, with their counts.
+    long_pieces: Vec<RefCell<(Vec<u8>, usize)>>,
 }
 
 impl Counter {
@@ -29,7 +33,11 @@ impl Counter {
             known.cloned().unwrap_or_else(|| {
                 let cache = vec![Set::default(); 1 << SET_BITS].try_into();
                 let cache = cache.expect("the length is the array's");
-                let counter = Rc::new(Self { vocabulary, cache });
+                let counter = Rc::new(Self {
+                    vocabulary,
+                    cache,
+                    long_pieces: vec![RefCell::default(); LONG_SLOTS],
+                });
                 counters.push(Rc::clone(&counter));
                 counter
             })
@@ -85,11 +93,25 @@ impl Counter {
     #[expect(clippy::inline_always, reason = "a call costs as much as a cache hit")]
     #[inline(always)]
     fn count_piece(&self, text: &[u8], start: usize, end: usize) -> usize {
-        let merge = move || bpe::count(self.vocabulary, &text[start..end]);
         if end - start >= LANES {
-            return merge();
+            return self.count_long_piece(&text[start..end]);
         }
+        let merge = move || bpe::count(self.vocabulary, &text[start..end]);
         self.cached(Key::within(text, start, end - start), merge)
+    }
+
+    #[inline(never)]
+    fn count_long_piece(&self, piece: &[u8]) -> usize {
+        if piece.len() > LONGEST_CACHED {
+            return bpe::count(self.vocabulary, piece);
+        }
+        let slot = Key::within(piece, 0, LANES - 1).set() + piece.len();
+        let (known, count) = &mut *self.long_pieces[slot % LONG_SLOTS].borrow_mut();
+        if known != piece {
+            *count = bpe::count(self.vocabulary, piece);
+            piece.clone_into(known);
+        }
+        *count
     }
 
     #[inline]
