@@ -149,6 +149,28 @@ def test_chunked_bodies_arrive_whole(proxy, upstream):
     assert_trimmed(upstream.received[1].json()["messages"][-1]["content"])
 
 
+def test_an_offer_to_upgrade_to_http2_does_not_lose_the_body(proxy, upstream):
+    headers = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    with connect(proxy) as connection:
+        connection.request("POST", CHAT, BODY, headers)
+        assert connection.getresponse().status == 200
+    assert_trimmed(upstream.received[0].json()["messages"][-1]["content"])
+
+
+def test_an_abandoned_upload_is_not_blamed_on_the_upstream(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(PATIENCE)
+        with start_proxy(tmp_path, f"http://127.0.0.1:{listener.getsockname()[1]}") as proxy:
+            with connect(proxy) as connection:
+                connection.request("POST", "/v1/files", b"half", {"Content-Length": "8"})
+                relayed, _ = listener.accept()
+            relayed.settimeout(PATIENCE)
+            with relayed, relayed.makefile("rb") as stream:
+                assert stream.read().endswith(b"half")
+            assert ("snugjson_requests_total", "502") not in counters(proxy)
+    assert "could not be reached" not in proxy.log.read_text()
+
+
 def test_a_body_past_the_limit_gets_a_413_that_clients_can_read(proxy, upstream):
     with (
         clients.openai_client(proxy.url) as client,
@@ -221,13 +243,17 @@ def test_a_dead_upstream_gives_a_502(tmp_path):
         assert counters(proxy)["snugjson_requests_total", "502"] == 1
 
 
-def test_a_slow_upstream_gives_a_504(upstream, tmp_path):
+def test_a_slow_upstream_gives_a_504_or_a_cut_off_reply(upstream, tmp_path):
     upstream.handler = stall = Stall()
     with start_proxy(tmp_path, upstream.url, "--timeout", "0.5") as proxy:
         with pytest.raises(anthropic.APIStatusError, match=r"within 0\.5 seconds") as caught:
             clients.messages(proxy.url)
         assert caught.value.status_code == 504
         assert stall.cut_off.wait(PATIENCE)
+
+        upstream.handler = Stall(b"data: first\n\n")
+        with pytest.raises(httpx.RemoteProtocolError, match="incomplete chunked read"):
+            httpx.post(proxy.url + CHAT, content=BODY, timeout=PATIENCE)
 
 
 def test_the_log_holds_neither_credentials_nor_content(proxy, upstream):

@@ -77,9 +77,9 @@ class Forwarder:
         # aiohttp's messages quote the URL, which may hold a key, so only their type is told.
         try:
             reply = await self._ask(scope, await client.body())
-        except ClientDisconnect:
-            return
-        except (aiohttp.ClientError, TimeoutError) as error:
+        except (ClientDisconnect, aiohttp.ClientError, TimeoutError) as error:
+            if client.abandoned_body:
+                return
             origin = self._upstream.origin()
             if isinstance(error, TimeoutError) and not isinstance(
                 error, aiohttp.ConnectionTimeoutError
@@ -129,6 +129,7 @@ class _Client:
 
     def __init__(self, receive: Receive) -> None:
         self.receive = receive
+        self.abandoned_body = False
         self._all_read = asyncio.Event()
 
     async def body(self) -> bytes | AsyncIterator[bytes]:
@@ -151,6 +152,7 @@ class _Client:
         if not message.get("more_body"):
             self._all_read.set()
         if message["type"] == "http.disconnect":
+            self.abandoned_body = True
             raise ClientDisconnect
         chunk: bytes = message.get("body", b"")
         return chunk
@@ -164,4 +166,6 @@ def _end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, byt
         if name == b"connection"
         for option in value.split(b",")
     )
+    if any(name == b"transfer-encoding" for name, _ in lowered):
+        dropped |= {b"content-length"}  # The chunks, not this, gave the length (RFC 9112, 6.3).
     return [(name, value) for name, value in lowered if name not in dropped]

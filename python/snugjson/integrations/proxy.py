@@ -60,6 +60,8 @@ def main(argv: list[str]) -> int:
             port=args.port,
             workers=args.workers,
             lifespan="on",
+            # With httptools, uvicorn drops the body of a request that offers to upgrade to HTTP/2.
+            http="h11",
             ws="none",
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
