@@ -235,7 +235,7 @@ impl Target<'_> {
         let reserved: Cost =
             trailers.iter().map(|(_, notice)| job.size(notice.as_bytes()) + job.tokens(5)).sum();
         let fitter = Fitter::new(job, json, &notices);
-        let fitted = self.tighten(|budget| {
+        let best = self.tighten(|budget| {
             let piece = fitter.shrink(Child::keyless(root), budget - reserved, &self.place)?;
             Some((finish(piece.text, &trailers), piece.shown))
         });
@@ -248,7 +248,7 @@ impl Target<'_> {
             };
             self.accept((finish(text.into_bytes(), &[]), 0))
         };
-        outcome(fitted.or_else(stub).or_else(least), fitter.total, kind, None)
+        outcome(best.or_else(stub).or_else(least), fitter.total, kind, None)
     }
 
     fn framed(
@@ -268,7 +268,7 @@ impl Target<'_> {
             self.hint_notice(job, &notices).map_or(String::new(), |hint| format!("\n{hint}"));
         let sides = around.map(|text| (text, Lines::new(job, text)));
         let everything = signed(json.text.len() + around[0].len() + around[1].len());
-        let fitted = self.tighten(|budget| {
+        let best = self.tighten(|budget| {
             let [before, after] = sides.each_ref().map(|(text, lines)| {
                 let share = (budget * signed(text.len()) / everything).max(budget / 6);
                 if job.size_within(text, share).is_some() {
@@ -285,7 +285,7 @@ impl Target<'_> {
             )?;
             Some(([before, piece.text, after].concat(), piece.shown))
         });
-        outcome(fitted, fitter.total, Kind::Text, reason)
+        outcome(best, fitter.total, Kind::Text, reason)
     }
 
     fn text(&self, job: &Job<'_>, text: &[u8], reason: Option<String>) -> Outcome {
@@ -298,7 +298,7 @@ impl Target<'_> {
             .map(|reason| lines.notices().note(&format!("read as text: {reason}")) + "\n");
         let why = why.filter(|why| job.size(why.as_bytes()) * 2 <= self.budget).unwrap_or_default();
         let hint = self.hint_notice(job, lines.notices()).unwrap_or_default();
-        let fitted = self.tighten(|budget| {
+        let best = self.tighten(|budget| {
             let (body, shown) = lines.fit(
                 budget
                     - job.size(why.as_bytes())
@@ -309,17 +309,17 @@ impl Target<'_> {
                 if hint.is_empty() || body.ends_with(b"\n") { b"" } else { b"\n" };
             Some(([why.as_bytes(), &body, line_break, hint.as_bytes()].concat(), shown))
         });
-        outcome(fitted.or_else(|| self.accept(lines.fit(0))), lines.count, Kind::Text, reason)
+        outcome(best.or_else(|| self.accept(lines.fit(0))), lines.count, Kind::Text, reason)
     }
 }
 
 fn outcome(
-    fitted: Option<(Draft, Cost)>,
+    best: Option<(Draft, Cost)>,
     items_total: usize,
     kind: Kind,
     reason: Option<String>,
 ) -> Outcome {
     let (text, items_shown, size) =
-        fitted.map_or((None, 0, 0), |((text, shown), size)| (Some(text), shown, size));
+        best.map_or((None, 0, 0), |((text, shown), size)| (Some(text), shown, size));
     Outcome { text, size: crate::job::unsigned(size), items_total, items_shown, kind, reason }
 }

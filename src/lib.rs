@@ -27,3 +27,10 @@ pub use error::{Error, MAX_INPUT_BYTES};
 pub use expand::{Request, expand};
 pub use options::{Layout, Options};
 pub use scan::{MAX_DEPTH, Spool};
+
+/// The scanner's spelling of `input`, if that is exactly one JSON value. For the fuzz targets.
+#[doc(hidden)]
+#[must_use]
+pub fn scanned(input: &str) -> Option<Vec<u8>> {
+    scan::parse(input.as_bytes()).map(|document| document.json().text.to_vec())
+}

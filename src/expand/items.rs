@@ -41,9 +41,9 @@ impl Pager<'_> {
             let pager = Pager { request: super::Request { fields: &[], ..request }, ..self };
             return pager.document(&document, Some(""), pointer, false, super::MOST_STRINGS);
         }
-        let mut table =
+        let table =
             Table::new(self.job, json, container, &FieldPath::default(), &fitter.found.matches);
-        let (items, unknown) = self.select(fitter, &mut table)?;
+        let (items, unknown) = self.select(fitter, &table)?;
         if request.offset >= items.len() {
             return Err(format!(
                 "offset {} is past the end; there are {}",
@@ -54,7 +54,7 @@ impl Pager<'_> {
         let rest = &items[request.offset
             ..items.len().min(request.offset.saturating_add(self.job.options.budget))];
         let id = table.columns.id.filter(|_| !fields.is_empty());
-        let grid = Grid::new(&mut table, rest.to_vec(), id.as_slice());
+        let grid = Grid::new(&table, rest.to_vec(), id.as_slice());
         let short_form = |row: usize| {
             project(fitter, &fields, rest[row].value(), id.and_then(|id| grid.first(row, id)))
         };
@@ -138,7 +138,7 @@ impl Pager<'_> {
     fn select(
         self,
         fitter: &Fitter<'_>,
-        table: &mut Table<'_>,
+        table: &Table<'_>,
     ) -> Result<(Vec<Item>, Option<String>), String> {
         let (json, hits) = (fitter.json, &fitter.found.matches);
         if !self.request.ids.is_empty() {
@@ -162,7 +162,7 @@ impl Pager<'_> {
     fn by_id(
         self,
         json: Json<'_>,
-        table: &mut Table<'_>,
+        table: &Table<'_>,
     ) -> Result<(Vec<Item>, Option<String>), String> {
         let id = table.columns.id;
         let others: Vec<usize> =

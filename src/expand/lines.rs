@@ -55,10 +55,8 @@ impl Pager<'_> {
                 (left, next) = (left - size, next + 1);
             }
             if next < total {
-                let line_break = if page.ends_with(b"\n") { "" } else { "\n" };
-                page.extend_from_slice(
-                    format!("{line_break}{}", onward(total - next, next)).as_bytes(),
-                );
+                // No line break is added, so that pages without their notices join to the text.
+                page.extend_from_slice(onward(total - next, next).as_bytes());
             }
             (next > offset).then_some(page)
         })

@@ -18,11 +18,11 @@ impl Fitter<'_> {
         let mut table = Table::new(job, self.json, child, &place.path, hits);
         table.take_census();
         let mut matches = Matches::new(self.json, list, table.count, hits, LEAST_SCORE);
-        matches.weigh_identity(&mut table, hits);
+        matches.weigh_identity(&table, hits);
         let is_survey = matches.is_survey(&table, &job.query);
         let order = Order::new(&table, is_survey);
 
-        let allowance = self.allowance(&mut table, &matches, &order, budget);
+        let allowance = self.allowance(&table, &matches, &order, budget);
         let related = self.related(&matches.ranked, allowance, place);
         let summary = summary(&table, &related, table.count - 1);
         let header_price =
@@ -36,7 +36,7 @@ impl Fitter<'_> {
         let notable = self.notable(&table, (!is_survey).then_some(&matches), &related);
         let items = self.window(&table, room, &related, &notable);
         let places = order.shortlist(job, &table, room);
-        let grid = Grid::new(&mut table, items, &places);
+        let grid = Grid::new(&table, items, &places);
         let rows = Rows::new(job, self.cells(), &table, &grid);
         let planner = Planner {
             job,
@@ -65,7 +65,7 @@ impl Fitter<'_> {
     /// rows that identify every item leave; in a survey, so does the best.
     fn allowance(
         &self,
-        table: &mut Table<'_>,
+        table: &Table<'_>,
         matches: &Matches,
         order: &Order,
         budget: Cost,
@@ -75,15 +75,15 @@ impl Fitter<'_> {
             return Allowance { best: 0, lesser: 0, least: 1 };
         };
         let places = order.identity(table);
-        let sample = table.sample.clone();
-        let grid = Grid::new(table, sample, &places);
+        let grid = Grid::new(table, table.sample.clone(), &places);
         let rows = Rows::new(self.job, self.cells(), table, &grid);
         let columns: Vec<Shown> =
             places.iter().map(|&place| Shown { place, limit: WIDE }).collect();
-        let sampled: Cost = (0..grid.items.len()).map(|row| rows.price(row, &columns, WIDE)).sum();
+        let rows_price: Cost =
+            (0..grid.items.len()).map(|row| rows.price(row, &columns, WIDE)).sum();
         let spare = budget
             - self.job.tokens(60)
-            - sampled * signed(table.count) / signed(grid.items.len()) * 21 / 20;
+            - rows_price * signed(table.count) / signed(grid.items.len()) * 21 / 20;
         if order.is_survey {
             let best = if spare > 0 { spare.min(share) } else { 0 };
             return Allowance { best, lesser: best, least: self.job.tokens(200) };

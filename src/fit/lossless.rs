@@ -4,7 +4,7 @@ use crate::job::{Cost, Job};
 use crate::locate::is_collection;
 use crate::options::Layout;
 use crate::render::{ABSENT, Header, Joiner, Notices, counted};
-use crate::scan::{Json, Type, Value};
+use crate::scan::{Json, Type, Value, same_bytes};
 
 const MOST_COLUMNS: usize = 128;
 /// Lists below this depth are copied.
@@ -47,8 +47,8 @@ struct Column<'a> {
 /// Where the column for `key` is. Items mostly list their keys in one order.
 fn find(columns: &[Column<'_>], key: &[u8], expected: usize) -> Option<usize> {
     match columns.get(expected) {
-        Some(column) if column.key == key => Some(expected),
-        _ => columns.iter().position(|column| column.key == key),
+        Some(column) if same_bytes(column.key, key) => Some(expected),
+        _ => columns.iter().position(|column| same_bytes(column.key, key)),
     }
 }
 
@@ -99,8 +99,9 @@ impl<'a> Writer<'a> {
                     return None;
                 }
                 column.last_item = number;
-                column.agreeing += usize::from(bytes == column.first);
-                least_length += if bytes == column.first { 0 } else { bytes.len() + 1 };
+                let agrees = same_bytes(bytes, column.first);
+                column.agreeing += usize::from(agrees);
+                least_length += if agrees { 0 } else { bytes.len() + 1 };
                 expected = place + 1;
             }
             if json.type_of(item.value) != Type::Object || least_length > room {

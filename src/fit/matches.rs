@@ -63,7 +63,7 @@ impl Matches {
     }
 
     /// Raises the best matches by what their own id and label hold, and how fully.
-    pub fn weigh_identity(&mut self, table: &mut Table<'_>, hits: &[Hit]) {
+    pub fn weigh_identity(&mut self, table: &Table<'_>, hits: &[Hit]) {
         let examined = self.ranked.len().min(MOST_EXAMINED);
         let places: Vec<usize> =
             [table.columns.id, table.columns.label].into_iter().flatten().collect();
@@ -106,7 +106,7 @@ impl Matches {
             let of_fields = self.field_terms
                 | terms
                 | table.list_terms
-                | best.evidence.terms(Hit::KEY) * u32::from(!table.is_keyed());
+                | (best.evidence.terms(Hit::KEY) * u32::from(!table.is_keyed()));
             let precise = best.evidence.only(!of_fields).having(Hit::EXACT | Hit::PHRASE);
             self.rarity.score(precise) >= 2 * UNIQUE
         });

@@ -249,7 +249,7 @@ impl Record<'_> {
             let (id, .., out) = stack.swap_remove(top);
             match stack.last_mut() {
                 Some((.., parent)) => {
-                    parent.push(&[json.label(self.nodes[id].child), &out.finish()])
+                    parent.push(&[json.label(self.nodes[id].child), &out.finish()]);
                 }
                 None => return out.finish(),
             }

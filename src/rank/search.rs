@@ -90,13 +90,18 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     let terms: Vec<&Term> = query.terms.iter().chain(ALARMS.iter()).collect();
     let asked = query.terms.len();
     let (sieve, by_first_byte) = prepare(&terms, asked);
+    let openings: Vec<Opening> = terms.iter().map(|term| Opening::of(term)).collect();
     let reader = Reader { text, syntax };
     let mut kept: Vec<(Vec<Hit>, VecDeque<Hit>)> = vec![Default::default(); terms.len()];
     sieve.sift(text, |start, _| {
         let mut candidates = by_first_byte[usize::from(text[start])];
+        let ahead = text[start..].first_chunk().map(|bytes| u64::from_le_bytes(*bytes));
         while candidates != 0 {
             let index = candidates.trailing_zeros() as usize;
             candidates &= candidates - 1;
+            if !openings[index].admits(ahead) {
+                continue;
+            }
             let term = terms[index];
             let Some(end) = reader.word_end(start, term) else { continue };
             let (term, traits) = match index.checked_sub(asked) {
@@ -125,6 +130,27 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     let mut found = Found { matches: merge(&kept[..asked]), alarms: merge(&kept[asked..]) };
     mark_phrases(&mut found.matches, query);
     found
+}
+
+/// The bits that a term's first eight bytes have in either case. It rejects nearly every place that
+/// passed the sieve by chance.
+struct Opening {
+    bits: u64,
+    mask: u64,
+}
+
+impl Opening {
+    fn of(term: &Term) -> Self {
+        let (mut bits, mut mask) = ([0; 8], [0; 8]);
+        for (offset, (lower, upper)) in term.lower.iter().zip(&term.upper).take(8).enumerate() {
+            (bits[offset], mask[offset]) = (lower & upper, !(lower ^ upper));
+        }
+        Self { bits: u64::from_le_bytes(bits), mask: u64::from_le_bytes(mask) }
+    }
+
+    fn admits(&self, ahead: Option<u64>) -> bool {
+        ahead.is_none_or(|ahead| ahead & self.mask == self.bits)
+    }
 }
 
 /// A sieve for `terms`, and for each byte the terms that can start with it.

@@ -100,10 +100,11 @@ impl Cells<'_> {
     /// Whether `value` is so short that it is copied, whatever it is.
     #[inline]
     pub fn is_copied(self, value: Value, limit: usize) -> bool {
-        self.json.inside(value).len() <= limit
-            && (self.copies_objects
-                || !self.json.is_container(value)
-                || !self.json.bytes(value).contains(&b'{'))
+        value.len() == 2 && self.json.is_container(value)
+            || self.json.inside(value).len() <= limit
+                && (self.copies_objects
+                    || !self.json.is_container(value)
+                    || !self.json.bytes(value).contains(&b'{'))
     }
 
     /// Appends `value` in about `limit` characters, and says whether it is whole.

@@ -3,6 +3,7 @@
 
 use super::Item;
 use super::fields::Fields;
+use super::reader::Reader;
 use crate::scan::{Json, Value, same_bytes};
 
 /// A field with more values than this is no category, and is not counted further.
@@ -34,7 +35,7 @@ impl Tally {
             if count.times <= MOST_HOLDERS {
                 count.holders.push((item, value));
             }
-        } else if self.counts.len() < MOST_VALUES {
+        } else if self.counts.len() < MOST_VALUES && !self.is_over {
             self.counts.push(Count { value, times: 1, holders: vec![(item, value)] });
         } else {
             *self = Self { counts: Vec::new(), is_over: true };
@@ -55,9 +56,9 @@ impl Tally {
 }
 
 /// A tally for each field of `watched`, in that order.
-pub fn census(
-    json: Json<'_>,
-    fields: &mut Fields<'_>,
+pub fn census<'a>(
+    json: Json<'a>,
+    fields: &Fields<'a>,
     list: Value,
     watched: &[usize],
 ) -> Vec<Tally> {
@@ -65,17 +66,19 @@ pub fn census(
     if watched.is_empty() {
         return tallies;
     }
-    let mut places = vec![usize::MAX; fields.all.len()];
-    for (place, &field) in watched.iter().enumerate() {
-        places[field] = place;
-    }
-    fields.select(watched.iter().copied());
+    let (mut open, mut reader): (Vec<usize>, _) =
+        ((0..watched.len()).collect(), Reader::new(json, fields, watched));
     for item in Item::all(json, list) {
-        fields.walk(item.value(), &mut |field, value| {
-            if let Some(tally) = tallies.get_mut(places[field]).filter(|tally| !tally.is_over) {
-                tally.add(json, item, value);
-            }
-        });
+        reader.read(item.value(), &mut |lane, value| tallies[open[lane]].add(json, item, value));
+        // A field that has proved to be no category need not be read again.
+        if item.index() % 64 == 63 && open.iter().any(|&place| tallies[place].is_over) {
+            open.retain(|&place| !tallies[place].is_over);
+            reader = Reader::new(
+                json,
+                fields,
+                &open.iter().map(|&place| watched[place]).collect::<Vec<_>>(),
+            );
+        }
     }
     tallies
 }

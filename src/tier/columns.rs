@@ -12,6 +12,7 @@ use crate::scan::{Json, Type};
 
 /// A field that can be a column.
 #[derive(Clone, Copy)]
+#[allow(clippy::struct_excessive_bools, reason = "independent findings, not a state")]
 pub struct Column {
     pub field: usize,
     pub content: Content,

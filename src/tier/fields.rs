@@ -1,4 +1,4 @@
-//! The tree of field paths that a list's items have, and the walk that reads them from an item.
+//! The tree of field paths that a list's items have, learnt from a sample.
 
 use super::names::Name;
 use super::patterns::{FieldPath, Patterns};
@@ -7,6 +7,7 @@ use crate::scan::{Child, Json, Type, Value, same_bytes};
 /// Bounds on the tree. What lies past them is never a column.
 const MOST_FIELDS: usize = 400;
 const MOST_CHILDREN: usize = 128;
+const MOST_POSITIONS: usize = 32;
 const DEEPEST: usize = 6;
 /// The elements of a nested list from which fields are learnt.
 const ELEMENTS_LEARNT: usize = 2;
@@ -39,19 +40,16 @@ pub struct Field<'a> {
     pub is_repeated: bool,
     pub children: Vec<usize>,
     depth: usize,
-    is_wanted: bool,
-    wanted_children: usize,
 }
 
 pub struct Fields<'a> {
     json: Json<'a>,
     patterns: &'a Patterns,
     pub all: Vec<Field<'a>>,
-    is_learning: bool,
 }
 
 impl<'a> Fields<'a> {
-    /// An empty tree, which grows with each item walked until [`Self::select`] is called.
+    /// A tree of no fields.
     pub fn new(json: Json<'a>, patterns: &'a Patterns, path: FieldPath) -> Self {
         let root = Field {
             step: Step::Root,
@@ -63,25 +61,10 @@ impl<'a> Fields<'a> {
             is_repeated: false,
             children: Vec::new(),
             depth: 0,
-            is_wanted: true,
-            wanted_children: 0,
         };
-        Self { json, patterns, all: vec![root], is_learning: true }
-    }
-
-    /// Limits later walks to `wanted` and the fields that lead there.
-    pub fn select(&mut self, wanted: impl IntoIterator<Item = usize>) {
-        self.is_learning = false;
-        for field in &mut self.all {
-            (field.is_wanted, field.wanted_children) = (field.step == Step::Root, 0);
-        }
-        for mut id in wanted {
-            while !self.all[id].is_wanted {
-                self.all[id].is_wanted = true;
-                id = self.all[id].parent;
-                self.all[id].wanted_children += 1;
-            }
-        }
+        let mut all = Vec::with_capacity(128);
+        all.push(root);
+        Self { json, patterns, all }
     }
 
     /// A field's path as a column's name, escaped for a JSON string: `spec.containers[].image`.
@@ -108,72 +91,43 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// Calls `visit(field, value)` for the item and each of its fields, in the order of the text.
-    /// Of a key that an object repeats, only the first is read.
-    pub fn walk(&mut self, item: Value, visit: &mut impl FnMut(usize, Value)) {
+    /// Adds an item's fields, and calls `visit(field, value)` for the item and each of them. Of a
+    /// key that an object repeats, only the first is read.
+    pub fn learn(&mut self, item: Value, visit: &mut impl FnMut(usize, Value)) {
         self.enter(ROOT, item, visit);
     }
 
     #[inline]
     fn enter(&mut self, id: usize, value: Value, visit: &mut impl FnMut(usize, Value)) {
         visit(id, value);
-        let field = &self.all[id];
-        let goes_on =
-            if self.is_learning { field.depth < DEEPEST } else { field.wanted_children > 0 };
-        if goes_on && self.json.is_container(value) {
+        if self.json.is_container(value) && self.all[id].depth < DEEPEST {
             self.descend(id, value, visit);
         }
     }
 
+    /// A list's first element decides what is learnt from it.
     fn descend(&mut self, id: usize, value: Value, visit: &mut impl FnMut(usize, Value)) {
         let json = self.json;
         let children = json.children(value);
         if json.type_of(value) == Type::Object {
-            let keyed =
+            let members =
                 children.map(|member| (json.key(member), member.range().start, member.value));
-            return self.keyed(id, Step::Key, keyed, visit);
-        }
-        // A list's first element decides what is learnt from it, but not what is read.
-        let opens_with_object = json.text[value.start() + 1] == b'{';
-        let learnt = match children.clone().next().filter(|_| self.is_learning) {
-            Some(first) if opens_with_object && pair(json, first.value).is_some() => Step::Pair,
-            Some(_) if opens_with_object => Step::Each,
-            Some(_) if id == ROOT => Step::Position,
-            _ => Step::Root,
-        };
-        for step in [Step::Pair, Step::Each, Step::Position] {
-            let is_wanted =
-                |&child: &usize| self.all[child].is_wanted && self.all[child].step == step;
-            let applies = if self.is_learning {
-                step == learnt
-            } else {
-                self.all[id].children.iter().any(is_wanted)
-            };
-            let elements = children.clone();
-            match step {
-                _ if !applies => {}
-                Step::Pair => self.keyed(
-                    id,
-                    step,
-                    elements.filter_map(|element| pair(json, element.value)),
-                    visit,
-                ),
-                Step::Each => self.each(id, elements, visit),
-                _ => self.positions(elements, visit),
+            self.keyed(id, Step::Key, members, visit);
+        } else if json.text[value.start() + 1] != b'{' {
+            if id == ROOT {
+                self.positions(children, visit);
             }
-        }
-    }
-
-    fn each(
-        &mut self,
-        id: usize,
-        elements: impl Iterator<Item = Child>,
-        visit: &mut impl FnMut(usize, Value),
-    ) {
-        let Some(slot) = self.slot(id, Step::Each, &[], 0, 0) else { return };
-        let each = self.all[id].children[slot];
-        for element in elements.take(if self.is_learning { ELEMENTS_LEARNT } else { usize::MAX }) {
-            self.enter(each, element.value, visit);
+        } else if children.clone().next().and_then(|first| pair(json, first.value)).is_some() {
+            self.keyed(
+                id,
+                Step::Pair,
+                children.filter_map(|element| pair(json, element.value)),
+                visit,
+            );
+        } else if let Some(slot) = self.slot(id, Step::Each, &[], 0, 0) {
+            for element in children.take(ELEMENTS_LEARNT) {
+                self.enter(self.all[id].children[slot], element.value, visit);
+            }
         }
     }
 
@@ -185,18 +139,12 @@ impl<'a> Fields<'a> {
         visit: &mut impl FnMut(usize, Value),
     ) {
         let (mut seen, mut expected) = (0_u128, 0);
-        let mut missing = if self.is_learning { usize::MAX } else { self.all[id].wanted_children };
         for (key, key_start, value) in members {
             let Some(slot) = self.slot(id, step, key, key_start, expected) else { continue };
             expected = slot + 1;
-            let child = self.all[id].children[slot];
-            if self.all[child].is_wanted && seen >> slot & 1 == 0 {
+            if seen >> slot & 1 == 0 {
                 seen |= 1 << slot;
-                self.enter(child, value, visit);
-                missing -= 1;
-                if missing == 0 {
-                    return;
-                }
+                self.enter(self.all[id].children[slot], value, visit);
             }
         }
     }
@@ -207,26 +155,19 @@ impl<'a> Fields<'a> {
         elements: impl Iterator<Item = Child>,
         visit: &mut impl FnMut(usize, Value),
     ) {
-        for (position, element) in elements.take(32).enumerate() {
-            let only_positions = self
-                .all
-                .last()
-                .is_some_and(|last| matches!(last.step, Step::Root | Step::Position));
-            if self.is_learning && only_positions && self.all.len() == position + 1 {
+        for (id, element) in (1..).zip(elements.take(MOST_POSITIONS)) {
+            if self.all.len() == id && matches!(self.all[id - 1].step, Step::Root | Step::Position)
+            {
                 self.add(ROOT, Step::Position, &[], 0);
             }
-            if self
-                .all
-                .get(position + 1)
-                .is_some_and(|field| field.step == Step::Position && field.is_wanted)
-            {
-                visit(position + 1, element.value);
+            if self.all.get(id).is_some_and(|field| field.step == Step::Position) {
+                visit(id, element.value);
             }
         }
     }
 
-    /// The place among `id`'s children of the one with this step and key. Items mostly list their
-    /// keys in one order, so `expected` is tried first.
+    /// The place among `id`'s children of the one with this step and key, which is added if there
+    /// is room. Items mostly list their keys in one order, so `expected` is tried first.
     #[inline]
     fn slot(
         &mut self,
@@ -236,18 +177,17 @@ impl<'a> Fields<'a> {
         key_start: usize,
         expected: usize,
     ) -> Option<usize> {
-        let children = &self.all[id].children;
-        let is_it =
-            |&child: &usize| same_bytes(self.all[child].key, key) && self.all[child].step == step;
-        if children.get(expected).is_some_and(is_it) {
+        let (children, all) = (&self.all[id].children, &self.all);
+        let is_it = |child: usize| all[child].step == step && same_bytes(all[child].key, key);
+        if children.get(expected).is_some_and(|&child| is_it(child)) {
             return Some(expected);
         }
-        if let Some(slot) = children.iter().position(is_it) {
+        let is_known = |&child: &usize| all[child].key.len() == key.len() && is_it(child);
+        if let Some(slot) = children.iter().position(is_known) {
             return Some(slot);
         }
-        let has_room =
-            children.len() < MOST_CHILDREN && (self.all.len() < MOST_FIELDS || id == ROOT);
-        (self.is_learning && has_room).then(|| self.add(id, step, key, key_start))
+        let has_room = children.len() < MOST_CHILDREN && (all.len() < MOST_FIELDS || id == ROOT);
+        has_room.then(|| self.add(id, step, key, key_start))
     }
 
     fn add(&mut self, parent: usize, step: Step, key: &'a [u8], key_start: usize) -> usize {
@@ -263,8 +203,6 @@ impl<'a> Fields<'a> {
             is_repeated: above.is_repeated || step == Step::Each,
             children: Vec::new(),
             depth: above.depth + 1,
-            is_wanted: true,
-            wanted_children: 0,
         };
         let id = self.all.len();
         self.all.push(field);

@@ -1,5 +1,6 @@
 //! The values of some columns for some items, read in one walk of each item.
 
+use super::reader::Reader;
 use super::{Item, Table};
 use crate::scan::Value;
 
@@ -24,21 +25,20 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(table: &mut Table<'_>, items: Vec<Item>, places: &[usize]) -> Self {
+    pub fn new(table: &Table<'_>, items: Vec<Item>, places: &[usize]) -> Self {
         let mut lanes = vec![usize::MAX; table.columns.all.len()];
-        let mut lane_of_field = vec![usize::MAX; table.fields.all.len()];
+
         for (lane, &place) in places.iter().enumerate() {
             lanes[place] = lane;
-            lane_of_field[table.column(place).field] = lane;
         }
-        table.fields.select(places.iter().map(|&place| table.columns.all[place].field));
+        let wanted: Vec<usize> = places.iter().map(|&place| table.column(place).field).collect();
+        let reader = Reader::new(table.json, &table.fields, &wanted);
         let width = places.len();
         let mut slots = vec![Slot::default(); width * items.len()];
         let mut several = vec![Vec::new(); width];
         for (item, row) in items.iter().zip(slots.chunks_exact_mut(width.max(1))) {
-            table.fields.walk(item.value(), &mut |field, value| {
-                let lane = lane_of_field[field];
-                let Some(slot) = row.get_mut(lane) else { return };
+            reader.read(item.value(), &mut |lane, value| {
+                let slot = &mut row[lane];
                 match slot.total as usize {
                     0 => slot.first = value,
                     1 => {

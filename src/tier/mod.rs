@@ -8,6 +8,7 @@ mod grid;
 mod names;
 mod patterns;
 mod profile;
+mod reader;
 mod table;
 
 pub use cell::{Cells, NARROW, Texture, WIDE};

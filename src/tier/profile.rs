@@ -4,7 +4,7 @@ use super::cell::{Texture, is_date, is_url, only_string};
 use super::fields::{Fields, ROOT, Step};
 use crate::job::signed;
 use crate::rank::{Evidence, Hit, within};
-use crate::scan::{Json, Type, Value};
+use crate::scan::{Json, Type, Value, same_bytes};
 
 pub const LARGEST_SAMPLE: usize = 24;
 
@@ -105,10 +105,10 @@ pub fn profile(
     sample: &[Value],
     hits: &[Hit],
 ) -> Vec<Profile> {
-    let mut profiles: Vec<Profile> = Vec::with_capacity(64);
-    let mut values: Vec<[(u32, Value); LARGEST_SAMPLE]> = Vec::with_capacity(64);
+    let mut profiles: Vec<Profile> = Vec::with_capacity(128);
+    let mut values: Vec<[(u32, Value); LARGEST_SAMPLE]> = Vec::with_capacity(128);
     for (number, &item) in sample.iter().enumerate() {
-        fields.walk(item, &mut |id, value| {
+        fields.learn(item, &mut |id, value| {
             if id >= profiles.len() {
                 profiles.resize_with(id + 1, Profile::default);
                 values.resize(id + 1, Default::default());
@@ -128,10 +128,10 @@ pub fn profile(
             profile.present += 1;
             profile.filled += i64::from(is_filled);
             profile.bytes += signed(bytes.len());
-            profile.spaced +=
-                i64::from(bytes[0] == b'"' && bytes[..bytes.len().min(32)].contains(&b' '));
+            profile.spaced += i64::from(bytes[0] == b'"' && opens_with_words(bytes));
             let (print, known) = (fingerprint(bytes), crate::job::unsigned(profile.distinct));
-            let is_same = |other: &(u32, Value)| other.0 == print && json.bytes(other.1) == bytes;
+            let is_same =
+                |other: &(u32, Value)| other.0 == print && same_bytes(json.bytes(other.1), bytes);
             if bytes[0] == b'{' || !values[id][..known].iter().any(is_same) {
                 values[id][known] = (print, value);
                 profile.distinct += 1;
@@ -153,6 +153,11 @@ pub fn profile(
             if field.key.is_empty() { 0 } else { Evidence::of(in_key).terms(Hit::ANYWHERE) };
     }
     profiles
+}
+
+/// Whether there is a space in the first 32 bytes. The fold has no branch, so it is vectorised.
+fn opens_with_words(bytes: &[u8]) -> bool {
+    bytes[..bytes.len().min(32)].iter().fold(false, |found, &byte| found | (byte == b' '))
 }
 
 /// Spares most comparisons of unequal values. It never decides that two are equal.

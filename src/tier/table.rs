@@ -153,7 +153,7 @@ impl<'a> Table<'a> {
         let watched: Vec<usize> = places.iter().map(|&place| all[place].field).collect();
         self.tallies = all.iter().map(|_| None).collect();
         for (place, tally) in
-            places.into_iter().zip(census(self.json, &mut self.fields, self.list, &watched))
+            places.into_iter().zip(census(self.json, &self.fields, self.list, &watched))
         {
             self.tallies[place] = Some(tally);
         }
