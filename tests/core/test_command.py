@@ -1,0 +1,101 @@
+"""The `snugjson` command."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from snugjson import FORMAT_VERSION, compact_json
+
+from .generators import records
+from .processes import python
+
+TEXT = json.dumps([item | {"город": "Тула 🦩"} for item in records(90)], ensure_ascii=False)
+DATA = TEXT.encode()
+
+
+def run(*arguments, **keywords):
+    return python("-m", "snugjson", *arguments, **keywords)
+
+
+def test_a_file_goes_to_standard_output(tmp_path):
+    path = tmp_path / "parcels.json"
+    path.write_bytes(DATA)
+    done = run(path, "--budget", "300", "--query", "parcel-7")
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.stdout == compact_json(DATA, 300, "parcel-7")
+
+
+@pytest.mark.parametrize(("name", "unit"), [([], "bytes"), (["-"], "chars")])
+def test_standard_input_is_read_whatever_the_locale(name, unit):
+    done = run(*name, "--budget", "900", "--unit", unit, stdin=DATA, PYTHONIOENCODING="ascii")
+    assert done.stdout == compact_json(DATA, 900, unit=unit)
+
+
+@pytest.mark.parametrize("data", [b"", b"caf\xe9\r\n"])
+def test_input_that_fits_is_passed_on_byte_for_byte(data):
+    done = run("--budget", "50", stdin=data)
+    assert (done.returncode, done.stdout) == (0, data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_file_with_a_byte_order_mark_is_read(tmp_path, encoding):
+    path = tmp_path / "saved.json"
+    path.write_bytes(f"\ufeff{TEXT}\r\n".encode(encoding))
+    assert run(path, "--budget", "300").stdout == compact_json(DATA, 300)
+
+
+def test_stats_go_to_standard_error():
+    done = run("--budget", "300", "--stats", stdin=DATA)
+    assert done.stdout == compact_json(DATA, 300)
+    (line,) = done.stderr.decode().splitlines()
+    assert f"{len(DATA)} bytes in, {len(done.stdout)} bytes out" in line
+    assert re.search(r"\d+ of 300 tokens; \d+ of 90 items shown", line)
+
+
+@pytest.mark.parametrize("name", ["absent.json", "."])
+def test_a_file_that_cannot_be_read_gets_one_line(tmp_path, name):
+    done = run(tmp_path / name, "--budget", "300")
+    (line,) = done.stderr.decode().splitlines()
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert line.startswith(f"snugjson: {tmp_path / name}: ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ([], "budget"),
+        (["--budget", "0"], "budget"),
+        (["--budget", "many"], "budget"),
+        (["--budget", "5", "--unit", "words"], "unit"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, named):
+    done = run(*arguments)
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert named in done.stderr.decode().splitlines()[-1]
+    assert b"Traceback" not in done.stderr
+
+
+def test_a_closed_pipe_is_quiet():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "snugjson", "--budget", "300"]
+    with open(writing, "wb") as pipe:
+        done = subprocess.run(command, input=DATA, stdout=pipe, stderr=subprocess.PIPE, check=False)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_help_lists_every_option():
+    done = run("--help")
+    assert done.returncode == 0
+    for option in (b"FILE", b"--budget", b"--query", b"--unit", b"--stats", b"--version"):
+        assert option in done.stdout
+
+
+def test_version_names_the_backend_and_the_format(backend):
+    pattern = rf"snugjson \d+\.\d+\.\S+ \({backend} backend, format {FORMAT_VERSION}\)"
+    done = run("--version")
+    assert re.fullmatch(pattern, done.stdout.decode().strip()), done.stderr.decode()

@@ -1,0 +1,93 @@
+"""The item that a query asks about survives, however the query is put."""
+
+import json
+import random
+
+import pytest
+
+from .generators import dump, prose, records
+from .reader import checked, size
+
+
+@pytest.mark.parametrize(
+    ("title", "query"),
+    [
+        ("Refund rounding is off", "what is the problem with the rounding of a refund?"),
+        ("Refund rounding is off", '{"q": "refund rounding", "per_page": 100}'),
+        ("Возврат не прошёл", json.dumps({"q": "возврат"})),
+        ("REFUND is late", "Refund"),
+        ("One refund is late", "refunds"),
+        ("Two policies clash", "policy"),
+        ("Raise maxRetryCount", "max retry count"),
+        ("Raise max_retry_count", "maxRetryCount"),
+        ("Raise the retry count", "retry_count"),
+        ("Broken since 2.14.1", "2.14.1"),
+        ("Crash in src/pay/vat.rs", "src/pay/vat.rs"),
+        ("See CVE-2031-4410", "cve-2031-4410"),
+        ("Ошибка округления возврата", "округление возвратов"),
+        ("ÜBERWEISUNG fehlt", "überweisung"),
+        ("退款金额四舍五入错误", "为什么退款不对"),
+        ("返金の丸め誤差について", "丸め誤差"),
+        ("การคืนเงินล่าช้า", "คืนเงิน"),
+        ("Anything", "3137"),
+        ("Anything", '{"id": 3137}'),
+    ],
+)
+@pytest.mark.parametrize("escape", [False, True], ids=["raw", "escaped"])
+def test_the_related_item_is_whole(title, query, escape):
+    items = [item | {"title": "The list is with a clerk since 2.14.0"} for item in records(200)]
+    items[137]["title"] = title
+    assert items[137] in json.loads(checked(items, 300, query, escape=escape))
+
+
+def test_a_rare_word_weighs_more_than_common_ones():
+    items = records(200)
+    items[90]["note"] = "a zeppelin"
+    assert items[90] in json.loads(checked(items, 250, "harbour lantern gravel zeppelin"))
+
+
+def test_a_match_in_a_title_weighs_more_than_one_in_a_body():
+    items = [item | {"title": f"Ticket {item['id']}"} for item in records(200, words=60)]
+    for at in (20, 40, 60, 160, 180):
+        items[at]["note"] += " zeppelin"
+    items[120]["title"] = "Zeppelin"
+    assert items[120] in json.loads(checked(items, 350, "zeppelin"))
+
+
+@pytest.mark.parametrize("query", [None, "", "the of and", "zeppelin", "?! {}"])
+def test_a_query_that_finds_nothing_makes_nothing_related(query):
+    assert "related" not in checked(records(100), 300, query)
+
+
+def test_a_related_item_too_large_to_be_whole_keeps_the_passage_that_matched():
+    rng, items = random.Random(5), records(50)
+    passage = "the zeppelin lands at gate 14"
+    items[25]["note"] = f"{prose(rng, 3000)} {passage} {prose(rng, 3000)}"
+    output = checked(items, 500, "zeppelin")
+    assert any("parcel-25" in line and passage in line for line in output.split("\n"))
+
+
+def test_a_related_item_is_shrunk_around_a_match_in_its_own_list():
+    items = records(20)
+    items[9]["parts"] = [{"sku": f"P{at}", "stock": at} for at in range(900)]
+    assert '{"sku":"P612","stock":612}' in checked(items, 600, "P612")
+
+
+def whole_items(output, items):
+    return [element for element in json.loads(output) if element in items]
+
+
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.8])
+def test_equal_matches_fill_the_related_share_and_no_more(share):
+    items = records(300)
+    for item in items[::6]:
+        item["note"] += " zeppelin"
+    whole = whole_items(checked(items, 1500, "zeppelin", related_share=share), items)
+    assert 1500 * share * 0.7 < size(dump(whole)) <= 1500 * share
+
+
+def test_one_clear_best_match_may_pass_the_share():
+    items = records(100)
+    items[60]["note"] = "zeppelin " + prose(random.Random(6), 200)
+    budget = size(dump(items[60])) * 10 // 6
+    assert items[60] in whole_items(checked(items, budget, "zeppelin"), items)
