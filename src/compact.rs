@@ -184,7 +184,7 @@ impl Target<'_> {
             if size <= self.budget {
                 return Some((draft, size));
             }
-            budget = budget * self.budget / size - 1 - budget * attempt * attempt / 64;
+            budget = budget * self.budget / size - 1 - budget * (1 + 2 * attempt * attempt) / 128;
         }
         None
     }

@@ -6,7 +6,7 @@ use super::plan::{Fate, Order, Plan, Planner};
 use super::{Fitter, Piece, Place};
 use crate::job::{Cost, signed, unsigned};
 use crate::render::{Header, Joiner, Rows, Shown, counted};
-use crate::scan::Child;
+use crate::scan::{Child, Type};
 use crate::tier::{Grid, Item, Table, WIDE};
 
 /// A list up to this long whose rows leave much of the budget is fitted as a record.
@@ -24,7 +24,7 @@ impl Fitter<'_> {
 
         let allowance = self.allowance(&table, &matches, &order, budget);
         let related = self.related(&matches.ranked, allowance, place);
-        let summary = summary(&table, &related, table.count - 1);
+        let summary = summary(&table, &related, 0, table.count - 1);
         let header_price =
             if table.is_bare { 0 } else { job.size(summary.as_bytes()) + job.tokens(8) };
         let room = budget
@@ -47,7 +47,7 @@ impl Fitter<'_> {
             related: &related,
             notable: &notable,
         };
-        let plan = planner.plan(room)?;
+        let mut plan = planner.plan(room)?;
 
         if plan.left * 5 > budget * 2
             && related.is_empty()
@@ -56,9 +56,31 @@ impl Fitter<'_> {
         {
             return self.record(list, budget, place);
         }
+        if plan.left * 5 > budget && plan.shown() == table.count {
+            self.make_whole(&rows, &matches, &mut plan);
+        }
         let text = self.write(&rows, &plan, &related, place);
         let shown = if self.main == Some(list) { plan.shown() } else { 0 };
         Some(Piece { text, price: budget - plan.left, is_whole: false, shown })
+    }
+
+    /// Spends what no further column could use on whole items: the matches, then from the start.
+    fn make_whole(&self, rows: &Rows<'_>, matches: &Matches, plan: &mut Plan) {
+        plan.left -= self.job.tokens(8);
+        for row in matches.ranked.iter().map(|found| found.item.index()).chain(0..plan.fates.len())
+        {
+            let child = rows.item(row).child;
+            if !matches!(plan.fates[row], Fate::Row)
+                || self.json.type_of(child.value) != Type::Object
+            {
+                continue;
+            }
+            let frame =
+                self.job.label_price(self.json.label(child)) + self.job.line_break(child.has_key());
+            let room = plan.left + rows.price(row, &plan.columns, plan.bare_limit) - frame;
+            let Some(piece) = self.whole(child.value, room) else { break };
+            (plan.left, plan.fates[row]) = (room - piece.price, Fate::Whole);
+        }
     }
 
     /// The related share, which one clear best match may pass. Lesser matches get only what the
@@ -148,8 +170,9 @@ impl Fitter<'_> {
             let has_rows = !rows.as_objects
                 && (0..plan.fates.len())
                     .any(|row| matches!(plan.fates[row], Fate::Row) && rows.has_columns(row));
+            let whole = plan.fates.iter().filter(|fate| matches!(fate, Fate::Whole)).count();
             let header = Header {
-                summary: summary(table, related, plan.shown() - related.len()),
+                summary: summary(table, related, whole, plan.shown() - related.len() - whole),
                 columns: plan
                     .columns
                     .iter()
@@ -187,6 +210,7 @@ impl Fitter<'_> {
                 Fate::Dropped => {}
                 Fate::Named => names.extend(rows.id(row)),
                 Fate::Row => rows.write(row, &plan.columns, plan.bare_limit, &mut out),
+                Fate::Whole => out.push(&[label, self.json.bytes(item.value())]),
                 Fate::Notable(text) => out.push(&[label, text]),
                 Fate::Related(place) => out.push(&[label, &related[*place].1.text]),
             }
@@ -197,16 +221,25 @@ impl Fitter<'_> {
 }
 
 /// `243 items: 1 related to the call is whole, 79 show short fields`.
-fn summary(table: &Table<'_>, related: &[(Item, Piece)], short: usize) -> String {
+fn summary(
+    table: &Table<'_>,
+    related: &[(Item, Piece)],
+    others_whole: usize,
+    short: usize,
+) -> String {
     let whole = related.iter().filter(|(_, piece)| piece.is_whole).count();
     let verb =
         |count: usize, one: &'static str, many: &'static str| if count == 1 { one } else { many };
     let mut parts = Vec::new();
     for (count, state) in [(whole, "whole"), (related.len() - whole, "shortened")] {
         if count > 0 {
-            let what = verb(parts.len(), "", " related to the call");
+            let what = if parts.is_empty() { " related to the call" } else { "" };
             parts.push(format!("{count}{what} {} {state}", verb(count, "is", "are")));
         }
+    }
+    if others_whole > 0 {
+        let more = if parts.is_empty() { "" } else { " more" };
+        parts.push(format!("{others_whole}{more} {} whole", verb(others_whole, "is", "are")));
     }
     if short == table.count {
         parts.push("all show short fields".to_owned());

@@ -20,6 +20,8 @@ pub enum Fate {
     /// Dropped, with its id in the notice.
     Named,
     Row,
+    /// As it is, though not related.
+    Whole,
     /// Written with its own keys, to show a value that the columns do not.
     Notable(Vec<u8>),
     /// One of the related items, by its place among them.
