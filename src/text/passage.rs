@@ -158,7 +158,8 @@ impl Passage<'_> {
         let end = self.text.len();
         for range in ranges.iter().cloned().chain(std::iter::once(end..end)) {
             if range.start > from {
-                let space = if range.is_empty() { "" } else { " " };
+                let space =
+                    if range.is_empty() || self.text[range.start] == b' ' { "" } else { " " };
                 let hidden = counted(self.chars(from..range.start), "char");
                 out.extend_from_slice(format!("… [{hidden} not shown]{space}").as_bytes());
             }
