@@ -47,6 +47,13 @@ impl Planner<'_> {
         let columns = plan.columns.clone();
         let row_price = |row: usize| self.rows.price(row, &columns, WIDE);
         self.keep_notable(&mut plan, gap_price, room, row_price);
+        // The two ends show what items are like and how far the list runs, which no name does.
+        for row in [0, plan.fates.len() - 1] {
+            let price = row_price(row);
+            if !plan.fates[row].is_shown() && price * 3 <= plan.left && plan.pay(price) {
+                plan.fates[row] = Fate::Row;
+            }
+        }
         let (names, names_all) = self.name_prices(&plan);
         let for_names = self.name_share(&plan, &names, names_all);
         plan.left -= for_names;
