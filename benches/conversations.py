@@ -13,10 +13,11 @@ from functools import partial
 from typing import Any
 
 import orjson
-import payloads
-import snugjson
 from agents.extensions import ToolOutputTrimmer as SdkTrimmer
 from agents.run_config import CallModelData, ModelInputData
+
+import payloads
+import snugjson
 from report import HEADINGS, Row, print_setting, print_table, row
 from snugjson import Policy, ToolOutputTrimmer, trim_request
 

@@ -24,6 +24,7 @@ from pathlib import Path
 import aiohttp
 import psutil
 from aiohttp import web
+
 from payloads import QUERY, issue, listing
 from report import print_setting, print_table
 

@@ -16,8 +16,9 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-import chart
 import orjson
+
+import chart
 import payloads
 import snugjson
 import systems

@@ -5,6 +5,7 @@ from importlib import import_module
 import pytest
 
 from snugjson import _backend
+from snugjson._policy import _default_policy
 
 BACKENDS = {"rust": "snugjson._native", "python": "snugjson._pure"}
 
@@ -26,4 +27,6 @@ def backend(request, monkeypatch):
     monkeypatch.setattr(_backend, "core", import_module(BACKENDS[name]))
     monkeypatch.setattr(_backend, "BACKEND", name)
     monkeypatch.setenv("SNUGJSON_BACKEND", name)
+    # Its cache must not answer for the other backend.
+    _default_policy.cache_clear()
     return name

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-import snugjson
 import tiktoken
+
+import snugjson
 from snugjson._pure.measure import Meter
 
 VOCABULARIES = Path(snugjson.__file__).parent / "_vocab"

@@ -51,7 +51,7 @@ class Batch(Generic[AnyStr]):
 
 
 class Compactor:
-    """The options of `compact_json`, checked once. Immutable, picklable and safe between threads."""
+    """The options of `compact_json`, checked once. Immutable, picklable and thread-safe."""
 
     __slots__ = ("_engine",)
     _engine: Engine

@@ -5,6 +5,7 @@ import json
 import random
 
 import pytest
+
 from snugjson import Policy, cap_batch, trim_request
 
 from .histories import Step, Use, conversation, listing, note, records, size, source_file

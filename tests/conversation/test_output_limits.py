@@ -3,6 +3,7 @@ import pickle
 from fractions import Fraction
 
 import pytest
+
 from snugjson import NoRoomError, output_limit, summary_output_limit
 
 # Nothing here reaches the compactor.

@@ -5,6 +5,7 @@ import dataclasses
 import pickle
 
 import pytest
+
 from snugjson import Policy
 
 # Nothing here reaches the compactor.

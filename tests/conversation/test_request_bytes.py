@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+
 from snugjson import Policy, trim_request
 from snugjson._request import spans
 

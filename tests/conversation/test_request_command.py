@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from snugjson import Policy, trim_request
 
 from .histories import conversation

@@ -6,6 +6,7 @@ import json
 from itertools import pairwise
 
 import pytest
+
 from snugjson import Notice, Policy, count_tokens, trim_request
 
 from .histories import Step, Use, as_text, conversation, listing, note, one_call, records, size

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from snugjson import Policy, count_tokens, trim_request
 
 from .histories import listing, note, one_call, records, size, source_file

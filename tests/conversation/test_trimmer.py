@@ -10,6 +10,7 @@ from itertools import pairwise
 import pytest
 from agents import Agent, RunConfig, Runner, function_tool
 from agents.testing import ScriptedModel, assistant_message, function_call
+
 from snugjson import ToolOutputTrimmer
 
 from .histories import Step, Use, conversation, listing, note, one_call

@@ -8,6 +8,7 @@ import random
 import pytest
 from agents.extensions import ToolOutputTrimmer as SdkTrimmer
 from agents.run_config import CallModelData, ModelInputData
+
 from snugjson import ToolOutputTrimmer
 
 # Nothing here reaches the compactor.

@@ -11,9 +11,10 @@ from botocore.auth import SigV4Auth, SigV4QueryAuth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 from fastapi import FastAPI, Request, WebSocket
+from starlette.testclient import TestClient
+
 from snugjson import Policy, trim_request
 from snugjson.integrations.asgi import TrimMiddleware
-from starlette.testclient import TestClient
 
 from . import samples
 from .samples import FRAGILE_POLICY, ORDERS, POISON, POLICY, assert_trimmed, chat_messages

@@ -5,6 +5,7 @@ from fastmcp import Client, FastMCP
 from fastmcp.exceptions import ToolError
 from mcp_types import EmbeddedResource, ImageContent, TextResourceContents
 from pydantic import BaseModel
+
 from snugjson import Policy, count_tokens
 from snugjson.integrations.fastmcp import TrimMiddleware
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+
 from snugjson import Policy, trim_request
 
 from . import clients, samples

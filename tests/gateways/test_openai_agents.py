@@ -4,6 +4,7 @@ import json
 import pytest
 from agents import Agent, RunConfig, Runner, SQLiteSession, function_tool
 from agents.testing import ModelStep, ScriptedModel, assistant_message, function_call
+
 from snugjson import count_tokens
 from snugjson.integrations.openai_agents import TrimFilter
 

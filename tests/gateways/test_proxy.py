@@ -16,6 +16,7 @@ import psutil
 import pytest
 from aiohttp import web
 from prometheus_client.parser import text_string_to_metric_families
+
 from snugjson import Policy, trim_request
 from snugjson.integrations.proxy import main
 

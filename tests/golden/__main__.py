@@ -1,0 +1,13 @@
+import json
+
+from snugjson import FORMAT_VERSION
+
+from . import EXPECTED, VERSIONS, digest, outputs
+
+texts = outputs()
+versions = json.loads(VERSIONS.read_text())
+if versions.setdefault(str(FORMAT_VERSION), digest(texts)) != digest(texts):
+    raise SystemExit("The output has changed: raise FORMAT_VERSION first.")
+VERSIONS.write_text(json.dumps(versions, indent=2) + "\n")
+for name, text in texts.items():
+    (EXPECTED / f"{name}.txt").write_bytes(text.encode())

@@ -1,0 +1,19 @@
+import json
+
+from snugjson import FORMAT_VERSION
+
+from . import EXPECTED, VERSIONS, digest, outputs
+
+
+def pinned():
+    return {file.stem: file.read_bytes().decode() for file in EXPECTED.glob("*.txt")}
+
+
+def test_output_equals_the_golden_files():
+    assert outputs() == pinned()
+
+
+def test_the_golden_files_change_only_with_the_format_version():
+    versions = json.loads(VERSIONS.read_text())
+    assert max(map(int, versions)) == FORMAT_VERSION
+    assert versions[str(FORMAT_VERSION)] == digest(pinned())
