@@ -15,7 +15,7 @@ ABSENT = "(absent)"
 # The addresses and hashes that the generators write.
 _ATOM = re.compile(r"https://example\.test/[!#-\[\]-~]+3|/var/data/[\w/]+\.log|\b[0-9a-f]{40}\b")
 _BLOB = re.compile(r"(?=.*[0-9])[A-Za-z0-9+/=]+")
-_CHARS_GAP = re.compile(r"… \[(\d+) chars? not shown\] ?")
+_CHARS_GAP = re.compile(r"… \[(\d+) chars? not shown\]")
 
 
 class Untrue(AssertionError):
@@ -72,13 +72,11 @@ def leaves(value):
         yield value
 
 
-def mark_for(shown, original):
-    """The run of ellipses that opens notices. No text of the original opens with it."""
-    used, taken = (
-        {len(text) - len(text.lstrip("…")) for text in texts if isinstance(text, str)}
-        for texts in (shown, original)
-    )
-    return "…" * max(used - taken - {0}, default=max(taken, default=0) + 1)
+def mark_for(output, texts):
+    """The run of ellipses that opens the notices in `output`, and none of the input's `texts`."""
+    used = set(map(len, re.findall(r'(?m)(?:^|(?<![^\n\[{,:])")(…+)(?: \[|\w*":)', output)))
+    taken = {len(text) - len(text.lstrip("…")) for text in texts if isinstance(text, str)}
+    return "…" * max(used - taken, default=max(taken, default=0) + 1)
 
 
 def fields(value, name=None, found=None):
@@ -95,7 +93,9 @@ def fields(value, name=None, found=None):
                 fields(member, f"{name or ''}[{key}]", found)
     elif isinstance(value, list):
         for position, element in enumerate(value):
-            fields(element, f"[{position}]" if name is None else f"{name}[]", found)
+            fields(element, f"{name or ''}[]", found)
+            if name is None:
+                found[f"[{position}]"].append(element)
             pair = list(element.values()) if isinstance(element, dict) else []
             if len(pair) == 2 and isinstance(pair[0], str):
                 fields(pair[1], f"{name or ''}[{pair[0]}]", found)
@@ -110,6 +110,8 @@ def check_excerpt(shown, original):
             cuts += [at, at + int(piece)]
             at += int(piece)
         else:
+            # A space follows a notice: the text's own, if it has one there.
+            piece = piece if not turn or original.startswith(" ", at) else piece.removeprefix(" ")
             require(original.startswith(piece, at), "not a piece of the text", shown, original)
             at += len(piece)
     require(at == len(original), "characters are neither shown nor counted", shown, original)
@@ -127,7 +129,7 @@ def check_cuts(cuts, shown, original):
 def check_lines(shown, original, hint=None):
     """Every line is exact, an excerpt or counted. Returns how many are shown."""
     lines = lines_of(original)
-    mark = mark_for(lines_of(shown), lines)
+    mark = mark_for(shown, lines)
     if hint:
         shown = shown.removesuffix(f"{mark} [{hint}]")
     at = kept = 0
@@ -159,7 +161,7 @@ def check_string(shown, original):
 
 def check_json(shown, original, hint=None):
     """`shown` is a true short form of `original`, and accounts for all of it."""
-    reader = Reader(mark_for(leaves(shown), leaves(original)))
+    reader = Reader(mark_for(dump(shown), leaves(original)))
     notice = f"{reader.mark} [{hint}]"
     if isinstance(shown, dict):
         shown = {key: member for key, member in shown.items() if key != f"{reader.mark}hint"}

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+
 from snugjson import Compactor, compact_json, compact_stream, compact_text, count_tokens, expand
 
 from .generators import dump, records

@@ -5,8 +5,10 @@ import os
 import re
 import subprocess
 import sys
+import time
 
 import pytest
+
 from snugjson import FORMAT_VERSION, compact_json
 
 from .generators import records
@@ -86,6 +88,24 @@ def test_a_closed_pipe_is_quiet():
     with open(writing, "wb") as pipe:
         done = subprocess.run(command, input=DATA, stdout=pipe, stderr=subprocess.PIPE, check=False)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_long_input_shows_progress_on_a_terminal():
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "snugjson", "--budget", "50"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, stderr=terminal, **pipes) as process:
+        # The write returns once the command is reading, and the pause makes the input a long one.
+        process.stdin.write(b"a line\n" * 300_000)
+        time.sleep(0.4)
+        output, _ = process.communicate(b"the end")
+    os.write(terminal, b".")
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert output.endswith(b"the end")
+    assert b"read 2 MB" in shown
 
 
 def test_help_lists_every_option():

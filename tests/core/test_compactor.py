@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+
 from snugjson import Compactor, compact_json
 
 from .generators import SHAPES, call, dump, records

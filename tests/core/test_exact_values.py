@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+
 from snugjson import compact_json
 
 from .generators import NUMBERS, Number, blob, digest, dump, prose, records

@@ -5,7 +5,8 @@ import random
 import re
 
 import pytest
-from snugjson import compact_json, expand
+
+from snugjson import compact_json, count_tokens, expand
 
 from .generators import UNITS, blob, dump, items, log, prose, records
 from .reader import leaves, load, load_lines, mark_for, size
@@ -16,11 +17,10 @@ NEXT = re.compile(r"…+ \[[^\[\]]*next offset=(\d+)\]")
 
 
 def pages(text, budget, **arguments):
-    measure = arguments.get("tokenizer") or (lambda page: size(page, **arguments))
     offset = 0
     while True:
         page = expand(text, budget, offset=offset, **arguments)
-        assert measure(page) <= budget
+        assert size(page, **arguments) <= budget
         yield page
         if not (onward := NEXT.search(page)):
             return
@@ -64,7 +64,7 @@ def test_paging_yields_every_generated_item_whole(backend):
         original, found = load(dump(listed)), []
         budget = 100 + 2 * max(size(dump(item)) for item in listed)
         for page in pages(dump(listed), budget):
-            mark = mark_for(leaves(load(page)), leaves(original))
+            mark = mark_for(page, leaves(original))
             found += [item for item in load(page) if not str(item).startswith(f"{mark} [")]
         assert found == original, seed
 
@@ -83,6 +83,18 @@ def test_the_pages_of_a_text_join_to_the_text(backend, unit):
 )
 def test_the_pages_of_a_long_string_join_to_the_string(string):
     assert paged_text(dump({"id": 1, "body": string}), 200, path="/body") == string
+
+
+def test_the_pages_of_a_text_join_in_a_callers_tokens():
+    rng = random.Random(3)
+    text = "\n".join([prose(rng, 3000), blob(rng, 1500), prose(rng, 300)])
+    assert paged_text(text, 300, tokenizer=count_tokens) == text
+
+
+def test_an_offset_means_the_same_at_every_budget():
+    text = prose(random.Random(4), 600) + "".join(f"\nline {at}" for at in range(400))
+    small, large = (expand(text, budget, offset=100) for budget in (300, 1000))
+    assert large.startswith(NEXT.sub("", small))
 
 
 def test_an_item_too_large_for_a_page_says_where_the_rest_is():

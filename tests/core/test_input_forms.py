@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from snugjson import Compactor, compact_json
 
 from .generators import dump, records

@@ -2,8 +2,11 @@
 
 import json
 import sys
+import threading
+from functools import partial
 
 import pytest
+
 from snugjson import Compactor, compact_json, compact_stream, expand
 
 from .generators import dump, records
@@ -30,6 +33,25 @@ def test_a_large_document_keeps_its_last_value(make, total):
     assert "99999" in dump(json.loads(result.text))
     assert (result.items_total, result.size <= 300) == (total, True)
     assert size(expand(text, 300, offset=3)) <= 300
+
+
+@pytest.mark.parametrize("is_batch", [False, True], ids=["compact", "compact_many"])
+def test_another_thread_runs_during_a_long_call(is_batch):
+    compactor, text = Compactor(300), dump(records(10_000)).encode()
+    call = partial(compactor.compact_many, [text]) if is_batch else partial(compactor.compact, text)
+    call()
+    gate, ran = threading.Event(), []
+    thread = threading.Thread(target=lambda: ran.append(gate.wait()))
+    usual = sys.getswitchinterval()
+    # From here on the other thread runs only if this one gives up the GIL by itself.
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        gate.set()
+        assert any(call() and ran for _ in range(500))
+    finally:
+        sys.setswitchinterval(usual)
+        thread.join()
 
 
 def test_a_query_of_ten_thousand_words_still_finds_its_item():

@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+
 from snugjson import Compactor, compact_json, compact_text
 
 from .generators import digest, prose, records

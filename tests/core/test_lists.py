@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+
 from snugjson import Compactor, compact_json, count_tokens
 
 from .generators import digest, dump, prose, records
@@ -75,8 +76,26 @@ def test_a_smaller_budget_shortens_items_before_it_drops_any():
     items = records(30, words=100)
     results = [Compactor(budget).compact(dump(items)) for budget in (1500, 700, 400, 100)]
     assert [result.items_shown == 30 for result in results] == [True, True, True, False]
-    assert all(items[0]["note"][:60] in result.text for result in results[:1])
+    assert items[0]["note"][:60] in results[0].text
     assert items[0]["note"][:60] not in results[2].text
+
+
+@pytest.mark.parametrize(("count", "words"), [(8, 100), (20, 60), (40, 30)])
+def test_a_larger_budget_never_drops_what_a_smaller_one_lists(count, words):
+    text = dump(records(count, words))
+    lists_all = [Compactor(n).compact(text).items_shown == count for n in range(60, 900, 25)]
+    assert lists_all[-1]
+    assert lists_all == sorted(lists_all)
+
+
+def test_items_that_share_no_keys_still_show_something():
+    _, *rows = json.loads(checked([{f"event{at % 40}": {"at": at}} for at in range(400)], 300))
+    assert not [row for row in rows if isinstance(row, list) and set(row) == {"(absent)"}]
+
+
+def test_a_whole_item_that_is_an_array_is_not_taken_for_a_row():
+    tags = [[{"Key": key, "Value": f"{key}-{at}"} for key in ("env", "team")] for at in range(90)]
+    assert "team-45" in checked(tags, 300, "team-45")
 
 
 def test_dropping_is_from_the_middle_and_names_what_fits():

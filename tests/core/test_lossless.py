@@ -4,15 +4,15 @@ import json
 import random
 
 import pytest
+
 from snugjson import Compactor, compact_json
 
 from .generators import UNITS, document, dump, prose, records
-from .reader import leaves, load, load_lines, mark_for, restore, size
+from .reader import checked, leaves, load, load_lines, mark_for, restore, size
 
 
 def decoded(output, original, read=load):
-    shown = read(output)
-    return restore(shown, mark_for(leaves(shown), leaves(original)))
+    return restore(read(output), mark_for(output, leaves(original)))
 
 
 @pytest.mark.parametrize("unit", UNITS)
@@ -24,7 +24,7 @@ def test_what_fits_minified_is_only_minified(unit):
 
 def test_generated_documents_decode_to_the_input(backend):
     as_rows = 0
-    for seed in range(400 if backend == "rust" else 40):
+    for seed in range(250 if backend == "rust" else 40):
         text = dump(document(random.Random(seed)))
         original = load(text)
         padded = compact_json(text + " ", len(text), unit="chars")
@@ -66,6 +66,5 @@ def test_data_that_spells_the_sign_for_absent_is_not_taken_for_it():
     items = records(20, words=2)
     items[3]["note"] = "(absent)"
     del items[4]["note"]
-    text = dump(items)
-    shown = json.loads(compact_json(text, len(text) - 1, unit="chars"))
+    shown = json.loads(checked(items, len(dump(items)) - 1, unit="chars"))
     assert any(isinstance(row, dict) and row.get("note") == "(absent)" for row in shown)

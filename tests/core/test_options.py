@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+
 from snugjson import Compactor, compact_json, compact_stream, compact_text, count_tokens, expand
 
 from .generators import WORDS, digest, dump, prose, records

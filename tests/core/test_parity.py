@@ -3,6 +3,7 @@
 from importlib import import_module
 
 import pytest
+
 from snugjson import Compactor, _backend, compact_text, expand
 
 from .generators import SHAPES, request

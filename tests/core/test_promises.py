@@ -5,10 +5,22 @@ import random
 import re
 
 import pytest
+
 from snugjson import Compactor, compact_json, compact_stream, compact_text, expand
 
 from .generators import AWKWARD, SHAPES, UNITS, dump, prose, records, request
-from .reader import as_str, check_json, check_lines, lines_of, load, load_lines, size
+from .reader import (
+    as_str,
+    check_json,
+    check_lines,
+    leaves,
+    lines_of,
+    load,
+    load_lines,
+    mark_for,
+    restore,
+    size,
+)
 
 # From here on there is room for a notice in JSON, whatever the unit and the mark.
 ROOM_FOR_JSON = 32
@@ -97,6 +109,17 @@ def test_letters_are_never_written_as_escapes(for_calls):
     for_calls("json", check)
 
 
+def test_a_dropped_field_is_never_shown_once_anything_is_lost(for_calls):
+    def check(case):
+        text = as_str(case.text).replace('"seq":', '"secret":"s3cr3t","seq":')
+        output = compact_json(text, case.budget, case.query, drop=["secret"])
+        if "s3cr3t" in output and output != text:
+            shown, original = load_lines(output), load_lines(text)
+            assert restore(shown, mark_for(output, leaves(original))) == original
+
+    for_calls("json_lines", check)
+
+
 def test_damaged_input_gets_a_well_formed_answer(for_calls):
     def check(case):
         result = compact(case)
@@ -105,7 +128,7 @@ def test_damaged_input_gets_a_well_formed_answer(for_calls):
         encoded = result.text if isinstance(result.text, bytes) else result.text.encode()
         assert encoded.decode()
         if result.kind != "text":
-            assert {"json": load, "json_lines": load_lines}[result.kind](result.text) is not None
+            {"json": load, "json_lines": load_lines}[result.kind](result.text)
 
     for_calls("damaged", check)
 

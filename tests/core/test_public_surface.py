@@ -4,6 +4,7 @@ import inspect
 from operator import attrgetter
 
 import pytest
+
 import snugjson
 
 pytestmark = pytest.mark.one_backend

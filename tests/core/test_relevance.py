@@ -5,7 +5,9 @@ import random
 
 import pytest
 
-from .generators import dump, prose, records
+from snugjson import compact_json
+
+from .generators import document, dump, prose, records
 from .reader import checked, size
 
 
@@ -71,6 +73,38 @@ def test_a_related_item_is_shrunk_around_a_match_in_its_own_list():
     items = records(20)
     items[9]["parts"] = [{"sku": f"P{at}", "stock": at} for at in range(900)]
     assert '{"sku":"P612","stock":612}' in checked(items, 600, "P612")
+
+
+@pytest.mark.parametrize("budget", [300, 1000])
+def test_a_match_in_a_smaller_list_beside_the_main_one_survives(budget):
+    warnings = [{"code": at, "text": item["note"]} for at, item in enumerate(records(8))]
+    warnings[3]["text"] += " zeppelin"
+    assert "zeppelin" in checked({"items": records(200), "warnings": warnings}, budget, "zeppelin")
+
+
+def sentences(value):
+    """The container and the key of each string that has several words and is not JSON."""
+    if not isinstance(value, list | dict):
+        return
+    for key in range(len(value)) if isinstance(value, list) else value:
+        if isinstance(value[key], str) and " " in value[key] and value[key][0] not in "[{":
+            yield value, key
+        yield from sentences(value[key])
+
+
+def test_a_word_that_occurs_once_is_found_wherever_it_is(backend):
+    lost = []
+    for seed in range(400 if backend == "rust" else 30):
+        rng = random.Random(seed)
+        value = document(rng)
+        if places := list(sentences(value)):
+            container, key = rng.choice(places)
+            words = container[key].split(" ")
+            words.insert(rng.randrange(len(words) + 1), "zeppelin")
+            container[key] = " ".join(words)
+            if "zeppelin" not in compact_json(dump(value), 1000, "zeppelin"):
+                lost.append(seed)
+    assert lost == []
 
 
 def whole_items(output, items):

@@ -4,6 +4,7 @@ import io
 import json
 
 import pytest
+
 from snugjson import compact_json, compact_stream
 
 from .generators import records
