@@ -5,7 +5,6 @@ from typing import AnyStr
 
 from ._engine import Engine, check_text, engine_for
 from ._options import (
-    LARGEST,
     Layout,
     Tokenizer,
     Unit,
@@ -15,6 +14,10 @@ from ._options import (
     wrong_type,
 )
 from ._stream import Source, chunks_of
+
+
+# Past every offset that a page can give, in lines or in bytes.
+_LAST_OFFSET = 2**33
 
 
 def compact_json(
@@ -144,7 +147,7 @@ def expand(
         _ids(ids),
         strings("fields", fields),
         optional_string("query", query),
-        min(integer("offset", offset, least=0), LARGEST),
+        min(integer("offset", offset, least=0), _LAST_OFFSET),
     )
     page: AnyStr = engine.expand(text, request)
     return page
@@ -154,11 +157,15 @@ def _ids(ids: object) -> tuple[str, ...]:
     if isinstance(ids, str | int):
         ids = (ids,)
     if isinstance(ids, Iterable) and not isinstance(ids, bytes):
-        spelled = [str(one) if type(one) in (int, float) else one for one in ids]
+        spelled = [str(one) if _is_number(one) else one for one in ids]
         return strings("ids", set(spelled) if isinstance(ids, set | frozenset) else spelled)
     if ids is not None:
         raise wrong_type("ids", "a list of str or int", ids)
     return ()
+
+
+def _is_number(value: object) -> bool:
+    return not isinstance(value, bool) and (isinstance(value, float) or hasattr(value, "__index__"))
 
 
 def count_tokens(text: str | bytes, tokenizer: Tokenizer = "o200k_base") -> int:

@@ -39,11 +39,8 @@ class CountedEngine(Engine):
         return answer[0], size, *answer[2:]
 
     def expand(self, text: Text, request: Request) -> Any:
-        # The size at which a long line is split, and so what an offset means, follows from the
-        # budget in bytes. A search could end on another one for each page, so the first guess
-        # depends on the text alone and is only ever lowered.
         sample = text[:20_000]
-        guess = _length(sample) * self.options.budget * 3 // (4 * max(self.size(sample), 1))
+        guess = _length(sample) * self.options.budget * 7 // (8 * max(self.size(sample), 1))
         answer, _ = self._search(
             lambda engine: (engine.expand(text, request), 0, 0, 0, 0, "text", None),
             guess=guess,

@@ -10,7 +10,7 @@ Unit: TypeAlias = Literal["tokens", "chars", "bytes"]
 Layout: TypeAlias = Literal["auto", "objects"]
 Tokenizer: TypeAlias = Literal["o200k_base", "cl100k_base"] | Callable[[str], int]
 
-# No input is larger, so a larger budget or offset means the same.
+# No input is larger, so a larger budget means the same.
 LARGEST = 2**31
 _VOCABULARIES = os.path.join(os.path.dirname(__file__), "_vocab")
 

@@ -46,7 +46,7 @@ impl Pager<'_> {
         let (items, unknown) = self.select(fitter, &table)?;
         if request.offset >= items.len() {
             return Err(format!(
-                "offset {} is past the end; there are {}",
+                "offset {} is past the end of {}",
                 request.offset,
                 counted(items.len(), "item")
             ));
@@ -170,7 +170,9 @@ impl Pager<'_> {
         let places: Vec<usize> = id.into_iter().chain(others.iter().copied()).collect();
         let items = Item::all(json, table.list).collect();
         let grid = Grid::new(table, items, &places);
-        let cell = |row: usize, place: Option<usize>| Some(json.inside(grid.first(row, place?)?));
+        let cell = |row: usize, place: Option<usize>| {
+            Some(json.inside(grid.first(row, place?).filter(|&id| !json.is_container(id))?))
+        };
         let own_id = |row: usize| match grid.items[row].child {
             child if child.has_key() => Some(json.key(child)),
             child if !json.is_container(child.value) => Some(json.inside(child.value)),
@@ -235,10 +237,10 @@ fn no_such_fields(json: Json<'_>, item: Value) -> String {
         .take(20)
         .map(|child| mention_escaped(json.key(child)))
         .collect();
-    format!(
-        "no such fields; there are fields such as {}",
-        if keys.is_empty() { "none".to_owned() } else { keys.join(", ") }
-    )
+    if keys.is_empty() {
+        return "these items have no fields; leave out fields".to_owned();
+    }
+    format!("no such fields; there are fields such as {}", keys.join(", "))
 }
 
 /// `item` with only the fields that `fields` keeps and its id, if it has any of those.

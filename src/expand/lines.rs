@@ -1,79 +1,92 @@
 //! Pages through the lines of a text or a long string.
 
-use super::{Page, Pager};
-use crate::job::{Cost, unsigned};
+use super::{Page, Pager, TOO_SMALL};
+use crate::job::{Cost, signed, unsigned};
 use crate::rank::Syntax;
 use crate::rank::letters::is_continuation;
 use crate::render::{Notices, counted};
-use crate::text::{Lines, Passage};
+use crate::text::{Line, Lines, Passage, count_lines};
+
+/// An offset from here on is this number plus a place in bytes, which is how a page goes on inside
+/// a line. No text has so many lines. Either kind means the same at every budget.
+const BYTE_OFFSETS: usize = 3_000_000_000;
 
 impl Pager<'_> {
     pub(super) fn lines(self, text: &[u8]) -> Page {
+        let offset = self.request.offset;
         if !self.request.ids.is_empty() || !self.request.fields.is_empty() {
             return Err("this is text, which has no ids or fields; use query or offset".to_owned());
         }
-        let notices = Notices::new(text, Syntax::Plain);
+        if offset == 0 && self.job.size_within(text, self.budget).is_some() {
+            return Ok(text.to_vec());
+        }
+        if !self.job.query.terms.is_empty() {
+            return self.matching_lines(text);
+        }
+        let start = match offset.checked_sub(BYTE_OFFSETS) {
+            Some(place) => (place..text.len()).find(|&at| !is_continuation(text[at])),
+            None => {
+                [0].into_iter().chain(memchr::memchr_iter(b'\n', text).map(|at| at + 1)).nth(offset)
+            }
+        };
+        let Some(start) = start.filter(|&start| start < text.len()) else {
+            return Err(format!(
+                "offset {offset} is past the end of {}",
+                counted(count_lines(text), "line")
+            ));
+        };
+        let (rest, notices) = (&text[start..], Notices::new(text, Syntax::Plain));
         let onward = |left: usize, next: usize| {
             notices.note(&format!("{} not shown; next offset={next}", counted(left, "more line")))
         };
-        let room = self.budget - self.job.size(onward(text.len(), text.len()).as_bytes()) - 1;
-        if self.request.offset == 0 && self.job.size_within(text, self.budget).is_some() {
-            return Ok(text.to_vec());
-        }
-        if room < 4 {
-            return Err("the budget is too small for a page".to_owned());
-        }
-        if !self.job.query.terms.is_empty() {
-            let (lines, notice) =
-                (Lines::new(self.job, text), notices.note("to page, give offset and no query"));
-            return self.tighten(|budget| {
-                Some(
-                    [
-                        &lines.fit(budget - self.job.size(notice.as_bytes()) - 1).0[..],
-                        b"\n",
-                        notice.as_bytes(),
-                    ]
-                    .concat(),
-                )
-            });
-        }
-        let parts =
-            || text.split_inclusive(|&byte| byte == b'\n').flat_map(|line| self.parts(line, room));
-        let (total, offset) = (parts().count(), self.request.offset);
-        if offset >= total {
-            return Err(format!(
-                "offset {offset} is past the end; there are {}",
-                counted(total, "line")
-            ));
-        }
+        let reserved = self.job.size(onward(rest.len(), BYTE_OFFSETS).as_bytes());
         self.tighten(|budget| {
-            let (mut page, mut left, mut next) =
-                (Vec::new(), budget - (self.budget - room), offset);
-            for part in parts().skip(offset) {
-                let Some(size) = self.job.size_within(part, left) else { break };
-                page.extend_from_slice(part);
-                (left, next) = (left - size, next + 1);
+            if self.job.size_within(rest, budget).is_some() {
+                return Some(rest.to_vec());
             }
-            if next < total {
-                // No line break is added, so that pages without their notices join to the text.
-                page.extend_from_slice(onward(total - next, next).as_bytes());
-            }
-            (next > offset).then_some(page)
+            let (page, after) = rest.split_at(self.page_length(rest, budget - reserved)?);
+            let by_lines = offset < BYTE_OFFSETS && page.ends_with(b"\n");
+            let next = if by_lines {
+                offset + count_lines(page)
+            } else {
+                BYTE_OFFSETS + start + page.len()
+            };
+            // No line break is added, so that pages without their notices join to the text.
+            Some([page, onward(count_lines(after), next).as_bytes()].concat())
         })
     }
 
-    /// A line; or if no page could hold it, pieces that each count as a line. A byte is at least a
-    /// token, so a piece of `room` bytes fits in any unit.
-    fn parts(self, mut line: &[u8], room: Cost) -> impl Iterator<Item = &[u8]> {
-        let fits = line.len() <= unsigned(room) || self.job.size_within(line, room).is_some();
-        std::iter::from_fn(move || {
-            let mut end = line.len();
-            if !fits && end > unsigned(room) {
-                let most = (0..=unsigned(room)).rfind(|&at| !is_continuation(line[at]))?;
-                let at_a_word = Passage { text: line, syntax: Syntax::Plain }.cut_back(most, 0);
-                end = if at_a_word * 2 > most { at_a_word } else { most };
+    fn matching_lines(self, text: &[u8]) -> Page {
+        let lines = Lines::new(self.job, text);
+        let notice = format!("\n{}", lines.notices().note("to page, give offset and no query"));
+        let reserved = self.job.size(notice.as_bytes());
+        if reserved >= self.budget {
+            return Err(TOO_SMALL.to_owned());
+        }
+        self.tighten(|budget| Some([&lines.fit(budget - reserved).0, notice.as_bytes()].concat()))
+    }
+
+    /// The length of the whole lines that fit `room`; or if none does, of a part of the first.
+    fn page_length(self, text: &[u8], room: Cost) -> Option<usize> {
+        let (mut length, mut left) = (0, room);
+        while length < text.len() {
+            let end = Line::around(text, length).end;
+            let Some(size) = self.job.size_within(&text[length..end], left) else { break };
+            (length, left) = (end, left - size);
+        }
+        if length > 0 {
+            return Some(length);
+        }
+        let line = Passage { text: &text[..Line::around(text, 0).end], syntax: Syntax::Plain };
+        let mut most = self.job.hopeless_length(room).min(line.text.len() - 1);
+        loop {
+            most = (1..=most).rfind(|&at| !is_continuation(text[at]))?;
+            let size = self.job.size(&text[..most]);
+            if size <= room {
+                let at_a_word = line.cut_back(most, 0);
+                return Some(if at_a_word * 2 > most { at_a_word } else { most });
             }
-            line.split_off(..end).filter(|part| !part.is_empty())
-        })
+            most = unsigned(signed(most) * room / size).min(most - 1);
+        }
     }
 }

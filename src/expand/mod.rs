@@ -18,6 +18,8 @@ use pointer::Target;
 /// How many strings deep JSON inside a string is followed.
 const MOST_STRINGS: usize = 8;
 
+const TOO_SMALL: &str = "the budget is too small for a page";
+
 /// What to read back.
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
@@ -138,7 +140,7 @@ impl Pager<'_> {
             }
             budget = budget * self.budget / size - 1 - budget / 32;
         }
-        Err("the budget is too small for a page".to_owned())
+        Err(TOO_SMALL.to_owned())
     }
 
     /// As much of `message` as fits.

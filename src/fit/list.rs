@@ -53,8 +53,9 @@ impl Fitter<'_> {
             && related.is_empty()
             && table.count <= MOST_SHARING
             && plan.shown() == table.count
+            && let Some(piece) = self.record(list, table.count, budget, place)
         {
-            return self.record(list, budget, place);
+            return Some(piece);
         }
         if plan.left * 5 > budget && plan.shown() == table.count {
             self.make_whole(&rows, &matches, &mut plan);

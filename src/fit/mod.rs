@@ -121,7 +121,7 @@ impl<'a> Fitter<'a> {
             Type::Scalar => None,
             Type::String => self.string(child, budget, place),
             _ if self.is_table(value, budget, place) => self.list(child, budget, place),
-            Type::Object | Type::Array => self.record(value, budget, place),
+            Type::Object | Type::Array => self.record(value, 1, budget, place),
         };
         shrunk.or_else(|| self.stub(value, budget))
     }

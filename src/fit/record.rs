@@ -28,7 +28,14 @@ struct Record<'a> {
 }
 
 impl Fitter<'_> {
-    pub(super) fn record(&self, root: Value, budget: Cost, place: &Place) -> Option<Piece> {
+    /// `root` within `budget`, if that shows at least `least` of its members.
+    pub(super) fn record(
+        &self,
+        root: Value,
+        least: usize,
+        budget: Cost,
+        place: &Place,
+    ) -> Option<Piece> {
         let job = self.job;
         let mut record = Record {
             fitter: self,
@@ -42,7 +49,7 @@ impl Fitter<'_> {
             ),
         };
         record.spend(budget);
-        record.nodes[0].is_shown().then(|| Piece {
+        (record.nodes[0].visible >= least).then(|| Piece {
             text: record.write(),
             price: budget - record.left,
             is_whole: false,

@@ -150,6 +150,11 @@ impl Fitter<'_> {
             evidence.iter().map(|&(key, value)| (score(key), score(value))).collect();
         // A word that a shallower field shows already is no news in another.
         let mut shown = Evidence::default();
+        // A large value that has a word which the largest lacks is the only place to find it.
+        let large = || (0..nodes.len()).filter(|&id| nodes[id].shape == Shape::Large);
+        let in_largest = large()
+            .max_by_key(|&id| nodes[id].child.value.len())
+            .map_or(0, |id| evidence[id].1.terms(Hit::ANYWHERE));
         for shape in [Shape::Small, Shape::Large] {
             for (id, &(_, value)) in
                 evidence.iter().enumerate().filter(|&(id, _)| nodes[id].shape == shape)
@@ -159,6 +164,9 @@ impl Fitter<'_> {
                 scores[id].1 = news + (scores[id].1 - news) / 6;
                 if shape == Shape::Small {
                     shown = shown.union(value.only(value.terms(Hit::SHORT)));
+                } else {
+                    let alone = !(in_largest | shown.terms(Hit::ANYWHERE) | value.terms(Hit::KEY));
+                    scores[id].1 += 2 * score(value.only(alone).having(Hit::ANYWHERE));
                 }
             }
         }

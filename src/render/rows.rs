@@ -6,7 +6,7 @@ use super::{ABSENT, Joiner, Projection, Want};
 use crate::job::{Cost, Job};
 use crate::options::Layout;
 use crate::scan::{Type, Value};
-use crate::tier::{Cells, Grid, Item, Table};
+use crate::tier::{Cells, Grid, Item, Name, Table};
 
 /// A column and the characters that its cells may take.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(job: &'a Job<'a>, cells: Cells<'a>, table: &'a Table<'a>, grid: &'a Grid) -> Self {
-        let as_objects = job.options.layout == Layout::Objects;
+        let as_objects = job.options.layout == Layout::Objects || table.holds_arrays();
         let absent_price = if as_objects { 0 } else { job.price(ABSENT) };
         Self { job, cells, table, grid, as_objects, absent_price, scratch: RefCell::default() }
     }
@@ -194,7 +194,31 @@ impl<'a> Rows<'a> {
                 let elements = json.children(value).take(limit / 2).map(|element| element.value);
                 self.write_several(elements, more, limit, false, out) && more == 0
             }
+            Type::Object if self.cells.copies_objects && value.len() > limit => {
+                self.write_first_fields(value, limit, out)
+            }
             _ => self.cells.write(value, limit, false, out),
         }
+    }
+
+    fn write_first_fields(&self, object: Value, limit: usize, out: &mut Vec<u8>) -> bool {
+        let json = self.cells.json;
+        let mut fields = Joiner::new(true, false);
+        let more = json.count(object).saturating_sub(limit / 20);
+        let mut is_whole = more == 0;
+        for member in json.children(object).take(limit / 20) {
+            fields.push(&[json.label(member)]);
+            is_whole &= self.cells.write(
+                member.value,
+                limit,
+                Name::new(json.key(member)).is_path,
+                &mut fields.out,
+            );
+        }
+        if more > 0 {
+            fields.push(&[&self.cells.notices.hidden_fields(more)]);
+        }
+        out.extend_from_slice(&fields.finish());
+        is_whole
     }
 }

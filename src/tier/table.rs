@@ -21,7 +21,7 @@ pub struct Table<'a> {
     pub fields: Fields<'a>,
     pub profiles: Vec<Profile>,
     pub columns: Columns,
-    /// The items are scalars or rows already, and are shown as they are, with no header of columns.
+    /// The items are scalars or rows already, or share no keys. They get no header of columns.
     pub is_bare: bool,
     /// The query's terms in the list's own key.
     pub list_terms: u32,
@@ -61,7 +61,8 @@ impl<'a> Table<'a> {
         };
         let columns = chooser.choose();
         let records = values.iter().filter(|&&value| Self::has_fields(json, value)).count();
-        let is_bare = records * 2 < values.len() || columns.all.is_empty();
+        let is_shared = |column: &Column| profiles[column.field].present * 4 >= signed(records);
+        let is_bare = records * 2 < values.len() || !columns.all.iter().any(is_shared);
         Self {
             json,
             list,
@@ -79,6 +80,13 @@ impl<'a> Table<'a> {
     /// Whether an item is an object, or a list of them.
     pub fn has_fields(json: Json<'_>, item: Value) -> bool {
         matches!(json.bytes(item), [b'{', b'"', ..] | [b'[', b'{', ..])
+    }
+
+    /// Whether most items are arrays, which rows could be taken for.
+    pub fn holds_arrays(&self) -> bool {
+        let arrays =
+            self.sample.iter().filter(|item| self.json.type_of(item.value()) == Type::Array);
+        arrays.count() * 2 > self.sample.len()
     }
 
     pub fn is_keyed(&self) -> bool {
