@@ -166,7 +166,7 @@ impl Fitter<'_> {
                     shown = shown.union(value.only(value.terms(Hit::SHORT)));
                 } else {
                     let alone = !(in_largest | shown.terms(Hit::ANYWHERE) | value.terms(Hit::KEY));
-                    scores[id].1 += 2 * score(value.only(alone).having(Hit::ANYWHERE));
+                    scores[id].1 += 3 * score(value.only(alone).having(Hit::ANYWHERE));
                 }
             }
         }
