@@ -16,8 +16,7 @@ def pytest_configure(config):
 
 def pytest_generate_tests(metafunc):
     if not metafunc.definition.get_closest_marker("one_backend"):
-        names = [name for name in BACKENDS if hasattr(import_module(BACKENDS[name]), "Engine")]
-        metafunc.parametrize("backend", names, indirect=True)
+        metafunc.parametrize("backend", BACKENDS, indirect=True)
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,6 @@ from ._options import (
 )
 from ._stream import Source, chunks_of
 
-
 # Past every offset that a page can give, in lines or in bytes.
 _LAST_OFFSET = 2**33
 

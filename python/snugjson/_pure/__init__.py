@@ -1,0 +1,85 @@
+"""The fallback: all that the extension does, in the standard library, with the same bytes.
+
+A call passes through these stages, one module each: `scan` validates and minifies the input,
+`locate` finds its main list, `rank` finds the query in it, `tier` learns the items' fields, `fit`
+spends the budget and `render` writes the result. Text that is not JSON goes to `text`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from snugjson._pure import compact, expand
+from snugjson._pure.expand.pager import Pager
+from snugjson._pure.job import Job
+from snugjson._pure.measure import Meter
+from snugjson._pure.options import Options
+from snugjson._pure.scan import repair
+from snugjson._pure.scan.spool import Spool
+
+__all__ = ["Engine", "Spool"]
+
+# The text, or None if unchanged, and then the fields of a `Result`.
+_Answer: TypeAlias = tuple[str | bytes | None, int, int, int, int, str, str | None]
+
+
+def _utf8(text: str | bytes) -> bytes:
+    """A lone surrogate raises `UnicodeEncodeError`."""
+    return text.encode() if isinstance(text, str) else text
+
+
+def _like(text: str | bytes, output: bytes) -> str | bytes:
+    return output.decode() if isinstance(text, str) else output
+
+
+class Engine:
+    """One set of options. The Python layer has validated all arguments already."""
+
+    def __init__(
+        self,
+        budget: int,
+        unit: str,
+        vocabulary_path: str | None,
+        layout: str,
+        related_share: int,
+        keep: Sequence[str],
+        drop: Sequence[str],
+        hint: str | None,
+    ) -> None:
+        meter, as_objects = Meter(unit, vocabulary_path), layout == "objects"
+        self._options = Options(
+            budget, meter, as_objects, related_share, tuple(keep), tuple(drop), hint
+        )
+
+    def size(self, text: str | bytes) -> int:
+        return self._options.meter.size(repair(_utf8(text)))
+
+    def compact(self, text: str | bytes, query: str, as_text: bool) -> _Answer:
+        data = _utf8(text)
+        outcome = compact.compact(data, query, self._options, as_text=as_text)
+        output = None if outcome.text is None else _like(text, outcome.text)
+        return output, outcome.size, len(data), *outcome[2:]
+
+    def compact_many(
+        self, texts: Sequence[str | bytes], queries: Sequence[str], threads: int
+    ) -> list[_Answer]:
+        """Runs on the caller's thread, since more would only take turns at the GIL."""
+        return [self.compact(*call, as_text=False) for call in zip(texts, queries, strict=True)]
+
+    def compact_spool(self, spool: Spool, query: str) -> _Answer:
+        data = spool.finish()
+        answer = self.compact(data, query, as_text=False)
+        return (data, *answer[1:]) if answer[0] is None else answer
+
+    def expand(
+        self,
+        text: str | bytes,
+        path: str | None,
+        ids: Sequence[str],
+        fields: Sequence[str],
+        query: str,
+        offset: int,
+    ) -> str | bytes:
+        pager = Pager(Job(self._options, query), tuple(ids), tuple(fields), offset)
+        return _like(text, expand.expand(_utf8(text), path, pager))

@@ -1,0 +1,71 @@
+"""JSON Pointers (RFC 6901), followed and written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from snugjson._pure.expand.pager import NoPageError, mention
+from snugjson._pure.locate import main_list
+from snugjson._pure.scan.document import Value
+from snugjson._pure.scan.string import unescape
+
+# How many keys a message about a wrong path lists.
+_KEYS_LISTED = 12
+
+
+class Target(NamedTuple):
+    value: Value
+    pointer: str
+    # What is left of the path, if it leads into a string.
+    rest: str = ""
+
+
+def step(child: Value) -> str:
+    """The pointer step that leads to a child, without its slash."""
+    if not child.has_key:
+        return str(child.index)
+    return unescape(child.key).decode().replace("~", "~0").replace("/", "~1")
+
+
+def resolve(root: Value, path: str | None, above: str) -> Target:
+    """Follows `path` from the root, whose own pointer is `above`."""
+    if path is None:
+        return _main(Target(root, above))
+    value, pointer, rest = root, above, path
+    while rest and not value.is_string:
+        # A model may well leave out the first slash.
+        wanted, slash, rest = rest.removeprefix("/").partition("/")
+        child = next((child for child in value.children if step(child) == wanted), None)
+        if child is None:
+            raise NoPageError(
+                f'nothing is at path {mention(path)}; the value at "{mention(pointer)}" '
+                + _parts_of(value)
+            )
+        value, pointer, rest = child, f"{pointer}/{wanted}", slash + rest
+    return Target(value, pointer, rest)
+
+
+def _parts_of(value: Value) -> str:
+    if value.is_object:
+        keys = (mention(step(child)) for child in value.children[:_KEYS_LISTED])
+        return f"has keys such as {', '.join(keys)}"
+    if value.is_array:
+        return f"is a list of {len(value.children)}, counted from 0"
+    return "has no parts"
+
+
+def _main(root: Target) -> Target:
+    """The main list; or the string that holds most of the document, if the list is smaller."""
+    bulk = _descend(root, lambda child: child.length * 2 > root.value.length)
+    main = main_list(root.value)
+    is_string = bulk.value.is_string
+    if main and (not is_string or (main.length > bulk.value.length and len(main.children) > 1)):
+        return _descend(root, lambda child: child.spans(main.start))
+    return bulk if is_string else root
+
+
+def _descend(target: Target, holds: Callable[[Value], bool]) -> Target:
+    while child := next(filter(holds, target.value.children), None):
+        target = Target(child, f"{target.pointer}/{step(child)}")
+    return target

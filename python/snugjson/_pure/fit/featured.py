@@ -1,0 +1,154 @@
+"""Picks the items that must not be lost: those related to the query, and the rare and failing."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from snugjson._pure.fit.matches import LEAST_SCORE, Match, Matches
+from snugjson._pure.fit.piece import Piece, Place
+from snugjson._pure.job import divide
+from snugjson._pure.rank import UNIQUE
+from snugjson._pure.rank.search import EXACT
+from snugjson._pure.render.project import Want
+from snugjson._pure.scan.document import Value
+from snugjson._pure.text.line import signature
+from snugjson._pure.tier.cell import WIDE
+from snugjson._pure.tier.table import Table
+
+if TYPE_CHECKING:
+    from snugjson._pure.fit import Fitter
+
+# The most items that share the related budget as equals.
+_MOST_CONTENDERS = 4
+# Only so many of the best matches are shrunk to fit. The rest are whole or not related.
+_MOST_SHRUNK = 5
+# The most matches that are pointed out besides the related ones.
+_MOST_RUNNERS_UP = 12
+# The most failing items that are compared, and the most notable items of all kinds.
+_MOST_NOTABLE = 200
+
+# The related items, best first, as they will be written.
+Related: TypeAlias = dict[Value, Piece]
+
+
+class Notable(NamedTuple):
+    """An item that is shown for the sake of a value or two in it."""
+
+    item: Value
+    focus: list[Want]
+    # It is worth a place only where other items are dropped.
+    is_faint: bool
+
+
+class Allowance(NamedTuple):
+    """What the related items may spend."""
+
+    # For the best match and its equals.
+    best: int
+    # The total up to which lesser matches are added.
+    lesser: int
+    # The least that is worth giving to a best match that must be shrunk.
+    least: int
+
+
+class _Class(IntEnum):
+    MATCH = auto()
+    FAILING = auto()
+    FAINT = auto()
+
+
+class _Candidate(NamedTuple):
+    """One reason to show an item."""
+
+    kind: _Class
+    # How many earlier items have the same reason.
+    turn: int
+    # Lower is better.
+    rank: int
+    item: Value
+    focus: Want | None
+
+
+def related_items(
+    fitter: Fitter, ranked: list[Match], allowance: Allowance, place: Place
+) -> Related:
+    """The best matches, each whole if it fits and else shrunk from inside."""
+    job, best = fitter.job, ranked[0].score
+    equals = sum(match.score * 5 >= best * 4 for match in ranked[:_MOST_CONTENDERS])
+    contenders = max(min(equals, allowance.best // job.tokens(150)), 1)
+    related: Related = {}
+    spent = 0
+    for rank, match in enumerate(ranked):
+        if match.score * 2 < best:
+            break
+        frame = job.label_price(match.item.label) + job.line_break(True)
+        left = (allowance.best if match.score * 5 >= best * 4 else allowance.lesser) - spent - frame
+        share = divide(left, contenders - rank if rank < contenders else 2)
+        least = max(allowance.least, job.tokens(120)) if rank else allowance.least
+        piece = fitter.whole(match.item, left)
+        if not piece and share >= least and rank < _MOST_SHRUNK:
+            piece = fitter.shrink(match.item, share, place.item())
+        if not piece:
+            break
+        related[match.item] = piece._replace(price=piece.price + frame)
+        spent += piece.price + frame
+    return related
+
+
+def notable_items(
+    fitter: Fitter, table: Table, matches: Matches | None, related: Related
+) -> list[Notable]:
+    """Items worth a line for one value each, best first.
+
+    They are the next best matches, rare statuses, failures, and other rare values. Each kind takes
+    turns, so that no one value crowds out the rest. A survey, which has no `matches`, needs its
+    budget for rows and gets only the rare values.
+    """
+    candidates = list(_rare(table))
+    if matches:
+        candidates = [*_runners_up(matches, len(related)), *candidates, *_failing(fitter, table)]
+    # The fifth of a kind comes after the first of every other.
+    candidates.sort(key=lambda it: (it.turn > 3, it.kind, it.turn, it.rank))
+    notable: dict[Value, Notable] = {}
+    for kind, _, _, item, focus in candidates:
+        if item in related or (related and kind is _Class.FAINT):
+            continue
+        own = notable.setdefault(item, Notable(item, [], kind is _Class.FAINT))
+        if focus and len(own.focus) < 2:
+            own.focus.append(focus)
+    return list(notable.values())[:_MOST_NOTABLE]
+
+
+def _runners_up(matches: Matches, related: int) -> Iterator[_Candidate]:
+    for match in matches.ranked[related : related + _MOST_RUNNERS_UP]:
+        if match.score * 5 < matches.ranked[0].score * 2:
+            return
+        hit = matches.best_hit(match.item)
+        yield _Candidate(_Class.MATCH, 0, 0, match.item, Want.around(hit) if hit else None)
+
+
+def _rare(table: Table) -> Iterator[_Candidate]:
+    for status, count in table.rare_values():
+        kind = _Class.FAILING if status >= 80 else _Class.FAINT
+        for turn, (item, value) in enumerate(count.holders):
+            yield _Candidate(kind, turn, count.times - status, item, Want(value.start, WIDE + 1))
+
+
+def _failing(fitter: Fitter, table: Table) -> Iterator[_Candidate]:
+    failing = Matches(table, fitter.found.alarms, LEAST_SCORE)
+    turns: Counter[bytes] = Counter()
+    for match in failing.ranked[:_MOST_NOTABLE]:
+        if not (hit := failing.best_hit(match.item)):
+            continue
+        is_verdict = bool(hit.traits & EXACT) and match.score >= UNIQUE // 2
+        # Outside a log, a failure in passing is only a subject, such as a bug's title.
+        if not is_verdict and not table.is_log:
+            continue
+        what = signature(fitter.text, hit.start, min(match.item.end, hit.start + 100))
+        is_a_value = fitter.text.startswith(b'"', hit.end)
+        kind = _Class.FAILING if is_verdict and (table.is_log or is_a_value) else _Class.FAINT
+        yield _Candidate(kind, turns[what], -match.score, match.item, Want.around(hit))
+        turns[what] += 1

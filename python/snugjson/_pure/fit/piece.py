@@ -1,0 +1,31 @@
+"""What the parts of fitting pass to one another."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from snugjson._pure.tier.patterns import FieldPath
+
+
+class Piece(NamedTuple):
+    """A value as it will be written."""
+
+    text: bytes
+    # Includes the comma after it.
+    price: int
+    is_whole: bool = False
+    # How many of the main list's items it shows.
+    shown: int = 0
+
+
+class Place(NamedTuple):
+    """Where a value stands in the output."""
+
+    path: FieldPath = FieldPath()
+    level: int = 0
+    # It is inside an item or a string, and so must stay on one line.
+    is_inline: bool = False
+
+    def item(self) -> Place:
+        """The place of an item of the list that stands here."""
+        return Place(self.path.item(), self.level + 1, is_inline=True)

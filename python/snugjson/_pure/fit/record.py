@@ -1,0 +1,201 @@
+"""Fits a record, such as an envelope or one large item.
+
+Small fields are exact, and each large value gets a share of the budget.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from snugjson._pure.fit.piece import Piece, Place
+from snugjson._pure.fit.tree import PLAIN, Node, Shape, open_record
+from snugjson._pure.job import divide
+from snugjson._pure.locate import is_collection
+from snugjson._pure.render import join
+from snugjson._pure.scan.document import Value
+from snugjson._pure.tier.patterns import Wish
+from snugjson._pure.tier.profile import Content
+
+if TYPE_CHECKING:
+    from snugjson._pure.fit import Fitter
+
+# The weight of a large value that is the whole record.
+_FULL_WEIGHT = 1000
+# How many small fields in a row may fail to fit before the rest are not tried.
+_MOST_MISSES = 6
+
+
+def fit_record(fitter: Fitter, root: Value, least: int, budget: int, place: Place) -> Piece | None:
+    """`root` within `budget`, if that shows at least `least` of its members."""
+    nodes = open_record(fitter, root, place.path)
+    record = _Record(fitter, nodes, budget, place)
+    record.spend()
+    if nodes[0].visible < least:
+        return None
+    inside = sum(node.piece.shown for node in nodes if node.piece)
+    shown = nodes[0].visible if fitter.is_main(root) else inside
+    return Piece(record.write(), budget - record.left, shown=shown)
+
+
+class _Record:
+    def __init__(self, fitter: Fitter, nodes: list[Node], budget: int, place: Place) -> None:
+        job, notices = fitter.job, fitter.notices
+        self._fitter = fitter
+        self._nodes = nodes
+        self._root = nodes[0]
+        self._place = place
+        self.left = budget
+        # The root is a list, whose items get a line each.
+        self._is_list = is_collection(self._root.value)
+        # The prices of the notices for a partly shown object and array.
+        self._fields_notice = job.size(notices.hidden_fields(10)) + (not job.in_tokens)
+        self._items_notice = job.price(notices.dropped(10))
+
+    def spend(self) -> None:
+        fields = [
+            node
+            for node in self._nodes
+            if node.shape is not Shape.OPENED and node.path.wish is not Wish.DROP
+        ]
+        fields.sort(key=lambda node: -node.priority)
+        small = [node for node in fields if node.shape is Shape.SMALL]
+        large = [node for node in fields if node.shape is Shape.LARGE]
+        minor_weight = self._take_essential(small, has_large=bool(large))
+
+        shares = self._shares(large, minor_weight)
+        weights = sum(shares.values())
+        # A large value that gets no share is at least named, so that it can be asked for.
+        stubs = (node for node in large if node not in shares and node.depth == 0)
+        self._take(stubs, divide(self.left * 7, 8))
+        floor = divide(self.left * weights, max(weights + minor_weight, 1))
+        self._take((node for node in fields if node not in shares), floor)
+        for node, weight in shares.items():
+            self._fit(node, divide(self.left * weight, weights))
+            weights -= weight
+        self._take(fields, 0)
+
+    def _take_essential(self, small: list[Node], *, has_large: bool) -> int:
+        """Shows the envelope's own fields, and whatever identifies or answers.
+
+        They come before any large value. Returns the weight of the other small fields.
+        """
+        budget = self.left
+        is_envelope = self._fitter.holds_main(self._root.value) and not self._is_list
+        essential = [
+            node for node in small if node.priority > PLAIN + 10 or (is_envelope and not node.depth)
+        ]
+        if is_envelope:
+            nested = [node for node in essential if node.depth and node.priority <= PLAIN + 35]
+            own = [node for node in essential if not node.depth or node.priority > PLAIN + 35]
+            self._take(own, divide(budget, 2))
+            self._take(nested, self.left - divide(budget, 20))
+        else:
+            self._take(essential, divide(budget, 2) if has_large else 0)
+        return 0 if len(essential) == len(small) else _FULL_WEIGHT // (12 if is_envelope else 2)
+
+    def _shares(self, large: list[Node], minor_weight: int) -> dict[Node, int]:
+        """The large values that get a share worth having, with their weights.
+
+        Those that need the least for their weight come first, so that what they leave goes to the
+        others.
+        """
+        shares: list[tuple[Node, int]] = []
+        total = minor_weight
+        weighed = [(node, self._weight(node)) for node in large]
+        for node, weight in sorted(weighed, key=lambda share: -share[1]):
+            total += weight
+            useful = self._fitter.job.tokens(60 if node.value.is_container else 24)
+            if shares and self.left * weight // total < useful:
+                break
+            shares.append((node, weight))
+        return dict(sorted(shares, key=lambda it: it[0].value.length * _FULL_WEIGHT // it[1]))
+
+    def _weight(self, node: Node) -> int:
+        value, content = node.value, Content.of(node.value, False)
+        part = value.length * 100 // self._root.value.length
+        by_size = 40 + part * part * _FULL_WEIGHT // 20_000
+        if self._fitter.holds_main(value):
+            base = _FULL_WEIGHT
+        elif content is Content.PROSE:
+            base = by_size + 200
+        elif content is Content.CONTAINER and all(it.is_container for it in value.children[:1]):
+            base = by_size
+        else:
+            base = by_size // 4
+        by_query = node.relevance * min(node.relevance, 300) // 40
+        # A larger value needs more room to show the same match.
+        return base * 4 // (4 + node.depth) + by_query * (25 + min(part, 25)) // 50 + 1
+
+    def _frame_price(self, node: Node) -> int:
+        """What it costs to show a node besides its value: its key, and all above not yet shown."""
+        job, price = self._fitter.job, 0
+        while parent := node.parent:
+            notice = self._fields_notice if node.value.has_key else self._items_notice
+            price += job.label_price(node.value.label)
+            if parent is self._root and self._is_list:
+                price += job.line_break(True)
+            if parent.visible + 1 == len(parent.children):
+                price -= notice
+            if parent.is_shown:
+                break
+            price += job.brackets + notice
+            node = parent
+        return price
+
+    def _show(self, node: Node, frame: int, piece: Piece) -> None:
+        self.left -= frame + piece.price
+        node.piece = piece
+        while node.parent:
+            node = node.parent
+            node.visible += 1
+            if node.visible > 1:
+                break
+
+    def _take(self, fields: Iterable[Node], floor: int) -> None:
+        """Shows fields in order while more than `floor` is left: small whole, large as stubs."""
+        misses = 0
+        for node in fields:
+            if node.is_shown:
+                continue
+            frame = self._frame_price(node)
+            # What the caller asked to keep may take what was meant for others.
+            room = self.left - frame - (0 if node.path.wish is Wish.KEEP else floor)
+            write = self._fitter.whole if node.shape is Shape.SMALL else self._fitter.stub
+            if piece := write(node.value, room):
+                self._show(node, frame, piece)
+                misses = 0
+            elif (misses := misses + 1) == _MOST_MISSES:
+                return
+
+    def _fit(self, node: Node, share: int) -> None:
+        frame = self._frame_price(node)
+        place = Place(node.path, self._place.level + 1, self._place.is_inline or self._is_list)
+        if piece := self._fitter.fit(node.value, share - frame, place):
+            self._show(node, frame, piece)
+
+    def write(self) -> bytes:
+        """Wrappers may nest deeply, so the nodes are written from the last to the first."""
+        texts: dict[Node, bytes] = {}
+        for node in reversed(self._nodes):
+            if node.piece:
+                texts[node] = node.piece.text
+            elif node.visible:
+                texts[node] = self._write_opened(node, texts)
+        return texts[self._root]
+
+    def _write_opened(self, node: Node, texts: dict[Node, bytes]) -> bytes:
+        notices, is_object = self._fitter.notices, node.value.is_object
+        members, hidden = [], 0
+        for child in node.children:
+            if not child.is_shown:
+                hidden += 1
+                continue
+            if hidden and not is_object:
+                members.append(notices.dropped(hidden))
+                hidden = 0
+            members.append(child.value.label + texts.pop(child))
+        if hidden:
+            members.append(notices.hidden_fields(hidden) if is_object else notices.dropped(hidden))
+        one_a_line = node is self._root and self._is_list and not self._place.is_inline
+        return join(members, is_object=is_object, one_a_line=one_a_line)

@@ -1,0 +1,197 @@
+"""Turns a query, written as a sentence or as a call's JSON arguments, into search terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from snugjson._pure import scan
+from snugjson._pure.rank.letters import NON_LETTERS, UNSPACED, lower, words
+from snugjson._pure.scan.document import Value
+from snugjson._pure.scan.string import WHITESPACE, unescape
+
+# One bit for each term.
+MAX_TERMS = 32
+_LONGEST_TERM = 200
+
+# Characters that hold an id, version, path or address together.
+_JOINERS = "-_./:@+"
+_SPACED_LETTER = f"[^{NON_LETTERS}{UNSPACED}]"
+_CHUNK = re.compile(
+    f"(?P<unspaced>(?:(?![{NON_LETTERS}])[{UNSPACED}])+)"
+    f"|{_SPACED_LETTER}(?:[{_JOINERS}]*+{_SPACED_LETTER}++)*"
+)
+# A joiner, unless it is a number's point, or a hump.
+_PART_BREAK = re.compile(rf"(?!(?<=[0-9])\.[0-9])[{_JOINERS}]|(?<=[a-z])(?=[A-Z])")
+_DIGIT = re.compile("[0-9]")
+
+_QUANTIFIERS = frozenset({"each", "every", "all", "these", "per"})
+# Each with the shortest stem that it may leave.
+_SUFFIXES = {"ies": 4, "ied": 4, "ing": 4, "ed": 4, "es": 4, "s": 2, "e": 4, "y": 4}
+# Question words that ask for a kind of field.
+_IMPLIED_KEYS = {
+    "when": ("date", "time", "creat"),
+    "who": ("user", "author", "owner"),
+    "whose": ("user", "author", "owner"),
+    "why": ("reason", "messag"),
+    "link": ("url",),
+}
+_PAGING = frozenset(b"limit page offset max size count top first last timeout".split())
+_STOP_WORDS = frozenset(
+    """
+    about after all also am an and any anywhere are as at be been before but by can could did do
+    does doesn don each every fetch find for from get give had has have how if in into is isn it its
+    list ll many me might much my need of on or our per please should show so some tell than that
+    the their them then there these they this those to ve was we were what when where which who
+    whose why will with would you your
+    на по что как это для из не кто где
+    """.split()  # noqa: SIM905
+)
+
+
+class Ending(Enum):
+    """What may follow a term in a word that matches it."""
+
+    # Nothing: the term is an id, a number or a very short word.
+    NONE = auto()
+    # An English suffix.
+    ENGLISH = auto()
+    # Up to three letters, for languages that inflect more.
+    INFLECTED = auto()
+    # Anything, and anything may precede it: the script has no spaces.
+    ANY = auto()
+
+
+@dataclass(slots=True)
+class Term:
+    lower: bytes
+    ending: Ending
+    # The term came straight after the one before it, so that the two may form a phrase.
+    follows: bool = False
+    # The query implies this word without saying it, so it only counts in a key.
+    implied: bool = False
+    plural: bool = False
+
+
+class Query:
+    def __init__(self, query: str) -> None:
+        reader = _Reader()
+        text = query.encode()
+        if text.lstrip(WHITESPACE).startswith(b"{") and (arguments := scan.parse(text)):
+            reader.arguments(arguments)
+        else:
+            reader.sentence(query)
+        terms = reader.terms
+        joined = [term for term in reader.joined if term.lower not in reader.seen]
+        terms += joined[: max(MAX_TERMS - len(terms), 0)]
+        # A long query says what it wants at its start or its end.
+        if len(terms) > MAX_TERMS:
+            del terms[MAX_TERMS // 2 : -MAX_TERMS // 2]
+            terms[MAX_TERMS // 2].follows = False
+        self.terms = terms
+        # The query speaks of every item.
+        self.quantified = reader.quantified
+        self.implied = self.bits(lambda term: term.implied)
+        self.plural = self.bits(lambda term: term.plural)
+
+    def bits(self, test: Callable[[Term], bool]) -> int:
+        """The terms for which `test` holds, as bits."""
+        return sum(1 << bit for bit, term in enumerate(self.terms) if test(term))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.terms: list[Term] = []
+        # Each two words run together, as names often have them: `loadgenerator`.
+        self.joined: list[Term] = []
+        # The place of each term.
+        self.seen: dict[bytes, int] = {}
+        self.quantified = False
+        self._in_phrase = False
+        self._previous = ""
+
+    def arguments(self, root: Value) -> None:
+        """Reads the values of a call's arguments. Names and paging say nothing of the answer."""
+        pending = [root]
+        while pending:
+            value = pending.pop()
+            self._in_phrase = False
+            if value.is_container:
+                pending += reversed(value.children)
+            elif value.is_string:
+                self.sentence(unescape(value.inside).decode())
+            elif value.text[:1].isdigit() and _PAGING.isdisjoint(words(value.key)):
+                self.sentence(value.text.decode())
+
+    def sentence(self, text: str) -> None:
+        for chunk in _CHUNK.finditer(text):
+            if chunk["unspaced"]:
+                self._letter_pairs(chunk[0])
+            else:
+                self._chunk(chunk[0])
+
+    def _letter_pairs(self, run: str) -> None:
+        for at in range(max(len(run) - 1, 1)):
+            self._add(Term(run[at : at + 2].encode(), Ending.ANY))
+
+    def _chunk(self, chunk: str) -> None:
+        """A word, or a compound, which is sought both whole and by its parts."""
+        parts = _PART_BREAK.split(chunk)
+        if len(parts) > 1:
+            self._add_alone(Term(lower(chunk).encode(), Ending.NONE))
+            # The humps of an opaque id such as `4YpWdFAPE72z` are not words.
+            if chunk.encode().isalnum() and _DIGIT.search(chunk):
+                return
+        for part in parts:
+            self._word(lower(part))
+
+    def _word(self, word: str) -> None:
+        self.quantified |= word in _QUANTIFIERS
+        for key in _IMPLIED_KEYS.get(word, ()):
+            self._add_alone(Term(key.encode(), Ending.ENGLISH, implied=True))
+        letters, previous, self._previous = len(word), self._previous, ""
+        if _DIGIT.search(word):
+            self._add(Term(word.encode(), Ending.NONE))
+        elif letters < 2 or word in _STOP_WORDS:
+            return
+        elif word.isascii():
+            ending = Ending.ENGLISH if letters > 2 else Ending.NONE
+            stem = _english_stem(word)
+            if 3 <= letters <= 40:
+                if self._in_phrase and previous and len(self.joined) < MAX_TERMS:
+                    self.joined.append(Term((previous + stem).encode(), ending))
+                self._previous = word
+            self._add(Term(stem.encode(), ending, plural=stem != word and word.endswith("s")))
+        else:
+            kept = letters - 2 if letters > 5 else max(letters - 1, 3)
+            self._add(Term(word[:kept].encode(), Ending.INFLECTED if letters > 2 else Ending.NONE))
+
+    def _add(self, term: Term) -> None:
+        place = self.seen.get(term.lower)
+        is_new = place is None and len(term.lower) <= _LONGEST_TERM
+        if is_new:
+            term.follows = self._in_phrase
+            self.seen[term.lower] = len(self.terms)
+            self.terms.append(term)
+        elif place is not None and place < MAX_TERMS:
+            self.terms[place].implied &= term.implied
+            self.terms[place].plural |= term.plural
+        self._in_phrase = is_new
+
+    def _add_alone(self, term: Term) -> None:
+        """Adds a term that is part of no phrase."""
+        self._in_phrase = False
+        self._add(term)
+        self._in_phrase = False
+
+
+def _english_stem(word: str) -> str:
+    if word.endswith(("ss", "us")):
+        return word
+    for suffix, shortest in _SUFFIXES.items():
+        if word.endswith(suffix) and len(stem := word.removesuffix(suffix)) >= shortest:
+            is_doubled = len(suffix) > 1 and stem[-1] == stem[-2] and stem[-1] not in "slf"
+            return stem[:-1] if is_doubled else stem
+    return word

@@ -1,0 +1,246 @@
+"""Finds where terms stand in a text: the query's, and the words that tell of a failure."""
+
+from __future__ import annotations
+
+import re
+import string
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
+
+from snugjson._pure.rank.letters import char_at, is_hump, is_letter, upper
+from snugjson._pure.rank.query import Ending, Query, Term
+from snugjson._pure.scan.string import BACKSLASH, QUOTE, is_escaped
+
+# The traits of a hit. Every hit has the first.
+ANYWHERE = 1
+# In a short string or a number, and so likely in a name, title or id.
+SHORT = 2
+# The whole of a value or key, or its last path segment. For an alarm: written as a verdict.
+EXACT = 4
+# Straight after the term before it in the query.
+PHRASE = 8
+# In a key.
+KEY = 16
+
+# A term keeps this many of its first hits and as many of its last, which bounds memory. A term
+# with more is too common to tell items apart.
+_HITS_PER_END = 4096
+# The longest string that counts as a name or title.
+_SHORT_STRING = 100
+# The widest gap between the words of a phrase: room for "of the".
+_PHRASE_GAP = 8
+
+_ALARM_WORDS = (
+    *b"error fail fatal panic exception traceback denied refused crash".split(),
+    *b"critical firing unhealthy abort cannot unable".split(),
+    b"timed out",
+)
+_ALARMS = [Term(word, Ending.ENGLISH) for word in _ALARM_WORDS]
+_INFLECTIONS = frozenset(b"s es d ed ing".split())
+_DERIVATIONS = frozenset(
+    b"e y ies ied er ers or ors ion ions ation ure ures ment ings al ly stamp".split()
+)
+_DIGITS = frozenset(string.digits.encode())
+_LETTERS = frozenset(string.ascii_letters.encode())
+_ALPHANUMERIC = _LETTERS | _DIGITS
+_IN_NAME = _ALPHANUMERIC | frozenset(b"-_")
+_HOLDS_NOTHING = re.compile(rb'(?:\\?":|[:=]) ?(?:0|false|null|""|\[]|\{})')
+_start_of = attrgetter("start")
+
+
+@dataclass(slots=True)
+class Hit:
+    """One place where a term stands."""
+
+    start: int
+    end: int
+    term: int
+    traits: int
+
+
+class Found(NamedTuple):
+    """All hits in one text, in order of place and then of term."""
+
+    matches: list[Hit]
+    alarms: list[Hit]
+
+
+class Syntax(Enum):
+    """Whether a text is canonical JSON, in which quotes and escapes have a meaning."""
+
+    JSON = auto()
+    PLAIN = auto()
+
+
+def alarm_terms(query: Query) -> int:
+    """The query's terms that only say that something failed."""
+    return query.bits(
+        lambda term: term.ending is Ending.ENGLISH and term.lower.startswith(_ALARM_WORDS)
+    )
+
+
+def within(hits: list[Hit], start: int, end: int) -> list[Hit]:
+    """The hits that start from `start` and before `end`, out of hits in order."""
+    first = bisect_left(hits, start, key=_start_of)
+    if first == len(hits) or hits[first].start >= end:
+        return []
+    return hits[first : bisect_left(hits, end, first, key=_start_of)]
+
+
+def search(text: bytes, syntax: Syntax, query: Query) -> Found:
+    reader = _Reader(text, syntax)
+    match_traits = reader.json_traits if syntax is Syntax.JSON else reader.plain_traits
+    matches = reader.find_all(query.terms, match_traits)
+    _mark_phrases(matches, query)
+    return Found(matches, reader.find_all(_ALARMS, reader.alarm_traits))
+
+
+def _mark_phrases(hits: Iterable[Hit], query: Query) -> None:
+    reach: dict[int, int] = {}
+    for hit in hits:
+        if query.terms[hit.term].follows and hit.start <= reach.get(hit.term - 1, -1):
+            hit.traits |= PHRASE
+        reach[hit.term] = hit.end + _PHRASE_GAP
+
+
+class _Reader:
+    def __init__(self, text: bytes, syntax: Syntax) -> None:
+        # Just outside the text there are line breaks, also at negative indexes.
+        self._text = text + b"\n\n"
+        self._lowered = text.lower()
+        self._is_json = syntax is Syntax.JSON
+
+    def find_all(self, terms: list[Term], judge: Callable[[int, int, Term], int]) -> list[Hit]:
+        """The words that match any of `terms`, less those to which `judge` gives no traits."""
+        kept: list[Hit] = []
+        for number, term in enumerate(terms):
+            hits = (
+                Hit(start, end, number, traits)
+                for start in self._occurrences(term)
+                if (end := self._word_end(start, term)) and (traits := judge(start, end, term))
+            )
+            kept += islice(hits, _HITS_PER_END)
+            kept += deque(hits, _HITS_PER_END)
+        return sorted(kept, key=_start_of)
+
+    def _occurrences(self, term: Term) -> Iterator[int]:
+        """Each place at which every byte is the term's own, in one case or the other."""
+        lowered, capitals = self._lowered, upper(term.lower.decode()).encode().lower()
+        at = -1
+        if capitals == term.lower:
+            while (at := lowered.find(capitals, at + 1)) >= 0:
+                yield at
+            return
+        either = (rb"[\x%02x\x%02x]" % pair for pair in zip(term.lower, capitals, strict=True))
+        pattern = re.compile(b"".join(either))
+        while found := pattern.search(lowered, at + 1):
+            at = found.start()
+            yield at
+
+    def _word_end(self, start: int, term: Term) -> int | None:
+        """If a word that matches `term` starts at `start`, where it ends."""
+        text, end = self._text, start + len(term.lower)
+        if term.ending is Ending.ANY:
+            return end
+        if not self._starts_word(start, term.lower):
+            return None
+        if term.ending is Ending.INFLECTED:
+            for _ in range(4):
+                if not is_letter(following := char_at(text, end)):
+                    return end
+                end += len(following.encode())
+            return None
+        if text[end - 1] in _DIGITS:
+            return end if text[end] not in _ALPHANUMERIC or len(term.lower) > 6 else None
+        stem_end = end
+        while text[end] in _LETTERS and end < stem_end + 6 and not is_hump(text, end):
+            end += 1
+        is_word = end == stem_end or (
+            term.ending is Ending.ENGLISH and _is_suffix(term.lower, self._lowered[stem_end:end])
+        )
+        return end if is_word else None
+
+    def _starts_word(self, start: int, term: bytes) -> bool:
+        text = self._text
+        previous, is_number = text[start - 1], term[0] in _DIGITS
+        if previous == BACKSLASH and self._is_json:
+            return not is_escaped(text, start)
+        if previous >= 0x80:
+            return term[0] < 0x80 or not is_letter(char_at(text, start - 1))
+        if previous not in _ALPHANUMERIC:
+            return not (is_number and previous in b"." and text[start - 2] in _DIGITS)
+        after_escape = self._is_json and is_escaped(text, start - 1)
+        # A terminal's colour code, such as `[31m`, ends in a letter but is no word.
+        after_colour = previous in b"m" and text[start - 2] in _DIGITS
+        is_version = is_number and previous in _LETTERS and (previous in b"v" or b"." in term)
+        return after_escape or after_colour or is_version or is_hump(text, start)
+
+    def plain_traits(self, start: int, end: int, term: Term) -> int:
+        text = self._text
+        if term.implied:
+            return 0
+        if text[start - 1] in _IN_NAME or text[end] in _IN_NAME:
+            return ANYWHERE
+        # A table's cell, or the key of a `key: value` line.
+        is_cell = text.startswith((b": ", b"=", b"\t", b"  ", b" ="), end)
+        return ANYWHERE | SHORT | EXACT * is_cell
+
+    def json_traits(self, start: int, end: int, term: Term) -> int:
+        text = self._text
+        previous, following = text[start - 1], text[end]
+        is_number = (
+            following in b",]}"
+            and text[start] in _DIGITS
+            and text.endswith((b",", b"[", b'":'), 0, start)
+        )
+        if is_number:
+            return ANYWHERE | SHORT | EXACT
+        closing = text.find(QUOTE, end, end + _SHORT_STRING)
+        if closing < 0:
+            return 0 if term.implied else ANYWHERE
+        ends_string = closing == end or (closing == end + 1 and following == BACKSLASH)
+        exact = EXACT * (ends_string and previous in b'"/')
+        if text[closing + 1] in b":":
+            return ANYWHERE | KEY | exact
+        if term.implied:
+            return 0
+        opening = text.rfind(QUOTE, max(closing - _SHORT_STRING, 0), start)
+        if opening < 0 or text.startswith(b"http", opening + 1):
+            return ANYWHERE
+        return ANYWHERE | SHORT | exact
+
+    def alarm_traits(self, start: int, end: int, _: Term) -> int:
+        """Tells a report of failure from a name such as `on_error` or a denial like `0 failed`."""
+        text = self._text
+        previous, following = text[start - 1], text[end]
+        in_name = (
+            previous in b"_-/"
+            or following in _IN_NAME
+            or following in b"/("
+            or (following in b"." and text[end + 1] in _LETTERS)
+        )
+        is_denied = text.endswith((b" 0 ", b"no ", b"No "), 0, start)
+        ends_key = text.startswith((b'":', b'\\":'), end)
+        if in_name or is_denied or _HOLDS_NOTHING.match(text, end):
+            return 0
+        if ends_key:
+            return ANYWHERE | EXACT if previous == QUOTE else 0
+        word = text[start:end]
+        is_verdict = (
+            following in b":[]"
+            or previous == following == QUOTE
+            or (word.isalpha() and word.isupper())
+        )
+        return ANYWHERE | EXACT * is_verdict
+
+
+def _is_suffix(stem: bytes, suffix: bytes) -> bool:
+    if len(suffix) > 2 and suffix[0] == stem[-1]:
+        suffix = suffix[1:]
+    return suffix in _INFLECTIONS or (len(stem) > 3 and suffix in _DERIVATIONS)

@@ -1,0 +1,62 @@
+"""Render: the written form of notices, rows and partial items."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from snugjson._pure import scan
+from snugjson._pure.render.notices import Notices
+from snugjson._pure.scan.string import quote
+
+# A notice about the whole output, after the name that makes its key in an object.
+Trailer: TypeAlias = tuple[bytes, bytes]
+
+
+def join(members: Iterable[bytes], *, is_object: bool = False, one_a_line: bool = False) -> bytes:
+    """A container of `members`, and if asked, each on a line of its own."""
+    inside = (b",\n" if one_a_line else b",").join(members)
+    if one_a_line and inside:
+        inside = b"\n%b\n" % inside
+    return (b"{%b}" if is_object else b"[%b]") % inside
+
+
+class Header(NamedTuple):
+    """The parts of the object that opens a shortened list. All are escaped already."""
+
+    summary: bytes
+    columns: Sequence[bytes]
+    same: Sequence[tuple[bytes, bytes]]
+    counts: Sequence[tuple[bytes, bytes]] = ()
+
+    def write(self, notices: Notices, is_keyed: bool) -> bytes:
+        """The header as the first element of a list, or as its first member if `is_keyed`."""
+        label = b'"%b":' % notices.mark
+        parts = [b'%b"%b"' % (label, self.summary)]
+        if self.columns:
+            parts.append(b'"columns":' + join(b'"%b"' % name for name in self.columns))
+        for part, members in ((b'"same":', self.same), (b'"counts":', self.counts)):
+            if members:
+                parts.append(part + join((b'"%b":%b' % pair for pair in members), is_object=True))
+        return (label if is_keyed else b"") + join(parts, is_object=True)
+
+
+def append_notices(value: bytes, notices: Notices, trailers: Iterable[Trailer]) -> bytes:
+    """Adds notices about the whole output to the end of a JSON value."""
+    for name, notice in trailers:
+        body, closer = value[:-1], value[-1:]
+        if closer == b'"':
+            value = b"%b %b" % (body, quote(notice)[1:])
+        elif closer in (b"]", b"}"):
+            line_break = b"\n" if body.endswith(b"\n") else b""
+            body = body.removesuffix(line_break)
+            comma = b"," if len(body) > 1 else b""
+            key = b'"%b%b":' % (notices.mark, name) if closer == b"}" else b""
+            value = b"".join((body, comma, line_break, key, quote(notice), line_break, closer))
+    return value
+
+
+def as_json_lines(array: bytes) -> bytes:
+    """The elements of a JSON array, one a line."""
+    root = scan.parse(array)
+    return b"\n".join(element.text for element in root.children) if root else array

@@ -1,0 +1,55 @@
+"""The line path, for text that is not JSON: both ends, errors, and lines related to the query."""
+
+from __future__ import annotations
+
+from snugjson._pure.job import Job, divide
+from snugjson._pure.rank import UNIQUE
+from snugjson._pure.rank.search import Syntax, alarm_terms, search
+from snugjson._pure.render.notices import Notices
+from snugjson._pure.text.anchors import error_lines, related_lines
+from snugjson._pure.text.line import Line, count_lines
+from snugjson._pure.text.selection import Selection
+
+
+class Lines:
+    """A text that was searched, and can be fitted to one budget after another."""
+
+    def __init__(self, job: Job, text: bytes) -> None:
+        self.job = job
+        self.text = text
+        self.found = search(text, Syntax.PLAIN, job.query)
+        self.notices = Notices(text, Syntax.PLAIN)
+        self.count = count_lines(text)
+        self._related = related_lines(text, self.found, self.count, alarm_terms(job.query))
+        self._errors = error_lines(text, self.found, self.count)
+
+    def fit(self, budget: int) -> tuple[bytes, int]:
+        """The text in about `budget`, and how many lines that shows."""
+        kept = Selection(self, budget)
+        if not self.text:
+            return kept.render()
+        for at in (0, len(self.text) - 1):
+            kept.take(Line.around(self.text, at), kept.spent + divide(budget, 12))
+        for_related, for_errors = self._percentages()
+        related_share = divide(budget * self.job.options.related_share, 1000)
+        until = kept.spent + divide(related_share * for_related, 100)
+        kept.take_anchors(self._related, min(budget, until), early_rounds=2)
+        until = kept.spent + divide(budget * for_errors, 100)
+        kept.take_anchors(self._errors, min(budget, until), early_rounds=0)
+        kept.grow_ends(collapse=True)
+        # With nothing to stand out against, look-alike lines are the content, as in a table.
+        if not self._related and not self._errors:
+            kept.grow_ends(collapse=False)
+        return kept.render()
+
+    def _percentages(self) -> tuple[int, int]:
+        """What related lines get of the related share, and error lines of the budget."""
+        if not self._related:
+            return 0, 70
+        # One word that matches says little.
+        is_strong = self._related[0].score > 4 * UNIQUE
+        if alarm_terms(self.job.query):
+            return (80, 50) if is_strong else (40, 70)
+        if not self._errors or not self._errors[0].is_verdict:
+            return 140, 0
+        return (140, 20) if is_strong else (100, 40)

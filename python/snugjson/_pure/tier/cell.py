@@ -1,0 +1,131 @@
+"""One value at one tier: whole, cut at a word, or named by its kind and size."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from snugjson._pure.rank.letters import char_at, has_unspaced
+from snugjson._pure.rank.search import Syntax
+from snugjson._pure.render.notices import ELLIPSIS, Notices, counted
+from snugjson._pure.scan.document import Value
+from snugjson._pure.scan.string import WHITESPACE, mask
+from snugjson._pure.text.passage import Passage
+
+# The characters that a string keeps at the first tier, and at the second.
+WIDE = 80
+NARROW = 40
+# The longest URL or path, and the longest other unbroken string that is not a blob.
+_LONGEST_ADDRESS = 2048
+_LONGEST_TOKEN = 256
+_DATE = re.compile(rb"[12]...-[01].-[0-3].")
+
+
+class Texture(Enum):
+    """How a string may be shortened."""
+
+    # It may be cut between words.
+    PROSE = auto()
+    # An id, hash, URL or path: it is whole or absent.
+    TOKEN = auto()
+    # Too long to be of use: it is whole or replaced by its kind and size.
+    BLOB = auto()
+
+    @staticmethod
+    def of(inside: bytes, named_path: bool) -> Texture:
+        """Judges the inside of a string. `named_path` says that its key calls it a path or URL."""
+        head = inside[:_LONGEST_ADDRESS]
+        if head.startswith((b"{", b"[")) or b"\\n" in mask(head):
+            return Texture.PROSE
+        is_short = len(inside) <= _LONGEST_ADDRESS
+        if b" " in head:
+            is_path = is_short and (named_path or _is_spaced_path(head))
+            return Texture.TOKEN if is_path else Texture.PROSE
+        is_address = (
+            named_path or is_url(head) or head.startswith(b"/") or (b"/" in head and b"." in head)
+        )
+        if not is_address and not head.isascii():
+            # The head may end inside its last character.
+            letters = head.decode(errors="ignore") + char_at(inside, len(head) - 1)
+            if has_unspaced(letters):
+                return Texture.PROSE
+        if len(inside) <= _LONGEST_TOKEN or (is_short and is_address):
+            return Texture.TOKEN
+        return Texture.BLOB
+
+
+def is_url(inside: bytes) -> bool:
+    return inside.find(b"://", 0, 12) >= 0
+
+
+def is_date(inside: bytes) -> bool:
+    """Starts like `2026-01-31`."""
+    return _DATE.match(inside) is not None
+
+
+def _is_spaced_path(text: bytes) -> bool:
+    """Starts with a folder and ends with one or with an extension, as `docs/My Notes.md` does."""
+    first_word, last_word = text.partition(b" ")[0], text.rpartition(b" ")[2]
+    return (
+        _has_slash(first_word)
+        and not (is_url(text) or b"<" in text or b'"' in text)
+        and (_has_slash(last_word) or b"." in last_word[-6:-1])
+    )
+
+
+def _has_slash(word: bytes) -> bool:
+    return b"/" in word or b"\\\\" in word
+
+
+def only_string(value: Value) -> Value | None:
+    """The string in a list of one string, which is a common way to write a title."""
+    if value.is_array and value.starts_with(b'["') and len(value.children) == 1:
+        return value.children[0]
+    return None
+
+
+class Cells(NamedTuple):
+    """Writes values at a tier."""
+
+    notices: Notices
+    # Whether a short container that holds objects may be copied.
+    copies_objects: bool
+
+    def is_copied(self, value: Value, limit: int) -> bool:
+        """Whether `value` is so short that it is copied, whatever it is."""
+        if value.is_string:
+            return value.length - 2 <= limit
+        if value.is_container and value.length == 2:
+            return True
+        return value.length <= limit and (self.copies_objects or not value.contains(b"{"))
+
+    def write(self, value: Value, limit: int, named_path: bool) -> tuple[bytes, bool]:
+        """`value` in about `limit` characters, and whether it is whole."""
+        if limit > 0 and (only := only_string(value)):
+            text, is_whole = self.write(only, limit, named_path)
+            return b"[%b]" % text, is_whole
+        if self.is_copied(value, limit):
+            return value.text, True
+        if value.is_container:
+            form, noun = (b'"{%b}"', "field") if value.is_object else (b'"[%b]"', "item")
+            return form % counted(len(value.children), noun), False
+        if value.is_string:
+            texture = Texture.of(value.inside, named_path)
+        else:
+            texture = Texture.BLOB if value.length > _LONGEST_TOKEN else Texture.TOKEN
+        if texture is Texture.PROSE:
+            return self._write_opening(value, limit)
+        if texture is Texture.BLOB:
+            return self.notices.blob(value), False
+        return value.text, True
+
+    def _write_opening(self, string: Value, limit: int) -> tuple[bytes, bool]:
+        inside = string.inside
+        opening = inside[: 4 * (limit + 1)].decode(errors="ignore")
+        if len(opening) <= limit:
+            return string.text, True
+        end = Passage(inside, Syntax.JSON).cut_back(len(opening[:limit].encode()), 0)
+        if end == 0:
+            return self.notices.blob(string), False
+        return b'"%b%b"' % (inside[:end].rstrip(WHITESPACE), ELLIPSIS), False

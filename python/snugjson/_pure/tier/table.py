@@ -1,0 +1,113 @@
+"""All that is known about one list before any budget is spent on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from snugjson._pure.job import Job
+from snugjson._pure.rank import evidence_of, terms_with
+from snugjson._pure.rank.search import ANYWHERE, Hit, within
+from snugjson._pure.scan.document import Value
+from snugjson._pure.tier.census import Count, Tally, census
+from snugjson._pure.tier.columns import Chooser, Column
+from snugjson._pure.tier.fields import Fields, Step
+from snugjson._pure.tier.grid import Grid
+from snugjson._pure.tier.patterns import FieldPath
+from snugjson._pure.tier.profile import EMPTY, Content, profile, sample_places
+
+# How many columns are counted over every item.
+_MOST_WATCHED = 20
+
+
+def has_fields(item: Value) -> bool:
+    """Whether an item is an object, or a list of them."""
+    return item.starts_with((b'{"', b"[{"))
+
+
+class Table:
+    def __init__(self, job: Job, collection: Value, path: FieldPath, hits: list[Hit]) -> None:
+        """Reads a sample of a list that has items. `path` leads to the list."""
+        self.collection = collection
+        self.items = collection.children
+        self.count = len(self.items)
+        self.is_keyed = collection.is_object
+        self.sample = [self.items[at] for at in sample_places(self.count, collection.length)]
+        in_key = within(hits, collection.label_start, collection.start)
+        # The query's terms in the list's own key.
+        self.list_terms = terms_with(evidence_of(in_key), ANYWHERE)
+        self._fields = Fields(job.patterns, path.item())
+        self.columns = Chooser(
+            profile(self._fields, self.sample, hits),
+            collection.key,
+            self.list_terms,
+            max(sum(item.is_container for item in self.sample), 1),
+            self.is_keyed,
+            job.query,
+        ).choose()
+        records = sum(map(has_fields, self.sample))
+        shares_keys = any(column.profile.present * 4 >= records for column in self.columns.all)
+        # The items are scalars or rows already, or share no keys. They get no header of columns.
+        self.is_bare = records * 2 < len(self.sample) or not shares_keys
+        # Most items are arrays, which rows could be taken for.
+        self.holds_arrays = sum(item.is_array for item in self.sample) * 2 > len(self.sample)
+        # Items have no id of their own, as in a log.
+        self.is_log = not self.is_keyed and not self._has_firm_id()
+        self.tallies: dict[Column, Tally] = {}
+
+    def _has_firm_id(self) -> bool:
+        if self.columns.id is None:
+            return False
+        ids = self.columns.id.profile
+        return ids.filled >= len(self.sample) and ids.distinct * 3 >= ids.present * 2
+
+    def column_name(self, column: Column) -> bytes:
+        return self._fields.column_name(column.field)
+
+    def can_show(self, column: Column) -> bool:
+        """Whether a column may be shown under a header."""
+        return not self.is_bare and not column.is_dropped and column.field.step is not Step.POSITION
+
+    def other_ids(self) -> list[Column]:
+        """The columns besides the id and the label that are named like an id and are unique."""
+        with_role = (self.columns.id, self.columns.label)
+        return [
+            column
+            for column in self.columns.all
+            if column not in with_role and column.is_unique and column.field.name.id > 0
+        ]
+
+    def take_census(self) -> None:
+        """Counts, over every item, the columns that look constant or categorical."""
+        with_role = (self.columns.status, *self.columns.named)
+        watched = [
+            column
+            for column in self.columns.all
+            if (column.looks_constant or column.is_categorical)
+            and not column.is_dropped
+            # Looking into nested lists costs a pass over most of the text: only a status repays it.
+            and (column.status >= 80 or not column.field.is_repeated)
+        ]
+        watched.sort(key=lambda it: (not (it in with_role or it.is_kept), it.status < 80))
+        grid = Grid(self.items)
+        self.tallies = {column: census(grid, column.field) for column in watched[:_MOST_WATCHED]}
+
+    def constant(self, column: Column) -> Value | None:
+        """The value that every item has in a column."""
+        tally = self.tallies.get(column, [])
+        is_constant = column.looks_constant and len(tally) == 1 and tally[0].times == self.count
+        return tally[0].value if is_constant else None
+
+    def rare_values(self) -> Iterator[tuple[int, Count]]:
+        """The values that few items have where most agree, each with its column's status rank.
+
+        A status may be rare at one in five; anything else must be far rarer.
+        """
+        for column in self.columns.all:
+            tally = self.tallies.get(column, [])
+            if column.content is Content.CONTAINER or (not column.status and len(tally) > 3):
+                continue
+            total = sum(count.times for count in tally)
+            one_in = 5 if column.status >= 80 else 40
+            for count in tally:
+                if count.times * one_in <= total and count.value.text not in EMPTY:
+                    yield column.status, count
