@@ -150,7 +150,9 @@ impl Fitter<'_> {
             evidence.iter().map(|&(key, value)| (score(key), score(value))).collect();
         // A word that a shallower field shows already is no news in another.
         let mut shown = Evidence::default();
-        // A large value that has a word which the largest lacks is the only place to find it.
+        // A field is the only place to find a word that no other has, and a large one also a word
+        // that the largest lacks.
+        let lone = rarity.lone();
         let large = || (0..nodes.len()).filter(|&id| nodes[id].shape == Shape::Large);
         let in_largest = large()
             .max_by_key(|&id| nodes[id].child.value.len())
@@ -162,12 +164,14 @@ impl Fitter<'_> {
                 let keeps_all = self.holds_main(nodes[id].child.value);
                 let news = if keeps_all { scores[id].1 } else { score(value.without(shown)) };
                 scores[id].1 = news + (scores[id].1 - news) / 6;
+                let mut only_here = if keeps_all { 0 } else { lone };
                 if shape == Shape::Small {
                     shown = shown.union(value.only(value.terms(Hit::SHORT)));
                 } else {
-                    let alone = !(in_largest | shown.terms(Hit::ANYWHERE) | value.terms(Hit::KEY));
-                    scores[id].1 += 3 * score(value.only(alone).having(Hit::ANYWHERE));
+                    only_here |= !(in_largest | shown.terms(Hit::ANYWHERE));
                 }
+                only_here &= !value.terms(Hit::KEY);
+                scores[id].1 += 2 * score(value.only(only_here).having(Hit::ANYWHERE));
             }
         }
         for (id, node) in nodes.iter().enumerate().skip(1) {

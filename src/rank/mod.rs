@@ -85,6 +85,11 @@ impl Rarity {
             .sum()
     }
 
+    /// The terms that only one rival has.
+    pub fn lone(&self) -> u32 {
+        self.holders[0].iter().enumerate().map(|(term, &count)| u32::from(count == 1) << term).sum()
+    }
+
     /// Inverse document frequency, scaled so that evidence of a single rival weighs [`UNIQUE`].
     pub fn score(&self, evidence: Evidence) -> i64 {
         let all = log2(self.rivals + 1);

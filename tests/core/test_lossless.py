@@ -22,9 +22,9 @@ def test_what_fits_minified_is_only_minified(unit):
     assert compact_json(json.dumps(value, indent=4), size(minified, unit), unit=unit) == minified
 
 
-def test_generated_documents_decode_to_the_input(backend):
+def test_generated_documents_decode_to_the_input():
     as_rows = 0
-    for seed in range(250 if backend == "rust" else 40):
+    for seed in range(250):
         text = dump(document(random.Random(seed)))
         original = load(text)
         padded = compact_json(text + " ", len(text), unit="chars")

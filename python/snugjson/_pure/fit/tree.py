@@ -160,20 +160,26 @@ def _scores(fitter: Fitter, nodes: list[Node]) -> tuple[dict[Node, int], dict[No
     def score(held: Evidence) -> int:
         return rarity.score(only(held, ~implied)) + rarity.score(only(held, implied)) // 2
 
+    # A field is the only place to find a word that no other has, and a large one also a word that
+    # the largest lacks.
+    lone = rarity.lone()
     largest = max(reversed(large), key=lambda node: node.value.length, default=None)
     in_largest = in_value[largest] if largest else 0
     # A word that a shallower field shows already is no news in another.
     shown = 0
     value_scores = {}
     for node, held in in_value.items():
-        news = score(held if fitter.holds_main(node.value) else held & ~shown)
-        value_scores[node] = news + (score(held) - news) // 6
+        if fitter.holds_main(node.value):
+            value_scores[node], only_here = score(held), 0
+        else:
+            news = score(held & ~shown)
+            value_scores[node], only_here = news + (score(held) - news) // 6, lone
         if node.shape is Shape.SMALL:
             shown |= only(held, terms_with(held, SHORT))
         else:
-            # A large value that has a word which the largest lacks is the only place to find it.
-            elsewhere = terms_with(in_largest | shown, ANYWHERE) | terms_with(held, KEY)
-            value_scores[node] += 3 * score(having(only(held, ~elsewhere), ANYWHERE))
+            only_here |= ~terms_with(in_largest | shown, ANYWHERE)
+        only_here &= ~terms_with(held, KEY)
+        value_scores[node] += 2 * score(having(only(held, only_here), ANYWHERE))
     return {node: score(held) for node, held in in_key.items()}, value_scores
 
 

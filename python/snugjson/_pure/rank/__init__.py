@@ -70,6 +70,10 @@ class Rarity:
         common = sum(1 << bit for bit, count in self._holders.items() if count * 2 >= least)
         return terms_with(common, trait)
 
+    def lone(self) -> int:
+        """The terms that only one rival has."""
+        return sum(1 << term for term in range(MAX_TERMS) if self._holders[term] == 1)
+
     def score(self, evidence: Evidence) -> int:
         """Inverse document frequency, scaled so that evidence of a single rival weighs `UNIQUE`."""
         if evidence not in self._scores:
