@@ -147,7 +147,7 @@ impl Pager<'_> {
         if self.job.query.terms.is_empty() {
             return Ok((Item::all(json, table.list).collect(), None));
         }
-        let mut matches = Matches::new(json, table.list, table.count, hits, 0);
+        let mut matches = Matches::new(table, hits, 0, 0);
         matches.weigh_identity(table, hits);
         if matches.ranked.is_empty() {
             return Err(

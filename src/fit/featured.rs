@@ -147,7 +147,7 @@ impl Fitter<'_> {
 
     fn failing(&self, table: &Table<'_>) -> Vec<Candidate> {
         let (text, alarms, is_log) = (self.json.text, &self.found.alarms, table.is_log());
-        let failing = Matches::new(self.json, table.list, table.count, alarms, LEAST_SCORE);
+        let failing = Matches::new(table, alarms, 0, LEAST_SCORE);
         let mut turns: HashMap<Vec<u8>, usize> = HashMap::new();
         let candidate = |&Match { item, score, .. }: &Match| {
             let hit = failing.best_hit(item, alarms)?;

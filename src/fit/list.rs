@@ -17,7 +17,8 @@ impl Fitter<'_> {
         let (job, list, hits) = (self.job, child.value, &self.found.matches);
         let mut table = Table::new(job, self.json, child, &place.path, hits);
         table.take_census();
-        let mut matches = Matches::new(self.json, list, table.count, hits, LEAST_SCORE);
+        // The list's own name says what every item is, not which is wanted.
+        let mut matches = Matches::new(&table, hits, table.list_terms, LEAST_SCORE);
         matches.weigh_identity(&table, hits);
         let is_survey = matches.is_survey(&table, &job.query);
         let order = Order::new(&table, is_survey);
@@ -98,7 +99,8 @@ impl Fitter<'_> {
             return Allowance { best: 0, lesser: 0, least: 1 };
         };
         let places = order.identity(table);
-        let grid = Grid::new(table, table.sample.clone(), &places);
+        let id = table.columns.id.filter(|id| !places.contains(id));
+        let grid = Grid::new(table, table.sample.clone(), &[&places, id.as_slice()].concat());
         let rows = Rows::new(self.job, self.cells(), table, &grid);
         let columns: Vec<Shown> =
             places.iter().map(|&place| Shown { place, limit: WIDE }).collect();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::job::signed;
 use crate::rank::{Evidence, Hit, Query, Rarity, UNIQUE, log2, within};
-use crate::scan::{Json, Value};
+use crate::scan::Value;
 use crate::tier::{Grid, Item, Table};
 
 /// How many of the best matches have their id and label looked at.
@@ -25,12 +25,15 @@ pub struct Matches {
     pub rarity: Rarity,
     /// The terms that are keys in most items. They say which field is wanted, not which item.
     pub field_terms: u32,
+    /// The terms that count for nothing.
+    ignored: u32,
 }
 
 impl Matches {
     /// Scores each item that holds any of `hits`, by the rarity of what it holds, and keeps those
     /// that reach `least`.
-    pub fn new(json: Json<'_>, list: Value, count: usize, hits: &[Hit], least: i64) -> Self {
+    pub fn new(table: &Table<'_>, hits: &[Hit], ignored: u32, least: i64) -> Self {
+        let Table { json, list, count, .. } = *table;
         let mut hits = within(hits, list.range());
         let mut ranked = Vec::new();
         for item in Item::all(json, list) {
@@ -44,7 +47,8 @@ impl Matches {
             }
         }
         let rarity = Rarity::new(count, ranked.iter().map(|found| found.evidence));
-        let mut matches = Self { ranked: Vec::new(), field_terms: rarity.common(Hit::KEY), rarity };
+        let field_terms = rarity.common(Hit::KEY);
+        let mut matches = Self { ranked: Vec::new(), rarity, field_terms, ignored };
         let twice_mean = log2(2 * list.len() / count.max(1));
         for found in &mut ranked {
             // An item far larger than the rest holds rare words by its size alone.
@@ -58,6 +62,7 @@ impl Matches {
     }
 
     pub fn score(&self, evidence: Evidence) -> i64 {
+        let evidence = evidence.only(!self.ignored);
         self.rarity.score(evidence.only(!self.field_terms))
             + self.rarity.score(evidence.only(self.field_terms)) / 4
     }
@@ -79,7 +84,7 @@ impl Matches {
                 let (length, own) = (range.len().saturating_sub(2).max(1), within(hits, range));
                 let own: Vec<Hit> = own
                     .iter()
-                    .filter(|hit| self.field_terms >> hit.term & 1 == 0)
+                    .filter(|hit| (self.field_terms | self.ignored) >> hit.term & 1 == 0)
                     .copied()
                     .collect();
                 let covered = if own.iter().any(|hit| hit.has(Hit::EXACT)) {
@@ -102,15 +107,17 @@ impl Matches {
     pub fn is_survey(&self, table: &Table<'_>, query: &Query) -> bool {
         let Some(&named) = table.columns.named.first() else { return false };
         let terms = table.profile(named).terms | table.profile(named).terms_above;
+        let plural = query.bits(|term| term.plural);
         let points_at_one = self.ranked.first().is_some_and(|best| {
             let of_fields = self.field_terms
                 | terms
                 | table.list_terms
+                | plural
                 | (best.evidence.terms(Hit::KEY) * u32::from(!table.is_keyed()));
             let precise = best.evidence.only(!of_fields).having(Hit::EXACT | Hit::PHRASE);
             self.rarity.score(precise) >= 2 * UNIQUE
         });
-        (query.quantified || terms & query.bits(|term| term.plural) != 0) && !points_at_one
+        (query.quantified || terms & plural != 0) && !points_at_one
     }
 
     /// The hit in `item` that says the most.

@@ -17,7 +17,7 @@ const LONGEST_DECODED: usize = 16 << 20;
 impl Fitter<'_> {
     pub(super) fn string(&self, child: Child, budget: Cost, place: &Place) -> Option<Piece> {
         let (value, inside) = (child.value, self.json.inside(child.value));
-        if Texture::of(inside, Name::new(self.json.key(child)).is_path) != Texture::Prose {
+        if Texture::of(inside, Name::new(self.json.key(child)).is_atomic) != Texture::Prose {
             return None;
         }
         let text = self.as_document(inside, budget, place).or_else(|| {

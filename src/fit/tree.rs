@@ -100,12 +100,12 @@ impl Fitter<'_> {
     fn shape(&self, child: Child, root: Value, nodes: usize) -> Shape {
         let (json, value) = (self.json, child.value);
         if !json.is_container(value) {
-            let is_atomic = |name: Name| {
-                let texture = Texture::of(json.inside(value), name.is_path);
+            let is_uncut = |name: Name| {
+                let texture = Texture::of(json.inside(value), name.is_atomic);
                 texture == Texture::Token
                     || texture == Texture::Blob && name.is_paging && value.len() <= LONGEST_CURSOR
             };
-            let is_small = value.len() <= SMALL_STRING || is_atomic(Name::new(json.key(child)));
+            let is_small = value.len() <= SMALL_STRING || is_uncut(Name::new(json.key(child)));
             return if is_small { Shape::Small } else { Shape::Large };
         }
         let has_patterns = !self.job.patterns.is_empty() && json.bytes(value).contains(&b'"');
@@ -200,7 +200,7 @@ impl Fitter<'_> {
     /// What a field is worth with no query, next to a plain one.
     fn merit(&self, child: Child, shape: Shape) -> i64 {
         let (name, bytes) = (Name::new(self.json.key(child)), self.json.bytes(child.value));
-        let by_content = match Content::of(self.json, child.value, name.is_path) {
+        let by_content = match Content::of(self.json, child.value, name.is_atomic) {
             _ if name.is_paging => 45,
             _ if is_empty(bytes) => -35,
             Content::Useless => -70,

@@ -94,7 +94,7 @@ impl Projection<'_> {
     fn leaf(self, child: Child, wants: &[Want]) -> Vec<u8> {
         let (json, value) = (self.cells.json, child.value);
         let limit = wants.iter().map(|want| want.limit).max().unwrap_or(WIDE);
-        let named_path = value.len() > limit && Name::new(json.key(child)).is_path;
+        let is_atomic = value.len() > limit && Name::new(json.key(child)).is_atomic;
         let hits: Vec<Hit> = wants
             .iter()
             .filter_map(|want| want.hit)
@@ -102,7 +102,7 @@ impl Projection<'_> {
             .collect();
         let is_long_prose = json.type_of(value) == Type::String
             && value.len() > limit
-            && Texture::of(json.inside(value), named_path) == Texture::Prose;
+            && Texture::of(json.inside(value), is_atomic) == Texture::Prose;
         if is_long_prose && !hits.is_empty() {
             let passage = Passage { text: json.inside(value), syntax: Syntax::Json };
             if let Some((text, _)) =
@@ -112,7 +112,7 @@ impl Projection<'_> {
             }
         }
         let mut out = Vec::new();
-        self.cells.write(value, limit, named_path, &mut out);
+        self.cells.write(value, limit, is_atomic, &mut out);
         out
     }
 }

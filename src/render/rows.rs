@@ -6,7 +6,7 @@ use super::{ABSENT, Joiner, Projection, Want};
 use crate::job::{Cost, Job};
 use crate::options::Layout;
 use crate::scan::{Type, Value};
-use crate::tier::{Cells, Grid, Item, Name, Table};
+use crate::tier::{Cells, Grid, Item, Name, Table, WIDE};
 
 /// A column and the characters that its cells may take.
 #[derive(Clone, Copy)]
@@ -21,15 +21,40 @@ pub struct Rows<'a> {
     pub table: &'a Table<'a>,
     pub grid: &'a Grid,
     pub as_objects: bool,
+    has_columns: Vec<bool>,
     absent_price: Cost,
     scratch: RefCell<Vec<u8>>,
 }
 
 impl<'a> Rows<'a> {
+    /// `grid` has the id column, if there is one.
     pub fn new(job: &'a Job<'a>, cells: Cells<'a>, table: &'a Table<'a>, grid: &'a Grid) -> Self {
         let as_objects = job.options.layout == Layout::Objects || table.holds_arrays();
         let absent_price = if as_objects { 0 } else { job.price(ABSENT) };
-        Self { job, cells, table, grid, as_objects, absent_price, scratch: RefCell::default() }
+        // A short item of another kind, such as a stream's last event, would be a row of gaps.
+        let id = table.columns.id.filter(|_| cells.copies_objects);
+        let is_odd = |row: usize, item: Value| {
+            item.len() <= WIDE && id.is_some_and(|id| grid.first(row, id).is_none())
+        };
+        let has_columns = grid
+            .items
+            .iter()
+            .map(|item| item.value())
+            .enumerate()
+            .map(|(row, item)| {
+                !table.is_bare && Table::has_fields(cells.json, item) && !is_odd(row, item)
+            })
+            .collect();
+        Self {
+            job,
+            cells,
+            table,
+            grid,
+            as_objects,
+            has_columns,
+            absent_price,
+            scratch: RefCell::default(),
+        }
     }
 
     pub fn item(&self, row: usize) -> Item {
@@ -38,7 +63,7 @@ impl<'a> Rows<'a> {
 
     /// Whether the columns apply to a row's item. If not, the item is its own one cell.
     pub fn has_columns(&self, row: usize) -> bool {
-        !self.table.is_bare && Table::has_fields(self.cells.json, self.item(row).value())
+        self.has_columns[row]
     }
 
     /// What a row's item is called in a notice.
@@ -151,15 +176,15 @@ impl<'a> Rows<'a> {
     }
 
     fn write_cell(&self, row: usize, Shown { place, limit }: Shown, out: &mut Vec<u8>) -> bool {
-        let named_path = self.table.is_path(place);
+        let is_atomic = self.table.is_atomic(place);
         match self.grid.cell(row, place) {
             ([], _) => {
                 out.extend_from_slice(ABSENT);
                 true
             }
-            (&[value], _) => self.cells.write(value, limit, named_path, out),
+            (&[value], _) => self.cells.write(value, limit, is_atomic, out),
             (values, more) => {
-                self.write_several(values.iter().copied(), more, limit, named_path, out)
+                self.write_several(values.iter().copied(), more, limit, is_atomic, out)
             }
         }
     }
@@ -169,13 +194,13 @@ impl<'a> Rows<'a> {
         values: impl Iterator<Item = Value>,
         more: usize,
         limit: usize,
-        named_path: bool,
+        is_atomic: bool,
         out: &mut Vec<u8>,
     ) -> bool {
         let mut list = Joiner::new(false, false);
         let mut is_whole = true;
         for value in values {
-            is_whole &= self.cells.write(value, limit, named_path, list.next());
+            is_whole &= self.cells.write(value, limit, is_atomic, list.next());
         }
         if more > 0 {
             list.push(&[&self.cells.notices.dropped(more, b"", None)]);
@@ -211,7 +236,7 @@ impl<'a> Rows<'a> {
             is_whole &= self.cells.write(
                 member.value,
                 limit,
-                Name::new(json.key(member)).is_path,
+                Name::new(json.key(member)).is_atomic,
                 &mut fields.out,
             );
         }

@@ -37,19 +37,19 @@ pub fn is_date(inside: &[u8]) -> bool {
 }
 
 impl Texture {
-    /// Judges the inside of a string. `named_path` says that its key calls it a path or URL.
-    pub fn of(inside: &[u8], named_path: bool) -> Self {
+    /// Judges the inside of a string. `is_atomic` says that its key calls it a path, URL or id.
+    pub fn of(inside: &[u8], is_atomic: bool) -> Self {
         let head = &inside[..inside.len().min(LONGEST_ADDRESS)];
         if matches!(head, [b'{' | b'[', ..]) || is_broken_into_lines(head) {
             return Self::Prose;
         }
         let is_short = inside.len() <= LONGEST_ADDRESS;
         if let Some(first_space) = memchr(b' ', head) {
-            let is_path = is_short && (named_path || is_spaced_path(head, first_space));
+            let is_path = is_short && (is_atomic || is_spaced_path(head, first_space));
             return if is_path { Self::Token } else { Self::Prose };
         }
         let is_address = || {
-            named_path
+            is_atomic
                 || is_url(head)
                 || head.contains(&b'/') && (head[0] == b'/' || head.contains(&b'.'))
         };
@@ -108,12 +108,12 @@ impl Cells<'_> {
     }
 
     /// Appends `value` in about `limit` characters, and says whether it is whole.
-    pub fn write(self, value: Value, limit: usize, named_path: bool, out: &mut Vec<u8>) -> bool {
+    pub fn write(self, value: Value, limit: usize, is_atomic: bool, out: &mut Vec<u8>) -> bool {
         if limit > 0
             && let Some(only) = only_string(self.json, value)
         {
             out.push(b'[');
-            let is_whole = self.write(only, limit, named_path, out);
+            let is_whole = self.write(only, limit, is_atomic, out);
             out.push(b']');
             return is_whole;
         }
@@ -123,7 +123,7 @@ impl Cells<'_> {
             Type::Object => Some(Notices::count_cell("{", self.json.count(value), "field", "}")),
             Type::Array => Some(Notices::count_cell("[", self.json.count(value), "item", "]")),
             Type::Scalar => (inside.len() > LONGEST_TOKEN).then(|| self.notices.blob(bytes)),
-            Type::String => match Texture::of(inside, named_path) {
+            Type::String => match Texture::of(inside, is_atomic) {
                 Texture::Token => None,
                 Texture::Blob => Some(self.notices.blob(bytes)),
                 Texture::Prose => return self.write_opening(bytes, limit, out),

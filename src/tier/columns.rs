@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::Item;
 use super::fields::{Field, Fields, Step};
 use super::names::Name;
 use super::patterns::Wish;
@@ -45,6 +46,7 @@ pub struct Columns {
 pub struct Chooser<'a> {
     pub json: Json<'a>,
     pub fields: &'a Fields<'a>,
+    pub sample: &'a [Item],
     pub profiles: &'a [Profile],
     /// The list's own key: `jobs` makes `jobId` a better id than `roleId`.
     pub list_key: &'a [u8],
@@ -126,6 +128,14 @@ impl Chooser<'_> {
         if parent.step == Step::Each { &self.fields.all[parent.parent] } else { parent }
     }
 
+    fn repeats_the_key(&self, profile: &Profile) -> bool {
+        let is_key = |item: &Item| {
+            item.value().range().contains(&profile.example.start())
+                && self.json.key(item.child) == self.json.inside(profile.example)
+        };
+        self.is_keyed && profile.distinct == self.sampled() && self.sample.iter().any(is_key)
+    }
+
     fn column(&self, id: usize) -> Option<Column> {
         let (field, profile) = (&self.fields.all[id], &self.profiles[id]);
         let is_regular = |&child: &usize| self.profiles[child].present * 2 > profile.filled;
@@ -138,8 +148,11 @@ impl Chooser<'_> {
         if field.step == Step::Each || is_record && field.children.iter().any(is_regular) {
             return None;
         }
-        let content = match Content::of(self.json, profile.example, field.name.is_path) {
-            Content::Token if profile.spaced * 4 > profile.filled && !field.name.is_path => {
+        if self.repeats_the_key(profile) && field.path.wish != Wish::Keep {
+            return None;
+        }
+        let content = match Content::of(self.json, profile.example, field.name.is_atomic) {
+            Content::Token if profile.spaced * 4 > profile.filled && !field.name.is_atomic => {
                 Content::Prose
             }
             content => content,
@@ -216,8 +229,11 @@ impl Chooser<'_> {
         let is_long_number = matches!(column.content, Content::Integer | Content::Token)
             && profile.mean_bytes() >= 14
             && self.json.inside(profile.example).iter().all(u8::is_ascii_digit);
-        let first_word =
-            words(field.key).next().filter(|word| word.len() > 2 && field.name.words > 1);
+        // `jobId` and `jobid` both open with the name of their owner.
+        let first_word = words(field.key)
+            .next()
+            .and_then(|word| if field.name.words > 1 { Some(word) } else { without_id(word) })
+            .filter(|word| word.len() > 2);
         let is_of = |owner: &[u8]| {
             let starts_with = |word: &[u8], start: &[u8]| {
                 word.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
@@ -243,7 +259,9 @@ impl Chooser<'_> {
             return 0;
         }
         let example = self.json.inside(profile.example);
-        if id.is_some_and(|id| self.json.inside(self.profile(id).example).ends_with(example)) {
+        let is_prose = column.content == Content::Prose;
+        let repeats = |id: &[u8]| id.ends_with(example) || !is_prose && example.ends_with(id);
+        if id.is_some_and(|id| repeats(self.json.inside(self.profile(id).example))) {
             return 0;
         }
         // An id that is a name already tells a reader something; a number or hash does not.
@@ -251,7 +269,6 @@ impl Chooser<'_> {
             || id.is_some_and(|id| {
                 id.is_unique && (self.field(id).name.label > 0 || self.field(id).name.is_path)
             });
-        let is_prose = column.content == Content::Prose;
         field.name.label.max(30 * i64::from(is_prose)) + 5 * i64::from(is_prose)
             - 22 * profile.depth
             - 20 * (profile.present - profile.distinct) / profile.present
@@ -284,7 +301,13 @@ impl Chooser<'_> {
             - 3 * profile.depth
             + 12 * profile.distinct / profile.present
             - 15 * i64::from(column.looks_constant)
-            - 30 * i64::from(!self.is_single(column))
+            - i64::from(!self.is_single(column))
+                * if above == 0 && unmatched == 0 { 15 } else { 30 }
             - 16
     }
+}
+
+fn without_id(word: &[u8]) -> Option<&[u8]> {
+    let (stem, ending) = word.split_last_chunk::<2>()?;
+    ending.eq_ignore_ascii_case(b"id").then_some(stem)
 }

@@ -17,6 +17,8 @@ pub struct Name {
     pub is_paging: bool,
     pub is_date: bool,
     pub is_path: bool,
+    /// A path or an id, which is of use only whole, even if it has spaces.
+    pub is_atomic: bool,
     pub words: i64,
 }
 
@@ -35,6 +37,8 @@ impl Name {
         }
         let (whole, last) = (&joined[..length], &joined[last_start..length]);
         let rank = |ranks: fn(&[u8]) -> (i64, i64)| ranks(whole).0.max(ranks(last).1);
+        let is_path =
+            matches!(last, b"path" | b"file" | b"filename" | b"dir" | b"url" | b"uri" | b"href");
         Self {
             id: rank(id_ranks).max(if whole.ends_with(b"id") { 45 } else { 0 }),
             label: rank(label_ranks),
@@ -44,10 +48,8 @@ impl Name {
                 last,
                 b"at" | b"date" | b"time" | b"timestamp" | b"ts" | b"created" | b"updated"
             ),
-            is_path: matches!(
-                last,
-                b"path" | b"file" | b"filename" | b"dir" | b"url" | b"uri" | b"href"
-            ),
+            is_path,
+            is_atomic: is_path || last == b"id",
             words: count,
         }
     }

@@ -55,7 +55,7 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn of(json: Json<'_>, value: Value, named_path: bool) -> Self {
+    pub fn of(json: Json<'_>, value: Value, is_atomic: bool) -> Self {
         let value = only_string(json, value).unwrap_or(value);
         let inside = json.inside(value);
         match json.type_of(value) {
@@ -65,7 +65,7 @@ impl Content {
             Type::Scalar => Self::Fraction,
             Type::String if is_date(inside) && inside.len() <= 35 => Self::Date,
             Type::String if inside.starts_with(b"{\\\"") => Self::Container,
-            Type::String => match Texture::of(inside, named_path) {
+            Type::String => match Texture::of(inside, is_atomic) {
                 Texture::Prose => Self::Prose,
                 Texture::Blob => Self::Useless,
                 Texture::Token if !is_url(inside) => Self::Token,

@@ -52,6 +52,7 @@ impl<'a> Table<'a> {
         let chooser = Chooser {
             json,
             fields: &fields,
+            sample: &sample,
             profiles: &profiles,
             list_key: key,
             list_terms,
@@ -116,8 +117,8 @@ impl<'a> Table<'a> {
         self.fields.all[self.column(place).field].path.wish == Wish::Drop
     }
 
-    pub fn is_path(&self, place: usize) -> bool {
-        self.fields.all[self.column(place).field].name.is_path
+    pub fn is_atomic(&self, place: usize) -> bool {
+        self.fields.all[self.column(place).field].name.is_atomic
     }
 
     /// The columns besides the id and the label that are named like an id and tell items apart.

@@ -230,3 +230,37 @@ def test_an_element_of_a_nested_list_keeps_its_position():
     items = [item | {"checks": ["passed every step"] * 9} for item in records(60)]
     items[30]["checks"] = [*["passed every step"] * 4, "failed", *["passed every step"] * 4]
     assert '"failed"' in checked(items, 1200)
+
+
+def columns_of(output):
+    return load(re.search(r'"columns":(\[.*?"\])', output)[1])
+
+
+def test_an_id_named_after_its_list_wins_in_any_letter_case():
+    rng = random.Random(1)
+    listed = [
+        {"parentid": 900 + at, "revid": 901 + at, "comment": prose(rng, 30)} for at in range(200)
+    ]
+    assert columns_of(compact_json(dump({"revisions": listed}), 300))[0] == "revid"
+
+
+def test_a_name_that_only_wraps_the_id_is_no_label():
+    rng = random.Random(2)
+    listed = [{"id": f"c{at}x", "name": f"t1_c{at}x", "body": prose(rng, 40)} for at in range(200)]
+    assert columns_of(compact_json(dump(listed), 300)) == ["id", "body"]
+
+
+def test_a_column_that_repeats_the_key_is_left_out():
+    keyed = {item["name"]: item for item in records(20, words=80)}
+    assert "name" not in columns_of(compact_json(dump(keyed), 800))
+
+
+def test_an_id_with_spaces_is_whole():
+    ids = [f"crate-{at} 1.0.{at} (registry+https://example.test/index)" for at in range(300)]
+    output = compact_json(dump([{"package_id": one, "note": "x " * 200} for one in ids]), 1000)
+    assert f'["{ids[0]}"]' in output
+
+
+def test_a_short_item_of_another_kind_is_no_row_of_gaps():
+    output = compact_json(dump([*records(60), {"finished": True}]), 1000)
+    assert output.endswith('{"finished":true}\n]')

@@ -125,3 +125,27 @@ def test_one_clear_best_match_may_pass_the_share():
     items[60]["note"] = "zeppelin " + prose(random.Random(6), 200)
     budget = size(dump(items[60])) * 10 // 6
     assert items[60] in whole_items(checked(items, budget, "zeppelin"), items)
+
+
+def test_the_name_of_the_list_picks_no_item():
+    listed = records(60)
+    listed[30]["note"] = "made from the template"
+    text = dump({"templates": listed})
+    assert compact_json(text, 600, "list the templates") == compact_json(text, 600)
+
+
+def test_a_plural_that_is_also_one_name_still_asks_about_every_item():
+    listed = [item | {"licence": f"L{at % 7}"} for at, item in enumerate(records(60, words=200))]
+    listed[30]["name"] = "packaging"
+    output = compact_json(dump(listed), 700, "What are the licences of the packages?")
+    assert all(f'[{item["id"]},"{item["licence"]}"' in output for item in listed[:30])
+
+
+def test_a_field_deep_in_a_nested_list_can_be_asked_of_every_item():
+    def workload(item):
+        containers = [{"image": f"img-{item['id']}-{side}"} for side in "ab"]
+        sizes = {f"limit{n}": item["id"] * n for n in range(1, 40)}
+        return item | sizes | {"spec": {"template": {"spec": {"containers": containers}}}}
+
+    output = compact_json(dump(list(map(workload, records(20)))), 700, "which images do they run")
+    assert all(f"img-{3000 + at}-b" in output for at in range(20))

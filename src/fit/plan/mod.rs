@@ -108,7 +108,7 @@ impl Planner<'_> {
             return false;
         };
         let (name, mut cell) = (table.column_name(place), Vec::new());
-        self.rows.projection().cells.write(value, 4 * WIDE, table.is_path(place), &mut cell);
+        self.rows.projection().cells.write(value, 4 * WIDE, table.is_atomic(place), &mut cell);
         let opening = self.job.tokens(if plan.same.is_empty() { 4 } else { 1 });
         let price = opening + self.job.size(&name) + self.job.price(&cell);
         if price <= most && plan.pay(price) {

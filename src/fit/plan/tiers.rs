@@ -40,6 +40,8 @@ impl Planner<'_> {
         self.widen_fully(&mut plan, &mut bills, &|place| {
             place.is_some_and(|place| table.column(place).is_kept)
         });
+        let asked = table.columns.named.first().copied().filter(|_| self.order.is_survey);
+        self.widen(&mut plan, &mut bills, WIDE, &|place| place.is_some() && place == asked);
         let mut rest = self
             .places
             .iter()

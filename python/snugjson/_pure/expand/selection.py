@@ -27,7 +27,7 @@ def select(pager: Pager, fitter: Fitter, table: Table) -> tuple[list[Value], str
         return _by_id(pager.ids, table)
     if not pager.job.query.terms:
         return table.items, None
-    matches = Matches(table, fitter.found.matches, 0)
+    matches = Matches(table, fitter.found.matches, 0, 0)
     matches.weigh_identity()
     if not matches.ranked:
         raise NoPageError("no item matches the query; try other words, or page with offset")

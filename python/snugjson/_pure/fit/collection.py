@@ -31,7 +31,8 @@ def fit_list(fitter: Fitter, collection: Value, budget: int, place: Place) -> Pi
     job, hits = fitter.job, fitter.found.matches
     table = Table(job, collection, place.path, hits)
     table.take_census()
-    matches = Matches(table, hits, LEAST_SCORE)
+    # The list's own name says what every item is, not which is wanted.
+    matches = Matches(table, hits, table.list_terms, LEAST_SCORE)
     matches.weigh_identity()
     order = Order(table, matches.is_survey(job.query))
 

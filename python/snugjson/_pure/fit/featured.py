@@ -138,7 +138,7 @@ def _rare(table: Table) -> Iterator[_Candidate]:
 
 
 def _failing(fitter: Fitter, table: Table) -> Iterator[_Candidate]:
-    failing = Matches(table, fitter.found.alarms, LEAST_SCORE)
+    failing = Matches(table, fitter.found.alarms, 0, LEAST_SCORE)
     turns: Counter[bytes] = Counter()
     for match in failing.ranked[:_MOST_NOTABLE]:
         if not (hit := failing.best_hit(match.item)):

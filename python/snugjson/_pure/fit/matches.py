@@ -38,10 +38,12 @@ def _best_first(matches: list[Match]) -> list[Match]:
 
 
 class Matches:
-    def __init__(self, table: Table, hits: list[Hit], least: int) -> None:
+    def __init__(self, table: Table, hits: list[Hit], ignored: int, least: int) -> None:
         """Scores each item that holds any of `hits`, and keeps those that reach `least`."""
         self._table = table
         self._hits = hits
+        # The terms that count for nothing.
+        self._ignored = ignored
         held: dict[Value, Evidence] = {}
         at = 0
         for hit in within(hits, table.collection.start, table.collection.end):
@@ -63,6 +65,7 @@ class Matches:
 
     def _score(self, evidence: Evidence) -> int:
         score, of_fields = self._rarity.score, self._field_terms
+        evidence = only(evidence, ~self._ignored)
         return score(only(evidence, ~of_fields)) + score(only(evidence, of_fields)) // 4
 
     def weigh_identity(self) -> None:
@@ -79,7 +82,8 @@ class Matches:
 
     def _identity_score(self, start: int, end: int) -> int:
         length = max(end - start - 2, 1)
-        own = [it for it in within(self._hits, start, end) if not self._field_terms >> it.term & 1]
+        others = self._field_terms | self._ignored
+        own = [hit for hit in within(self._hits, start, end) if not others >> hit.term & 1]
         covered = length
         if not any(hit.traits & EXACT for hit in own):
             covered = min(sum(hit.end - hit.start + 1 for hit in own), length)
@@ -95,7 +99,7 @@ class Matches:
         if self.ranked:
             best = self.ranked[0].evidence
             keys = 0 if table.is_keyed else terms_with(best, KEY)
-            of_fields = self._field_terms | terms | table.list_terms | keys
+            of_fields = self._field_terms | terms | table.list_terms | query.plural | keys
             if self._rarity.score(having(only(best, ~of_fields), EXACT | PHRASE)) >= 2 * UNIQUE:
                 return False
         return query.quantified or bool(terms & query.plural)

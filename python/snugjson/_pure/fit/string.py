@@ -22,7 +22,7 @@ _LONGEST_DECODED = 16 << 20
 
 def fit_string(fitter: Fitter, value: Value, budget: int, place: Place) -> Piece | None:
     job, found, inside = fitter.job, fitter.found, value.inside
-    if Texture.of(inside, Name.of(value.key).is_path) is not Texture.PROSE:
+    if Texture.of(inside, Name.of(value.key).is_atomic) is not Texture.PROSE:
         return None
     if not (text := _as_document(job, inside, budget, place)):
         hits = within(found.matches, value.start, value.end) or [

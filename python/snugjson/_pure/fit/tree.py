@@ -94,7 +94,7 @@ def open_record(fitter: Fitter, root: Value, path: FieldPath) -> list[Node]:
 
 def _shape(fitter: Fitter, value: Value, root: Value, nodes: int) -> Shape:
     if not value.is_container:
-        return Shape.SMALL if value.length <= _SMALL_STRING or _is_atomic(value) else Shape.LARGE
+        return Shape.SMALL if value.length <= _SMALL_STRING or _is_uncut(value) else Shape.LARGE
     has_patterns = not fitter.job.patterns.is_empty and value.contains(b'"')
     is_short = value.length <= _SMALL_CONTAINER or (value.length <= _SMALL_STRING and pair(value))
     if is_short and not has_patterns:
@@ -108,9 +108,9 @@ def _shape(fitter: Fitter, value: Value, root: Value, nodes: int) -> Shape:
     return Shape.LARGE if is_collection(value) and len(value.children) >= FEW else Shape.OPENED
 
 
-def _is_atomic(value: Value) -> bool:
+def _is_uncut(value: Value) -> bool:
     name = Name.of(value.key)
-    texture = Texture.of(value.inside, name.is_path)
+    texture = Texture.of(value.inside, name.is_atomic)
     is_cursor = texture is Texture.BLOB and name.is_paging and value.length <= _LONGEST_CURSOR
     return is_cursor or texture is Texture.TOKEN
 
@@ -191,6 +191,6 @@ def _merit(value: Value, shape: Shape) -> int:
     elif value.length <= 4 and value.text in EMPTY:
         by_content = -35
     else:
-        by_content = _MERIT_BY_CONTENT.get(Content.of(value, name.is_path), 0)
+        by_content = _MERIT_BY_CONTENT.get(Content.of(value, name.is_atomic), 0)
     length = min(value.length, _SMALL_STRING) // 10 if shape is Shape.SMALL else 10
     return by_content + max(name.id, name.label, name.status) * 2 // 5 - length

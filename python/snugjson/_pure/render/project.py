@@ -81,12 +81,12 @@ class Projection(NamedTuple):
     def _leaf(self, value: Value, wants: list[Want]) -> bytes:
         limit = max((want.limit for want in wants), default=WIDE)
         is_long = value.length > limit
-        named_path = is_long and Name.of(value.key).is_path
+        is_atomic = is_long and Name.of(value.key).is_atomic
         hits = [want.hit for want in wants if want.hit and want.hit.start > value.start]
         if hits and is_long and value.is_string:
             passage = Passage(value.inside, Syntax.JSON)
-            if Texture.of(passage.text, named_path) is Texture.PROSE and (
+            if Texture.of(passage.text, is_atomic) is Texture.PROSE and (
                 excerpt := passage.excerpt(self.job, hits, value.start + 1, self.job.tokens(60))
             ):
                 return b'"%b"' % excerpt.text
-        return self.cells.write(value, limit, named_path)[0]
+        return self.cells.write(value, limit, is_atomic)[0]

@@ -9,7 +9,7 @@ from snugjson._pure.render import join
 from snugjson._pure.render.notices import ABSENT
 from snugjson._pure.render.project import Projection, Want
 from snugjson._pure.scan.document import Value
-from snugjson._pure.tier.cell import Cells
+from snugjson._pure.tier.cell import WIDE, Cells
 from snugjson._pure.tier.columns import Column
 from snugjson._pure.tier.grid import Grid
 from snugjson._pure.tier.names import Name
@@ -33,8 +33,17 @@ class Rows:
         self.projection = Projection(job, cells)
         self.as_objects = job.options.as_objects or table.holds_arrays
         # Whether the columns apply to each row's item. If not, the item is its own one cell.
-        self.has_columns = [not table.is_bare and has_fields(item) for item in items]
+        self.has_columns = [
+            not table.is_bare and has_fields(item) and not self._is_odd(row)
+            for row, item in enumerate(items)
+        ]
         self._absent_price = 0 if self.as_objects else job.price(ABSENT)
+
+    def _is_odd(self, row: int) -> bool:
+        """A short item of another kind, such as a stream's last event, would be a row of gaps."""
+        column = self.table.columns.id
+        is_short = self.items[row].length <= WIDE and self.cells.copies_objects
+        return is_short and column is not None and not self.values(row, column)
 
     def values(self, row: int, column: Column) -> list[Value]:
         return self.grid.cells(column.field)[row]
@@ -102,18 +111,18 @@ class Rows:
         return join([self._write_cell(row, column, limit)[0] for column, limit in columns.items()])
 
     def _write_cell(self, row: int, column: Column, limit: int) -> tuple[bytes, bool]:
-        values, named_path = self.values(row, column), column.field.name.is_path
+        values, is_atomic = self.values(row, column), column.field.name.is_atomic
         if not values:
             return ABSENT, True
         if len(values) == 1:
-            return self.cells.write(values[0], limit, named_path)
-        return self._write_several(values, _MOST_IN_CELL, limit, named_path)
+            return self.cells.write(values[0], limit, is_atomic)
+        return self._write_several(values, _MOST_IN_CELL, limit, is_atomic)
 
     def _write_several(
-        self, values: list[Value], most: int, limit: int, named_path: bool
+        self, values: list[Value], most: int, limit: int, is_atomic: bool
     ) -> tuple[bytes, bool]:
         """A list of the first `most` values, and whether each of those is whole."""
-        cells = [self.cells.write(value, limit, named_path) for value in values[:most]]
+        cells = [self.cells.write(value, limit, is_atomic) for value in values[:most]]
         elements = [text for text, _ in cells]
         if len(values) > most:
             elements.append(self.cells.notices.dropped(len(values) - most))
@@ -134,7 +143,7 @@ class Rows:
         shown = members[: limit // 20]
         fields, is_whole = [], len(shown) == len(members)
         for member in shown:
-            text, is_cell_whole = self.cells.write(member, limit, Name.of(member.key).is_path)
+            text, is_cell_whole = self.cells.write(member, limit, Name.of(member.key).is_atomic)
             fields.append(member.label + text)
             is_whole &= is_cell_whole
         if len(shown) < len(members):

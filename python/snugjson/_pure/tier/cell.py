@@ -33,17 +33,17 @@ class Texture(Enum):
     BLOB = auto()
 
     @staticmethod
-    def of(inside: bytes, named_path: bool) -> Texture:
-        """Judges the inside of a string. `named_path` says that its key calls it a path or URL."""
+    def of(inside: bytes, is_atomic: bool) -> Texture:
+        """Judges the inside of a string. `is_atomic` says that its key calls it a path or id."""
         head = inside[:_LONGEST_ADDRESS]
         if head.startswith((b"{", b"[")) or b"\\n" in mask(head):
             return Texture.PROSE
         is_short = len(inside) <= _LONGEST_ADDRESS
         if b" " in head:
-            is_path = is_short and (named_path or _is_spaced_path(head))
+            is_path = is_short and (is_atomic or _is_spaced_path(head))
             return Texture.TOKEN if is_path else Texture.PROSE
         is_address = (
-            named_path or is_url(head) or head.startswith(b"/") or (b"/" in head and b"." in head)
+            is_atomic or is_url(head) or head.startswith(b"/") or (b"/" in head and b"." in head)
         )
         if not is_address and not head.isascii():
             # The head may end inside its last character.
@@ -100,10 +100,10 @@ class Cells(NamedTuple):
             return True
         return value.length <= limit and (self.copies_objects or not value.contains(b"{"))
 
-    def write(self, value: Value, limit: int, named_path: bool) -> tuple[bytes, bool]:
+    def write(self, value: Value, limit: int, is_atomic: bool) -> tuple[bytes, bool]:
         """`value` in about `limit` characters, and whether it is whole."""
         if limit > 0 and (only := only_string(value)):
-            text, is_whole = self.write(only, limit, named_path)
+            text, is_whole = self.write(only, limit, is_atomic)
             return b"[%b]" % text, is_whole
         if self.is_copied(value, limit):
             return value.text, True
@@ -111,7 +111,7 @@ class Cells(NamedTuple):
             form, noun = (b'"{%b}"', "field") if value.is_object else (b'"[%b]"', "item")
             return form % counted(len(value.children), noun), False
         if value.is_string:
-            texture = Texture.of(value.inside, named_path)
+            texture = Texture.of(value.inside, is_atomic)
         else:
             texture = Texture.BLOB if value.length > _LONGEST_TOKEN else Texture.TOKEN
         if texture is Texture.PROSE:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from snugjson._pure.rank.letters import words
 from snugjson._pure.rank.query import Query
+from snugjson._pure.scan.document import Value
 from snugjson._pure.tier.fields import Field, Step
 from snugjson._pure.tier.patterns import Wish
 from snugjson._pure.tier.profile import Content, Profile
@@ -63,6 +64,7 @@ class Columns(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Chooser:
+    sample: list[Value]
     profiles: dict[Field, Profile]
     # The list's own key: `jobs` makes `jobId` a better id than `roleId`.
     list_key: bytes
@@ -102,6 +104,12 @@ class Chooser:
         """At least a quarter of the items have a value in it."""
         return column.profile.filled * 4 >= self.sampled
 
+    def _repeats_the_key(self, profile: Profile) -> bool:
+        if not self.is_keyed or profile.distinct != self.sampled:
+            return False
+        example = profile.example
+        return any(item.spans(example.start) and item.key == example.inside for item in self.sample)
+
     def _column(self, field: Field) -> Column | None:
         profile, children = self.profiles[field], field.children
         if field.step in (Step.ROOT, Step.EACH):
@@ -110,8 +118,10 @@ class Chooser:
         is_record = is_object or bool(children and children[0].step is Step.PAIR)
         if is_record and any(self.profiles[own].present * 2 > profile.filled for own in children):
             return None
-        content = Content.of(profile.example, field.name.is_path)
-        is_spaced = profile.spaced * 4 > profile.filled and not field.name.is_path
+        if self._repeats_the_key(profile) and field.path.wish is not Wish.KEEP:
+            return None
+        content = Content.of(profile.example, field.name.is_atomic)
+        is_spaced = profile.spaced * 4 > profile.filled and not field.name.is_atomic
         if content is Content.TOKEN and is_spaced:
             content = Content.PROSE
         is_short = content is not Content.CONTAINER and profile.mean_bytes <= 32
@@ -202,7 +212,8 @@ class Chooser:
         # An id that is a name already tells a reader something; a number or hash does not.
         speaks = self.is_keyed
         if id_column:
-            if id_column.profile.example.inside.endswith(profile.example.inside):
+            own, own_id = profile.example.inside, id_column.profile.example.inside
+            if own_id.endswith(own) or (not is_prose and own.endswith(own_id)):
                 return 0
             id_name = id_column.field.name
             speaks = id_column.is_unique and (id_name.label > 0 or id_name.is_path)
@@ -249,7 +260,7 @@ class Chooser:
             - 3 * profile.depth
             + 12 * profile.distinct // profile.present
             - 15 * column.looks_constant
-            - 30 * (not column.is_single)
+            - (not column.is_single) * (30 if above or unmatched else 15)
             - 16
         )
 
@@ -260,7 +271,8 @@ def _owner(field: Field) -> Field:
 
 
 def _is_of(field: Field, owner_key: bytes) -> bool:
-    """Whether a key opens with the name of its owner, as `jobId` does under `jobs`."""
-    if field.name.words < 2 or len(first := words(field.key)[0]) <= 2:
-        return False
-    return any(word.startswith(first) for word in words(owner_key))
+    """Whether a key opens with the name of its owner, as `jobId` and `jobid` do under `jobs`."""
+    first = b"".join(words(field.key)[:1])
+    if field.name.words < 2:
+        first = first[:-2] if first.endswith(b"id") else b""
+    return len(first) > 2 and any(word.startswith(first) for word in words(owner_key))

@@ -64,6 +64,8 @@ class Name(NamedTuple):
     is_paging: bool
     is_date: bool
     is_path: bool
+    # A path or an id, which is of use only whole, even if it has spaces.
+    is_atomic: bool
     words: int
 
     @staticmethod
@@ -87,6 +89,7 @@ def _judge(key: bytes) -> Name:
         is_paging=not _PAGING.isdisjoint(parts),
         is_date=last in _DATES,
         is_path=last in _PATHS,
+        is_atomic=last in _PATHS or last == b"id",
         words=len(parts),
     )
 

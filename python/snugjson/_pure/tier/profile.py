@@ -58,7 +58,7 @@ class Content(Enum):
     CONTAINER = auto()
 
     @staticmethod
-    def of(value: Value, named_path: bool) -> Content:
+    def of(value: Value, is_atomic: bool) -> Content:
         value = only_string(value) or value
         if value.is_container:
             return Content.CONTAINER
@@ -71,7 +71,7 @@ class Content(Enum):
             return Content.DATE
         if inside.startswith(b'{\\"'):
             return Content.CONTAINER
-        texture = Texture.of(inside, named_path)
+        texture = Texture.of(inside, is_atomic)
         if texture is Texture.PROSE:
             return Content.PROSE
         if texture is Texture.BLOB:

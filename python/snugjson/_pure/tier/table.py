@@ -37,6 +37,7 @@ class Table:
         self.list_terms = terms_with(evidence_of(in_key), ANYWHERE)
         self._fields = Fields(job.patterns, path.item())
         self.columns = Chooser(
+            self.sample,
             profile(self._fields, self.sample, hits),
             collection.key,
             self.list_terms,

@@ -103,7 +103,7 @@ class Planner:
         if not value or self.rows.as_objects:
             return False
         name = self.table.column_name(column)
-        cell, _ = self.rows.cells.write(value, 4 * WIDE, column.field.name.is_path)
+        cell, _ = self.rows.cells.write(value, 4 * WIDE, column.field.name.is_atomic)
         price = job.tokens(1 if plan.same else 4) + job.size(name) + job.price(cell)
         if price <= most and plan.pay(price):
             plan.same.append((name, cell))

@@ -60,6 +60,8 @@ class _Tiers:
         shortlist = planner.order.shortlist(planner.job, planner.room)
         waiting = deque(column for column in shortlist if column not in plan.columns)
         self._widen_fully([column for column in plan.columns if column.is_kept])
+        if planner.order.is_survey and (asked := planner.table.columns.named[0]) in plan.columns:
+            self._widen([asked], WIDE)
         # Held back from the columns with a role, so that the first notable items survive.
         firsts = min(sum(not notable.is_faint for notable in planner.notable), 4)
         held_back = min(planner.job.tokens(12) * firsts, plan.left, planner.notable_share)
