@@ -219,10 +219,8 @@ impl Target<'_> {
                 self.budget + self.budget / 4 * Cost::from(kind == Kind::JsonLines) + 2,
             )
             .map(|_| json.text.to_vec());
-        let as_rows = || {
-            lossless::as_rows(job, json, &notices, root, self.budget, self.place.is_inline)
-                .filter(|rows| job.size_within(rows, self.budget * 2).is_some())
-        };
+        let as_rows =
+            || lossless::as_rows(job, json, &notices, root, self.budget, self.place.is_inline);
         let accept = |text: Vec<u8>| self.accept((finish(text, &trailers), 0));
         if let Some(((text, _), size)) =
             minified.and_then(accept).or_else(|| as_rows().and_then(accept))

@@ -106,11 +106,11 @@ impl Fitter<'_> {
             places.iter().map(|&place| Shown { place, limit: WIDE }).collect();
         let rows_price: Cost =
             (0..grid.items.len()).map(|row| rows.price(row, &columns, WIDE)).sum();
-        let spare = budget
+        let unclaimed = budget
             - self.job.tokens(60)
             - rows_price * signed(table.count) / signed(grid.items.len()) * 21 / 20;
         if order.is_survey {
-            let best = if spare > 0 { spare.min(share) } else { 0 };
+            let best = if unclaimed > 0 { unclaimed.min(share) } else { 0 };
             return Allowance { best, lesser: best, least: self.job.tokens(200) };
         }
         let is_clear =
@@ -120,7 +120,7 @@ impl Fitter<'_> {
         Allowance {
             best: best.min(budget - frame),
             least: self.job.tokens(30),
-            lesser: if spare > 0 { spare.min(share) } else { share }.min(budget - frame),
+            lesser: if unclaimed > 0 { unclaimed.min(share) } else { share }.min(budget - frame),
         }
     }
 

@@ -6,10 +6,10 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::vocabulary::Vocabulary;
-use super::window::{self, LANES};
+use super::window::{self, LANES, Pieces};
 use super::{bpe, split};
 
-const SET_BITS: u32 = 13;
+const SET_BITS: u32 = 14;
 const LONG_SLOTS: usize = 1024;
 const LONGEST_CACHED: usize = 128;
 
@@ -52,6 +52,9 @@ impl Counter {
 
     #[inline]
     fn count_short(&self, text: &[u8]) -> usize {
+        if text.iter().all(u8::is_ascii_digit) {
+            return text.len().div_ceil(3);
+        }
         let key = Key::of_short(text);
         self.cached(key, || {
             let (mut count, mut rest) = (0, text);
@@ -74,18 +77,24 @@ impl Counter {
             if count > limit {
                 return count;
             }
-            let mut ends = window::piece_ends(self.vocabulary.pattern, text);
-            let mut start = 0;
-            if ends == 0 {
-                start = split::piece_len(self.vocabulary, text);
-                count += self.count_piece(text, 0, start);
+            let Pieces { ends, digits } = window::pieces(self.vocabulary.pattern, text);
+            let Some(last) = ends.checked_ilog2() else {
+                let length = split::piece_len(self.vocabulary, text);
+                count += self.count_piece(text, 0, length);
+                text = &text[length..];
+                continue;
+            };
+            // Each byte is a token, and so is each piece of digits.
+            let starts = (ends | 1) ^ 1 << last;
+            let mut others = starts & !digits & !(ends >> 1);
+            count += (starts ^ others).count_ones() as usize;
+            while others != 0 {
+                let start = others.trailing_zeros() as usize;
+                let length = (ends >> 1 >> start).trailing_zeros() as usize + 1;
+                count += self.count_piece(text, start, start + length);
+                others &= others - 1;
             }
-            while ends != 0 {
-                let end = ends.trailing_zeros() as usize;
-                count += self.count_piece(text, start, end);
-                (start, ends) = (end, ends & (ends - 1));
-            }
-            text = &text[start..];
+            text = &text[last as usize..];
         }
         count + self.count_short(text)
     }

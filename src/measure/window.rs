@@ -10,13 +10,19 @@ use super::format::Pattern;
 pub const LANES: usize = 16;
 const WINDOW: usize = 64;
 
-/// Bit `i` is set when a piece certainly ends before byte `i`. There may be none.
-///
+/// What a window holds, with bit `i` for byte `i`.
+#[derive(Default)]
+pub struct Pieces {
+    /// The bytes before which a piece certainly ends. There may be none.
+    pub ends: u64,
+    pub digits: u64,
+}
+
 /// The text has [`LANES`] bytes or more.
 #[inline]
-pub fn piece_ends(pattern: Pattern, text: &[u8]) -> u64 {
+pub fn pieces(pattern: Pattern, text: &[u8]) -> Pieces {
     if !text[0].is_ascii() {
-        return 0;
+        return Pieces::default();
     }
     let remaining = text.len();
     let Classes { upper, lower, digit, space, white, newline, slash, apostrophe, non_ascii } =
@@ -42,11 +48,11 @@ pub fn piece_ends(pattern: Pattern, text: &[u8]) -> u64 {
     let empty_indents = blank.wrapping_add(indents) & !blank & (newline | beyond);
     let unusual = non_ascii | contractions | empty_indents;
     if unusual == 0 && beyond != 0 {
-        return (starts | 1 << remaining) & !1;
+        return Pieces { ends: (starts | 1 << remaining) & !1, digits: digit };
     }
     // How white space splits depends on what follows, so stop at the last byte that is not white.
     let solid = !white & !unusual & unusual.wrapping_sub(1);
-    starts & u64::MAX.unbounded_shr(solid.leading_zeros()) & !1
+    Pieces { ends: starts & u64::MAX.unbounded_shr(solid.leading_zeros()) & !1, digits: digit }
 }
 
 /// The first bit of each run.

@@ -1,6 +1,7 @@
 //! Rank: finds the query's terms in the text, and scores whatever holds them.
 
 pub mod letters;
+mod prefilter;
 mod query;
 mod search;
 

@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use memchr::{memchr, memrchr};
 
 use super::letters::{char_at, char_before, is_hump, is_letter};
+use super::prefilter::Prefilter;
 use super::query::{Ending, Query, Term};
-use crate::scan::simd::{SIEVE_WIDTH, Sieve};
+use crate::scan::same_bytes;
 use crate::scan::string::is_escaped;
 
 /// A term keeps this many of its first hits and as many of its last, which bounds memory. A term
@@ -21,8 +22,8 @@ const PHRASE_GAP: usize = 8;
 
 #[rustfmt::skip]
 const ALARM_WORDS: [&str; 16] = [
-    "error", "fail", "fatal", "panic", "exception", "traceback", "denied", "refused", "crash",
-    "critical", "firing", "unhealthy", "abort", "cannot", "unable", "timed out",
+    "abort", "cannot", "crash", "critical", "denied", "error", "exception", "fail", "fatal",
+    "firing", "panic", "refused", "timed out", "traceback", "unable", "unhealthy",
 ];
 static ALARMS: LazyLock<Vec<Term>> =
     LazyLock::new(|| ALARM_WORDS.iter().map(|word| Term::new(word, Ending::English)).collect());
@@ -89,92 +90,39 @@ pub enum Syntax {
 pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     let terms: Vec<&Term> = query.terms.iter().chain(ALARMS.iter()).collect();
     let asked = query.terms.len();
-    let (sieve, by_first_byte) = prepare(&terms, asked);
-    let openings: Vec<Opening> = terms.iter().map(|term| Opening::of(term)).collect();
     let reader = Reader { text, syntax };
     let mut kept: Vec<(Vec<Hit>, VecDeque<Hit>)> = vec![Default::default(); terms.len()];
-    sieve.sift(text, |start, _| {
-        let mut candidates = by_first_byte[usize::from(text[start])];
-        let ahead = text[start..].first_chunk().map(|bytes| u64::from_le_bytes(*bytes));
-        while candidates != 0 {
-            let index = candidates.trailing_zeros() as usize;
-            candidates &= candidates - 1;
-            if !openings[index].admits(ahead) {
-                continue;
-            }
-            let term = terms[index];
-            let Some(end) = reader.word_end(start, term) else { continue };
-            let (term, traits) = match index.checked_sub(asked) {
-                None => (index, reader.match_traits(start, end, term)),
-                Some(alarm) => (alarm, reader.alarm_traits(start, end)),
-            };
-            let hit = Hit { start: start as u32, end: end as u32, term: term as u8, traits };
-            match &mut kept[index] {
-                _ if traits == 0 => {}
-                (first, _) if first.len() < HITS_PER_END => first.push(hit),
-                (_, last) => {
-                    if last.len() == HITS_PER_END {
-                        last.pop_front();
-                    }
-                    last.push_back(hit);
+    Prefilter::new(&terms).each_candidate(text, |start, index| {
+        let term = terms[index];
+        let Some(end) = reader.word_end(start, term) else { return };
+        let (term, traits) = match index.checked_sub(asked) {
+            None => (index, reader.match_traits(start, end, term)),
+            Some(alarm) => (alarm, reader.alarm_traits(start, end)),
+        };
+        let hit = Hit { start: start as u32, end: end as u32, term: term as u8, traits };
+        match &mut kept[index] {
+            _ if traits == 0 => {}
+            (first, _) if first.len() < HITS_PER_END => first.push(hit),
+            (_, last) => {
+                if last.len() == HITS_PER_END {
+                    last.pop_front();
                 }
+                last.push_back(hit);
             }
         }
     });
     let merge = |kept: &[(Vec<Hit>, VecDeque<Hit>)]| {
-        let mut hits: Vec<Hit> =
-            kept.iter().flat_map(|(first, last)| first.iter().chain(last)).copied().collect();
+        let mut hits = Vec::with_capacity(kept.iter().map(|(a, b)| a.len() + b.len()).sum());
+        for (first, last) in kept {
+            hits.extend_from_slice(first);
+            hits.extend(last);
+        }
         hits.sort_by_key(|hit| hit.start);
         hits
     };
     let mut found = Found { matches: merge(&kept[..asked]), alarms: merge(&kept[asked..]) };
     mark_phrases(&mut found.matches, query);
     found
-}
-
-/// The bits that a term's first eight bytes have in either case. It rejects nearly every place that
-/// passed the sieve by chance.
-struct Opening {
-    bits: u64,
-    mask: u64,
-}
-
-impl Opening {
-    fn of(term: &Term) -> Self {
-        let (mut bits, mut mask) = ([0; 8], [0; 8]);
-        for (offset, (lower, upper)) in term.lower.iter().zip(&term.upper).take(8).enumerate() {
-            (bits[offset], mask[offset]) = (lower & upper, !(lower ^ upper));
-        }
-        Self { bits: u64::from_le_bytes(bits), mask: u64::from_le_bytes(mask) }
-    }
-
-    fn admits(&self, ahead: Option<u64>) -> bool {
-        ahead.is_none_or(|ahead| ahead & self.mask == self.bits)
-    }
-}
-
-/// A sieve for `terms`, and for each byte the terms that can start with it.
-fn prepare(terms: &[&Term], asked: usize) -> (Sieve, [u64; 256]) {
-    let mut sieve = Sieve::default();
-    let mut by_first_byte = [0; 256];
-    for (index, term) in terms.iter().enumerate() {
-        // A short term lets anything follow it, which would blunt a bucket shared with others.
-        let bucket = match index.checked_sub(asked) {
-            Some(alarm) => 4 + alarm % 4,
-            None if term.lower.len() < SIEVE_WIDTH => 0,
-            None => 1 + index % 3,
-        };
-        for spelling in [&term.lower, &term.upper] {
-            by_first_byte[usize::from(spelling[0])] |= 1 << index;
-            for offset in 0..SIEVE_WIDTH {
-                match spelling.get(offset) {
-                    Some(&byte) => sieve.allow(bucket, offset, byte),
-                    None => sieve.allow_any(bucket, offset),
-                }
-            }
-        }
-    }
-    (sieve, by_first_byte)
 }
 
 fn mark_phrases(hits: &mut [Hit], query: &Query) {
@@ -208,14 +156,14 @@ impl Reader<'_> {
     /// If a word that matches `term` starts at `start`, where it ends.
     fn word_end(self, start: usize, term: &Term) -> Option<usize> {
         let end = start + term.lower.len();
-        let spellings = term.lower.iter().zip(&term.upper);
-        if !self
-            .text
-            .get(start..end)?
-            .iter()
-            .zip(spellings)
-            .all(|(byte, (a, b))| byte == a || byte == b)
-        {
+        let word = self.text.get(start..end)?;
+        // Only a long id may be the start of a longer one. In hashes this rejects most places.
+        let ends_in_digit = self.before(end, 1).is_ascii_digit();
+        if ends_in_digit && word.len() <= 6 && self.byte(end).is_ascii_alphanumeric() {
+            return None;
+        }
+        let is_either = |at: usize| word[at] == term.lower[at] || word[at] == term.upper[at];
+        if !same_bytes(word, &term.lower) && !(0..word.len()).all(is_either) {
             return None;
         }
         if term.ending == Ending::Any {
@@ -234,9 +182,8 @@ impl Reader<'_> {
             }
             return None;
         }
-        if self.before(end, 1).is_ascii_digit() {
-            return (!self.byte(end).is_ascii_alphanumeric() || term.lower.len() > 6)
-                .then_some(end);
+        if ends_in_digit || !self.byte(end).is_ascii_alphabetic() {
+            return Some(end);
         }
         let goes_on = |&at: &usize| self.byte(at).is_ascii_alphabetic() && !is_hump(self.text, at);
         let suffix = &self.text[end..end + (end..end + 6).take_while(goes_on).count()];
@@ -268,6 +215,9 @@ impl Reader<'_> {
 
     /// The first quote at or after `at`, if it is near.
     fn quote_after(self, at: usize) -> Option<usize> {
+        if self.byte(at) == b'"' {
+            return Some(at);
+        }
         memchr(b'"', &self.text[at..self.text.len().min(at + SHORT_STRING)])
             .map(|distance| at + distance)
     }

@@ -20,7 +20,9 @@ pub struct Joiner {
 impl Joiner {
     pub fn new(is_object: bool, one_a_line: bool) -> Self {
         let (opener, closer) = if is_object { (b'{', b'}') } else { (b'[', b']') };
-        Self { out: vec![opener], closer, one_a_line }
+        let mut out = Vec::with_capacity(256);
+        out.push(opener);
+        Self { out, closer, one_a_line }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -261,6 +261,12 @@ impl<L: Lanes> Cursor<'_, L> {
             return byte;
         }
         out.push_run(self.input, self.run, self.at);
+        // The one space after a colon or comma.
+        if let (b' ', Some(&next @ b'!'..)) = (byte, self.input.get(self.at + 1)) {
+            self.at += 1;
+            self.run = self.at;
+            return next;
+        }
         while matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
             self.at += 1;
             if self.peek() == b' ' {

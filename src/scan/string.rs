@@ -4,6 +4,8 @@
 //! Everything else is written as itself, except that an escaped U+0085, U+2028 or U+2029 stays
 //! escaped, because some readers end a line there. A lone surrogate becomes U+FFFD.
 
+use wide::u8x16;
+
 use super::simd::{Baseline, Lanes};
 
 fn code_unit(text: &[u8], at: usize) -> Option<u32> {
@@ -98,9 +100,27 @@ pub fn is_escaped(text: &[u8], at: usize) -> bool {
 #[inline(always)]
 #[allow(clippy::inline_always, reason = "it is most of every walk")]
 pub fn string_end(text: &[u8], start: usize) -> usize {
-    let mut at = Baseline.string_stop(text, start + 1);
-    while text[at] != b'"' {
-        at = Baseline.string_stop(text, at + 2);
+    let mut at = start + 1;
+    loop {
+        at = next_quote(text, at) + 1;
+        if text[at - 2] != b'\\' || !is_escaped(text, at - 1) {
+            return at;
+        }
     }
-    at + 1
+}
+
+/// Most strings end within the first vector, and `memchr` takes longer to start than that.
+#[inline(always)]
+#[allow(clippy::inline_always, reason = "it is most of every walk")]
+fn next_quote(text: &[u8], mut from: usize) -> usize {
+    let quotes =
+        |lanes: [u8; 16]| u8x16::from_array(lanes).simd_eq(u8x16::splat(b'"')).to_bitmask();
+    while let Some([low, high]) = text[from..].as_chunks().0.first_chunk() {
+        let found = quotes(*low) | quotes(*high) << 16;
+        if found != 0 {
+            return from + found.trailing_zeros() as usize;
+        }
+        from += 32;
+    }
+    from + text[from..].iter().take_while(|&&byte| byte != b'"').count()
 }

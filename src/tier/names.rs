@@ -6,6 +6,7 @@ const LONGEST: usize = 24;
 
 /// The uses that a key suggests.
 #[derive(Clone, Copy, Default)]
+#[allow(clippy::struct_excessive_bools, reason = "independent findings, not a state")]
 pub struct Name {
     /// Identifies its item.
     pub id: i64,

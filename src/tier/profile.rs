@@ -157,7 +157,7 @@ pub fn profile(
 
 /// Whether there is a space in the first 32 bytes. The fold has no branch, so it is vectorised.
 fn opens_with_words(bytes: &[u8]) -> bool {
-    bytes[..bytes.len().min(32)].iter().fold(false, |found, &byte| found | (byte == b' '))
+    bytes[..bytes.len().min(32)].iter().fold(0, |found, &byte| found | u8::from(byte == b' ')) != 0
 }
 
 /// Spares most comparisons of unequal values. It never decides that two are equal.

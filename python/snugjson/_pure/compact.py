@@ -151,8 +151,7 @@ class Target:
             best = self._accept(finish(root.text, trailers))
         if not best:
             rows = lossless.as_rows(job, notices, root, self.budget, self.place.is_inline)
-            if rows and job.fits(rows, self.budget * 2):
-                best = self._accept(finish(rows, trailers))
+            best = self._accept(finish(rows, trailers)) if rows else None
         if best:
             total = len(main.children) if (main := main_list(root)) else 0
             return _outcome(best._replace(shown=total), total, kind, reading.reason)

@@ -78,15 +78,15 @@ def _allowance(
     rows = Rows(job, fitter.cells, table, table.sample)
     columns = dict.fromkeys(order.identity, WIDE)
     sample_price = sum(rows.price(row, columns, WIDE) for row in range(len(table.sample)))
-    spare = budget - job.tokens(60) - sample_price * table.count // len(table.sample) * 21 // 20
+    unclaimed = budget - job.tokens(60) - sample_price * table.count // len(table.sample) * 21 // 20
     if order.is_survey:
-        best = min(spare, share) if spare > 0 else 0
+        best = min(unclaimed, share) if unclaimed > 0 else 0
         return Allowance(best, best, job.tokens(200))
     best = share
     if len(ranked) == 1 or ranked[1].score * 3 <= ranked[0].score * 2:
         best = max(min(divide(share * 3, 2), divide(budget * 9, 10)), share)
     most = budget - job.tokens(24 if table.is_bare else 44)
-    lesser = min(spare, share) if spare > 0 else share
+    lesser = min(unclaimed, share) if unclaimed > 0 else share
     return Allowance(min(best, most), min(lesser, most), job.tokens(30))
 
 

@@ -37,9 +37,8 @@ _SHORT_STRING = 100
 _PHRASE_GAP = 8
 
 _ALARM_WORDS = (
-    *b"error fail fatal panic exception traceback denied refused crash".split(),
-    *b"critical firing unhealthy abort cannot unable".split(),
-    b"timed out",
+    *b"abort cannot crash critical denied error exception fail fatal firing panic refused".split(),
+    *(b"timed out", b"traceback", b"unable", b"unhealthy"),
 )
 _ALARMS = [Term(word, Ending.ENGLISH) for word in _ALARM_WORDS]
 _INFLECTIONS = frozenset(b"s es d ed ing".split())
