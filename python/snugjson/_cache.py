@@ -44,8 +44,8 @@ class ReplayCache(Generic[_Value]):
     def put(
         self, context: Hashable, texts: Sequence[str | bytes], value: _Value, *, weight: int
     ) -> None:
-        """Store a value. `weight` is the bytes that it and the context take."""
-        weight += _ENTRY_OVERHEAD + sum(map(footprint, texts))
+        """Store a value. `weight` is the bytes that it, the context and the texts take."""
+        weight += _ENTRY_OVERHEAD
         if weight > self._capacity:
             return
         key = _key(context, texts)
@@ -58,12 +58,11 @@ class ReplayCache(Generic[_Value]):
                 self._weight -= self._entries.popitem(last=False)[1].weight
 
 
-def footprint(text: str | bytes | None) -> int:
-    """Return the bytes that a text holds on to."""
-    if isinstance(text, str) and not text.isascii():
-        # Python may later attach a UTF-8 copy to such a string.
-        return sys.getsizeof(text) + len(text.encode(errors="surrogatepass"))
-    return sys.getsizeof(text)
+def footprint(texts: Sequence[str | bytes | None], utf8_bytes: int) -> int:
+    """Return the bytes that texts hold on to, given their size in UTF-8."""
+    # Python may later attach a UTF-8 copy to a string that is not ASCII.
+    may_grow = any(isinstance(text, str) and not text.isascii() for text in texts)
+    return sum(map(sys.getsizeof, texts)) + utf8_bytes * may_grow
 
 
 def _key(context: Hashable, texts: Sequence[str | bytes]) -> Hashable:

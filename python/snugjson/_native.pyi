@@ -1,9 +1,11 @@
 from collections.abc import Sequence
 from typing import Self, TypeAlias, final
 
-__all__ = ["Engine", "Spool"]
+__all__ = ["Engine", "Spool", "marks"]
 
 _Answer: TypeAlias = tuple[str | bytes | None, int, int, int, int, str, str | None]
+
+def marks(document: bytes) -> bytes: ...
 
 @final
 class Spool:

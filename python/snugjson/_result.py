@@ -170,11 +170,18 @@ class _Plan:
         fitted: Fitted | None = self._policy._cache.get(context, texts)
         if fitted is None:
             parts = [
-                Part(self._source.minify(text) if is_json else text, is_json)
+                Part(self._source.minify(text), is_json=True) if is_json else Part(_encoded(text))
                 for text, is_json in zip(texts, kinds, strict=True)
             ]
             fitted = fit(parts, limits, self._policy._options)
-            weight = sum(map(footprint, (*fitted.shorts, limits.query, limits.hint)))
+            shorts = zip(fitted.shorts, texts, strict=True)
+            fitted = fitted._replace(shorts=tuple(_like(text, short) for short, text in shorts))
+            asked = (limits.query, limits.hint)
+            weight = (
+                footprint(texts, fitted.bytes_before)
+                + footprint(fitted.shorts, fitted.bytes_after)
+                + footprint(asked, sum(4 * len(text) for text in asked if text))
+            )
             self._policy._cache.put(context, texts, fitted, weight=weight)
         return fitted
 
@@ -190,3 +197,15 @@ class _Plan:
             rule.drop,
             call.hint or self._policy.hint,
         )
+
+
+def _encoded(text: str | bytes) -> str | bytes:
+    """Encode a text once, where measuring it and cutting it would each do so."""
+    try:
+        return text.encode() if isinstance(text, str) and not text.isascii() else text
+    except UnicodeEncodeError:
+        return text
+
+
+def _like(text: str | bytes, short: str | bytes | None) -> str | bytes | None:
+    return short.decode() if isinstance(text, str) and isinstance(short, bytes) else short

@@ -2,6 +2,8 @@
 
 mod document;
 mod mapped;
+#[cfg(feature = "python")]
+pub mod marks;
 mod scanner;
 pub mod simd;
 mod spool;

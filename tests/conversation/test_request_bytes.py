@@ -123,9 +123,7 @@ def descendants(value, path=()):
             yield from descendants(member, (*path, key))
 
 
-@pytest.mark.parametrize("block", [7, 1 << 17])
-def test_the_span_of_every_value_is_that_value(monkeypatch, block):
-    monkeypatch.setattr(spans, "_BLOCK", block)
+def test_the_span_of_every_value_is_that_value():
     for seed in range(150):
         rng = random.Random(seed)
         document = {"root": random_value(rng, 5)}

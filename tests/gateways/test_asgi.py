@@ -212,7 +212,21 @@ async def test_a_body_that_the_client_abandons_goes_nowhere():
     assert await drive([CHUNK, {"type": "http.disconnect"}]) == (0, [])
 
 
-def test_a_large_body_is_trimmed_off_the_event_loop():
+def test_a_large_body_is_trimmed_off_the_event_loop(monkeypatch):
+    threads = []
+
+    def recording(body, policy):
+        threads.append(threading.current_thread())
+        return trim_request(body, policy)
+
+    monkeypatch.setattr("snugjson.integrations.asgi.trim_request", recording)
+    gateway = Gateway()
+    gateway.post(json.dumps({"messages": chat_messages(ORDERS + " " * 300_000)}))
+    assert threads
+    assert gateway.loop_thread not in threads
+
+
+def test_a_callers_counter_runs_off_the_event_loop():
     threads = set()
 
     def count(text):

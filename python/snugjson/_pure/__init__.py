@@ -16,9 +16,10 @@ from snugjson._pure.job import Job
 from snugjson._pure.measure import Meter
 from snugjson._pure.options import Options
 from snugjson._pure.scan import repair
+from snugjson._pure.scan.marks import marks
 from snugjson._pure.scan.spool import Spool
 
-__all__ = ["Engine", "Spool"]
+__all__ = ["Engine", "Spool", "marks"]
 
 # The text, or None if unchanged, and then the fields of a `Result`.
 _Answer: TypeAlias = tuple[str | bytes | None, int, int, int, int, str, str | None]

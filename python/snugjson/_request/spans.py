@@ -1,24 +1,14 @@
-"""Find where a value lies in a JSON document that is known to be valid.
-
-A request is mostly long strings full of escaped quotes. numpy finds the real quotes at memory
-speed, and all later work is on the few bytes between strings.
-"""
+"""Find where a value lies in a JSON document that is known to be valid."""
 
 import json
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .. import _backend
 from .._payload import Path
 
-_QUOTE, _BACKSLASH = b'"\\'
 _WHITESPACE = b" \t\r\n"
-# Small enough for the masks to stay in the CPU's cache.
-_BLOCK = 1 << 17
-
-_IS_MARK = np.zeros(256, dtype=np.bool_)
-_IS_MARK[list(b"{}[],:")] = True
 _DEPTH_CHANGE = np.zeros(256, dtype=np.int8)
 _DEPTH_CHANGE[list(b"{[")] = 1
 _DEPTH_CHANGE[list(b"}]")] = -1
@@ -33,9 +23,8 @@ class Spans:
 
     def __init__(self, document: bytes) -> None:
         data = np.frombuffer(document, dtype=np.uint8)
-        outside = _outside_strings(_real_quotes(data), len(data))
         self._document = document
-        self._marks = outside[np.flatnonzero(_IS_MARK.take(data.take(outside)))]
+        self._marks = np.frombuffer(_backend.core.marks(document), dtype=np.int64)
         change = _DEPTH_CHANGE.take(data.take(self._marks))
         # A container's brackets and its own separators share one level.
         self._levels = np.cumsum(change, dtype=np.int32) + (change < 0)
@@ -75,32 +64,3 @@ class Spans:
 def _read_key(literal: bytes) -> str:
     text = literal.decode(errors="surrogatepass")
     return json.loads(text) if "\\" in text else text.strip()[1:-1]
-
-
-def _real_quotes(data: NDArray[np.uint8]) -> NDArray[np.intp]:
-    """Return the offsets of the quotes that open and close strings. Offset 0 is never one."""
-    unescaped, doubled = [], []
-    for start in range(0, len(data), _BLOCK):
-        block = data[start : start + _BLOCK + 1]
-        is_backslash = block == _BACKSLASH
-        unescaped.append(((block[1:] == _QUOTE) > is_backslash[:-1]).nonzero()[0] + (start + 1))
-        doubled.append((is_backslash[1:] & is_backslash[:-1]).nonzero()[0] + start)
-    quotes, pairs = np.concatenate(unescaped), np.concatenate(doubled)
-    if not pairs.size:
-        return quotes
-    # A quote is also real after an even run of backslashes, since those escape each other.
-    breaks = np.diff(pairs) != 1
-    run_starts = pairs[np.concatenate(([True], breaks))]
-    run_ends = pairs[np.concatenate((breaks, [True]))] + 2
-    after_even = run_ends[((run_ends - run_starts) % 2 == 0) & (data[run_ends] == _QUOTE)]
-    return np.insert(quotes, np.searchsorted(quotes, after_even), after_even)
-
-
-def _outside_strings(quotes: NDArray[np.intp], size: int) -> NDArray[np.intp]:
-    """Return the offset of every byte that is in no string."""
-    starts = np.concatenate(([0], quotes[1::2] + 1))
-    lengths = np.concatenate((quotes[::2], [size])) - starts
-    ends = np.cumsum(lengths)
-    offsets = np.repeat(starts - ends + lengths, lengths)
-    offsets += np.arange(len(offsets))
-    return offsets

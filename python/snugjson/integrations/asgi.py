@@ -6,11 +6,12 @@ import os
 import re
 import zlib
 
-from anyio import CapacityLimiter, to_thread
+from anyio import CapacityLimiter, Lock, to_thread
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from .. import _backend
 from .._notice import Notice
 from .._policy import Policy
 from .._policy.sizes import KB, byte_limit, parse_size
@@ -35,8 +36,10 @@ _PROVIDER_PATH = re.compile(
 # An HTTP message signature covers a body through one of these.
 _DIGEST_HEADERS = ("content-digest", "repr-digest", "digest", "content-md5", "x-amz-content-sha256")
 _GZIP = ("gzip", "x-gzip")
-# Up to this size, trimming takes less time than a trip to a thread.
-_MAX_INLINE_BYTES = 16 * KB
+# Up to these sizes, trimming takes a millisecond or two. On a thread it would hold the GIL for as
+# long, and the trip there and back costs as much again.
+_MAX_INLINE_BYTES = 256 * KB
+_MAX_INLINE_BYTES_IN_PYTHON = 16 * KB
 
 
 class _TooLargeError(Exception):
@@ -64,6 +67,10 @@ class TrimMiddleware(Adapter):
         super().__init__(policy, on_notice=on_notice)
         self.app = app
         self._max_body = byte_limit(parse_size("max_body", max_body, at_least=KB))
+        is_native = _backend.BACKEND == "rust" and not callable(self.policy.tokenizer)
+        self._max_inline = _MAX_INLINE_BYTES if is_native else _MAX_INLINE_BYTES_IN_PYTHON
+        # Requests that arrive together take turns, so that the loop runs between their trims.
+        self._turn = Lock()
         # More threads would add only memory, and take the places of the application's own.
         self._threads = CapacityLimiter(max(os.cpu_count() or 1, 2))
 
@@ -76,10 +83,11 @@ class TrimMiddleware(Adapter):
         is_gzip = _encoding(request.headers) in _GZIP
         try:
             body = await self._read(request)
-            if is_gzip or len(body) > _MAX_INLINE_BYTES:
+            if is_gzip or len(body) > self._max_inline:
                 trimmed = await to_thread.run_sync(self._trim, body, is_gzip, limiter=self._threads)
             else:
-                trimmed = self._trim(body, is_gzip)
+                async with self._turn:
+                    trimmed = self._trim(body, is_gzip)
         except ClientDisconnect:
             return
         except _TooLargeError:
