@@ -18,13 +18,11 @@ class Call(NamedTuple):
         name: The tool's name, as the model wrote it.
         arguments: A JSON value, JSON in a string, or free text.
         id: The call's id, for notices.
-        hint: The sentence on how to get more of this result, in place of the policy's.
     """
 
     name: str | None = None
     arguments: object = None
     id: str | None = None
-    hint: str | None = None
 
 
 def parse_arguments(arguments: object) -> object:

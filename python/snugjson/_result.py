@@ -38,9 +38,16 @@ class JsonSource(NamedTuple):
 
 _FROM_VALUES = JsonSource()
 
+# Gives the sentence on how to get more of one result, in place of the policy's.
+Hint = Callable[[ToolResult], str]
+
 
 def plan_steps(
-    steps: Iterable[Sequence[ToolResult]], policy: Policy, source: JsonSource = _FROM_VALUES
+    steps: Iterable[Sequence[ToolResult]],
+    policy: Policy,
+    source: JsonSource = _FROM_VALUES,
+    *,
+    hint: Hint | None = None,
 ) -> tuple[list[Edit], list[Notice]]:
     """Work out the edits for a whole conversation."""
     ceiling = byte_limit(policy.batch_ceiling)
@@ -52,7 +59,7 @@ def plan_steps(
         # Most steps are too small for any limit, which is far cheaper to see than their rules.
         bounds = list(map(_bytes_at_most, step))
         if sum(bounds) > ceiling or max(bounds, default=0) > sure_bytes:
-            planned = plan_step(step, policy, ceiling, first_index=seen, source=source)
+            planned = plan_step(step, policy, ceiling, first_index=seen, source=source, hint=hint)
             edits += planned[0]
             notices += planned[1]
         seen += len(step)
@@ -66,9 +73,10 @@ def plan_step(
     *,
     first_index: int = 0,
     source: JsonSource = _FROM_VALUES,
+    hint: Hint | None = None,
 ) -> tuple[list[Edit], list[Notice]]:
     """Work out the edits for one step. They depend on nothing outside it but the policy."""
-    plans = [_Plan(result, policy, source) for result in results]
+    plans = [_Plan(result, policy, source, hint) for result in results]
     sizes = [plan.fitted.bytes_after for plan in plans]
     total = sum(sizes)
     if total > ceiling:
@@ -121,10 +129,13 @@ def _bytes_at_most(result: ToolResult) -> int:
 class _Plan:
     """One result on its way to a short form. An error in it stays in it."""
 
-    def __init__(self, result: ToolResult, policy: Policy, source: JsonSource) -> None:
+    def __init__(
+        self, result: ToolResult, policy: Policy, source: JsonSource, hint: Hint | None
+    ) -> None:
         self._call, self._slots = result
         self._policy = policy
         self._source = source
+        self._hint = hint
         self._rule = rule_for(policy, result.call.name)
         self._error: str | None = None
         self.fitted = Fitted((None,) * len(self._slots), 0, 0, 0, None)
@@ -140,7 +151,7 @@ class _Plan:
         return [(slot, short) for slot, short in pairs if short is not None]
 
     def notice(self, index: int, ceiling: int) -> Notice | None:
-        name, _, call_id, _ = self._call
+        name, _, call_id = self._call
         if self._error:
             return Notice("failed", name, call_id, index, error=self._error)
         shorts, before, after, _, limit = self.fitted
@@ -195,7 +206,7 @@ class _Plan:
             query_from(arguments),
             rule.keep,
             rule.drop,
-            call.hint or self._policy.hint,
+            self._hint(ToolResult(call, self._slots)) if self._hint else self._policy.hint,
         )
 
 

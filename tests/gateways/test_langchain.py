@@ -137,3 +137,14 @@ def test_a_failure_stays_in_its_result_and_is_counted():
     assert json.loads(failed) == orders(POISON)
     assert len(short) < len(ORDERS) // 10
     assert middleware.notice_counts == {"failed": 1, "trimmed": 1}
+
+
+def test_a_result_that_has_no_ref_fails_alone():
+    middleware = TrimMiddleware(POLICY)
+    odd = ToolMessage([{"json": {"tags": {"a set"}}}], tool_call_id="list0")
+    step = [AIMessage("", tool_calls=listing("bo", "ana")([])), odd]
+    model, agent = support(middleware, done)
+    agent.invoke({"messages": ["Hi", *step, ToolMessage(ORDERS, tool_call_id="list1")]})
+    assert model.seen[0][0] == odd.content
+    assert ref_in(model.seen[0][1])
+    assert middleware.notice_counts == {"failed": 1, "trimmed": 1}

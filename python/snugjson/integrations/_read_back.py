@@ -1,4 +1,4 @@
-"""Trim an agent's history, and let its model read what was left out.
+"""Let an agent's model read what was left out of its results.
 
 A notice names its result by a digest of the content. Call ids would not do: some providers reuse
 them, and not every model is shown them.
@@ -9,11 +9,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._api import expand
-from .._notice import Notice
-from .._payload import Edit, dump_json
+from .._payload import dump_json
 from .._policy import READ_BACK_TOOL, Policy, rule_for
-from .._policy.sizes import byte_limit
-from .._result import ToolResult, plan_step
+from .._result import ToolResult
 
 Steps = Sequence[Sequence[ToolResult]]
 
@@ -26,19 +24,9 @@ DESCRIPTION = (
 _REF_DIGITS = 12
 
 
-def plan_history(steps: Steps, policy: Policy, *, hint: bool) -> tuple[list[Edit], list[Notice]]:
-    """Work out the edits for every step. With `hint`, notices say how to call the tool."""
-    ceiling = byte_limit(policy.batch_ceiling)
-    edits: list[Edit] = []
-    notices: list[Notice] = []
-    seen = 0
-    for step in steps:
-        results = [_with_hint(result) for result in step] if hint else step
-        step_edits, step_notices = plan_step(results, policy, ceiling, first_index=seen)
-        edits += step_edits
-        notices += step_notices
-        seen += len(step)
-    return edits, notices
+def hint_for(result: ToolResult) -> str:
+    """Return the sentence that tells the model how to read this result back."""
+    return _hint(_ref(result))
 
 
 def read_result(steps: Steps, policy: Policy, ref: str, **selection: Any) -> str:
@@ -57,10 +45,6 @@ def read_result(steps: Steps, policy: Policy, ref: str, **selection: Any) -> str
     except ValueError as error:
         return f"Could not read that: {error}"
     return text.decode(errors="replace")
-
-
-def _with_hint(result: ToolResult) -> ToolResult:
-    return result._replace(call=result.call._replace(hint=_hint(_ref(result))))
 
 
 def _hint(ref: str) -> str:

@@ -13,7 +13,6 @@ from pydantic import TypeAdapter
 from .. import _result
 from .._call import Call
 from .._payload import Slot, apply_edits, content_slots
-from .._policy.sizes import byte_limit
 from ._adapter import Adapter
 
 __all__ = ["TrimMiddleware"]
@@ -68,9 +67,8 @@ class TrimMiddleware(Adapter, Middleware):
         """Return `value` with its slots shortened, or the same object if they fit."""
         if not slots:
             return value
-        step = [_result.ToolResult(call, slots)]
-        ceiling = byte_limit(self.policy.batch_ceiling)
-        edits, notices = await asyncio.to_thread(_result.plan_step, step, self.policy, ceiling)
+        steps = [[_result.ToolResult(call, slots)]]
+        edits, notices = await asyncio.to_thread(_result.plan_steps, steps, self.policy)
         self._report(notices)
         return apply_edits(value, edits)
 

@@ -13,9 +13,9 @@ from .._call import Call
 from .._notice import Notice
 from .._payload import apply_edits, content_slots
 from .._policy import READ_BACK_TOOL, Policy
-from .._result import ToolResult
+from .._result import ToolResult, plan_steps
 from ._adapter import Adapter, OnNotice
-from ._read_back import DESCRIPTION, Steps, plan_history, read_result
+from ._read_back import DESCRIPTION, Steps, hint_for, read_result
 
 __all__ = ["TrimMiddleware"]
 
@@ -61,8 +61,8 @@ class TrimMiddleware(Adapter, AgentMiddleware[Any, Any]):
         return await handler(request)
 
     def _trim(self, request: ModelRequest[Any]) -> tuple[ModelRequest[Any], list[Notice]]:
-        hint = any(tool is self._tool for tool in request.tools)
-        edits, notices = plan_history(_steps(request.messages), self.policy, hint=hint)
+        hint = hint_for if any(tool is self._tool for tool in request.tools) else None
+        edits, notices = plan_steps(_steps(request.messages), self.policy, hint=hint)
         originals = [_content(message) for message in request.messages]
         messages = [
             message if short is original else message.model_copy(update={"content": short})

@@ -10,9 +10,10 @@ from agents.tool_context import ToolContext
 
 from .._payload import apply_edits
 from .._policy import READ_BACK_TOOL, Policy
+from .._result import plan_steps
 from .._wire import find_steps
 from ._adapter import Adapter, OnNotice
-from ._read_back import DESCRIPTION, Steps, plan_history, read_result
+from ._read_back import DESCRIPTION, Steps, hint_for, read_result
 
 __all__ = ["TrimFilter"]
 
@@ -45,8 +46,9 @@ class TrimFilter(Adapter):
         body = {"input": data.model_data.input}
         steps = find_steps(body) or []
         _latest.set((get_current_trace(), steps))
-        hint = any(tool is self.read_back and tool.is_enabled for tool in data.agent.tools)
-        edits, notices = await asyncio.to_thread(plan_history, steps, self.policy, hint=hint)
+        has_tool = any(tool is self.read_back and tool.is_enabled for tool in data.agent.tools)
+        hint = hint_for if has_tool else None
+        edits, notices = await asyncio.to_thread(plan_steps, steps, self.policy, hint=hint)
         self._report(notices)
         return ModelInputData(apply_edits(body, edits)["input"], data.model_data.instructions)
 
