@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ._api import compact_json, compact_text
@@ -147,10 +147,8 @@ def _by_lines(part: Part, cap: int, hint: str | None) -> Part | None:
             return None
         return Part(compact_text(part.data, cap, unit="bytes", hint=hint))
 
-    # Some formats take only objects, so a file travels in one as {"output": "..."}.
-    wrapper = json.loads(part.data, parse_int=float)
-    members = wrapper.values() if isinstance(wrapper, dict) else ()
-    text = max((member for member in members if isinstance(member, str)), key=len, default="")
+    # Some formats take only objects, so a file travels in one, as in {"output": "..."}.
+    text = max(_strings(json.loads(part.data, parse_int=float)), key=len, default="")
     before, found, after = part.data.partition(dump_json(text))
     room = cap - len(before) - len(after)
     if not found or room < cap // 2 or _is_json_file(text):
@@ -162,6 +160,15 @@ def _by_lines(part: Part, cap: int, hint: str | None) -> Part | None:
             return Part(before + short + after, is_json=True)
         unescaped = unescaped * room // len(short)
     return None
+
+
+def _strings(value: object) -> Iterator[str]:
+    pending = [value]
+    for member in pending:
+        if isinstance(member, str):
+            yield member
+        elif isinstance(member, dict | list):
+            pending += member.values() if isinstance(member, dict) else member
 
 
 def _fits(text: Any, budget: int, options: dict[str, Any]) -> bool:

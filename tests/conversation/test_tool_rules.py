@@ -118,6 +118,11 @@ def test_names_that_only_resemble_them_are_not(name):
         {"command": "git diff HEAD~1 -- src 2>&1"},
         {"command": "git -C repo --no-pager diff"},
         {"command": "cd repo && cat a.py; echo ---\ncat b.py"},
+        {"command": "# Look at what's there\ncat 'a #1.py' b#2.py  # It's short"},
+        {"command": "git diff \\\n  --cached"},
+        {"command": "GIT_PAGER=cat LC_ALL=C git diff"},
+        {"command": "cat a.py 2>/dev/null || true"},
+        {"command": "sed -En '1,600p' app.py"},
         {"cmd": "nl -ba app.py | sed -n 1,600p"},
         {"command": ["bash", "-lc", "cat app.py | tail -n +5"]},
         {"command": ["cat", "app.py"]},
@@ -140,6 +145,12 @@ def test_plain_reads_through_a_shell_are_verbatim(arguments):
         "sed s/a/b/ app.py",
         "git log --grep diff",
         "echo cat",
+        "# cat a.py\npytest",
+        "cat a.py # first\npytest",
+        "cat 'a #1.py' b#2.py; pytest",
+        "PAGER=cat pytest",
+        "PAGER=/bin/cat",
+        "sed -i.bin s/a/b/ app.py",
         "cat 'unclosed",
         "bash -c 'make | cat'",
     ],
@@ -192,6 +203,15 @@ def test_source_that_holds_json_is_still_cut_by_lines(wire, wrapped):
     kept = [line for line in text.splitlines() if '"id"' in line]
     assert kept
     assert set(kept) <= set(source.splitlines())
+
+
+def test_a_file_deep_in_an_object_is_cut_as_one_at_its_top():
+    output = {"result": {"content": [{"type": "text", "text": SOURCE}], "isError": False}}
+    body = GEMINI.body(one_call(output, "read_file"))
+    (result,) = GEMINI.results(trim_request(body, Policy(size_threshold="2KB")).body)
+    lines = result["result"]["content"][0]["text"].splitlines()
+    assert 1500 < size(result) <= 2048
+    assert all(line.startswith("… [") for line in set(lines) - set(SOURCE.splitlines()))
 
 
 def test_a_line_longer_than_the_cap_is_cut_inside_and_marked():

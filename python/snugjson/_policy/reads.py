@@ -44,10 +44,14 @@ _MAX_COMMAND_CHARS = 4096
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash"})
 _READERS = frozenset({"cat", "head", "nl"})
 # These may accompany a reader without making its output something else.
-_COMPANIONS = frozenset({"cd", "echo", "tail"})
+_COMPANIONS = frozenset({"cd", "echo", "tail", "true"})
 _GIT_OPTIONS_WITH_VALUE = frozenset({"-C", "-c", "--git-dir", "--work-tree"})
 _MAY_READ = re.compile(r"\b(?:cat|head|nl|sed|git)\b")
 _STDERR_REDIRECT = re.compile(r"2>\s*(?:&1|/dev/null)")
+# A comment or a line continuation. The group is text in which neither can begin.
+_NO_WORD = re.compile(r"""\\\n|('[^']*'|"(?:[^"\\]|\\.)*"|\\.)|(?<!\S)#.*""")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_SED_QUIET = re.compile(r"-[Eer]*n[Eer]*|--quiet")
 _SEPARATORS = "|&;\n"
 _REDIRECTS_AND_GROUPS = "<>()"
 
@@ -96,7 +100,7 @@ def _script(arguments: object) -> str:
 def _commands(script: str) -> Iterator[list[str]]:
     """Split a script into simple commands. Raise ValueError if it is more than that."""
     lexer = shlex.shlex(
-        _STDERR_REDIRECT.sub("", script) + "\n",
+        _STDERR_REDIRECT.sub("", _NO_WORD.sub(r"\1", script)) + "\n",
         posix=True,
         punctuation_chars=_SEPARATORS + _REDIRECTS_AND_GROUPS,
     )
@@ -106,7 +110,8 @@ def _commands(script: str) -> Iterator[list[str]]:
     words: list[str] = []
     for token in lexer:
         if not token or token.strip(_SEPARATORS + _REDIRECTS_AND_GROUPS):
-            words.append(token)
+            if words or not _ASSIGNMENT.match(token):
+                words.append(token)
         elif token.strip(_SEPARATORS):
             raise ValueError("redirection or subshell")
         elif words:
@@ -119,7 +124,7 @@ def _is_reader(words: list[str]) -> bool:
     if program in _SHELLS:
         return len(rest) == 2 and rest[0].endswith("c") and runs_plain_read(rest[1])
     if program == "sed":
-        return any(word in ("-n", "-ne", "-nE", "--quiet") for word in rest)
+        return any(map(_SED_QUIET.fullmatch, rest))
     if program == "git":
         while rest and rest[0].startswith("-"):
             rest = rest[2 if rest[0] in _GIT_OPTIONS_WITH_VALUE else 1 :]
