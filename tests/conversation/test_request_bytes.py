@@ -75,8 +75,9 @@ def test_numbers_in_an_object_result_keep_their_text(wire):
         assert result["id"] == 2**70 + 1
 
 
-def test_a_clients_escapes_and_spaces_do_not_count_against_the_budget():
-    body = GEMINI.body(one_call({"cities": ["Тверь"] * 100}))
+@pytest.mark.parametrize("last", [b"whole", rb"half \ud83e", b"\xed\xa0\xbe"])
+def test_a_clients_escapes_and_spaces_do_not_count_against_the_budget(last):
+    body = GEMINI.body(one_call({"cities": ["Тверь"] * 100 + ["LAST"]})).replace(b"LAST", last)
     assert len(body) > 3000
     assert trim_request(body, Policy(1400, unit="bytes")).body is body
 

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,6 +13,8 @@ from .._payload import Edit, Slot, dump_json
 
 if TYPE_CHECKING:
     from .spans import Spans
+
+_STRING_OR_SPACE = re.compile(rb'("(?:[^"\\]++|\\.)*+")|[ \t\r\n]+')
 
 
 class RawBody:
@@ -65,7 +68,11 @@ def minify(sent: bytes) -> bytes:
             json.loads(sent, parse_int=exact, parse_float=exact, parse_constant=exact)
         )
     except (TypeError, RecursionError):  # A lone surrogate, or very deep nesting.
-        return sent
+        return _STRING_OR_SPACE.sub(_minify_token, sent)
+
+
+def _minify_token(token: re.Match[bytes]) -> bytes:
+    return dump_json(json.loads(token[1].decode(errors="surrogatepass"))) if token[1] else b""
 
 
 def _read_int(digits: str) -> int | float:
