@@ -40,6 +40,12 @@ def cap_batch(
         raise ValueError(f"names has {len(names)} entries for {len(outputs)} outputs")
     if not all(name is None or isinstance(name, str) for name in names):
         raise TypeError("names must hold only strings and None")
+    for index, output in enumerate(outputs):
+        if not isinstance(output, str | bytes | dict | list | int | float | None):
+            raise TypeError(
+                f"outputs[{index}] must be text, a list or a JSON value, "
+                f"not {type(output).__name__}"
+            )
     results = [
         ToolResult(Call(name), output_slots(output, (index,)))
         for index, (name, output) in enumerate(zip(names, outputs, strict=True))

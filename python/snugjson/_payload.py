@@ -13,17 +13,29 @@ from typing import Any, NamedTuple
 Path = tuple[str | int, ...]
 
 _TEXT_TYPES = ("text", "input_text", "output_text")
-_MEDIA_TYPES = (
-    *("audio", "document", "file", "image", "image_url", "video"),
-    *("input_audio", "input_file", "input_image"),
-    *("resource", "resource_link", "search_result", "tool_reference"),
+# Types that only a content block has.
+_BLOCK_TYPES = (
+    *("image_url", "input_audio", "input_file", "input_image"),
+    *("browser_state", "resource_link", "tool_reference"),
 )
-_BLOCK_KEYS = {
-    *("type", "text", "annotations", "citations", "_meta", "title", "context", "content"),
-    *("cache_control", "prompt_cache_breakpoint", "detail", "tool_name"),
-    *("source", "data", "base64", "mimeType", "mime_type", "image_url", "input_audio"),
-    *("file", "file_data", "file_id", "file_url", "filename", "resource", "uri"),
+# Types that a record may have too. A block holds its content in one of `_SOURCES`.
+_MEDIA_TYPES = ("audio", "document", "file", "image", "video", "resource", "search_result")
+_SOURCES: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(("source", "file", "resource"), dict),
+    **dict.fromkeys(("data", "base64", "file_id"), (str, bytes)),
+    "content": list,
 }
+_TEXT_KEYS = {
+    *("type", "text", "annotations", "citations", "_meta"),
+    *("cache_control", "prompt_cache_breakpoint"),
+}
+_MEDIA_KEYS = {
+    *_TEXT_KEYS,
+    *_SOURCES,
+    *("title", "context", "filename", "mimeType", "mime_type", "id", "extras"),
+}
+# Bedrock's blocks have no type, and one key.
+_UNTYPED_MEDIA = ("audio", "document", "image", "video", "searchResult", "cachePoint")
 # An MCP server sends a list as one text block per item. Past this many, an equal share of the
 # budget for each shows nothing, while one text of them all can keep the related ones whole.
 _MAX_SEPARATE_BLOCKS = 32
@@ -49,7 +61,7 @@ Edit = tuple[Slot, str | bytes]
 
 def output_slots(output: object, path: Path) -> list[Slot]:
     """Return the slots of a result in no particular format: text, content blocks or JSON."""
-    if isinstance(output, list) and all(map(_is_block, output)):
+    if isinstance(output, list) and _is_content(output):
         return content_slots(output, path)
     return [Slot(path, output)] if isinstance(output, str | bytes | dict | list) else []
 
@@ -61,9 +73,9 @@ def content_slots(content: object, path: Path) -> list[Slot]:
     if not isinstance(content, list):
         return []
     slots: list[Slot] = []
-    for plain, group in groupby(enumerate(content), key=lambda pair: _is_plain_text(pair[1])):
+    for labels, group in groupby(enumerate(content), key=lambda pair: _text_labels(pair[1])):
         run = list(group)
-        if plain and len(run) > _MAX_SEPARATE_BLOCKS:
+        if labels is not None and len(run) > _MAX_SEPARATE_BLOCKS:
             text = "\n".join(block["text"] for _, block in run)
             slots.append(Slot((*path, run[0][0], "text"), text, len(run) - 1))
         else:
@@ -107,6 +119,12 @@ def _block_slots(blocks: list[tuple[int, Any]], path: Path) -> Iterator[Slot]:
             yield Slot((*path, index, "text"), block["text"])
         elif _is_json(block):
             yield Slot((*path, index, "json"), block["json"])
+        elif isinstance(block, dict):
+            kind, resource, output = block.get("type"), block.get("resource"), block.get("output")
+            if kind == "resource" and _is_text(resource):  # MCP
+                yield Slot((*path, index, "resource", "text"), block["resource"]["text"])
+            elif kind == "custom_tool_call_output" and isinstance(output, str):  # LangChain
+                yield Slot((*path, index, "output"), output)
 
 
 def _is_text(block: object) -> bool:
@@ -120,19 +138,35 @@ def _is_text(block: object) -> bool:
 def _is_json(block: object) -> bool:
     return (
         isinstance(block, dict)
-        and "type" not in block
+        and block.get("type", "json") == "json"
         and isinstance(block.get("json"), str | dict | list)
     )
 
 
-def _is_plain_text(block: Any) -> bool:
-    return _is_text(block) and block.keys() <= {"type", "text"}
+def _text_labels(block: Any) -> dict[str, Any] | None:
+    """Return what a text block says about its text. Blocks that say the same can become one."""
+    if not _is_text(block):
+        return None
+    return {key: value for key, value in block.items() if key not in ("type", "text", "id")}
 
 
-def _is_block(block: object) -> bool:
-    """Tell a content block from a record that merely has a field called "type" or "text"."""
-    if not isinstance(block, dict):
+def _is_content(items: list[Any]) -> bool:
+    """Tell content blocks from records that merely have a field called "type" or "text"."""
+    if not all(isinstance(item, dict) for item in items):
         return False
-    if "type" in block:
-        return (_is_text(block) or block["type"] in _MEDIA_TYPES) and block.keys() <= _BLOCK_KEYS
-    return len(block) == 1 and next(iter(block)) in ("text", "json", *_MEDIA_TYPES)
+    return any(map(_is_media, items)) or all(map(_is_bare_text_or_json, items))
+
+
+def _is_bare_text_or_json(block: dict[str, Any]) -> bool:
+    if "type" not in block:
+        return len(block) == 1 and (_is_text(block) or "json" in block)
+    return _is_text(block) and block.keys() <= _TEXT_KEYS
+
+
+def _is_media(block: dict[str, Any]) -> bool:
+    if "type" not in block:
+        return len(block) == 1 and any(isinstance(block.get(key), dict) for key in _UNTYPED_MEDIA)
+    if block["type"] not in _MEDIA_TYPES:
+        return block["type"] in _BLOCK_TYPES
+    has_source = any(isinstance(block.get(key), kind) for key, kind in _SOURCES.items())
+    return has_source and block.keys() <= _MEDIA_KEYS

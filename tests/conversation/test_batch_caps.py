@@ -67,6 +67,48 @@ def test_only_text_and_json_count():
     assert outputs == before
 
 
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        ({"type": "text", "id": "lc_1"}, [{"type": "image", "base64": PNG_BASE64, "id": "lc_2"}]),
+        ({"type": "text"}, [{"type": "resource_link", "uri": "shop://a", "name": "a"}]),
+        ({"type": "text"}, [{"type": "image", "data": PNG_BASE64}, {"type": "hologram"}]),
+        ({"type": "text"}, [{"type": "search_result", "source": "a", "content": [{"text": "b"}]}]),
+        ({}, [{"image": {"source": {"bytes": b"\x89PNG" * 900}}}, {"searchResult": {}}]),
+    ],
+    ids=["langchain", "mcp", "unknown block", "anthropic", "converse"],
+)
+def test_text_is_cut_beside_other_blocks_which_stay_whole(text, others):
+    capped = cap_batch([[{**text, "text": source_file()}, *others]], 2000)
+    [[short, *rest]] = capped.outputs
+    assert 1500 < size(short["text"]) <= 2000
+    assert short == {**text, "text": short["text"]}
+    assert rest == others
+
+
+def test_an_embedded_text_resource_counts():
+    block = {"type": "resource", "resource": {"uri": "shop://a", "text": source_file()}}
+    [[short]] = cap_batch([[block]], 2000).outputs
+    assert size(short["resource"]["text"]) <= 2000
+    assert short["resource"]["uri"] == "shop://a"
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        lambda n: {"type": "document", "title": f"t{n}", "source": "wiki", "content": note(n)},
+        lambda n: {"type": "file", "filename": f"module_{n}.py"},
+        lambda n: {"type": "text", "id": n, "text": note(n)},
+        lambda n: {"type": ("video", "post")[n % 2], "title": f"t{n}", "source": "feed"},
+        lambda n: {"image": f"photo_{n}.png"},
+    ],
+    ids=["document", "file", "text", "mixed", "untyped"],
+)
+def test_records_that_resemble_blocks_are_capped_as_json(record):
+    [short] = cap_batch([list(map(record, range(300)))], 2000).outputs
+    assert size(short) <= 2000
+
+
 def test_bytes_and_lists_keep_their_types():
     typed = [{"type": "file", "name": f"f{n}", "note": note(n)} for n in range(60)]
     outputs = [listing().encode(), b"\xff" + source_file().encode(), records(), typed]
@@ -87,6 +129,8 @@ def test_the_smallest_forms_stay_even_past_the_ceiling():
     ("outputs", "ceiling", "names", "cause"),
     [
         ("text", 10, None, "outputs"),
+        (["a", ("a", "b")], 10, None, r"outputs\[1\].*tuple"),
+        ([bytearray(20)], 10, None, r"outputs\[0\].*bytearray"),
         (["a"], 0, None, "ceiling"),
         (["a"], "lots", None, "ceiling"),
         (["a"], 10, ["x", "y"], "names"),

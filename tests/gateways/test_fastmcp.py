@@ -3,7 +3,7 @@ import json
 import pytest
 from fastmcp import Client, FastMCP
 from fastmcp.exceptions import ToolError
-from mcp_types import EmbeddedResource, ImageContent, TextResourceContents
+from mcp_types import Annotations, EmbeddedResource, ImageContent, TextContent, TextResourceContents
 from pydantic import BaseModel
 
 from snugjson import Policy, count_tokens
@@ -78,6 +78,19 @@ async def test_an_embedded_resource_is_bounded_and_an_image_is_kept():
     assert image == IMAGE
     assert str(embedded.resource.uri) == "shop://orders"
     assert_trimmed(embedded.resource.text)
+
+
+async def test_an_annotated_block_for_each_item_becomes_one_that_keeps_the_related_item():
+    label = Annotations(audience=["assistant"])
+
+    def each(order: int):
+        texts = map(json.dumps, samples.orders()["orders"])
+        return [TextContent(type="text", text=text, annotations=label) for text in texts]
+
+    [block] = (await call(each)).content
+    assert block.annotations == label
+    assert count_tokens(block.text) <= BUDGET
+    assert samples.order(samples.WANTED)["note"] in block.text
 
 
 @pytest.mark.parametrize("message", ["No such order", ORDERS], ids=["short", "long"])

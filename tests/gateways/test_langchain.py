@@ -5,6 +5,7 @@ import pytest
 from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages.content import create_text_block
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.checkpoint.memory import InMemorySaver
 
@@ -127,6 +128,28 @@ def test_a_list_of_strings_is_bounded_and_its_image_is_kept():
     [[text, image]] = model.seen[0]
     assert count_tokens(text["text"]) <= BUDGET
     assert image == IMAGE
+
+
+@pytest.mark.parametrize(
+    ("blocks", "key"),
+    [
+        ([create_text_block(json.dumps(one)) for one in orders()["orders"]], "text"),
+        ([{"type": "json", "json": orders()}], "json"),
+        ([{"type": "custom_tool_call_output", "output": ORDERS}], "output"),
+    ],
+    ids=["a block with an id for each item", "json", "custom tool"],
+)
+def test_each_kind_of_block_is_bounded_and_keeps_the_related_item(blocks, key):
+    call = {"name": "list_orders", "args": {"order": WANTED}, "id": "list0"}
+    result = ToolMessage(blocks, tool_call_id="list0")
+    model, agent = support(TrimMiddleware(POLICY), done)
+    agent.invoke({"messages": ["Hi", AIMessage("", tool_calls=[call]), result]})
+    [[block]] = model.seen[0]
+    short = block[key]
+    if key == "json":
+        short = json.dumps(short, ensure_ascii=False, separators=(",", ":"))
+    assert count_tokens(short) <= BUDGET
+    assert order(WANTED)["note"] in short
 
 
 def test_a_failure_stays_in_its_result_and_is_counted():

@@ -56,7 +56,7 @@ class TrimMiddleware(Adapter, Middleware):
 
         update = {}
         blocks = _BLOCKS.dump_python(result.content, by_alias=True, exclude_none=True)
-        if (short := await self._shorten(blocks, _text_slots(blocks), call)) is not blocks:
+        if (short := await self._shorten(blocks, content_slots(blocks, ()), call)) is not blocks:
             update["content"] = _BLOCKS.validate_python(short)
         data = result.structured_content
         if (short := await self._shorten(data, _structured_slots(data), call)) is not data:
@@ -71,15 +71,6 @@ class TrimMiddleware(Adapter, Middleware):
         edits, notices = await asyncio.to_thread(_result.plan_steps, steps, self.policy)
         self._report(notices)
         return apply_edits(value, edits)
-
-
-def _text_slots(blocks: list[dict[str, Any]]) -> list[Slot]:
-    resources = [
-        Slot((index, "resource", "text"), block["resource"]["text"])
-        for index, block in enumerate(blocks)
-        if "text" in block.get("resource", ())
-    ]
-    return sorted(content_slots(blocks, ()) + resources, key=lambda slot: slot.path)
 
 
 def _structured_slots(data: object) -> list[Slot]:
