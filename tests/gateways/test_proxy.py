@@ -142,6 +142,26 @@ def test_a_reply_is_relayed_without_being_acted_on(proxy, upstream):
     assert "cookie" not in upstream.received[1].headers
 
 
+def test_a_long_reply_header_passes(proxy, upstream):
+    async def answer(request, body):
+        return web.Response(headers={"x-trace": "a" * 20_000})
+
+    upstream.handler = answer
+    reply = httpx.get(proxy.url + "/v1/models")
+    assert (reply.status_code, reply.headers.get("x-trace")) == (200, "a" * 20_000)
+
+
+def test_an_upstream_that_hangs_up_is_not_called_unreachable(proxy, upstream):
+    async def hang_up(request, body):
+        request.transport.close()
+        return web.Response()
+
+    upstream.handler = hang_up
+    reply = httpx.post(proxy.url + "/v1/files", content=b"{}")
+    assert reply.status_code == 502
+    assert "gave no valid reply" in reply.json()["error"]["message"]
+
+
 def test_chunked_bodies_arrive_whole(proxy, upstream):
     upload = [bytes([n]) * 100_000 for n in range(30)]
     httpx.post(f"{proxy.url}/v1/files", content=iter(upload)).raise_for_status()
@@ -270,7 +290,7 @@ def test_the_log_holds_neither_credentials_nor_content(proxy, upstream):
 
     log = proxy.log.read_text()
     assert "trimmed result 0 of 'list_orders'" in log
-    assert "could not be reached" in log
+    assert "gave no valid reply" in log
     assert clients.KEY not in log
     assert "porter" not in log
 

@@ -15,6 +15,8 @@ from ._http import error_response
 logger = logging.getLogger("snugjson.proxy")
 
 _CONNECT_SECONDS = 10
+# aiohttp refuses a reply with a header past 8 KB, which a cookie or a trace can be.
+_MAX_HEADER_BYTES = 64 * 1024
 # These describe one connection and not the message (RFC 9110, section 7.6.1).
 _PER_CONNECTION = frozenset(
     {
@@ -51,6 +53,8 @@ class Forwarder:
             cookie_jar=aiohttp.DummyCookieJar(),
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
             auto_decompress=False,
+            max_line_size=_MAX_HEADER_BYTES,
+            max_field_size=_MAX_HEADER_BYTES,
         ) as self._session:
             yield
 
@@ -85,6 +89,8 @@ class Forwarder:
                 error, aiohttp.ConnectionTimeoutError
             ):
                 status, problem = 504, f"{origin} did not answer within {self._timeout:g} seconds"
+            elif isinstance(error, aiohttp.ClientResponseError | aiohttp.ServerDisconnectedError):
+                status, problem = 502, f"{origin} gave no valid reply ({type(error).__name__})"
             else:
                 status, problem = 502, f"{origin} could not be reached ({type(error).__name__})"
             logger.warning("the upstream %s", problem)
