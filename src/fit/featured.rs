@@ -18,6 +18,8 @@ const MOST_SHRUNK: i64 = 5;
 const MOST_RUNNERS_UP: usize = 12;
 /// The most failing items that are compared, and the most notable items of all kinds.
 const MOST_NOTABLE: usize = 200;
+/// The first notable items are worth their place, however faint their reason.
+const NEVER_FAINT: usize = 2;
 
 /// An item that is shown for the sake of a value or two in it.
 pub struct Notable {
@@ -25,6 +27,8 @@ pub struct Notable {
     pub focus: Vec<Want>,
     /// It is worth a place only where other items are dropped.
     pub is_faint: bool,
+    /// It says that it failed, or that it is not well.
+    pub has_failed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +47,7 @@ struct Candidate {
     rank: i64,
     item: Item,
     focus: Option<Want>,
+    has_failed: bool,
 }
 
 /// What the related items may spend.
@@ -75,7 +80,7 @@ impl Fitter<'_> {
         let (mut related, mut spent) = (Vec::new(), 0);
         for (rank, found) in (0..).zip(ranked.iter().take_while(|found| found.score * 2 >= best)) {
             let child = found.item.child;
-            let frame = job.label_price(self.json.label(child)) + job.line_break(true);
+            let frame = self.frame_price(found.item);
             let is_equal = found.score * 5 >= best * 4;
             let left = if is_equal { allowance.best } else { allowance.lesser } - spent - frame;
             let slice = if rank < contenders { left / (contenders - rank) } else { left / 2 };
@@ -108,6 +113,7 @@ impl Fitter<'_> {
                 rank: signed(count.times) - status,
                 item,
                 focus: Some(Want::value(value, WIDE + 1)),
+                has_failed: status >= 80 && self.json.bytes(value) == b"false",
             }));
         }
         if matches.is_some() {
@@ -121,18 +127,47 @@ impl Fitter<'_> {
         let mut places: HashMap<usize, usize> =
             related.iter().map(|(item, _)| (item.index(), usize::MAX)).collect();
         let mut notable: Vec<Notable> = Vec::new();
-        for Candidate { class, item, focus, .. } in all {
+        for Candidate { class, item, focus, has_failed, .. } in all {
             let place = *places.entry(item.index()).or_insert(notable.len());
             if place == notable.len() {
-                notable.push(Notable { item, focus: Vec::new(), is_faint: class == Class::Faint });
+                let is_faint = class == Class::Faint && place >= NEVER_FAINT;
+                notable.push(Notable { item, focus: Vec::new(), is_faint, has_failed });
             }
-            if let Some(notable) = notable.get_mut(place).filter(|notable| notable.focus.len() < 2)
-            {
-                notable.focus.extend(focus);
+            if let Some(notable) = notable.get_mut(place) {
+                notable.has_failed |= has_failed;
+                notable.focus.extend(focus.filter(|_| notable.focus.len() < 2));
             }
         }
         notable.truncate(MOST_NOTABLE);
         notable
+    }
+
+    /// Takes the failed items out of `notable` and fits each like a related one, so that it shows
+    /// why it failed. That is done only if `share` has enough for every one of them.
+    pub(super) fn failures(
+        &self,
+        notable: &mut Vec<Notable>,
+        share: Cost,
+        place: &Place,
+    ) -> Vec<(Item, Piece)> {
+        let count = notable.iter().filter(|notable| notable.has_failed).count();
+        let (slice, mut failures) = (share / signed(count.max(1)), Vec::new());
+        notable.retain(|&Notable { item, has_failed, .. }| {
+            if !has_failed || slice < self.job.tokens(60) {
+                return true;
+            }
+            let frame = self.frame_price(item);
+            let whole = self.whole(item.value(), slice - frame);
+            let piece = whole.or_else(|| self.shrink(item.child, slice - frame, &place.item()));
+            let Some(piece) = piece else { return true };
+            failures.push((item, Piece { price: piece.price + frame, ..piece }));
+            false
+        });
+        failures
+    }
+
+    fn frame_price(&self, item: Item) -> Cost {
+        self.job.label_price(self.json.label(item.child)) + self.job.line_break(true)
     }
 
     fn runners_up(&self, matches: &Matches, related: usize) -> Vec<Candidate> {
@@ -140,7 +175,14 @@ impl Fitter<'_> {
         let next = matches.ranked.iter().skip(related).take(MOST_RUNNERS_UP);
         let candidate = |found: &Match| {
             let focus = matches.best_hit(found.item, &self.found.matches).map(Want::hit);
-            Candidate { class: Class::Match, turn: 0, rank: 0, item: found.item, focus }
+            Candidate {
+                class: Class::Match,
+                turn: 0,
+                rank: 0,
+                item: found.item,
+                focus,
+                has_failed: false,
+            }
         };
         next.take_while(|found| found.score * 5 >= best * 2).map(candidate).collect()
     }
@@ -157,11 +199,15 @@ impl Fitter<'_> {
                 return None;
             }
             let what = &text[hit.start()..item.value().end().min(hit.start() + 100)];
+            // What follows says which failure it is, unless so many have it that they are one kind.
+            let is_common = !is_log && score < 2 * UNIQUE;
+            let what = if is_common { what.split(|&byte| byte == b'"').next()? } else { what };
             let turn = *turns.entry(signature(what)).and_modify(|turn| *turn += 1).or_default();
             let is_a_value = text[hit.end as usize] == b'"';
             let class =
                 if is_verdict && (is_log || is_a_value) { Class::Failing } else { Class::Faint };
-            Some(Candidate { class, turn, rank: -score, item, focus: Some(Want::hit(hit)) })
+            let (focus, has_failed) = (Some(Want::hit(hit)), class == Class::Failing);
+            Some(Candidate { class, turn, rank: -score, item, focus, has_failed })
         };
         failing.ranked.iter().take(MOST_NOTABLE).filter_map(candidate).collect()
     }

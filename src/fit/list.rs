@@ -24,17 +24,21 @@ impl Fitter<'_> {
         let order = Order::new(&table, is_survey);
 
         let allowance = self.allowance(&table, &matches, &order, budget);
-        let related = self.related(&matches.ranked, allowance, place);
+        let mut related = self.related(&matches.ranked, allowance, place);
         let summary = summary(&table, &related, 0, table.count - 1);
         let header_price =
             if table.is_bare { 0 } else { job.size(summary.as_bytes()) + job.tokens(8) };
-        let room = budget
+        let mut room = budget
             - job.brackets()
             - job.line_break(false)
             - header_price
             - related.iter().map(|(_, piece)| piece.price).sum::<Cost>();
 
-        let notable = self.notable(&table, (!is_survey).then_some(&matches), &related);
+        let mut notable = self.notable(&table, (!is_survey).then_some(&matches), &related);
+        // From here on, the failures are planned for like the items that were asked for.
+        let asked = related.len();
+        related.extend(self.failures(&mut notable, if is_survey { 0 } else { room / 4 }, place));
+        room -= related[asked..].iter().map(|(_, piece)| piece.price).sum::<Cost>();
         let items = self.window(&table, room, &related, &notable);
         let places = order.shortlist(job, &table, room);
         let grid = Grid::new(&table, items, &places);
@@ -51,7 +55,7 @@ impl Fitter<'_> {
         let mut plan = planner.plan(room)?;
 
         if plan.left * 5 > budget * 2
-            && related.is_empty()
+            && asked == 0
             && table.count <= MOST_SHARING
             && plan.shown() == table.count
             && let Some(piece) = self.record(list, table.count, budget, place)
@@ -61,7 +65,7 @@ impl Fitter<'_> {
         if plan.left * 5 > budget && plan.shown() == table.count {
             self.make_whole(&rows, &matches, &mut plan);
         }
-        let text = self.write(&rows, &plan, &related, place);
+        let text = self.write(&rows, &plan, &related, asked, place);
         let shown = if self.main == Some(list) { plan.shown() } else { 0 };
         Some(Piece { text, price: budget - plan.left, is_whole: false, shown })
     }
@@ -158,10 +162,11 @@ impl Fitter<'_> {
         &self,
         rows: &Rows<'_>,
         plan: &Plan,
-        related: &[(Item, Piece)],
+        featured: &[(Item, Piece)],
+        asked: usize,
         place: &Place,
     ) -> Vec<u8> {
-        let table = rows.table;
+        let (table, (related, failures)) = (rows.table, featured.split_at(asked));
         let mut out = Joiner::new(
             table.is_keyed(),
             !place.is_inline && (!table.is_bare || self.main == Some(table.list)),
@@ -173,7 +178,8 @@ impl Fitter<'_> {
             let has_rows = !rows.as_objects
                 && (0..plan.fates.len())
                     .any(|row| matches!(plan.fates[row], Fate::Row) && rows.has_columns(row));
-            let whole = plan.fates.iter().filter(|fate| matches!(fate, Fate::Whole)).count();
+            let whole = plan.fates.iter().filter(|fate| matches!(fate, Fate::Whole)).count()
+                + failures.iter().filter(|(_, piece)| piece.is_whole).count();
             let header = Header {
                 summary: summary(table, related, whole, plan.shown() - related.len() - whole),
                 columns: plan
@@ -215,7 +221,7 @@ impl Fitter<'_> {
                 Fate::Row => rows.write(row, &plan.columns, plan.bare_limit, &mut out),
                 Fate::Whole => out.push(&[label, self.json.bytes(item.value())]),
                 Fate::Notable(text) => out.push(&[label, text]),
-                Fate::Related(place) => out.push(&[label, &related[*place].1.text]),
+                Fate::Related(place) => out.push(&[label, &featured[*place].1.text]),
             }
         }
         close_gap(next, table.count, &mut names, &mut out);

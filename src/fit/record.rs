@@ -74,11 +74,15 @@ impl Record<'_> {
             self.nodes[id].shape != Shape::Opened && self.nodes[id].path.wish != Wish::Drop
         });
         fields.sort_by_key(|&id| Reverse(self.nodes[id].priority));
+        let is_envelope = self.fitter.holds_main(self.nodes[0].child.value) && !self.is_list;
+        if is_envelope {
+            self.take_modest_envelope(&fields);
+            fields.retain(|&id| !self.nodes[id].is_shown());
+        }
         let (small, large): (Vec<usize>, Vec<usize>) =
             fields.iter().partition(|&&id| self.nodes[id].shape == Shape::Small);
 
         // The envelope's own fields, and whatever identifies or answers, come before any large value.
-        let is_envelope = self.fitter.holds_main(self.nodes[0].child.value) && !self.is_list;
         let is_essential =
             |node: &Node| node.priority > PLAIN + 10 || is_envelope && node.depth == 0;
         let (essential, minor): (Vec<usize>, Vec<usize>) =
@@ -113,6 +117,22 @@ impl Record<'_> {
             weights -= weight;
         }
         self.take(&fields, 0);
+    }
+
+    /// Shows all that lies beside the main list whole, if that takes little of the budget.
+    fn take_modest_envelope(&mut self, fields: &[usize]) {
+        let mut beside = fields.to_vec();
+        beside.retain(|&id| !self.fitter.holds_main(self.nodes[id].child.value));
+        let length = beside.iter().map(|&id| self.nodes[id].child.range().len()).sum();
+        if self.fitter.job.guess(length) * 4 > self.left {
+            return;
+        }
+        for id in beside {
+            let frame = self.frame_price(id);
+            if let Some(piece) = self.fitter.whole(self.nodes[id].child.value, self.left - frame) {
+                self.show(id, frame, piece);
+            }
+        }
     }
 
     /// The large values that get a share worth having, with their weights. Those that need the

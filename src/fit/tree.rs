@@ -174,7 +174,11 @@ impl Fitter<'_> {
                 scores[id].1 += 2 * score(value.only(only_here).having(Hit::ANYWHERE));
             }
         }
+        let has_verdict = |range| within(alarms, range).iter().any(|hit| hit.has(Hit::EXACT));
+        // It is, or lies inside, a field such as `errors`.
+        let mut tells_failure = vec![false; nodes.len()];
         for (id, node) in nodes.iter().enumerate().skip(1) {
+            tells_failure[id] = tells_failure[node.parent] || has_verdict(node.child.label_range());
             inherited[id] = (inherited[node.parent] * 3 / 4).max(scores[node.parent].0);
             if node.shape == Shape::Small && node.parent > 0 {
                 beside[node.parent] = beside[node.parent].max(scores[id].1);
@@ -183,13 +187,15 @@ impl Fitter<'_> {
         for (id, node) in
             nodes.iter_mut().enumerate().skip(1).filter(|(_, node)| node.shape != Shape::Opened)
         {
-            let is_failure =
-                within(alarms, node.child.range()).iter().any(|hit| hit.has(Hit::EXACT));
+            let by_failure = if tells_failure[id] {
+                60
+            } else {
+                30 * i64::from(has_verdict(node.child.range()))
+            };
             let (key, value) = scores[id];
             let is_list = node.shape == Shape::Large && self.json.is_container(node.child.value);
             let beside = if is_list { 0 } else { beside[node.parent] };
-            node.relevance =
-                key / 2 + value / 3 + inherited[id] / 4 + beside / 8 + 30 * i64::from(is_failure);
+            node.relevance = key / 2 + value / 3 + inherited[id] / 4 + beside / 8 + by_failure;
             let wished = if node.path.wish == Wish::Keep { 100 * PLAIN } else { 0 };
             node.relevance += wished;
             node.priority =
@@ -200,8 +206,11 @@ impl Fitter<'_> {
     /// What a field is worth with no query, next to a plain one.
     fn merit(&self, child: Child, shape: Shape) -> i64 {
         let (name, bytes) = (Name::new(self.json.key(child)), self.json.bytes(child.value));
+        let by_name = name.id.max(name.label).max(name.status) * 2 / 5;
+        if name.is_paging {
+            return by_name + 50;
+        }
         let by_content = match Content::of(self.json, child.value, name.is_atomic) {
-            _ if name.is_paging => 45,
             _ if is_empty(bytes) => -35,
             Content::Useless => -70,
             Content::Url => -25,
@@ -211,6 +220,6 @@ impl Fitter<'_> {
         };
         let length =
             if shape == Shape::Small { signed(bytes.len().min(SMALL_STRING)) / 10 } else { 10 };
-        by_content + name.id.max(name.label).max(name.status) * 2 / 5 - length
+        by_content + by_name - length
     }
 }

@@ -4,8 +4,10 @@
 use super::query::Term;
 use crate::scan::simd::{SIEVE_WIDTH, Sieve};
 
-/// The sieve's bucket for terms that are too short to hash, or whose case is no single bit.
-const UNHASHED: usize = 0;
+/// The sieve's buckets for terms that are too short to hash, and whose case is no single bit.
+const SHORT: usize = 0;
+const NOT_ASCII: usize = 1;
+const UNHASHED: u8 = 1 << SHORT | 1 << NOT_ASCII;
 const BUCKETS: usize = 8;
 const HASH_BITS: u32 = 12;
 const QUEUE: usize = 256;
@@ -55,9 +57,10 @@ impl Prefilter {
             let bucket = match term.lower.first_chunk().filter(|start| start.is_ascii()) {
                 Some(&start) => {
                     filter.hashes[hash(start)] = true;
-                    1 + index % (BUCKETS - 1)
+                    2 + index % (BUCKETS - 2)
                 }
-                None => UNHASHED,
+                None if term.lower.is_ascii() => SHORT,
+                None => NOT_ASCII,
             };
             for spelling in [&term.lower, &term.upper] {
                 filter.by_first_byte[usize::from(spelling[0])] |= 1 << index;
@@ -79,7 +82,7 @@ impl Prefilter {
         self.sieve.sift(text, |start, buckets| {
             let is_known = text[start..].first_chunk().is_some_and(|&four| self.hashes[hash(four)]);
             queue[queued % QUEUE] = start;
-            queued += usize::from(u8::from(is_known) | buckets >> UNHASHED & 1);
+            queued += usize::from(u8::from(is_known) | buckets & UNHASHED != 0);
             if queued == QUEUE {
                 self.open(text, &queue, &mut visit);
                 queued = 0;

@@ -174,12 +174,14 @@ impl Reader {
             bytes.iter().all(u8::is_ascii_alphanumeric) && bytes.iter().any(u8::is_ascii_digit);
         if parts.len() == 1 || !opaque {
             for part in parts {
-                self.word(&part.chars().map(lower).collect::<String>());
+                let is_code = part.len() == 2 && part.bytes().all(|byte| byte.is_ascii_uppercase());
+                self.word(&part.chars().map(lower).collect::<String>(), is_code);
             }
         }
     }
 
-    fn word(&mut self, word: &str) {
+    /// `is_code` says that it was two capitals, as `IT` or `ON` are, and so is no stop word.
+    fn word(&mut self, word: &str, is_code: bool) {
         self.query.quantified |= matches!(word, "each" | "every" | "all" | "these" | "per");
         for key in implied_keys(word) {
             self.in_phrase = false;
@@ -189,7 +191,7 @@ impl Reader {
         let (letters, previous) = (word.chars().count(), std::mem::take(&mut self.previous));
         if word.bytes().any(|byte| byte.is_ascii_digit()) {
             self.add(Term::new(word, Ending::None));
-        } else if letters < 2 || is_stop_word(word) {
+        } else if letters < 2 || !is_code && is_stop_word(word) {
         } else if word.is_ascii() {
             let ending = if letters > 2 { Ending::English } else { Ending::None };
             let stem = english_stem(word);

@@ -21,12 +21,25 @@ const SHORT_STRING: usize = 100;
 const PHRASE_GAP: usize = 8;
 
 #[rustfmt::skip]
-const ALARM_WORDS: [&str; 16] = [
+const ALARM_WORDS: [&str; 20] = [
     "abort", "cannot", "crash", "critical", "denied", "error", "exception", "fail", "fatal",
-    "firing", "panic", "refused", "timed out", "traceback", "unable", "unhealthy",
+    "fehler", "firing", "killed", "not ok", "panic", "refused", "segmentation fault", "timed out",
+    "traceback", "unable", "unhealthy",
 ];
-static ALARMS: LazyLock<Vec<Term>> =
-    LazyLock::new(|| ALARM_WORDS.iter().map(|word| Term::new(word, Ending::English)).collect());
+const OTHER_ALARM_WORDS: [(&str, Ending); 4] = [
+    ("ошибк", Ending::Inflected),
+    ("错误", Ending::Any),
+    ("失败", Ending::Any),
+    ("エラー", Ending::Any),
+];
+static ALARMS: LazyLock<Vec<Term>> = LazyLock::new(|| {
+    let english = ALARM_WORDS.map(|word| (word, Ending::English));
+    english
+        .iter()
+        .chain(&OTHER_ALARM_WORDS)
+        .map(|&(word, ending)| Term::new(word, ending))
+        .collect()
+});
 
 /// The query's terms that only say that something failed.
 pub fn alarm_terms(query: &Query) -> u32 {

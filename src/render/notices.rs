@@ -61,7 +61,7 @@ impl Notices {
 
     /// Stands for a string or number of which no part is shown.
     pub fn blob(&self, value: &[u8]) -> Vec<u8> {
-        let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=-_".contains(byte);
+        let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=-_\\".contains(byte);
         let (kind, inside) = match value {
             [b'"', inside @ .., _] => match &inside[..inside.len().min(256)] {
                 head if head.starts_with(b"data:") => ("data URL", inside),

@@ -51,6 +51,12 @@ pub fn signature(line: &[u8]) -> Vec<u8> {
     out
 }
 
+/// The words that [`signature`] leaves out.
+pub fn numbered_words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let words = line[..line.len().min(240)].split(|byte| !byte.is_ascii_alphanumeric());
+    words.filter(|word| word.iter().any(u8::is_ascii_digit))
+}
+
 fn lines_with(text: &[u8], mut hits: &[Hit]) -> Vec<(Line, Evidence)> {
     let mut lines = Vec::new();
     while let Some(first) = hits.first() {

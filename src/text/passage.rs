@@ -170,16 +170,14 @@ impl Passage<'_> {
     }
 }
 
-/// Where the best passages start, best first. Each adds a term that those before it lack.
+/// The rarest hit of each of the best passages, best first. Each adds a term that those before lack.
 fn anchors(hits: &[Hit], offset: usize) -> Vec<usize> {
     let nearby = |first: usize| {
         let is_near = |hit: &&Hit| hit.start() < hits[first].start() + NEARBY;
-        Evidence::of(
-            &hits[first..first + hits[first..].iter().take(16).take_while(is_near).count()],
-        )
+        &hits[first..first + hits[first..].iter().take(16).take_while(is_near).count()]
     };
     let rarity = Rarity::new(hits.len() + 1, hits.chunks(1).map(Evidence::of));
-    let passages: Vec<Evidence> = (0..hits.len()).map(nearby).collect();
+    let passages: Vec<Evidence> = (0..hits.len()).map(nearby).map(Evidence::of).collect();
     let (mut anchors, mut covered) = (Vec::new(), Evidence::default());
     while anchors.len() < MOST_PASSAGES {
         let fresh = passages
@@ -191,7 +189,8 @@ fn anchors(hits: &[Hit], offset: usize) -> Vec<usize> {
         else {
             break;
         };
-        anchors.push(hits[first].start() - offset);
+        let news = |hit: &&Hit| Reverse(rarity.score(Evidence::of(&[**hit]).without(covered)));
+        anchors.extend(nearby(first).iter().min_by_key(news).map(|hit| hit.start() - offset));
         covered = covered.union(held);
     }
     anchors

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::anchors::{Anchor, signature};
+use super::anchors::{Anchor, numbered_words, signature};
 use super::{Line, Lines, Passage, count_lines};
 use crate::job::Cost;
 use crate::rank::{Syntax, within};
@@ -11,6 +11,8 @@ use crate::render::counted;
 
 /// A run of near-identical lines is collapsed from this length on.
 const SHORTEST_RUN: usize = 4;
+/// A number that was the same on this many lines in a row is expected on the next.
+const STEADY: usize = 8;
 /// How many lines one fit compares in search of runs.
 const MOST_COMPARED: usize = 20_000;
 /// How many anchors get more context than the lines next to them.
@@ -198,16 +200,27 @@ impl<'a> Selection<'a> {
     }
 
     /// The last line of the run that goes on from `first`, or `first` if that run is short.
+    /// A run ends with a line that alone departs from a steady number, such as a status code.
     fn end_of_run(
         &mut self,
         first: Line,
         signature: &[u8],
         step: impl Fn(Line) -> Option<Line>,
     ) -> Line {
-        let (mut last, mut length) = (first, 1);
+        let text = self.lines.text;
+        let numbers = |line: Line| numbered_words(&text[line.start..line.end]);
+        let mut streaks: Vec<(&[u8], usize)> = numbers(first).map(|word| (word, 1)).collect();
+        let (mut last, mut length, mut stands_out) = (first, 1, false);
         while self.compared < MOST_COMPARED
+            && !stands_out
             && let Some(next) = step(last).filter(|&next| self.signature(next) == signature)
         {
+            for (place, (streak, word)) in streaks.iter_mut().zip(numbers(next)).enumerate() {
+                let returns =
+                    || step(next).and_then(|after| numbers(after).nth(place)) == Some(streak.0);
+                stands_out |= word != streak.0 && streak.1 >= STEADY && returns();
+                *streak = (word, if word == streak.0 { streak.1 + 1 } else { 1 });
+            }
             (last, length) = (next, length + 1);
             self.compared += 1;
         }

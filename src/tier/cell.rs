@@ -41,11 +41,11 @@ impl Texture {
     pub fn of(inside: &[u8], is_atomic: bool) -> Self {
         let head = &inside[..inside.len().min(LONGEST_ADDRESS)];
         if matches!(head, [b'{' | b'[', ..]) || is_broken_into_lines(head) {
-            return Self::Prose;
+            return if is_wrapped_blob(head) { Self::Blob } else { Self::Prose };
         }
         let is_short = inside.len() <= LONGEST_ADDRESS;
-        if let Some(first_space) = memchr(b' ', head) {
-            let is_path = is_short && (is_atomic || is_spaced_path(head, first_space));
+        if memchr(b' ', head).is_some() {
+            let is_path = is_short && (is_atomic || is_spaced_path(head));
             return if is_path { Self::Token } else { Self::Prose };
         }
         let is_address = || {
@@ -66,14 +66,28 @@ impl Texture {
 }
 
 /// Starts with a folder and ends with one or with a file's extension, as `docs/My Notes.md` does.
-fn is_spaced_path(text: &[u8], first_space: usize) -> bool {
+/// In a short path to a file, the first folder may have a few words too.
+fn is_spaced_path(text: &[u8]) -> bool {
     let has_slash = |word: &[u8]| word.contains(&b'/') || word.windows(2).any(|two| two == b"\\\\");
-    let last_word = text.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
-    let has_extension = || last_word.iter().rev().take(6).skip(1).any(|&byte| byte == b'.');
-    has_slash(&text[..first_space])
+    let words = text.split(|&byte| byte == b' ');
+    let last_word = words.clone().next_back().unwrap_or_default();
+    let has_extension = last_word.iter().rev().take(6).skip(1).any(|&byte| byte == b'.');
+    let first_words = if has_extension && text.len() <= LONGEST_TOKEN { 3 } else { 1 };
+    (has_extension || has_slash(last_word))
+        && words.take(first_words).any(has_slash)
         && !is_url(text)
         && !text.iter().any(|byte| b"<\"".contains(byte))
-        && (has_slash(last_word) || has_extension())
+}
+
+/// Base64 in long lines, bare or as in a PEM file.
+fn is_wrapped_blob(head: &[u8]) -> bool {
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
+    head.starts_with(b"-----BEGIN ")
+        || head.len() > LONGEST_TOKEN
+            && head[..60].iter().all(is_base64)
+            && head[..60].iter().any(u8::is_ascii_uppercase)
+            && head[..60].iter().any(u8::is_ascii_lowercase)
+            && head.iter().all(|byte| is_base64(byte) || *byte == b'\\')
 }
 
 fn is_broken_into_lines(inside: &[u8]) -> bool {

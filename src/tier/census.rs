@@ -13,13 +13,26 @@ const MOST_HOLDERS: usize = 16;
 
 pub struct Count {
     pub value: Value,
+    digits: usize,
     pub times: usize,
     /// The first items that have the value, and where.
     pub holders: Vec<(Item, Value)>,
 }
 
-#[derive(Default)]
+/// When two values count as one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum By {
+    Text,
+    /// They open with as many digits.
+    Magnitude,
+}
+
+fn magnitude(value: &[u8]) -> usize {
+    value.iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
 pub struct Tally {
+    by: By,
     /// In order of first appearance. Empty if there were too many.
     pub counts: Vec<Count>,
     is_over: bool,
@@ -27,19 +40,31 @@ pub struct Tally {
 
 impl Tally {
     fn add(&mut self, json: Json<'_>, item: Item, value: Value) {
-        let bytes = json.bytes(value);
-        if let Some(count) =
-            self.counts.iter_mut().find(|count| same_bytes(json.bytes(count.value), bytes))
-        {
+        let (bytes, by) = (json.bytes(value), self.by);
+        let digits = if by == By::Magnitude { magnitude(bytes) } else { 0 };
+        let is_same = |count: &&mut Count| match by {
+            By::Text => same_bytes(json.bytes(count.value), bytes),
+            By::Magnitude => count.digits == digits,
+        };
+        if let Some(count) = self.counts.iter_mut().find(is_same) {
             count.times += 1;
             if count.times <= MOST_HOLDERS {
                 count.holders.push((item, value));
             }
         } else if self.counts.len() < MOST_VALUES && !self.is_over {
-            self.counts.push(Count { value, times: 1, holders: vec![(item, value)] });
+            self.counts.push(Count { value, digits, times: 1, holders: vec![(item, value)] });
         } else {
-            *self = Self { counts: Vec::new(), is_over: true };
+            (self.counts, self.is_over) = (Vec::new(), true);
         }
+    }
+
+    /// The values that at most one in `one_in` has. A magnitude must also be far above the usual.
+    pub fn rare(&self, one_in: usize) -> impl Iterator<Item = &Count> {
+        let total: usize = self.counts.iter().map(|count| count.times).sum();
+        let is_rare = move |count: &&Count| count.times * one_in <= total;
+        let usual = self.counts.iter().filter(|count| !is_rare(count)).map(|count| count.digits);
+        let least = if self.by == By::Magnitude { usual.max().unwrap_or(0) + 2 } else { 0 };
+        self.counts.iter().filter(is_rare).filter(move |count| count.digits >= least)
     }
 
     /// The value that every one of `items` has, if the field is not repeated within an item.
@@ -49,10 +74,6 @@ impl Tally {
             _ => None,
         }
     }
-
-    pub fn total(&self) -> usize {
-        self.counts.iter().map(|count| count.times).sum()
-    }
 }
 
 /// A tally for each field of `watched`, in that order.
@@ -60,24 +81,24 @@ pub fn census<'a>(
     json: Json<'a>,
     fields: &Fields<'a>,
     list: Value,
-    watched: &[usize],
+    watched: &[(usize, By)],
 ) -> Vec<Tally> {
-    let mut tallies: Vec<Tally> = watched.iter().map(|_| Tally::default()).collect();
+    let tally = |&(_, by): &(usize, By)| Tally { by, counts: Vec::new(), is_over: false };
+    let mut tallies: Vec<Tally> = watched.iter().map(tally).collect();
     if watched.is_empty() {
         return tallies;
     }
-    let (mut open, mut reader): (Vec<usize>, _) =
-        ((0..watched.len()).collect(), Reader::new(json, fields, watched));
+    let reader_of = |open: &[usize]| {
+        Reader::new(json, fields, &open.iter().map(|&place| watched[place].0).collect::<Vec<_>>())
+    };
+    let mut open: Vec<usize> = (0..watched.len()).collect();
+    let mut reader = reader_of(&open);
     for item in Item::all(json, list) {
         reader.read(item.value(), &mut |lane, value| tallies[open[lane]].add(json, item, value));
         // A field that has proved to be no category need not be read again.
         if item.index() % 64 == 63 && open.iter().any(|&place| tallies[place].is_over) {
             open.retain(|&place| !tallies[place].is_over);
-            reader = Reader::new(
-                json,
-                fields,
-                &open.iter().map(|&place| watched[place]).collect::<Vec<_>>(),
-            );
+            reader = reader_of(&open);
         }
     }
     tallies

@@ -260,7 +260,10 @@ impl Chooser<'_> {
         }
         let example = self.json.inside(profile.example);
         let is_prose = column.content == Content::Prose;
-        let repeats = |id: &[u8]| id.ends_with(example) || !is_prose && example.ends_with(id);
+        // A name such as `t1_c364vol` only wraps its id, while `job-7` says what the item is.
+        let wraps =
+            |id: &[u8]| !is_prose && example.ends_with(id) && id.len() * 3 >= example.len() * 2;
+        let repeats = |id: &[u8]| id.ends_with(example) || wraps(id);
         if id.is_some_and(|id| repeats(self.json.inside(self.profile(id).example))) {
             return 0;
         }

@@ -50,7 +50,7 @@ impl Name {
                 b"at" | b"date" | b"time" | b"timestamp" | b"ts" | b"created" | b"updated"
             ),
             is_path,
-            is_atomic: is_path || last == b"id",
+            is_atomic: is_path || matches!(last, b"id" | b"key"),
             words: count,
         }
     }

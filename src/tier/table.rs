@@ -1,9 +1,9 @@
 //! All that is known about one list before any budget is spent on it.
 
 use super::Item;
-use super::census::{Count, Tally, census};
+use super::census::{By, Count, Tally, census};
 use super::columns::{Chooser, Column, Columns};
-use super::fields::{Fields, Step};
+use super::fields::{Fields, ROOT, Step};
 use super::patterns::{FieldPath, Wish};
 use super::profile::{Content, Profile, is_empty, profile, sample_places};
 use crate::job::{Job, signed};
@@ -12,6 +12,10 @@ use crate::scan::{Child, Json, Type, Value};
 
 /// How many columns are counted over every item, besides those with a role.
 const MOST_WATCHED: usize = 20;
+/// How many columns of numbers are searched for a spike.
+const MOST_MEASURES: usize = 3;
+/// A value that is no status is rare if only one item in this many has it.
+const RARE: usize = 40;
 
 pub struct Table<'a> {
     pub json: Json<'a>,
@@ -27,6 +31,8 @@ pub struct Table<'a> {
     pub list_terms: u32,
     /// By column, for those that were counted.
     tallies: Vec<Option<Tally>>,
+    /// Those that are taken only to find what is rare.
+    searches: Vec<Tally>,
 }
 
 impl<'a> Table<'a> {
@@ -75,6 +81,7 @@ impl<'a> Table<'a> {
             is_bare,
             list_terms,
             tallies: Vec::new(),
+            searches: Vec::new(),
         }
     }
 
@@ -148,7 +155,9 @@ impl<'a> Table<'a> {
         let Columns { all, status, named, .. } = &self.columns;
         let is_countable = |&place: &usize| {
             let column = &all[place];
-            (column.looks_constant || column.is_categorical) && !self.is_dropped(place)
+            (column.looks_constant || column.is_categorical)
+                && !self.is_dropped(place)
+                && !self.is_measure(place)
         };
         let mut places: Vec<usize> = (0..all.len()).filter(is_countable).collect();
         let has_role =
@@ -159,13 +168,45 @@ impl<'a> Table<'a> {
         });
         places.sort_by_key(|&place| (!has_role(place), all[place].status < 80));
         places.truncate(MOST_WATCHED);
-        let watched: Vec<usize> = places.iter().map(|&place| all[place].field).collect();
+        let counted = places.iter().map(|&place| (all[place].field, By::Text));
+        let watched: Vec<(usize, By)> = counted.chain(self.searched()).collect();
+        let mut tallies = census(self.json, &self.fields, self.list, &watched);
+        self.searches = tallies.split_off(places.len());
         self.tallies = all.iter().map(|_| None).collect();
-        for (place, tally) in
-            places.into_iter().zip(census(self.json, &self.fields, self.list, &watched))
-        {
+        for (place, tally) in places.into_iter().zip(tallies) {
             self.tallies[place] = Some(tally);
         }
+    }
+
+    /// Where else a rare value may be: among items that are mere values, or in a measure.
+    fn searched(&self) -> Vec<(usize, By)> {
+        if self.count < RARE {
+            return Vec::new();
+        }
+        if !self.sample.iter().any(|item| self.json.is_container(item.value())) {
+            let Profile { distinct, present, .. } = self.profiles[ROOT];
+            return vec![(
+                ROOT,
+                if distinct <= 3.min(present / 2) { By::Text } else { By::Magnitude },
+            )];
+        }
+        let measures = (0..self.columns.all.len()).filter(|&place| self.is_measure(place));
+        measures
+            .take(MOST_MEASURES)
+            .map(|place| (self.column(place).field, By::Magnitude))
+            .collect()
+    }
+
+    /// Whether a column holds amounts, and not ids, times or codes to be counted.
+    fn is_measure(&self, place: usize) -> bool {
+        let column = self.column(place);
+        let field = &self.fields.all[column.field];
+        let is_code =
+            column.status > 0 || column.is_categorical && self.columns.named.contains(&place);
+        matches!(column.content, Content::Integer | Content::Fraction)
+            && self.profile(place).distinct > 3
+            && field.name.id == 0
+            && !(is_code || field.is_repeated || field.name.is_date || self.is_dropped(place))
     }
 
     pub fn tally(&self, place: usize) -> Option<&Tally> {
@@ -180,19 +221,17 @@ impl<'a> Table<'a> {
     /// The values that few items have where most agree, each with its column's status rank.
     /// A status may be rare at one in five; anything else must be far rarer.
     pub fn rare_values(&self) -> impl Iterator<Item = (i64, &Count)> {
-        (0..self.columns.all.len())
-            .filter_map(|place| Some((self.column(place), self.tally(place)?)))
-            .flat_map(move |(column, tally)| {
-                let total = tally.total();
-                let is_category = column.content != Content::Container
-                    && (column.status > 0 || tally.counts.len() <= 3);
-                let one_in = if column.status >= 80 { 5 } else { 40 };
-                let is_rare = move |count: &&Count| {
-                    is_category
-                        && count.times * one_in <= total
-                        && !is_empty(self.json.bytes(count.value))
-                };
-                tally.counts.iter().filter(is_rare).map(|count| (column.status, count))
+        let categories = (0..self.columns.all.len()).filter_map(|place| {
+            let (column, tally) = (self.column(place), self.tally(place)?);
+            let is_category = column.content != Content::Container
+                && (column.status > 0 || tally.counts.len() <= 3);
+            is_category.then_some((column.status, tally))
+        });
+        categories
+            .chain(self.searches.iter().map(|tally| (0, tally)))
+            .flat_map(|(status, tally)| {
+                tally.rare(if status >= 80 { 5 } else { RARE }).map(move |count| (status, count))
             })
+            .filter(|(_, count)| !is_empty(self.json.bytes(count.value)))
     }
 }

@@ -246,7 +246,9 @@ def test_an_id_named_after_its_list_wins_in_any_letter_case():
 
 def test_a_name_that_only_wraps_the_id_is_no_label():
     rng = random.Random(2)
-    listed = [{"id": f"c{at}x", "name": f"t1_c{at}x", "body": prose(rng, 40)} for at in range(200)]
+    listed = [
+        {"id": f"c36{at}vol", "name": f"t1_c36{at}vol", "body": prose(rng, 40)} for at in range(200)
+    ]
     assert columns_of(compact_json(dump(listed), 300)) == ["id", "body"]
 
 

@@ -149,3 +149,14 @@ def test_a_field_deep_in_a_nested_list_can_be_asked_of_every_item():
 
     output = compact_json(dump(list(map(workload, records(20)))), 700, "which images do they run")
     assert all(f"img-{3000 + at}-b" in output for at in range(20))
+
+
+def test_a_code_that_spells_a_stop_word_is_sought():
+    listed = records(300)
+    listed[170]["name"] = "IT"
+    assert dump(listed[170]) in compact_json(dump(listed), 400, '{"country": "IT"}')
+
+
+def test_a_passage_is_centred_on_its_rarest_word():
+    text = " ".join(f"bolt-{n} {'is in stock ' * 10}" for n in range(100))
+    assert "bolt-50 " in compact_json(dump({"text": text}), 60, "bolt-50")

@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from snugjson import compact_json, compact_text, expand
+from snugjson import Policy, compact_json, compact_text, expand, trim_request
 
 EXPECTED = Path(__file__).parent / "expected"
 # One digest of all the files for each format version. A line, once written, never changes.
@@ -35,6 +35,13 @@ CITIES = [
 ]
 
 
+def request(result):
+    call = {"type": "tool_use", "id": "u1", "name": "list_jobs", "input": {"job": 612}}
+    answer = {"type": "tool_result", "tool_use_id": "u1", "content": result}
+    turns = [{"role": "assistant", "content": [call]}, {"role": "user", "content": [answer]}]
+    return json.dumps({"messages": turns})
+
+
 def outputs():
     jobs = json.dumps(JOBS)
     lines = "\n".join([*map(json.dumps, JOBS[:120]), "runner restarted"])
@@ -54,6 +61,7 @@ def outputs():
         "scripts": compact_json(json.dumps(CITIES), 300, "в Твери"),
         "log": compact_text(LOG, 200),
         "one_line": compact_text(LOG.replace("\n", " "), 100, "linking"),
+        "request": trim_request(request(jobs), Policy(budget=300)).body,
         "page": expand(ISSUES, 200, fields=["title"], offset=10),
     }
 

@@ -145,6 +145,9 @@ impl Planner<'_> {
             let price =
                 price + gap_price * (1 - Cost::from(joins_before) - Cost::from(joins_after));
             let most = match (notable.is_faint, rank) {
+                _ if notable.has_failed && !self.order.is_survey && !self.rows.table.is_log() => {
+                    room * 4 / 5
+                }
                 (true, _) if !self.rows.table.is_log() => share / 2,
                 (false, 0 | 1) => share * 2,
                 _ => share,

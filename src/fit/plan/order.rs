@@ -59,7 +59,7 @@ impl Order {
                 .collect();
             places.extend(
                 more.into_iter()
-                    .chain(all.first().copied().filter(|_| !all.iter().any(varies)))
+                    .chain(all.iter().copied().filter(|_| !all.iter().any(varies)))
                     .take(least.saturating_sub(places.len())),
             );
             places

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from snugjson._pure.fit.featured import Allowance, Notable, Related, notable_items, related_items
+from snugjson._pure.fit.featured import (
+    Allowance,
+    Notable,
+    Related,
+    failures,
+    notable_items,
+    related_items,
+)
 from snugjson._pure.fit.matches import LEAST_SCORE, Matches
 from snugjson._pure.fit.piece import Piece, Place
 from snugjson._pure.fit.plan import Fate, Plan, Planner
@@ -46,8 +53,13 @@ def fit_list(fitter: Fitter, collection: Value, budget: int, place: Place) -> Pi
         room -= job.size(_summary(table, related, 0, table.count - 1)) + job.tokens(8)
 
     notable = notable_items(fitter, table, None if order.is_survey else matches, related)
-    rows = Rows(job, fitter.cells, table, _window(job, table, room, related, notable))
-    planner = Planner(job, rows, order, related, notable, room)
+    failed = failures(fitter, notable, 0 if order.is_survey else room // 4, place)
+    room -= sum(piece.price for piece in failed.values())
+    notable = [own for own in notable if own.item not in failed]
+    # The failures are planned for like the items that were asked for.
+    featured = related | failed
+    rows = Rows(job, fitter.cells, table, _window(job, table, room, featured, notable))
+    planner = Planner(job, rows, order, featured, notable, room)
     if not (plan := show_all(planner) or drop_some(planner)):
         return None
 
@@ -58,7 +70,7 @@ def fit_list(fitter: Fitter, collection: Value, budget: int, place: Place) -> Pi
         _make_whole(fitter, rows, matches, plan)
     is_main = fitter.is_main(collection)
     text = join(
-        [*_header(rows, plan, related, place), *_members(rows, plan)],
+        [*_header(rows, plan, related, failed, place), *_members(rows, plan)],
         is_object=table.is_keyed,
         one_a_line=not place.is_inline and (is_main or not table.is_bare),
     )
@@ -123,7 +135,7 @@ def _make_whole(fitter: Fitter, rows: Rows, matches: Matches, plan: Plan) -> Non
         plan.write(item.index, Fate.WHOLE, piece.text)
 
 
-def _header(rows: Rows, plan: Plan, related: Related, place: Place) -> list[bytes]:
+def _header(rows: Rows, plan: Plan, related: Related, failed: Related, place: Place) -> list[bytes]:
     """The header, if the list needs one."""
     table, others = rows.table, plan.shown - len(related)
     is_explained = not table.is_bare and (others > 0 or (bool(related) and not place.is_inline))
@@ -131,7 +143,7 @@ def _header(rows: Rows, plan: Plan, related: Related, place: Place) -> list[byte
         return []
     has_rows = not rows.as_objects and any(rows.has_columns[row] for row in plan.rows())
     names = [table.column_name(column) for column in plan.columns] if has_rows else []
-    whole = plan.fates.count(Fate.WHOLE)
+    whole = plan.fates.count(Fate.WHOLE) + sum(piece.is_whole for piece in failed.values())
     header = Header(_summary(table, related, whole, others - whole), names, plan.same, plan.counts)
     return [header.write(rows.cells.notices, table.is_keyed)]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -29,18 +30,23 @@ _MOST_SHRUNK = 5
 _MOST_RUNNERS_UP = 12
 # The most failing items that are compared, and the most notable items of all kinds.
 _MOST_NOTABLE = 200
+# The first notable items are worth their place, however faint their reason.
+_NEVER_FAINT = 2
 
 # The related items, best first, as they will be written.
 Related: TypeAlias = dict[Value, Piece]
 
 
-class Notable(NamedTuple):
+@dataclass(slots=True)
+class Notable:
     """An item that is shown for the sake of a value or two in it."""
 
     item: Value
     focus: list[Want]
     # It is worth a place only where other items are dropped.
     is_faint: bool
+    # It says that it failed, or that it is not well.
+    has_failed: bool = False
 
 
 class Allowance(NamedTuple):
@@ -70,6 +76,7 @@ class _Candidate(NamedTuple):
     rank: int
     item: Value
     focus: Want | None
+    has_failed: bool = False
 
 
 def related_items(
@@ -84,7 +91,7 @@ def related_items(
     for rank, match in enumerate(ranked):
         if match.score * 2 < best:
             break
-        frame = job.label_price(match.item.label) + job.line_break(True)
+        frame = _frame_price(fitter, match.item)
         left = (allowance.best if match.score * 5 >= best * 4 else allowance.lesser) - spent - frame
         share = divide(left, contenders - rank if rank < contenders else 2)
         least = max(allowance.least, job.tokens(120)) if rank else allowance.least
@@ -113,13 +120,35 @@ def notable_items(
     # The fifth of a kind comes after the first of every other.
     candidates.sort(key=lambda it: (it.turn > 3, it.kind, it.turn, it.rank))
     notable: dict[Value, Notable] = {}
-    for kind, _, _, item, focus in candidates:
+    for kind, _, _, item, focus, has_failed in candidates:
         if item in related or (related and kind is _Class.FAINT):
             continue
-        own = notable.setdefault(item, Notable(item, [], kind is _Class.FAINT))
+        is_faint = kind is _Class.FAINT and len(notable) >= _NEVER_FAINT
+        own = notable.setdefault(item, Notable(item, [], is_faint))
+        own.has_failed |= has_failed
         if focus and len(own.focus) < 2:
             own.focus.append(focus)
     return list(notable.values())[:_MOST_NOTABLE]
+
+
+def failures(fitter: Fitter, notable: list[Notable], share: int, place: Place) -> Related:
+    """The failed items, each fitted like a related one, so that it shows why it failed.
+
+    That is done only if `share` has enough for every one of them.
+    """
+    failed = [own.item for own in notable if own.has_failed]
+    each = share // max(len(failed), 1)
+    pieces: Related = {}
+    for item in failed if each >= fitter.job.tokens(60) else ():
+        frame = _frame_price(fitter, item)
+        room = each - frame
+        if piece := fitter.whole(item, room) or fitter.shrink(item, room, place.item()):
+            pieces[item] = piece._replace(price=piece.price + frame)
+    return pieces
+
+
+def _frame_price(fitter: Fitter, item: Value) -> int:
+    return fitter.job.label_price(item.label) + fitter.job.line_break(True)
 
 
 def _runners_up(matches: Matches, related: int) -> Iterator[_Candidate]:
@@ -134,7 +163,8 @@ def _rare(table: Table) -> Iterator[_Candidate]:
     for status, count in table.rare_values():
         kind = _Class.FAILING if status >= 80 else _Class.FAINT
         for turn, (item, value) in enumerate(count.holders):
-            yield _Candidate(kind, turn, count.times - status, item, Want(value.start, WIDE + 1))
+            focus, has_failed = Want(value.start, WIDE + 1), status >= 80 and value.text == b"false"
+            yield _Candidate(kind, turn, count.times - status, item, focus, has_failed)
 
 
 def _failing(fitter: Fitter, table: Table) -> Iterator[_Candidate]:
@@ -147,8 +177,13 @@ def _failing(fitter: Fitter, table: Table) -> Iterator[_Candidate]:
         # Outside a log, a failure in passing is only a subject, such as a bug's title.
         if not is_verdict and not table.is_log:
             continue
-        what = signature(fitter.text, hit.start, min(match.item.end, hit.start + 100))
+        rest = fitter.text[hit.start : min(match.item.end, hit.start + 100)]
+        # What follows says which failure it is, unless so many have it that they are one kind.
+        if not table.is_log and match.score < 2 * UNIQUE:
+            rest = rest.partition(b'"')[0]
+        what = signature(rest, 0, len(rest))
         is_a_value = fitter.text.startswith(b'"', hit.end)
         kind = _Class.FAILING if is_verdict and (table.is_log or is_a_value) else _Class.FAINT
-        yield _Candidate(kind, turns[what], -match.score, match.item, Want.around(hit))
+        has_failed = kind is _Class.FAILING
+        yield _Candidate(kind, turns[what], -match.score, match.item, Want.around(hit), has_failed)
         turns[what] += 1

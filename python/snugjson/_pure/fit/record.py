@@ -45,9 +45,11 @@ class _Record:
         self._nodes = nodes
         self._root = nodes[0]
         self._place = place
+        self._budget = budget
         self.left = budget
         # The root is a list, whose items get a line each.
         self._is_list = is_collection(self._root.value)
+        self._is_envelope = fitter.holds_main(self._root.value) and not self._is_list
         # The prices of the notices for a partly shown object and array.
         self._fields_notice = job.size(notices.hidden_fields(10)) + (not job.in_tokens)
         self._items_notice = job.price(notices.dropped(10))
@@ -59,6 +61,9 @@ class _Record:
             if node.shape is not Shape.OPENED and node.path.wish is not Wish.DROP
         ]
         fields.sort(key=lambda node: -node.priority)
+        if self._is_envelope:
+            self._take_modest_envelope(fields)
+            fields = [node for node in fields if not node.is_shown]
         small = [node for node in fields if node.shape is Shape.SMALL]
         large = [node for node in fields if node.shape is Shape.LARGE]
         minor_weight = self._take_essential(small, has_large=bool(large))
@@ -75,13 +80,23 @@ class _Record:
             weights -= weight
         self._take(fields, 0)
 
+    def _take_modest_envelope(self, fields: list[Node]) -> None:
+        """Shows all that lies beside the main list whole, if that takes little of the budget."""
+        beside = [node for node in fields if not self._fitter.holds_main(node.value)]
+        length = sum(node.value.end - node.value.label_start for node in beside)
+        if self._fitter.job.guess(length) * 4 > self.left:
+            return
+        for node in beside:
+            frame = self._frame_price(node)
+            if piece := self._fitter.whole(node.value, self.left - frame):
+                self._show(node, frame, piece)
+
     def _take_essential(self, small: list[Node], *, has_large: bool) -> int:
         """Shows the envelope's own fields, and whatever identifies or answers.
 
         They come before any large value. Returns the weight of the other small fields.
         """
-        budget = self.left
-        is_envelope = self._fitter.holds_main(self._root.value) and not self._is_list
+        budget, is_envelope = self._budget, self._is_envelope
         essential = [
             node for node in small if node.priority > PLAIN + 10 or (is_envelope and not node.depth)
         ]

@@ -120,6 +120,12 @@ def _prioritise(fitter: Fitter, nodes: list[Node]) -> None:
     hits = within(fitter.found.matches, root.value.start, root.value.end)
     alarms = within(fitter.found.alarms, root.value.start, root.value.end)
     key_scores, value_scores = _scores(fitter, nodes) if hits else ({}, {})
+
+    def has_verdict(start: int, end: int) -> bool:
+        return any(hit.traits & EXACT for hit in within(alarms, start, end))
+
+    # Those that are, or lie inside, a field such as `errors`.
+    telling_failure: set[Node] = set()
     # What the keys above a node's children, and the small values among them, say for each child.
     inherited = {root: 0}
     for parent in nodes:
@@ -130,19 +136,18 @@ def _prioritise(fitter: Fitter, nodes: list[Node]) -> None:
         beside = max((value_scores.get(it, 0) for it in smalls if parent is not root), default=0)
         for node in parent.children:
             value = node.value
+            if parent in telling_failure or has_verdict(value.label_start, value.start):
+                telling_failure.add(node)
             if node.shape is Shape.OPENED:
                 inherited[node] = above
                 continue
             is_list = node.shape is Shape.LARGE and value.is_container
-            is_failure = any(
-                it.traits & EXACT for it in within(alarms, value.label_start, value.end)
-            )
             node.relevance = (
                 key_scores.get(node, 0) // 2
                 + value_scores.get(node, 0) // 3
                 + above // 4
                 + (0 if is_list else beside // 8)
-                + 30 * is_failure
+                + (60 if node in telling_failure else 30 * has_verdict(value.start, value.end))
                 + 100 * PLAIN * (node.path.wish is Wish.KEEP)
             )
             node.priority = PLAIN + node.relevance + _merit(value, node.shape) - 14 * node.depth
@@ -186,11 +191,12 @@ def _scores(fitter: Fitter, nodes: list[Node]) -> tuple[dict[Node, int], dict[No
 def _merit(value: Value, shape: Shape) -> int:
     """What a field is worth with no query, next to a plain one."""
     name = Name.of(value.key)
+    by_name = max(name.id, name.label, name.status) * 2 // 5
     if name.is_paging:
-        by_content = 45
-    elif value.length <= 4 and value.text in EMPTY:
+        return by_name + 50
+    if value.length <= 4 and value.text in EMPTY:
         by_content = -35
     else:
         by_content = _MERIT_BY_CONTENT.get(Content.of(value, name.is_atomic), 0)
     length = min(value.length, _SMALL_STRING) // 10 if shape is Shape.SMALL else 10
-    return by_content + max(name.id, name.label, name.status) * 2 // 5 - length
+    return by_content + by_name - length

@@ -26,6 +26,7 @@ _CHUNK = re.compile(
 # A joiner, unless it is a number's point, or a hump.
 _PART_BREAK = re.compile(rf"(?!(?<=[0-9])\.[0-9])[{_JOINERS}]|(?<=[a-z])(?=[A-Z])")
 _DIGIT = re.compile("[0-9]")
+_CODE = re.compile("[A-Z]{2}")
 
 _QUANTIFIERS = frozenset({"each", "every", "all", "these", "per"})
 # Each with the shortest stem that it may leave.
@@ -145,16 +146,17 @@ class _Reader:
             if chunk.encode().isalnum() and _DIGIT.search(chunk):
                 return
         for part in parts:
-            self._word(lower(part))
+            self._word(lower(part), is_code=_CODE.fullmatch(part) is not None)
 
-    def _word(self, word: str) -> None:
+    def _word(self, word: str, *, is_code: bool) -> None:
+        """`is_code` says that it was two capitals, as `IT` or `ON` are, and so is no stop word."""
         self.quantified |= word in _QUANTIFIERS
         for key in _IMPLIED_KEYS.get(word, ()):
             self._add_alone(Term(key.encode(), Ending.ENGLISH, implied=True))
         letters, previous, self._previous = len(word), self._previous, ""
         if _DIGIT.search(word):
             self._add(Term(word.encode(), Ending.NONE))
-        elif letters < 2 or word in _STOP_WORDS:
+        elif letters < 2 or (word in _STOP_WORDS and not is_code):
             return
         elif word.isascii():
             ending = Ending.ENGLISH if letters > 2 else Ending.NONE

@@ -37,10 +37,15 @@ _SHORT_STRING = 100
 _PHRASE_GAP = 8
 
 _ALARM_WORDS = (
-    *b"abort cannot crash critical denied error exception fail fatal firing panic refused".split(),
-    *(b"timed out", b"traceback", b"unable", b"unhealthy"),
+    *b"abort cannot crash critical denied error exception fail fatal fehler firing killed".split(),
+    *(b"not ok", b"panic", b"refused", b"segmentation fault", b"timed out", b"traceback"),
+    *(b"unable", b"unhealthy"),
 )
-_ALARMS = [Term(word, Ending.ENGLISH) for word in _ALARM_WORDS]
+_ALARMS = [
+    *(Term(word, Ending.ENGLISH) for word in _ALARM_WORDS),
+    Term("ошибк".encode(), Ending.INFLECTED),
+    *(Term(word.encode(), Ending.ANY) for word in ("错误", "失败", "エラー")),
+]
 _INFLECTIONS = frozenset(b"s es d ed ing".split())
 _DERIVATIONS = frozenset(
     b"e y ies ied er ers or ors ion ions ation ure ures ment ings al ly stamp".split()

@@ -19,7 +19,7 @@ _LONGEST_RUN = 63
 _BLOB_KINDS = (
     (b"data URL", re.compile(rb"data:")),
     (b"hex", re.compile(rb"[0-9A-Fa-f]*+\Z")),
-    (b"base64", re.compile(rb"[A-Za-z+/=_-]*+[0-9][A-Za-z0-9+/=_-]*+\Z")),
+    (b"base64", re.compile(rb"[A-Za-z+/=\\_-]*+[0-9][A-Za-z0-9+/=\\_-]*+\Z")),
 )
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-_NUMBERED_WORD_OR_BLANK = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[0-9][A-Za-z0-9]*+|[ \t\n\f\r]++")
+_NUMBERED_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[0-9][A-Za-z0-9]*+")
+_NUMBERED_WORD_OR_BLANK = re.compile(_NUMBERED_WORD.pattern + rb"|[ \t\n\f\r]++")
 
 
 class Line(NamedTuple):
@@ -34,3 +35,8 @@ def signature(text: bytes, start: int, end: int) -> bytes:
     Lines with one signature are near-identical.
     """
     return _NUMBERED_WORD_OR_BLANK.sub(b"", text[start : min(end, start + 240)])
+
+
+def numbered_words(text: bytes, start: int, end: int) -> list[bytes]:
+    """The words that `signature` leaves out."""
+    return _NUMBERED_WORD.findall(text[start : min(end, start + 240)])

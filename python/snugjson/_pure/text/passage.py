@@ -130,15 +130,21 @@ class Passage(NamedTuple):
 
 
 def _anchors(hits: list[Hit]) -> list[int]:
-    """Where the best passages start, best first. Each adds a term that those before it lack."""
+    """The rarest hit of each of the best passages, best first.
+
+    Each adds a term that those before it lack.
+    """
+
+    def nearby(first: int) -> list[Hit]:
+        return [hit for hit in hits[first : first + 16] if hit.start < hits[first].start + _NEARBY]
+
     rarity = Rarity(len(hits) + 1, (evidence_of([hit]) for hit in hits))
-    passages = [
-        evidence_of(near for near in hits[first : first + 16] if near.start < hit.start + _NEARBY)
-        for first, hit in enumerate(hits)
-    ]
+    passages = [evidence_of(nearby(first)) for first in range(len(hits))]
     anchors: list[int] = []
     while len(anchors) < _MOST_PASSAGES and any(passages):
         best = max(filter(None, passages), key=rarity.score)
-        anchors.append(hits[passages.index(best)].start)
+        own = nearby(passages.index(best))
+        news = [rarity.score(evidence_of([hit]) & best) for hit in own]
+        anchors.append(own[news.index(max(news))].start)
         passages = [held & ~best for held in passages]
     return anchors

@@ -9,7 +9,7 @@ from snugjson._pure.job import divide
 from snugjson._pure.rank.search import Syntax, within
 from snugjson._pure.render.notices import counted
 from snugjson._pure.text.anchors import Anchor
-from snugjson._pure.text.line import Line, count_lines, signature
+from snugjson._pure.text.line import Line, count_lines, numbered_words, signature
 from snugjson._pure.text.passage import Passage
 
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # A run of near-identical lines is collapsed from this length on.
 _SHORTEST_RUN = 4
+# A number that was the same on this many lines in a row is expected on the next.
+_STEADY = 8
 # How many lines one fit compares in search of runs.
 _MOST_COMPARED = 20_000
 # How many anchors get more context than the lines next to them.
@@ -167,13 +169,26 @@ class Selection:
             end.line = line.neighbour(text, end.downward) if goes_on else None
 
     def _end_of_run(self, first: Line, end: _End) -> Line:
-        """The last line of the run that goes on from `first`, or `first` if that run is short."""
-        last, length = first, 1
+        """The last line of the run that goes on from `first`, or `first` if that run is short.
+
+        A run ends with a line that alone departs from a steady number, such as a status code.
+        """
+        text = self._text
+        streaks = [(word, 1) for word in numbered_words(text, *first)]
+        last, length, stands_out = first, 1, False
         while (
             self._compared < _MOST_COMPARED
-            and (following := last.neighbour(self._text, end.downward))
-            and signature(self._text, *following) == end.signature
+            and not stands_out
+            and (following := last.neighbour(text, end.downward))
+            and signature(text, *following) == end.signature
         ):
+            for place, word in enumerate(numbered_words(text, *following)[: len(streaks)]):
+                usual, times = streaks[place]
+                streaks[place] = (word, times + 1 if word == usual else 1)
+                if word != usual and times >= _STEADY:
+                    after = following.neighbour(text, end.downward)
+                    returned = numbered_words(text, *after) if after else []
+                    stands_out |= returned[place : place + 1] == [usual]
             last, length = following, length + 1
             self._compared += 1
         run = Line(min(first.start, last.start), max(first.end, last.end))

@@ -19,6 +19,7 @@ NARROW = 40
 # The longest URL or path, and the longest other unbroken string that is not a blob.
 _LONGEST_ADDRESS = 2048
 _LONGEST_TOKEN = 256
+_WRAPPED_BASE64 = re.compile(rb"[A-Za-z0-9+/=]{60}[A-Za-z0-9+/=\\]*+")
 _DATE = re.compile(rb"[12]...-[01].-[0-3].")
 
 
@@ -37,7 +38,7 @@ class Texture(Enum):
         """Judges the inside of a string. `is_atomic` says that its key calls it a path or id."""
         head = inside[:_LONGEST_ADDRESS]
         if head.startswith((b"{", b"[")) or b"\\n" in mask(head):
-            return Texture.PROSE
+            return Texture.BLOB if _is_wrapped_blob(head) else Texture.PROSE
         is_short = len(inside) <= _LONGEST_ADDRESS
         if b" " in head:
             is_path = is_short and (is_atomic or _is_spaced_path(head))
@@ -65,13 +66,26 @@ def is_date(inside: bytes) -> bool:
 
 
 def _is_spaced_path(text: bytes) -> bool:
-    """Starts with a folder and ends with one or with an extension, as `docs/My Notes.md` does."""
-    first_word, last_word = text.partition(b" ")[0], text.rpartition(b" ")[2]
+    """Starts with a folder and ends with one or with an extension, as `docs/My Notes.md` does.
+
+    In a short path to a file, the first folder may have a few words too.
+    """
+    last_word = text.rpartition(b" ")[2]
+    has_extension = b"." in last_word[-6:-1]
+    first_words = 3 if has_extension and len(text) <= _LONGEST_TOKEN else 1
     return (
-        _has_slash(first_word)
+        (has_extension or _has_slash(last_word))
+        and any(map(_has_slash, text.split(b" ", first_words)[:first_words]))
         and not (is_url(text) or b"<" in text or b'"' in text)
-        and (_has_slash(last_word) or b"." in last_word[-6:-1])
     )
+
+
+def _is_wrapped_blob(head: bytes) -> bool:
+    """Base64 in long lines, bare or as in a PEM file."""
+    if head.startswith(b"-----BEGIN "):
+        return True
+    is_mixed = head[:60].lower() != head[:60] != head[:60].upper()
+    return len(head) > _LONGEST_TOKEN and is_mixed and _WRAPPED_BASE64.fullmatch(head) is not None
 
 
 def _has_slash(word: bytes) -> bool:

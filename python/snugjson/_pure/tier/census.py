@@ -18,7 +18,7 @@ _MOST_VALUES = 12
 _MOST_HOLDERS = 16
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Count:
     value: Value
     times: int
@@ -30,15 +30,34 @@ class Count:
 Tally: TypeAlias = list[Count]
 
 
-def census(grid: Grid, field: Field) -> Tally:
-    counts: dict[bytes, Count] = {}
+def _magnitude(value: Value) -> int:
+    """How many digits it opens with."""
+    return value.length - len(value.text.lstrip(b"0123456789"))
+
+
+def census(grid: Grid, field: Field, *, by_magnitude: bool = False) -> Tally:
+    counts: dict[bytes | int, Count] = {}
     for item, values in zip(grid.items, grid.cells(field), strict=True):
         for value in values:
-            if not (count := counts.get(text := value.text)):
+            key = _magnitude(value) if by_magnitude else value.text
+            if not (count := counts.get(key)):
                 if len(counts) == _MOST_VALUES:
                     return []
-                count = counts[text] = Count(value, 0, [])
+                count = counts[key] = Count(value, 0, [])
             count.times += 1
             if count.times <= _MOST_HOLDERS:
                 count.holders.append((item, value))
     return list(counts.values())
+
+
+def rare(tally: Tally, one_in: int) -> Tally:
+    """The values that at most one in `one_in` has."""
+    total = sum(count.times for count in tally)
+    return [count for count in tally if count.times * one_in <= total]
+
+
+def spikes(tally: Tally, one_in: int) -> Tally:
+    """Of a tally by magnitude, those that are rare and far above the usual."""
+    few = rare(tally, one_in)
+    usual = max((_magnitude(count.value) for count in tally if count not in few), default=0)
+    return [count for count in few if _magnitude(count.value) >= usual + 2]

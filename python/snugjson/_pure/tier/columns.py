@@ -213,7 +213,9 @@ class Chooser:
         speaks = self.is_keyed
         if id_column:
             own, own_id = profile.example.inside, id_column.profile.example.inside
-            if own_id.endswith(own) or (not is_prose and own.endswith(own_id)):
+            # A name such as `t1_c364vol` only wraps its id, while `job-7` says what the item is.
+            wraps = not is_prose and own.endswith(own_id) and len(own_id) * 3 >= len(own) * 2
+            if wraps or own_id.endswith(own):
                 return 0
             id_name = id_column.field.name
             speaks = id_column.is_unique and (id_name.label > 0 or id_name.is_path)

@@ -89,7 +89,7 @@ def _judge(key: bytes) -> Name:
         is_paging=not _PAGING.isdisjoint(parts),
         is_date=last in _DATES,
         is_path=last in _PATHS,
-        is_atomic=last in _PATHS or last == b"id",
+        is_atomic=last in _PATHS or last in (b"id", b"key"),
         words=len(parts),
     )
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from snugjson._pure.job import Job
 from snugjson._pure.rank import evidence_of, terms_with
 from snugjson._pure.rank.search import ANYWHERE, Hit, within
 from snugjson._pure.scan.document import Value
-from snugjson._pure.tier.census import Count, Tally, census
+from snugjson._pure.tier.census import Count, Tally, census, rare, spikes
 from snugjson._pure.tier.columns import Chooser, Column
 from snugjson._pure.tier.fields import Fields, Step
 from snugjson._pure.tier.grid import Grid
@@ -17,6 +15,10 @@ from snugjson._pure.tier.profile import EMPTY, Content, profile, sample_places
 
 # How many columns are counted over every item.
 _MOST_WATCHED = 20
+# How many columns of numbers are searched for a spike.
+_MOST_MEASURES = 3
+# A value that is no status is rare if only one item in this many has it.
+_RARE = 40
 
 
 def has_fields(item: Value) -> bool:
@@ -36,9 +38,10 @@ class Table:
         # The query's terms in the list's own key.
         self.list_terms = terms_with(evidence_of(in_key), ANYWHERE)
         self._fields = Fields(job.patterns, path.item())
+        self._profiles = profile(self._fields, self.sample, hits)
         self.columns = Chooser(
             self.sample,
-            profile(self._fields, self.sample, hits),
+            self._profiles,
             collection.key,
             self.list_terms,
             max(sum(item.is_container for item in self.sample), 1),
@@ -84,7 +87,7 @@ class Table:
             column
             for column in self.columns.all
             if (column.looks_constant or column.is_categorical)
-            and not column.is_dropped
+            and not (column.is_dropped or self._is_measure(column))
             # Looking into nested lists costs a pass over most of the text: only a status repays it.
             and (column.status >= 80 or not column.field.is_repeated)
         ]
@@ -98,17 +101,43 @@ class Table:
         is_constant = column.looks_constant and len(tally) == 1 and tally[0].times == self.count
         return tally[0].value if is_constant else None
 
-    def rare_values(self) -> Iterator[tuple[int, Count]]:
+    def rare_values(self) -> list[tuple[int, Count]]:
         """The values that few items have where most agree, each with its column's status rank.
 
         A status may be rare at one in five; anything else must be far rarer.
         """
-        for column in self.columns.all:
-            tally = self.tallies.get(column, [])
-            if column.content is Content.CONTAINER or (not column.status and len(tally) > 3):
-                continue
-            total = sum(count.times for count in tally)
-            one_in = 5 if column.status >= 80 else 40
-            for count in tally:
-                if count.times * one_in <= total and count.value.text not in EMPTY:
-                    yield column.status, count
+        found = [
+            (column.status, count)
+            for column in self.columns.all
+            if column.content is not Content.CONTAINER
+            and (tally := self.tallies.get(column))
+            and (column.status > 0 or len(tally) <= 3)
+            for count in rare(tally, 5 if column.status >= 80 else _RARE)
+        ]
+        found += [(0, count) for count in self._other_rare_values()]
+        return [(status, count) for status, count in found if count.value.text not in EMPTY]
+
+    def _other_rare_values(self) -> Tally:
+        """Those among items that are mere values, and the spikes in a few measures."""
+        if self.count < _RARE:
+            return []
+        grid, root = Grid(self.items), self._fields.root
+        if any(item.is_container for item in self.sample):
+            fields = [column.field for column in self.columns.all if self._is_measure(column)]
+        elif self._profiles[root].distinct <= min(3, self._profiles[root].present // 2):
+            return rare(census(grid, root), _RARE)
+        else:
+            fields = [root]
+        tallies = (census(grid, field, by_magnitude=True) for field in fields[:_MOST_MEASURES])
+        return [count for tally in tallies for count in spikes(tally, _RARE)]
+
+    def _is_measure(self, column: Column) -> bool:
+        """Whether a column holds amounts, and not ids, times or codes to be counted."""
+        field = column.field
+        is_code = column.status > 0 or (column.is_categorical and column in self.columns.named)
+        return (
+            column.content in (Content.INTEGER, Content.FRACTION)
+            and column.profile.distinct > 3
+            and not field.name.id
+            and not (is_code or field.is_repeated or field.name.is_date or column.is_dropped)
+        )

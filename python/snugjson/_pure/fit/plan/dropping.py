@@ -84,7 +84,9 @@ def _keep_notable(planner: Planner, plan: Plan, gap_price: int) -> None:
         written = planner.with_own_keys(notable, plan.columns)
         price = written[1] if written else rows.price(row, plan.columns, WIDE)
         price += gap_price * (1 - needs_no_gap(index - 1) - needs_no_gap(index + 1))
-        if notable.is_faint:
+        if notable.has_failed and not planner.order.is_survey and not table.is_log:
+            most = divide(planner.room * 4, 5)
+        elif notable.is_faint:
             most = share if table.is_log else divide(share, 2)
         else:
             most = share * 2 if rank < 2 else share

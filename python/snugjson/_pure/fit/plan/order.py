@@ -45,7 +45,7 @@ class Order:
     def _core(self, *wanted: Column | None, least: int = 1) -> list[Column]:
         """A row has at least one cell, and two if that is all it takes to be more than a name."""
         core = [column for column in self._distinct(*wanted) if column in self._varying]
-        more = [column for column in self._varying or self.all[:1] if column not in core]
+        more = [column for column in self._varying or self.all if column not in core]
         return core + more[: max(least - len(core), 0)]
 
     @property
