@@ -29,6 +29,8 @@ pub struct Notable {
     pub is_faint: bool,
     /// It says that it failed, or that it is not well.
     pub has_failed: bool,
+    /// The query matches it.
+    pub is_match: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,17 +67,13 @@ impl Fitter<'_> {
     /// The best matches, each whole if it fits and else shrunk from inside.
     pub(super) fn related(
         &self,
-        ranked: &[Match],
+        matches: &Matches,
         allowance: Allowance,
         place: &Place,
     ) -> Vec<(Item, Piece)> {
-        let (job, place) = (self.job, place.item());
+        let (job, place, ranked) = (self.job, place.item(), &matches.ranked);
         let Some(best) = ranked.first().map(|best| best.score) else { return Vec::new() };
-        let equals = ranked
-            .iter()
-            .take(MOST_CONTENDERS)
-            .take_while(|found| found.score * 5 >= best * 4)
-            .count();
+        let equals = matches.equals().min(MOST_CONTENDERS);
         let contenders = signed(equals).min(allowance.best / job.tokens(150)).max(1);
         let (mut related, mut spent) = (Vec::new(), 0);
         for (rank, found) in (0..).zip(ranked.iter().take_while(|found| found.score * 2 >= best)) {
@@ -112,7 +110,7 @@ impl Fitter<'_> {
                 turn,
                 rank: signed(count.times) - status,
                 item,
-                focus: Some(Want::value(value, WIDE + 1)),
+                focus: Some(Want::value(table.telling_part(item, value), WIDE + 1)),
                 has_failed: status >= 80 && self.json.bytes(value) == b"false",
             }));
         }
@@ -131,7 +129,13 @@ impl Fitter<'_> {
             let place = *places.entry(item.index()).or_insert(notable.len());
             if place == notable.len() {
                 let is_faint = class == Class::Faint && place >= NEVER_FAINT;
-                notable.push(Notable { item, focus: Vec::new(), is_faint, has_failed });
+                notable.push(Notable {
+                    item,
+                    focus: Vec::new(),
+                    is_faint,
+                    has_failed,
+                    is_match: class == Class::Match,
+                });
             }
             if let Some(notable) = notable.get_mut(place) {
                 notable.has_failed |= has_failed;

@@ -24,8 +24,9 @@ impl Fitter<'_> {
         let order = Order::new(&table, is_survey);
 
         let allowance = self.allowance(&table, &matches, &order, budget);
-        let mut related = self.related(&matches.ranked, allowance, place);
-        let summary = summary(&table, &related, 0, table.count - 1);
+        let mut related = self.related(&matches, allowance, place);
+        let equals = matches.equals();
+        let summary = summary(&table, &related, equals, 0, table.count - 1);
         let header_price =
             if table.is_bare { 0 } else { job.size(summary.as_bytes()) + job.tokens(8) };
         let mut room = budget
@@ -41,7 +42,7 @@ impl Fitter<'_> {
         room -= related[asked..].iter().map(|(_, piece)| piece.price).sum::<Cost>();
         let items = self.window(&table, room, &related, &notable);
         let places = order.shortlist(job, &table, room);
-        let grid = Grid::new(&table, items, &places);
+        let grid = Grid::for_rows(&table, items, &places);
         let rows = Rows::new(job, self.cells(), &table, &grid);
         let planner = Planner {
             job,
@@ -65,7 +66,7 @@ impl Fitter<'_> {
         if plan.left * 5 > budget && plan.shown() == table.count {
             self.make_whole(&rows, &matches, &mut plan);
         }
-        let text = self.write(&rows, &plan, &related, asked, place);
+        let text = self.write(&rows, &plan, &related, asked, equals, place);
         let shown = if self.main == Some(list) { plan.shown() } else { 0 };
         Some(Piece { text, price: budget - plan.left, is_whole: false, shown })
     }
@@ -103,8 +104,7 @@ impl Fitter<'_> {
             return Allowance { best: 0, lesser: 0, least: 1 };
         };
         let places = order.identity(table);
-        let id = table.columns.id.filter(|id| !places.contains(id));
-        let grid = Grid::new(table, table.sample.clone(), &[&places, id.as_slice()].concat());
+        let grid = Grid::for_rows(table, table.sample.clone(), &places);
         let rows = Rows::new(self.job, self.cells(), table, &grid);
         let columns: Vec<Shown> =
             places.iter().map(|&place| Shown { place, limit: WIDE }).collect();
@@ -164,6 +164,7 @@ impl Fitter<'_> {
         plan: &Plan,
         featured: &[(Item, Piece)],
         asked: usize,
+        equals: usize,
         place: &Place,
     ) -> Vec<u8> {
         let (table, (related, failures)) = (rows.table, featured.split_at(asked));
@@ -181,7 +182,13 @@ impl Fitter<'_> {
             let whole = plan.fates.iter().filter(|fate| matches!(fate, Fate::Whole)).count()
                 + failures.iter().filter(|(_, piece)| piece.is_whole).count();
             let header = Header {
-                summary: summary(table, related, whole, plan.shown() - related.len() - whole),
+                summary: summary(
+                    table,
+                    related,
+                    equals,
+                    whole,
+                    plan.shown() - related.len() - whole,
+                ),
                 columns: plan
                     .columns
                     .iter()
@@ -233,6 +240,7 @@ impl Fitter<'_> {
 fn summary(
     table: &Table<'_>,
     related: &[(Item, Piece)],
+    equals: usize,
     others_whole: usize,
     short: usize,
 ) -> String {
@@ -242,7 +250,11 @@ fn summary(
     let mut parts = Vec::new();
     for (count, state) in [(whole, "whole"), (related.len() - whole, "shortened")] {
         if count > 0 {
-            let what = if parts.is_empty() { " related to the call" } else { "" };
+            let what = match (parts.is_empty(), equals > related.len()) {
+                (false, _) => String::new(),
+                (true, false) => " related to the call".to_owned(),
+                (true, true) => format!(" of {equals} related to the call"),
+            };
             parts.push(format!("{count}{what} {} {state}", verb(count, "is", "are")));
         }
     }

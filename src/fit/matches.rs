@@ -103,6 +103,11 @@ impl Matches {
         self.ranked[..examined].sort_by_key(|found| Reverse(found.score));
     }
 
+    /// How many match about as well as the best.
+    pub fn equals(&self) -> usize {
+        self.ranked.iter().take_while(|found| found.score * 5 >= self.ranked[0].score * 4).count()
+    }
+
     /// Whether the query asks for a field of every item, and not for one item.
     pub fn is_survey(&self, table: &Table<'_>, query: &Query) -> bool {
         let Some(&named) = table.columns.named.first() else { return false };

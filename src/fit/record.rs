@@ -109,7 +109,7 @@ impl Record<'_> {
         let unshared = |id: &usize| !shares.iter().any(|(shared, _)| shared == id);
         // A large value that gets no share is at least named, so that it can be asked for.
         let stubs = large.iter().copied().filter(|id| unshared(id) && self.nodes[*id].depth == 0);
-        self.take(&stubs.collect::<Vec<_>>(), self.left * 7 / 8);
+        self.take(&stubs.collect::<Vec<_>>(), self.left * 3 / 4);
         let floor = self.left * weights / (weights + minor_weight).max(1);
         self.take(&fields.iter().copied().filter(unshared).collect::<Vec<_>>(), floor);
         for &(id, weight) in &shares {
@@ -219,8 +219,13 @@ impl Record<'_> {
                 continue;
             }
             let frame = self.frame_price(id);
-            // What the caller asked to keep may take what was meant for others.
-            let room = self.left - frame - if node.path.wish == Wish::Keep { 0 } else { floor };
+            // What the caller asked to keep may take what was meant for others, and a cursor half.
+            let floor = match node.path.wish {
+                Wish::Keep => 0,
+                _ if node.is_paging => floor / 2,
+                _ => floor,
+            };
+            let room = self.left - frame - floor;
             let piece = match node.shape {
                 Shape::Small => self.fitter.whole(node.child.value, room),
                 Shape::Large | Shape::Opened => self.fitter.stub(node.child.value, room),

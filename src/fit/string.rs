@@ -30,9 +30,9 @@ impl Fitter<'_> {
                 );
             }
             let passage = Passage { text: inside, syntax: Syntax::Json };
-            let (excerpt, _) =
+            let excerpt =
                 passage.excerpt(self.job, &hits, value.start() + 1, budget - self.job.tokens(1))?;
-            Some([b"\"", &excerpt[..], b"\""].concat())
+            Some([b"\"", &excerpt.text[..], b"\""].concat())
         })?;
         Some(Piece { price: self.job.price(&text), text, is_whole: false, shown: 0 })
     }

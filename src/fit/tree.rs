@@ -42,6 +42,7 @@ pub struct Node {
     pub priority: i64,
     /// The part of the priority that is owed to the query or to a failure.
     pub relevance: i64,
+    pub is_paging: bool,
     /// What a small or large node shows.
     pub piece: Option<Piece>,
     /// How many of an opened node's children are shown.
@@ -66,6 +67,7 @@ impl Fitter<'_> {
             depth,
             priority: 0,
             relevance: 0,
+            is_paging: false,
             piece: None,
             visible: 0,
         };
@@ -187,10 +189,13 @@ impl Fitter<'_> {
         for (id, node) in
             nodes.iter_mut().enumerate().skip(1).filter(|(_, node)| node.shape != Shape::Opened)
         {
-            let by_failure = if tells_failure[id] {
-                60
-            } else {
-                30 * i64::from(has_verdict(node.child.range()))
+            let by_failure = match has_verdict(node.child.value.range()) {
+                // It is a log, such as `stderr`, which needs room for its error to be of use.
+                true if node.shape == Shape::Large && !self.json.is_container(node.child.value) => {
+                    150
+                }
+                _ if tells_failure[id] => 60,
+                in_value => 30 * i64::from(in_value),
             };
             let (key, value) = scores[id];
             let is_list = node.shape == Shape::Large && self.json.is_container(node.child.value);
@@ -198,14 +203,16 @@ impl Fitter<'_> {
             node.relevance = key / 2 + value / 3 + inherited[id] / 4 + beside / 8 + by_failure;
             let wished = if node.path.wish == Wish::Keep { 100 * PLAIN } else { 0 };
             node.relevance += wished;
+            let name = Name::new(self.json.key(node.child));
+            node.is_paging = name.is_paging;
             node.priority =
-                PLAIN + node.relevance + self.merit(node.child, node.shape) - 14 * node.depth;
+                PLAIN + node.relevance + self.merit(node.child, name, node.shape) - 14 * node.depth;
         }
     }
 
     /// What a field is worth with no query, next to a plain one.
-    fn merit(&self, child: Child, shape: Shape) -> i64 {
-        let (name, bytes) = (Name::new(self.json.key(child)), self.json.bytes(child.value));
+    fn merit(&self, child: Child, name: Name, shape: Shape) -> i64 {
+        let bytes = self.json.bytes(child.value);
         let by_name = name.id.max(name.label).max(name.status) * 2 / 5;
         if name.is_paging {
             return by_name + 50;

@@ -19,6 +19,11 @@ pub fn is_unspaced(character: char) -> bool {
     )
 }
 
+/// Whether a character belongs to the one before it: an accent, or a part of an emoji.
+pub fn is_attached(character: char) -> bool {
+    matches!(u32::from(character), 0x300..=0x36f | 0x200d | 0xfe0f | 0x1f3fb..=0x1f3ff)
+}
+
 /// Lower case for Latin, Greek and Cyrillic. It never changes a character's length in UTF-8.
 pub fn lower(character: char) -> char {
     let point = u32::from(character);

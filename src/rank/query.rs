@@ -190,7 +190,10 @@ impl Reader {
         }
         let (letters, previous) = (word.chars().count(), std::mem::take(&mut self.previous));
         if word.bytes().any(|byte| byte.is_ascii_digit()) {
-            self.add(Term::new(word, Ending::None));
+            // `1.2.0` is found in `v1.2.0` too.
+            let is_version =
+                matches!(word.as_bytes(), [b'v', b'0'..=b'9', ..]) && word.contains('.');
+            self.add(Term::new(&word[usize::from(is_version)..], Ending::None));
         } else if letters < 2 || !is_code && is_stop_word(word) {
         } else if word.is_ascii() {
             let ending = if letters > 2 { Ending::English } else { Ending::None };

@@ -260,7 +260,8 @@ impl Reader<'_> {
             return if term.implied { 0 } else { Hit::ANYWHERE };
         };
         let ends_string = closing == end || closing == end + 1 && next == b'\\';
-        let exact = u8::from(ends_string && matches!(previous, b'"' | b'/')) * Hit::EXACT;
+        let opener = if previous == b'v' { self.before(start, 2) } else { previous };
+        let exact = u8::from(ends_string && matches!(opener, b'"' | b'/')) * Hit::EXACT;
         if self.byte(closing + 1) == b':' {
             return Hit::ANYWHERE | Hit::KEY | exact;
         }

@@ -105,10 +105,10 @@ impl Projection<'_> {
             && Texture::of(json.inside(value), is_atomic) == Texture::Prose;
         if is_long_prose && !hits.is_empty() {
             let passage = Passage { text: json.inside(value), syntax: Syntax::Json };
-            if let Some((text, _)) =
+            if let Some(excerpt) =
                 passage.excerpt(self.job, &hits, value.start() + 1, self.job.tokens(60))
             {
-                return [b"\"", &text[..], b"\""].concat();
+                return [b"\"", &excerpt.text[..], b"\""].concat();
             }
         }
         let mut out = Vec::new();

@@ -6,7 +6,7 @@ use super::{ABSENT, Joiner, Projection, Want};
 use crate::job::{Cost, Job};
 use crate::options::Layout;
 use crate::scan::{Type, Value};
-use crate::tier::{Cells, Grid, Item, Name, Table, WIDE};
+use crate::tier::{Cells, Grid, Item, Name, Table};
 
 /// A column and the characters that its cells may take.
 #[derive(Clone, Copy)]
@@ -27,24 +27,24 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// `grid` has the id column, if there is one.
+    /// `grid` was made by [`Grid::for_rows`].
     pub fn new(job: &'a Job<'a>, cells: Cells<'a>, table: &'a Table<'a>, grid: &'a Grid) -> Self {
         let as_objects = job.options.layout == Layout::Objects || table.holds_arrays();
         let absent_price = if as_objects { 0 } else { job.price(ABSENT) };
-        // A short item of another kind, such as a stream's last event, would be a row of gaps.
-        let id = table.columns.id.filter(|_| cells.copies_objects);
-        let is_odd = |row: usize, item: Value| {
-            item.len() <= WIDE && id.is_some_and(|id| grid.first(row, id).is_none())
+        // An item of another kind, such as a stream's last event, would be a row of gaps.
+        let marks: Vec<usize> = table.usual_identity().filter(|_| cells.copies_objects).collect();
+        let is_odd = |row: usize| {
+            !marks.is_empty() && marks.iter().all(|&place| grid.first(row, place).is_none())
         };
-        let has_columns = grid
-            .items
-            .iter()
-            .map(|item| item.value())
-            .enumerate()
-            .map(|(row, item)| {
-                !table.is_bare && Table::has_fields(cells.json, item) && !is_odd(row, item)
-            })
-            .collect();
+        let has_columns = |(row, item): (usize, &Item)| {
+            // Among rows, an array with its own keys would be read as one.
+            let is_clear = as_objects || cells.json.type_of(item.value()) == Type::Object;
+            !table.is_bare
+                && is_clear
+                && Table::has_fields(cells.json, item.value())
+                && !is_odd(row)
+        };
+        let has_columns = grid.items.iter().enumerate().map(has_columns).collect();
         Self {
             job,
             cells,

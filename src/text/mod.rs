@@ -4,15 +4,21 @@ mod anchors;
 mod passage;
 mod selection;
 
+use std::iter::successors;
+
 pub use anchors::signature;
 use anchors::{Anchor, error_lines, related_lines};
 use memchr::{memchr, memchr_iter, memrchr};
-pub use passage::Passage;
+pub use passage::{CLAUSE_ENDS, Passage};
 use selection::Selection;
 
 use crate::job::{Cost, Job};
 use crate::rank::{Found, Syntax, UNIQUE, alarm_terms, search};
 use crate::render::Notices;
+
+const DIFF: &[u8] = b"diff ";
+/// How many lines above a line its heading may be.
+const FARTHEST_HEADING: usize = 2000;
 
 /// One line, with its line break if it has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +42,19 @@ impl Line {
 
     pub fn previous(self, text: &[u8]) -> Option<Self> {
         Some(Self::around(text, self.start.checked_sub(1)?))
+    }
+
+    /// What a line belongs to: in a diff its file, and else the unindented line above its block.
+    fn heading(self, text: &[u8]) -> Option<Self> {
+        let is_diff = text.starts_with(DIFF);
+        let is_heading = |line: &Self| {
+            if is_diff {
+                text[line.start..].starts_with(DIFF)
+            } else {
+                !text[line.start].is_ascii_whitespace()
+            }
+        };
+        successors(Some(self), |line| line.previous(text)).take(FARTHEST_HEADING).find(is_heading)
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use memchr::{memchr_iter, memrchr};
 
 use crate::job::{Cost, Job, signed, unsigned};
-use crate::rank::letters::is_continuation;
+use crate::rank::letters::{char_at, is_attached, is_continuation};
 use crate::rank::{Evidence, Hit, Rarity, Syntax};
 use crate::render::counted;
 use crate::scan::string::is_escaped;
@@ -14,6 +14,15 @@ use crate::scan::string::is_escaped;
 /// Terms this near each other, in bytes, are one passage.
 const NEARBY: usize = 160;
 const MOST_PASSAGES: usize = 3;
+/// What ends a clause in Chinese and Japanese, as a space does in other scripts.
+pub const CLAUSE_ENDS: [&str; 3] = ["。", "，", "、"];
+
+pub struct Excerpt {
+    pub text: Vec<u8>,
+    pub size: Cost,
+    /// It is only a notice.
+    pub is_blank: bool,
+}
 
 /// Plain text, or the inside of a canonical JSON string.
 #[derive(Clone, Copy)]
@@ -56,14 +65,20 @@ impl Passage<'_> {
             || self.is_space(at)
             || self.text[at - 1] == b' '
             || matches!(self.text[..at], [.., b'"' | b'}' | b']', b','])
+            || CLAUSE_ENDS.iter().any(|mark| self.text[..at].ends_with(mark.as_bytes()))
             || at >= 2 && self.text[at - 2] == b'\\' && self.is_space(at - 2)
     }
 
     /// Whether a cut at `at` will do in text that has no spaces.
     fn is_weak_break(self, at: usize) -> bool {
         let (before, after) = (self.text[at - 1], self.text[at]);
+        let is_joined = || {
+            self.text[..at].ends_with("\u{200d}".as_bytes())
+                || char_at(self.text, at).is_some_and(is_attached)
+        };
         !is_continuation(after)
             && (!before.is_ascii() || !after.is_ascii() || b",;>".contains(&before))
+            && !is_joined()
     }
 
     /// The first good place to cut among `places`. A weak break serves if there is no other near,
@@ -91,24 +106,25 @@ impl Passage<'_> {
     }
 
     /// The start, the end and the best passages, within `budget`, with each gap counted.
-    /// The hits' places count from `offset`. Returns the text and its size.
+    /// The hits' places count from `offset`.
     pub fn excerpt(
         self,
         job: &Job<'_>,
         hits: &[Hit],
         offset: usize,
         budget: Cost,
-    ) -> Option<(Vec<u8>, Cost)> {
+    ) -> Option<Excerpt> {
         if budget <= 0 {
             return None;
         }
         let anchors = anchors(hits, offset);
         let mut length = signed(self.text.len()).min(budget * 3 / job.tokens(1) * 3 / 2);
         for _ in 0..8 {
-            let text = self.join(&self.ranges(&anchors, unsigned(length)));
+            let ranges = self.ranges(&anchors, unsigned(length));
+            let text = self.join(&ranges);
             let size = job.size(&text);
             if size <= budget {
-                return Some((text, size));
+                return Some(Excerpt { text, size, is_blank: ranges.is_empty() });
             }
             length = length.min(signed(text.len())) * budget / size - 8 - length / 32;
         }
@@ -131,9 +147,9 @@ impl Passage<'_> {
         let (end, each) = (self.text.len(), (length - head - tail) / anchors.len().max(1));
         let around = |&anchor: &usize| {
             let start = anchor.saturating_sub(each / 3).min(end.saturating_sub(each));
-            // A passage that nearly meets the opening takes it in: the notice would cost as much.
+            // A passage that nearly meets either end takes it in: the notice would cost as much.
             let start = if start <= head + 28 { start.min(head) } else { start };
-            start..(start + each).min(end)
+            start..if start + each + 28 >= end { end } else { start + each }
         };
         let mut wanted: Vec<_> =
             anchors.iter().map(around).chain([0..head, end - tail..end]).collect();

@@ -92,19 +92,21 @@ impl<'a> Selection<'a> {
         }
         let spent = self.spent + self.gap_change(line) + 1;
         let room = until.min(self.budget) - spent;
-        let others = count - self.kept.len() - 1;
-        let room = if others == 0 { room } else { room.min((room / 2).max(job.tokens(60))) };
+        let is_last = self.kept.len() + 1 == *count;
+        let room =
+            if is_last { self.budget - spent } else { room.min((room / 2).max(job.tokens(60))) };
         let matches = within(&found.matches, line.start..line.end);
         let hits =
             if matches.is_empty() { within(&found.alarms, line.start..line.end) } else { matches };
         let body = bytes.strip_suffix(b"\n").unwrap_or(bytes);
         let passage = Passage { text: body, syntax: Syntax::Plain };
-        let Some((mut excerpt, size)) = passage.excerpt(job, hits, line.start, room) else {
+        let excerpt = passage.excerpt(job, hits, line.start, room);
+        let Some(excerpt) = excerpt.filter(|excerpt| is_last || !excerpt.is_blank) else {
             return false;
         };
-        excerpt.extend_from_slice(&bytes[body.len()..]);
-        self.spent = spent + size;
-        self.kept.insert(line.start, Kept { end: line.end, excerpt: Some(excerpt) });
+        self.spent = spent + excerpt.size;
+        let excerpt = Some([&excerpt.text, &bytes[body.len()..]].concat());
+        self.kept.insert(line.start, Kept { end: line.end, excerpt });
         true
     }
 
@@ -132,6 +134,11 @@ impl<'a> Selection<'a> {
             repeats += usize::from(anchor.is_repeat);
             if is_kept && !anchor.is_repeat {
                 windows.push((Some(anchor.line), Some(anchor.line)));
+                if windows.len() <= WITH_CONTEXT
+                    && let Some(heading) = anchor.line.heading(self.lines.text)
+                {
+                    self.take(heading, until);
+                }
             }
             if misses == 4 || repeats == 24 {
                 break;

@@ -1,13 +1,13 @@
 //! One value at one tier: whole, cut at a word, or named by its kind and size.
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memmem};
 
 use crate::rank::Syntax;
 use crate::rank::letters::{char_at, is_continuation, is_unspaced};
 use crate::render::Notices;
 use crate::scan::string::is_escaped;
 use crate::scan::{Json, Type, Value};
-use crate::text::Passage;
+use crate::text::{CLAUSE_ENDS, Passage};
 
 /// The characters that a string keeps at the first tier, and at the second.
 pub const WIDE: usize = 80;
@@ -55,7 +55,12 @@ impl Texture {
         };
         let mut letters =
             (0..head.len()).filter(|&at| head[at] >= 0xe0).filter_map(|at| char_at(inside, at));
-        if !head.is_ascii() && !is_address() && letters.any(is_unspaced) {
+        let has_clauses =
+            || CLAUSE_ENDS.iter().any(|mark| memmem::find(head, mark.as_bytes()).is_some());
+        if !head.is_ascii()
+            && (!is_address() || !is_atomic && has_clauses())
+            && (inside.len() > LONGEST_TOKEN || letters.any(is_unspaced))
+        {
             Self::Prose
         } else if inside.len() <= LONGEST_TOKEN || is_short && is_address() {
             Self::Token

@@ -13,7 +13,8 @@ const MOST_HOLDERS: usize = 16;
 
 pub struct Count {
     pub value: Value,
-    digits: usize,
+    /// Its magnitude or width, if values are counted by that.
+    size: usize,
     pub times: usize,
     /// The first items that have the value, and where.
     pub holders: Vec<(Item, Value)>,
@@ -25,10 +26,17 @@ pub enum By {
     Text,
     /// They open with as many digits.
     Magnitude,
+    /// They have as many members.
+    Width,
 }
 
 fn magnitude(value: &[u8]) -> usize {
-    value.iter().take_while(|byte| byte.is_ascii_digit()).count()
+    value
+        .strip_prefix(b"-")
+        .unwrap_or(value)
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count()
 }
 
 pub struct Tally {
@@ -41,10 +49,14 @@ pub struct Tally {
 impl Tally {
     fn add(&mut self, json: Json<'_>, item: Item, value: Value) {
         let (bytes, by) = (json.bytes(value), self.by);
-        let digits = if by == By::Magnitude { magnitude(bytes) } else { 0 };
+        let size = match by {
+            By::Text => 0,
+            By::Magnitude => magnitude(bytes),
+            By::Width => json.count(value),
+        };
         let is_same = |count: &&mut Count| match by {
             By::Text => same_bytes(json.bytes(count.value), bytes),
-            By::Magnitude => count.digits == digits,
+            By::Magnitude | By::Width => count.size == size,
         };
         if let Some(count) = self.counts.iter_mut().find(is_same) {
             count.times += 1;
@@ -52,19 +64,24 @@ impl Tally {
                 count.holders.push((item, value));
             }
         } else if self.counts.len() < MOST_VALUES && !self.is_over {
-            self.counts.push(Count { value, digits, times: 1, holders: vec![(item, value)] });
+            self.counts.push(Count { value, size, times: 1, holders: vec![(item, value)] });
         } else {
             (self.counts, self.is_over) = (Vec::new(), true);
         }
     }
 
-    /// The values that at most one in `one_in` has. A magnitude must also be far above the usual.
+    /// The values that at most one in `one_in` has. A size must also be above the usual.
     pub fn rare(&self, one_in: usize) -> impl Iterator<Item = &Count> {
         let total: usize = self.counts.iter().map(|count| count.times).sum();
         let is_rare = move |count: &&Count| count.times * one_in <= total;
-        let usual = self.counts.iter().filter(|count| !is_rare(count)).map(|count| count.digits);
-        let least = if self.by == By::Magnitude { usual.max().unwrap_or(0) + 2 } else { 0 };
-        self.counts.iter().filter(is_rare).filter(move |count| count.digits >= least)
+        let usual = self.counts.iter().filter(|count| !is_rare(count)).map(|count| count.size);
+        let margin = match self.by {
+            By::Text => 0,
+            By::Width => 1,
+            By::Magnitude => 2,
+        };
+        let least = usual.max().unwrap_or(0) + margin;
+        self.counts.iter().filter(is_rare).filter(move |count| count.size >= least)
     }
 
     /// The value that every one of `items` has, if the field is not repeated within an item.

@@ -272,7 +272,9 @@ impl Chooser<'_> {
             || id.is_some_and(|id| {
                 id.is_unique && (self.field(id).name.label > 0 || self.field(id).name.is_path)
             });
-        field.name.label.max(30 * i64::from(is_prose)) + 5 * i64::from(is_prose)
+        // The opening of a long text that nothing calls a label says less than a short field.
+        field.name.label.max(30 * i64::from(is_prose && profile.mean_bytes() <= 300))
+            + 5 * i64::from(is_prose)
             - 22 * profile.depth
             - 20 * (profile.present - profile.distinct) / profile.present
             - if speaks { 45 } else { 10 }

@@ -54,6 +54,13 @@ impl Grid {
         Self { items, lanes, width, slots, several }
     }
 
+    /// A grid that also has the id and the label, by which rows are named and told apart.
+    pub fn for_rows(table: &Table<'_>, items: Vec<Item>, places: &[usize]) -> Self {
+        let identity = table.columns.id.into_iter().chain(table.columns.label);
+        let more = identity.filter(|place| !places.contains(place));
+        Self::new(table, items, &places.iter().copied().chain(more).collect::<Vec<_>>())
+    }
+
     /// A cell's values, and how many more the item has.
     #[inline]
     pub fn cell(&self, row: usize, place: usize) -> (&[Value], usize) {

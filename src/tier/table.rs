@@ -137,6 +137,13 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// The id and label columns, if nearly every item has them.
+    pub fn usual_identity(&self) -> impl Iterator<Item = usize> {
+        let is_usual =
+            |&place: &usize| self.profile(place).present * 8 >= signed(self.sample.len()) * 7;
+        self.columns.id.into_iter().chain(self.columns.label).filter(is_usual)
+    }
+
     /// Items have no id of their own, as in a log.
     pub fn is_log(&self) -> bool {
         let is_loose = |id: usize| {
@@ -178,7 +185,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Where else a rare value may be: among items that are mere values, or in a measure.
+    /// Where else a rare value may be: among items that are mere values, in a measure, or under
+    /// a key that few items have.
     fn searched(&self) -> Vec<(usize, By)> {
         if self.count < RARE {
             return Vec::new();
@@ -191,10 +199,9 @@ impl<'a> Table<'a> {
             )];
         }
         let measures = (0..self.columns.all.len()).filter(|&place| self.is_measure(place));
-        measures
-            .take(MOST_MEASURES)
-            .map(|place| (self.column(place).field, By::Magnitude))
-            .collect()
+        let measures =
+            measures.take(MOST_MEASURES).map(|place| (self.column(place).field, By::Magnitude));
+        measures.chain((!self.is_bare).then_some((ROOT, By::Width))).collect()
     }
 
     /// Whether a column holds amounts, and not ids, times or codes to be counted.
@@ -216,6 +223,20 @@ impl<'a> Table<'a> {
     /// The value that every item has in a column.
     pub fn constant(&self, place: usize) -> Option<Value> {
         self.tally(place).filter(|_| self.column(place).looks_constant)?.constant(self.count)
+    }
+
+    /// What to show of a rare value: itself or, of a whole item, the field that few have.
+    pub fn telling_part(&self, item: Item, value: Value) -> Value {
+        let is_usual = |key: &[u8]| {
+            self.fields.all[ROOT].children.iter().any(|&id| {
+                self.fields.all[id].key == key
+                    && self.profiles[id].present * 2 > signed(self.sample.len())
+            })
+        };
+        let mut members = self.json.children(value).take_while(|_| value == item.value());
+        members
+            .find(|&member| !is_usual(self.json.key(member)))
+            .map_or(value, |member| member.value)
     }
 
     /// The values that few items have where most agree, each with its column's status rank.

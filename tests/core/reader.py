@@ -287,7 +287,7 @@ class Reader:
             self.value(cell, values, True)
 
     def header(self, header, shown, original):
-        total, *parts = map(int, re.findall(r"\d+", header[self.mark]))
+        total, *parts = map(int, re.findall(r"(?<!of )\b\d+", header[self.mark]))
         is_complete = ": all " in header[self.mark] or ", all " in header[self.mark]
         is_true = total == len(original) and shown == (total if is_complete else sum(parts))
         require(is_true, f"{shown} of {len(original)} items are shown", header, original)

@@ -9,7 +9,7 @@ import pytest
 from snugjson import compact_json
 
 from .generators import NUMBERS, Number, blob, digest, dump, prose, records
-from .reader import checked, size
+from .reader import checked, load, size
 
 
 def test_number_text_is_copied():
@@ -104,3 +104,11 @@ def test_letters_that_came_as_escapes_go_out_as_letters():
     output = checked(items, 500, "Омск", escape=True)
     assert '"Омск → Тула"' in output
     assert "\\u" not in output
+
+
+@pytest.mark.parametrize("cluster", ["👩\u200d💻", "e\u0301", "👍🏽"])
+def test_no_cut_parts_a_character_from_what_is_attached_to_it(cluster):
+    for budget in range(200, 230):
+        output = compact_json(dump({"text": cluster * 900}), budget, unit="bytes")
+        shown = load(output)["text"].partition("…")[0]
+        assert shown == cluster * (len(shown) // len(cluster)) != ""

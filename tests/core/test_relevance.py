@@ -160,3 +160,41 @@ def test_a_code_that_spells_a_stop_word_is_sought():
 def test_a_passage_is_centred_on_its_rarest_word():
     text = " ".join(f"bolt-{n} {'is in stock ' * 10}" for n in range(100))
     assert "bolt-50 " in compact_json(dump({"text": text}), 60, "bolt-50")
+
+
+def test_the_header_says_how_many_match_if_not_all_are_whole():
+    listed = records(300)
+    for item in listed[5::10]:
+        item["name"] = "Refund is late"
+    assert " of 30 related to the call" in compact_json(dump(listed), 500, "refund")
+
+
+def test_each_id_that_is_asked_for_gets_a_row():
+    wanted = [41, 99, 150, 217, 260]
+    query = json.dumps({"ids": [3000 + at for at in wanted]})
+    output = compact_json(dump(records(300)), 700, query, unit="bytes")
+    assert all(f'"parcel-{at}"' in output for at in wanted)
+
+
+@pytest.mark.parametrize(("spelled", "asked"), [("", "v"), ("v", ""), ("v", "v")])
+def test_a_version_is_found_with_or_without_its_v(spelled, asked):
+    listed = [item | {"name": f"{spelled}1.{item['id'] - 3000}.1"} for item in records(300)]
+    assert dump(listed[170]) in compact_json(dump(listed), 400, f"{asked}1.170.1")
+
+
+@pytest.mark.parametrize(
+    ("heading", "indent"), [("diff --git a/{0}.py b/{0}.py", "+"), ("{0}:", "  ")]
+)
+def test_a_matching_line_keeps_the_heading_that_it_stands_under(heading, indent):
+    rng, lines = random.Random(5), []
+    for name in ("auth", "billing", "cart"):
+        lines += [heading.format(name), *(indent + prose(rng, 6) for _ in range(90))]
+    lines[160] = f"{indent}zeppelin = 9"
+    output = compact_json("\n".join(lines), 250, "zeppelin")
+    assert output.index(heading.format("billing")) < output.index("zeppelin")
+
+
+def test_chinese_prose_goes_on_after_an_address():
+    filler = "这是一个很长的说明，没有空格。" * 100
+    text = dump({"text": f"请参阅https://example.test/a。{filler}退款需要三天。{filler}"})
+    assert "退款需要三天" in compact_json(text, 200, "退款")

@@ -133,3 +133,41 @@ def test_items_that_are_all_alike_show_more_than_one_field():
     output = compact_json(dump([{"msg": "retrying", "level": "warn"}] * 400), 400, unit="bytes")
     assert "retrying" in output
     assert "warn" in output
+
+
+def test_a_key_that_one_item_has_is_shown():
+    listed = records(200)
+    listed[150]["replaced_by"] = "parcel-9"
+    assert '"replaced_by":"parcel-9"' in compact_json(dump(listed), 500)
+
+
+def test_a_long_item_of_another_kind_keeps_its_own_keys():
+    events = [{"type": "delta", "text": item["note"]} for item in records(200)]
+    events.append({"type": "done", "answer": prose(random.Random(1), 40), "cost": 0.12})
+    assert '{"type":"done","answer":"' in compact_json("\n".join(map(dump, events)), 400)
+
+
+@pytest.mark.parametrize("budget", [400, 600, 800])
+def test_a_short_field_comes_before_the_opening_of_a_long_text(budget):
+    listed = [
+        {"id": item["id"], "price": 7.25 * at, "note": item["note"]}
+        for at, item in enumerate(records(6, words=200))
+    ]
+    assert "36.25" in compact_json(dump(listed), budget, unit="bytes")
+
+
+def test_a_long_cursor_may_take_more_than_half_of_the_budget():
+    cursor = digest(random.Random(2), 620)
+    assert cursor in compact_json(dump({"items": records(99), "next": cursor}), 1200, unit="bytes")
+
+
+def test_the_error_of_a_command_outweighs_its_longer_output():
+    error = "fatal: could not write to /var/lib/data: no space left on device"
+    lines = [item["note"] for item in records(400, words=7)]
+    value = {"stdout": "\n".join(lines), "stderr": "\n".join([*lines[:40], error]), "code": 128}
+    assert error in compact_json(dump(value), 600, unit="bytes")
+
+
+def test_the_least_of_budgets_goes_to_the_failure():
+    listed = [item | {"state": "failed" if item["id"] == 3090 else "ok"} for item in records(200)]
+    assert "3090" in compact_json(dump(listed), 200, unit="bytes")

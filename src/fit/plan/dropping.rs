@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::{Fate, Plan, Planner};
+use crate::fit::featured::Notable;
 use crate::job::{Cost, signed};
 use crate::render::{Joiner, Shown};
 use crate::tier::{NARROW, WIDE};
@@ -129,6 +130,8 @@ impl Planner<'_> {
         row_price: impl Fn(usize) -> Cost,
     ) {
         let (start, share) = (plan.left, self.notable_share(room));
+        let is_urgent =
+            |notable: &Notable| notable.is_match || notable.has_failed && !self.order.is_survey;
         for (rank, notable) in self.notable.iter().enumerate() {
             let row = self.row_of(notable.item);
             let (fate, price) = match self.with_own_keys(notable, &plan.columns) {
@@ -144,17 +147,20 @@ impl Planner<'_> {
             let joins_after = index + 1 == self.rows.table.count || is_shown(row + 1, index + 1);
             let price =
                 price + gap_price * (1 - Cost::from(joins_before) - Cost::from(joins_after));
+            let is_log = self.rows.table.is_log();
             let most = match (notable.is_faint, rank) {
-                _ if notable.has_failed && !self.order.is_survey && !self.rows.table.is_log() => {
-                    room * 4 / 5
-                }
-                (true, _) if !self.rows.table.is_log() => share / 2,
+                _ if is_urgent(notable) && !is_log => room * 4 / 5,
+                (true, _) if !is_log => share / 2,
                 (false, 0 | 1) => share * 2,
                 _ => share,
             };
-            if start - plan.left + price > most || !plan.pay(price) {
+            // In the least of budgets, the first may use the slack in the prices of notices.
+            let is_slack =
+                rank == 0 && is_urgent(notable) && price <= plan.left + self.job.tokens(8);
+            if !is_slack && (start - plan.left + price > most || price > plan.left) {
                 break;
             }
+            plan.left -= price;
             plan.fates[row] = fate;
         }
     }

@@ -68,7 +68,7 @@ pub struct Planner<'a> {
     pub rows: &'a Rows<'a>,
     pub notices: &'a Notices,
     pub order: &'a Order,
-    /// The columns that the grid has, best first.
+    /// The columns that have a chance to be shown, best first.
     pub places: &'a [usize],
     pub related: &'a [(Item, Piece)],
     pub notable: &'a [Notable],

@@ -105,7 +105,7 @@ impl Order {
             .collect()
     }
 
-    /// The columns that have a chance to fit `room`, in order, and the id.
+    /// The columns that have a chance to fit `room`, in order.
     pub fn shortlist(&self, job: &Job<'_>, table: &Table<'_>, room: Cost) -> Vec<usize> {
         let is_core = |place: &usize| {
             self.when_dropping.contains(place) || self.cores.iter().any(|core| core.contains(place))
@@ -125,8 +125,6 @@ impl Order {
             count += 1;
             count <= MOST_COLUMNS || is_core(place)
         });
-        let id = table.columns.id.filter(|id| !places.contains(id));
-        places.extend(id);
         places
     }
 }

@@ -8,6 +8,8 @@ use crate::tier::{NARROW, WIDE};
 
 /// Columns of a lower priority wait until text has been given all the length that it can have.
 const USEFUL: i64 = 30;
+/// Columns of this priority or more come before any text but the label gets past the narrow tier.
+const GOOD: i64 = 90;
 
 /// What a column, or the rows without their columns, cost at one limit.
 #[derive(Clone, Copy)]
@@ -42,12 +44,7 @@ impl Planner<'_> {
         });
         let asked = table.columns.named.first().copied().filter(|_| self.order.is_survey);
         self.widen(&mut plan, &mut bills, WIDE, &|place| place.is_some() && place == asked);
-        let mut rest = self
-            .places
-            .iter()
-            .copied()
-            .filter(|place| !core.contains(place) && table.can_show(*place))
-            .peekable();
+        let mut rest = self.places.iter().copied().filter(|place| !core.contains(place)).peekable();
         let mut add_while = |plan: &mut Plan,
                              bills: &mut Vec<Bill>,
                              is_next: &dyn Fn(usize) -> bool| {
@@ -62,6 +59,10 @@ impl Planner<'_> {
         add_while(&mut plan, &mut bills, &|place| self.order.has_role(place));
         plan.left += held_back;
         let pointed_out = self.reserve_notable(&mut plan, room);
+        self.widen(&mut plan, &mut bills, WIDE, &|place| {
+            place == table.columns.label || place.is_none()
+        });
+        add_while(&mut plan, &mut bills, &|place| table.column(place).priority >= GOOD);
         self.widen(&mut plan, &mut bills, WIDE, &|_| true);
         add_while(&mut plan, &mut bills, &|place| table.column(place).priority >= USEFUL);
         self.widen_fully(&mut plan, &mut bills, &|_| true);

@@ -46,11 +46,13 @@ def fit_list(fitter: Fitter, collection: Value, budget: int, place: Place) -> Pi
     related: Related = {}
     if matches.ranked:
         allowance = _allowance(fitter, table, matches, order, budget)
-        related = related_items(fitter, matches.ranked, allowance, place)
+        related = related_items(fitter, matches, allowance, place)
     room = budget - job.brackets - job.line_break(False)
     room -= sum(piece.price for piece in related.values())
     if not table.is_bare:
-        room -= job.size(_summary(table, related, 0, table.count - 1)) + job.tokens(8)
+        room -= job.size(_summary(table, related, matches.equals, 0, table.count - 1)) + job.tokens(
+            8
+        )
 
     notable = notable_items(fitter, table, None if order.is_survey else matches, related)
     failed = failures(fitter, notable, 0 if order.is_survey else room // 4, place)
@@ -70,7 +72,7 @@ def fit_list(fitter: Fitter, collection: Value, budget: int, place: Place) -> Pi
         _make_whole(fitter, rows, matches, plan)
     is_main = fitter.is_main(collection)
     text = join(
-        [*_header(rows, plan, related, failed, place), *_members(rows, plan)],
+        [*_header(rows, plan, related, failed, matches.equals, place), *_members(rows, plan)],
         is_object=table.is_keyed,
         one_a_line=not place.is_inline and (is_main or not table.is_bare),
     )
@@ -135,7 +137,9 @@ def _make_whole(fitter: Fitter, rows: Rows, matches: Matches, plan: Plan) -> Non
         plan.write(item.index, Fate.WHOLE, piece.text)
 
 
-def _header(rows: Rows, plan: Plan, related: Related, failed: Related, place: Place) -> list[bytes]:
+def _header(
+    rows: Rows, plan: Plan, related: Related, failed: Related, equals: int, place: Place
+) -> list[bytes]:
     """The header, if the list needs one."""
     table, others = rows.table, plan.shown - len(related)
     is_explained = not table.is_bare and (others > 0 or (bool(related) and not place.is_inline))
@@ -144,7 +148,8 @@ def _header(rows: Rows, plan: Plan, related: Related, failed: Related, place: Pl
     has_rows = not rows.as_objects and any(rows.has_columns[row] for row in plan.rows())
     names = [table.column_name(column) for column in plan.columns] if has_rows else []
     whole = plan.fates.count(Fate.WHOLE) + sum(piece.is_whole for piece in failed.values())
-    header = Header(_summary(table, related, whole, others - whole), names, plan.same, plan.counts)
+    summary = _summary(table, related, equals, whole, others - whole)
+    header = Header(summary, names, plan.same, plan.counts)
     return [header.write(rows.cells.notices, table.is_keyed)]
 
 
@@ -175,13 +180,14 @@ def _members(rows: Rows, plan: Plan) -> list[bytes]:
     return members
 
 
-def _summary(table: Table, related: Related, others_whole: int, short: int) -> bytes:
+def _summary(table: Table, related: Related, equals: int, others_whole: int, short: int) -> bytes:
     """`243 items: 1 related to the call is whole, 79 show short fields`."""
     whole = sum(piece.is_whole for piece in related.values())
     parts: list[str] = []
     for count, state in ((whole, "whole"), (len(related) - whole, "shortened")):
         if count:
-            what = "" if parts else " related to the call"
+            among = f" of {equals}" if equals > len(related) else ""
+            what = "" if parts else f"{among} related to the call"
             parts.append(f"{count}{what} {'is' if count == 1 else 'are'} {state}")
     if others_whole:
         more = " more" if parts else ""

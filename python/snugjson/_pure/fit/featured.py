@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from snugjson._pure.fit.matches import LEAST_SCORE, Match, Matches
+from snugjson._pure.fit.matches import LEAST_SCORE, Matches
 from snugjson._pure.fit.piece import Piece, Place
 from snugjson._pure.job import divide
 from snugjson._pure.rank import UNIQUE
@@ -45,6 +45,8 @@ class Notable:
     focus: list[Want]
     # It is worth a place only where other items are dropped.
     is_faint: bool
+    # The query matches it.
+    is_match: bool
     # It says that it failed, or that it is not well.
     has_failed: bool = False
 
@@ -79,12 +81,10 @@ class _Candidate(NamedTuple):
     has_failed: bool = False
 
 
-def related_items(
-    fitter: Fitter, ranked: list[Match], allowance: Allowance, place: Place
-) -> Related:
+def related_items(fitter: Fitter, matches: Matches, allowance: Allowance, place: Place) -> Related:
     """The best matches, each whole if it fits and else shrunk from inside."""
-    job, best = fitter.job, ranked[0].score
-    equals = sum(match.score * 5 >= best * 4 for match in ranked[:_MOST_CONTENDERS])
+    job, ranked = fitter.job, matches.ranked
+    best, equals = ranked[0].score, min(matches.equals, _MOST_CONTENDERS)
     contenders = max(min(equals, allowance.best // job.tokens(150)), 1)
     related: Related = {}
     spent = 0
@@ -124,7 +124,7 @@ def notable_items(
         if item in related or (related and kind is _Class.FAINT):
             continue
         is_faint = kind is _Class.FAINT and len(notable) >= _NEVER_FAINT
-        own = notable.setdefault(item, Notable(item, [], is_faint))
+        own = notable.setdefault(item, Notable(item, [], is_faint, kind is _Class.MATCH))
         own.has_failed |= has_failed
         if focus and len(own.focus) < 2:
             own.focus.append(focus)
@@ -163,7 +163,10 @@ def _rare(table: Table) -> Iterator[_Candidate]:
     for status, count in table.rare_values():
         kind = _Class.FAILING if status >= 80 else _Class.FAINT
         for turn, (item, value) in enumerate(count.holders):
-            focus, has_failed = Want(value.start, WIDE + 1), status >= 80 and value.text == b"false"
+            focus, has_failed = (
+                Want(table.telling_part(item, value).start, WIDE + 1),
+                status >= 80 and value.text == b"false",
+            )
             yield _Candidate(kind, turn, count.times - status, item, focus, has_failed)
 
 

@@ -89,6 +89,11 @@ class Matches:
             covered = min(sum(hit.end - hit.start + 1 for hit in own), length)
         return self._rarity.score(evidence_of(own)) * (length + 2 * covered) // (3 * length)
 
+    @property
+    def equals(self) -> int:
+        """How many match about as well as the best."""
+        return sum(match.score * 5 >= self.ranked[0].score * 4 for match in self.ranked)
+
     def is_survey(self, query: Query) -> bool:
         """Whether the query asks for a field of every item, and not for one item."""
         table = self._table

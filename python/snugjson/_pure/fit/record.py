@@ -14,6 +14,7 @@ from snugjson._pure.job import divide
 from snugjson._pure.locate import is_collection
 from snugjson._pure.render import join
 from snugjson._pure.scan.document import Value
+from snugjson._pure.tier.names import Name
 from snugjson._pure.tier.patterns import Wish
 from snugjson._pure.tier.profile import Content
 
@@ -72,7 +73,7 @@ class _Record:
         weights = sum(shares.values())
         # A large value that gets no share is at least named, so that it can be asked for.
         stubs = (node for node in large if node not in shares and node.depth == 0)
-        self._take(stubs, divide(self.left * 7, 8))
+        self._take(stubs, divide(self.left * 3, 4))
         floor = divide(self.left * weights, max(weights + minor_weight, 1))
         self._take((node for node in fields if node not in shares), floor)
         for node, weight in shares.items():
@@ -174,8 +175,9 @@ class _Record:
             if node.is_shown:
                 continue
             frame = self._frame_price(node)
-            # What the caller asked to keep may take what was meant for others.
-            room = self.left - frame - (0 if node.path.wish is Wish.KEEP else floor)
+            # What the caller asked to keep may take what was meant for others, and a cursor half.
+            own_floor = divide(floor, 2) if Name.of(node.value.key).is_paging else floor
+            room = self.left - frame - (0 if node.path.wish is Wish.KEEP else own_floor)
             write = self._fitter.whole if node.shape is Shape.SMALL else self._fitter.stub
             if piece := write(node.value, room):
                 self._show(node, frame, piece)

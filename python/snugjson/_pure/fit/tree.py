@@ -142,12 +142,17 @@ def _prioritise(fitter: Fitter, nodes: list[Node]) -> None:
                 inherited[node] = above
                 continue
             is_list = node.shape is Shape.LARGE and value.is_container
+            in_value = has_verdict(value.start, value.end)
+            by_failure = 60 if node in telling_failure else 30 * in_value
+            # It is a log, such as `stderr`, which needs room for its error to be of use.
+            if in_value and node.shape is Shape.LARGE and not value.is_container:
+                by_failure = 150
             node.relevance = (
                 key_scores.get(node, 0) // 2
                 + value_scores.get(node, 0) // 3
                 + above // 4
                 + (0 if is_list else beside // 8)
-                + (60 if node in telling_failure else 30 * has_verdict(value.start, value.end))
+                + by_failure
                 + 100 * PLAIN * (node.path.wish is Wish.KEEP)
             )
             node.priority = PLAIN + node.relevance + _merit(value, node.shape) - 14 * node.depth

@@ -18,6 +18,7 @@ UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 
 _LETTER = re.compile(f"[^{NON_LETTERS}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_ATTACHED = re.compile(r"[\u0300-\u036f\u200d\ufe0f\U0001f3fb-\U0001f3ff]")
 _WORD = re.compile(rb"[A-Za-z0-9](?:[a-z0-9]++|(?<=[A-Z])[A-Z](?![a-z]))*")
 _LOWER = {
     capital: capital + step
@@ -46,6 +47,11 @@ def is_letter(character: str) -> bool:
 
 def has_unspaced(text: str) -> bool:
     return _UNSPACED.search(text) is not None
+
+
+def is_attached(character: str) -> bool:
+    """Whether a character belongs to the one before it: an accent, or a part of an emoji."""
+    return _ATTACHED.match(character) is not None
 
 
 def lower(text: str) -> str:

@@ -26,6 +26,7 @@ _CHUNK = re.compile(
 # A joiner, unless it is a number's point, or a hump.
 _PART_BREAK = re.compile(rf"(?!(?<=[0-9])\.[0-9])[{_JOINERS}]|(?<=[a-z])(?=[A-Z])")
 _DIGIT = re.compile("[0-9]")
+_VERSION = re.compile(r"v[0-9].*\.")
 _CODE = re.compile("[A-Z]{2}")
 
 _QUANTIFIERS = frozenset({"each", "every", "all", "these", "per"})
@@ -155,7 +156,8 @@ class _Reader:
             self._add_alone(Term(key.encode(), Ending.ENGLISH, implied=True))
         letters, previous, self._previous = len(word), self._previous, ""
         if _DIGIT.search(word):
-            self._add(Term(word.encode(), Ending.NONE))
+            # `1.2.0` is found in `v1.2.0` too.
+            self._add(Term((word[1:] if _VERSION.match(word) else word).encode(), Ending.NONE))
         elif letters < 2 or (word in _STOP_WORDS and not is_code):
             return
         elif word.isascii():

@@ -209,7 +209,8 @@ class _Reader:
         if closing < 0:
             return 0 if term.implied else ANYWHERE
         ends_string = closing == end or (closing == end + 1 and following == BACKSLASH)
-        exact = EXACT * (ends_string and previous in b'"/')
+        opener = text[start - 2] if previous in b"v" else previous
+        exact = EXACT * (ends_string and opener in b'"/')
         if text[closing + 1] in b":":
             return ANYWHERE | KEY | exact
         if term.implied:

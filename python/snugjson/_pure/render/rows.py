@@ -9,7 +9,7 @@ from snugjson._pure.render import join
 from snugjson._pure.render.notices import ABSENT
 from snugjson._pure.render.project import Projection, Want
 from snugjson._pure.scan.document import Value
-from snugjson._pure.tier.cell import WIDE, Cells
+from snugjson._pure.tier.cell import Cells
 from snugjson._pure.tier.columns import Column
 from snugjson._pure.tier.grid import Grid
 from snugjson._pure.tier.names import Name
@@ -32,18 +32,17 @@ class Rows:
         self.grid = Grid(items)
         self.projection = Projection(job, cells)
         self.as_objects = job.options.as_objects or table.holds_arrays
+        self._marks = table.usual_identity() if cells.copies_objects else []
         # Whether the columns apply to each row's item. If not, the item is its own one cell.
-        self.has_columns = [
-            not table.is_bare and has_fields(item) and not self._is_odd(row)
-            for row, item in enumerate(items)
-        ]
+        self.has_columns = [self._has_columns(row, item) for row, item in enumerate(items)]
         self._absent_price = 0 if self.as_objects else job.price(ABSENT)
 
-    def _is_odd(self, row: int) -> bool:
-        """A short item of another kind, such as a stream's last event, would be a row of gaps."""
-        column = self.table.columns.id
-        is_short = self.items[row].length <= WIDE and self.cells.copies_objects
-        return is_short and column is not None and not self.values(row, column)
+    def _has_columns(self, row: int, item: Value) -> bool:
+        # Among rows, an array with its own keys would be read as one.
+        if self.table.is_bare or not has_fields(item) or not (self.as_objects or item.is_object):
+            return False
+        # An item of another kind, such as a stream's last event, would be a row of gaps.
+        return not self._marks or any(self.values(row, column) for column in self._marks)
 
     def values(self, row: int, column: Column) -> list[Value]:
         return self.grid.cells(column.field)[row]

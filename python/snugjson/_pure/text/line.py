@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 _NUMBERED_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[0-9][A-Za-z0-9]*+")
 _NUMBERED_WORD_OR_BLANK = re.compile(_NUMBERED_WORD.pattern + rb"|[ \t\n\f\r]++")
+_DIFF = re.compile(rb"diff ")
+_UNINDENTED = re.compile(rb"[^ \t\n\f\r]")
+# How many lines above a line its heading may be.
+_FARTHEST_HEADING = 2000
 
 
 class Line(NamedTuple):
@@ -23,6 +27,16 @@ class Line(NamedTuple):
     def neighbour(self, text: bytes, downward: bool) -> Line | None:
         at = self.end if downward else self.start - 1
         return Line.around(text, at) if 0 <= at < len(text) else None
+
+    def heading(self, text: bytes) -> Line | None:
+        """What a line belongs to: in a diff its file, else the unindented line above its block."""
+        opening = _DIFF if _DIFF.match(text) else _UNINDENTED
+        line: Line | None = self
+        for _ in range(_FARTHEST_HEADING):
+            if not line or opening.match(text, line.start):
+                return line
+            line = line.neighbour(text, downward=False)
+        return None
 
 
 def count_lines(text: bytes) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from snugjson._pure.job import Job
 from snugjson._pure.rank import Rarity, evidence_of
-from snugjson._pure.rank.letters import is_continuation
+from snugjson._pure.rank.letters import char_at, is_attached, is_continuation
 from snugjson._pure.rank.search import Hit, Syntax
 from snugjson._pure.render.notices import ELLIPSIS, counted
 from snugjson._pure.scan.string import count_chars, count_unescaped_chars, is_escaped
@@ -17,11 +17,16 @@ _NEARBY = 160
 _MOST_PASSAGES = 3
 # About the length of a gap's notice.
 _GAP = 28
+# What ends a clause in Chinese and Japanese, as a space does in other scripts.
+CLAUSE_ENDS = tuple(mark.encode() for mark in "。，、")
+_BEFORE_A_BREAK = (b" ", b'",', b"},", b"],", *CLAUSE_ENDS)
 
 
 class Excerpt(NamedTuple):
     text: bytes
     size: int
+    # It is only a notice.
+    is_blank: bool
 
 
 class Passage(NamedTuple):
@@ -43,7 +48,7 @@ class Passage(NamedTuple):
         return (
             at in (0, len(text))
             or text[at] in b" \t\r\n"
-            or text.endswith((b" ", b'",', b"},", b"],"), 0, at)
+            or text.endswith(_BEFORE_A_BREAK, 0, at)
             or self._is_escaped_space(at)
             or (at >= 2 and self._is_escaped_space(at - 2))
         )
@@ -52,6 +57,8 @@ class Passage(NamedTuple):
         """Whether a cut at `at` will do in text that has no spaces, outside a URL or path."""
         before, after = self.text[at - 1], self.text[at]
         if is_continuation(after) or (before < 0x80 and after < 0x80 and before not in b",;>"):
+            return False
+        if self.text.endswith("\u200d".encode(), 0, at) or is_attached(char_at(self.text, at)):
             return False
         word = self.text[max(at - 512, 0) : at].rpartition(b" ")[2]
         return not word.startswith(b"/") and b"://" not in word
@@ -78,9 +85,10 @@ class Passage(NamedTuple):
         anchors = [start - offset for start in _anchors(hits)]
         length = min(len(self.text), budget * 3 // job.tokens(1) * 3 // 2)
         for _ in range(8):
-            text = self._join(self._ranges(anchors, length))
+            ranges = self._ranges(anchors, length)
+            text = self._join(ranges)
             if (size := job.size(text)) <= budget:
-                return Excerpt(text, size)
+                return Excerpt(text, size, is_blank=not ranges)
             length = max(min(length, len(text)) * budget // size - 8 - length // 32, 0)
         return None
 
@@ -99,10 +107,10 @@ class Passage(NamedTuple):
         wanted = [(0, head), (total - tail, total)]
         for anchor in anchors:
             start = max(min(anchor - each // 3, total - each), 0)
-            # A passage that nearly meets the opening takes it in: the notice would cost as much.
+            # A passage that nearly meets either end takes it in: the notice would cost as much.
             if start <= head + _GAP:
                 start = min(start, head)
-            wanted.append((start, min(start + each, total)))
+            wanted.append((start, total if start + each + _GAP >= total else start + each))
         merged: list[tuple[int, int]] = []
         for start, end in sorted(wanted):
             if merged and start <= merged[-1][1]:

@@ -94,13 +94,15 @@ class Selection:
             return False
         spent = self.spent + self._gap_change(line) + 1
         room = min(until, self._budget) - spent
-        if len(self._kept) + 1 < self._lines.count:
-            room = min(room, max(room // 2, job.tokens(60)))
+        is_last = len(self._kept) + 1 == self._lines.count
+        room = self._budget - spent if is_last else min(room, max(room // 2, job.tokens(60)))
         hits = within(found.matches, *line) or within(found.alarms, *line)
         body = whole.removesuffix(b"\n")
-        if excerpt := Passage(body, Syntax.PLAIN).excerpt(job, hits, line.start, room):
-            self._keep(line, excerpt.text + whole[len(body) :], spent + excerpt.size)
-        return excerpt is not None
+        excerpt = Passage(body, Syntax.PLAIN).excerpt(job, hits, line.start, room)
+        if not excerpt or (excerpt.is_blank and not is_last):
+            return False
+        self._keep(line, excerpt.text + whole[len(body) :], spent + excerpt.size)
+        return True
 
     def take_anchors(self, anchors: list[Anchor], until: int, early_rounds: int) -> None:
         """Keeps anchors, best first, and the lines around them, until the total is `until`.
@@ -126,6 +128,8 @@ class Selection:
             repeats += earlier > 0
             if is_kept and not earlier:
                 windows.append(_Window(line, line))
+                if len(windows) <= _WITH_CONTEXT and (heading := line.heading(self._text)):
+                    self.take(heading, until)
             if misses == 4 or repeats == 24:
                 break
 

@@ -11,7 +11,7 @@ from snugjson._pure.rank.search import Syntax
 from snugjson._pure.render.notices import ELLIPSIS, Notices, counted
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import WHITESPACE, mask
-from snugjson._pure.text.passage import Passage
+from snugjson._pure.text.passage import CLAUSE_ENDS, Passage
 
 # The characters that a string keeps at the first tier, and at the second.
 WIDE = 80
@@ -46,10 +46,11 @@ class Texture(Enum):
         is_address = (
             is_atomic or is_url(head) or head.startswith(b"/") or (b"/" in head and b"." in head)
         )
-        if not is_address and not head.isascii():
+        has_clauses = not is_atomic and any(mark in head for mark in CLAUSE_ENDS)
+        if not head.isascii() and (has_clauses or not is_address):
             # The head may end inside its last character.
             letters = head.decode(errors="ignore") + char_at(inside, len(head) - 1)
-            if has_unspaced(letters):
+            if len(inside) > _LONGEST_TOKEN or has_unspaced(letters):
                 return Texture.PROSE
         if len(inside) <= _LONGEST_TOKEN or (is_short and is_address):
             return Texture.TOKEN

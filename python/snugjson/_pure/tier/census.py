@@ -5,7 +5,9 @@ It shows what all items share, how many have each status, and which few differ.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TypeAlias
 
 from snugjson._pure.scan.document import Value
@@ -30,17 +32,22 @@ class Count:
 Tally: TypeAlias = list[Count]
 
 
-def _magnitude(value: Value) -> int:
+def magnitude(value: Value) -> int:
     """How many digits it opens with."""
-    return value.length - len(value.text.lstrip(b"0123456789"))
+    number = value.text.removeprefix(b"-")
+    return len(number) - len(number.lstrip(b"0123456789"))
 
 
-def census(grid: Grid, field: Field, *, by_magnitude: bool = False) -> Tally:
-    counts: dict[bytes | int, Count] = {}
+def width(value: Value) -> int:
+    return len(value.children)
+
+
+def census(grid: Grid, field: Field, by: Callable[[Value], Hashable] = attrgetter("text")) -> Tally:
+    """Values count as one if they agree in `by`."""
+    counts: dict[Hashable, Count] = {}
     for item, values in zip(grid.items, grid.cells(field), strict=True):
         for value in values:
-            key = _magnitude(value) if by_magnitude else value.text
-            if not (count := counts.get(key)):
+            if not (count := counts.get(key := by(value))):
                 if len(counts) == _MOST_VALUES:
                     return []
                 count = counts[key] = Count(value, 0, [])
@@ -56,8 +63,11 @@ def rare(tally: Tally, one_in: int) -> Tally:
     return [count for count in tally if count.times * one_in <= total]
 
 
-def spikes(tally: Tally, one_in: int) -> Tally:
-    """Of a tally by magnitude, those that are rare and far above the usual."""
+def outsized(
+    grid: Grid, field: Field, size: Callable[[Value], int], margin: int, one_in: int
+) -> Tally:
+    """The sizes that are rare, and above the usual by `margin` or more."""
+    tally = census(grid, field, size)
     few = rare(tally, one_in)
-    usual = max((_magnitude(count.value) for count in tally if count not in few), default=0)
-    return [count for count in few if _magnitude(count.value) >= usual + 2]
+    usual = max((size(count.value) for count in tally if count not in few), default=0)
+    return [count for count in few if size(count.value) >= usual + margin]

@@ -219,8 +219,9 @@ class Chooser:
                 return 0
             id_name = id_column.field.name
             speaks = id_column.is_unique and (id_name.label > 0 or id_name.is_path)
+        # The opening of a long text that nothing calls a label says less than a short field.
         return (
-            max(column.field.name.label, 30 * is_prose)
+            max(column.field.name.label, 30 * (is_prose and profile.mean_bytes <= 300))
             + 5 * is_prose
             - 22 * profile.depth
             - 20 * (profile.present - profile.distinct) // profile.present

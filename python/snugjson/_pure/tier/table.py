@@ -6,7 +6,7 @@ from snugjson._pure.job import Job
 from snugjson._pure.rank import evidence_of, terms_with
 from snugjson._pure.rank.search import ANYWHERE, Hit, within
 from snugjson._pure.scan.document import Value
-from snugjson._pure.tier.census import Count, Tally, census, rare, spikes
+from snugjson._pure.tier.census import Count, Tally, census, magnitude, outsized, rare, width
 from snugjson._pure.tier.columns import Chooser, Column
 from snugjson._pure.tier.fields import Fields, Step
 from snugjson._pure.tier.grid import Grid
@@ -71,6 +71,11 @@ class Table:
         """Whether a column may be shown under a header."""
         return not self.is_bare and not column.is_dropped and column.field.step is not Step.POSITION
 
+    def usual_identity(self) -> list[Column]:
+        """The id and label columns, if nearly every item has them."""
+        identity = filter(None, (self.columns.id, self.columns.label))
+        return [column for column in identity if column.profile.present * 8 >= len(self.sample) * 7]
+
     def other_ids(self) -> list[Column]:
         """The columns besides the id and the label that are named like an id and are unique."""
         with_role = (self.columns.id, self.columns.label)
@@ -118,18 +123,26 @@ class Table:
         return [(status, count) for status, count in found if count.value.text not in EMPTY]
 
     def _other_rare_values(self) -> Tally:
-        """Those among items that are mere values, and the spikes in a few measures."""
+        """Those among items that are mere values, in a measure, or under a key that few have."""
         if self.count < _RARE:
             return []
         grid, root = Grid(self.items), self._fields.root
-        if any(item.is_container for item in self.sample):
-            fields = [column.field for column in self.columns.all if self._is_measure(column)]
-        elif self._profiles[root].distinct <= min(3, self._profiles[root].present // 2):
-            return rare(census(grid, root), _RARE)
-        else:
-            fields = [root]
-        tallies = (census(grid, field, by_magnitude=True) for field in fields[:_MOST_MEASURES])
-        return [count for tally in tallies for count in spikes(tally, _RARE)]
+        if not any(item.is_container for item in self.sample):
+            if self._profiles[root].distinct <= min(3, self._profiles[root].present // 2):
+                return rare(census(grid, root), _RARE)
+            return outsized(grid, root, magnitude, 2, _RARE)
+        found = []
+        for column in list(filter(self._is_measure, self.columns.all))[:_MOST_MEASURES]:
+            found += outsized(grid, column.field, magnitude, 2, _RARE)
+        return found if self.is_bare else found + outsized(grid, root, width, 1, _RARE)
+
+    def telling_part(self, item: Value, value: Value) -> Value:
+        """What to show of a rare value: itself or, of a whole item, the field that few have."""
+        if value is not item:
+            return value
+        fields, least = self._fields.root.children, len(self.sample) // 2 + 1
+        usual = {field.key for field in fields if self._profiles[field].present >= least}
+        return next((member for member in item.children if member.key not in usual), item)
 
     def _is_measure(self, column: Column) -> bool:
         """Whether a column holds amounts, and not ids, times or codes to be counted."""

@@ -84,14 +84,18 @@ def _keep_notable(planner: Planner, plan: Plan, gap_price: int) -> None:
         written = planner.with_own_keys(notable, plan.columns)
         price = written[1] if written else rows.price(row, plan.columns, WIDE)
         price += gap_price * (1 - needs_no_gap(index - 1) - needs_no_gap(index + 1))
-        if notable.has_failed and not planner.order.is_survey and not table.is_log:
+        is_urgent = notable.is_match or (notable.has_failed and not planner.order.is_survey)
+        if is_urgent and not table.is_log:
             most = divide(planner.room * 4, 5)
         elif notable.is_faint:
             most = share if table.is_log else divide(share, 2)
         else:
             most = share * 2 if rank < 2 else share
-        if start - plan.left + price > most or not plan.pay(price):
+        # In the least of budgets, the first may use the slack in the prices of notices.
+        is_slack = rank == 0 and is_urgent and price <= plan.left + planner.job.tokens(8)
+        if not is_slack and (start - plan.left + price > most or price > plan.left):
             return
+        plan.left -= price
         if written:
             plan.write(row, Fate.NOTABLE, written[0])
         else:

@@ -56,7 +56,7 @@ class Order:
         return [column for column in self.with_role if column in self._varying]
 
     def shortlist(self, job: Job, room: int) -> list[Column]:
-        """The columns that have a chance to fit `room`, in order, and the id."""
+        """The columns that have a chance to fit `room`, in order."""
         table, left = self._table, room * 2
         in_a_core = {column for core in (self.when_dropping, *self.cores) for column in core}
         columns = []
@@ -67,4 +67,4 @@ class Order:
                 columns.append(column)
                 left -= guess
         beyond = (column for column in columns[_MOST_COLUMNS:] if column in in_a_core)
-        return self._distinct(*columns[:_MOST_COLUMNS], *beyond, table.columns.id)
+        return [*columns[:_MOST_COLUMNS], *beyond]

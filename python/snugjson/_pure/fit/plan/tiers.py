@@ -14,6 +14,8 @@ from snugjson._pure.tier.columns import Column
 
 # Columns of a lower priority wait until text has been given all the length that it can have.
 _USEFUL = 30
+# Columns of this priority or more come before any text but the label gets past the narrow tier.
+_GOOD = 90
 
 
 class _Bill(NamedTuple):
@@ -69,6 +71,8 @@ class _Tiers:
         self._add_while(waiting, lambda column: column in planner.order.with_role)
         plan.left += held_back
         reserved = self._reserve_notable()
+        self._widen([it for it in self._bills if it in (None, planner.table.columns.label)], WIDE)
+        self._add_while(waiting, lambda column: column.priority >= _GOOD)
         self._widen(list(self._bills), WIDE)
         self._add_while(waiting, lambda column: column.priority >= _USEFUL)
         self._widen_fully(list(self._bills))
