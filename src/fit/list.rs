@@ -43,7 +43,8 @@ impl Fitter<'_> {
         let items = self.window(&table, room, &related, &notable);
         let places = order.shortlist(job, &table, room);
         let grid = Grid::for_rows(&table, items, &places);
-        let rows = Rows::new(job, self.cells(), &table, &grid);
+        let has_array = related.iter().any(|(_, piece)| piece.text[0] == b'[');
+        let rows = Rows::new(job, self.cells(), &table, &grid, has_array);
         let planner = Planner {
             job,
             rows: &rows,
@@ -105,7 +106,7 @@ impl Fitter<'_> {
         };
         let places = order.identity(table);
         let grid = Grid::for_rows(table, table.sample.clone(), &places);
-        let rows = Rows::new(self.job, self.cells(), table, &grid);
+        let rows = Rows::new(self.job, self.cells(), table, &grid, false);
         let columns: Vec<Shown> =
             places.iter().map(|&place| Shown { place, limit: WIDE }).collect();
         let rows_price: Cost =

@@ -27,9 +27,17 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// `grid` was made by [`Grid::for_rows`].
-    pub fn new(job: &'a Job<'a>, cells: Cells<'a>, table: &'a Table<'a>, grid: &'a Grid) -> Self {
-        let as_objects = job.options.layout == Layout::Objects || table.holds_arrays();
+    /// `grid` was made by [`Grid::for_rows`]. `beside_arrays` says that an item which is an array
+    /// will be shown as it is, and would be taken for a row.
+    pub fn new(
+        job: &'a Job<'a>,
+        cells: Cells<'a>,
+        table: &'a Table<'a>,
+        grid: &'a Grid,
+        beside_arrays: bool,
+    ) -> Self {
+        let as_objects =
+            job.options.layout == Layout::Objects || table.holds_arrays() || beside_arrays;
         let absent_price = if as_objects { 0 } else { job.price(ABSENT) };
         // An item of another kind, such as a stream's last event, would be a row of gaps.
         let marks: Vec<usize> = table.usual_identity().filter(|_| cells.copies_objects).collect();

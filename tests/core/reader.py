@@ -74,7 +74,9 @@ def leaves(value):
 
 def mark_for(output, texts):
     """The run of ellipses that opens the notices in `output`, and none of the input's `texts`."""
-    used = set(map(len, re.findall(r'(?m)(?:^|(?<![^\n\[{,:])")(…+)(?: \[|\w*":)', output)))
+    # A cut inside a string or line has no mark of its own, and may follow the data's ellipses.
+    opening = r'(?m)(?:^|(?<![^\n\[{,:])")(…+)(?: \[(?!\d+ chars? not)|\w*":)'
+    used = set(map(len, re.findall(opening, output)))
     taken = {len(text) - len(text.lstrip("…")) for text in texts if isinstance(text, str)}
     return "…" * max(used - taken, default=max(taken, default=0) + 1)
 

@@ -266,3 +266,11 @@ def test_an_id_with_spaces_is_whole():
 def test_a_short_item_of_another_kind_is_no_row_of_gaps():
     output = compact_json(dump([*records(60), {"finished": True}]), 1000)
     assert output.endswith('{"finished":true}\n]')
+
+
+def test_a_related_array_among_objects_is_not_taken_for_a_row():
+    listed = records(100)
+    listed[50] = ["zeppelin", "hangar"]
+    output = compact_json(dump(listed), 500, "zeppelin")
+    assert '["zeppelin","hangar"]' in output
+    assert '"columns"' not in output

@@ -60,7 +60,9 @@ def fit_list(fitter: Fitter, collection: Value, budget: int, place: Place) -> Pi
     notable = [own for own in notable if own.item not in failed]
     # The failures are planned for like the items that were asked for.
     featured = related | failed
-    rows = Rows(job, fitter.cells, table, _window(job, table, room, featured, notable))
+    items = _window(job, table, room, featured, notable)
+    has_array = any(piece.text.startswith(b"[") for piece in featured.values())
+    rows = Rows(job, fitter.cells, table, items, beside_arrays=has_array)
     planner = Planner(job, rows, order, featured, notable, room)
     if not (plan := show_all(planner) or drop_some(planner)):
         return None

@@ -24,14 +24,23 @@ Shown: TypeAlias = dict[Column, int]
 
 
 class Rows:
-    def __init__(self, job: Job, cells: Cells, table: Table, items: list[Value]) -> None:
+    def __init__(
+        self,
+        job: Job,
+        cells: Cells,
+        table: Table,
+        items: list[Value],
+        *,
+        beside_arrays: bool = False,
+    ) -> None:
+        """`beside_arrays`: an array will be shown as it is, and would be taken for a row."""
         self._job = job
         self.cells = cells
         self.table = table
         self.items = items
         self.grid = Grid(items)
         self.projection = Projection(job, cells)
-        self.as_objects = job.options.as_objects or table.holds_arrays
+        self.as_objects = job.options.as_objects or table.holds_arrays or beside_arrays
         self._marks = table.usual_identity() if cells.copies_objects else []
         # Whether the columns apply to each row's item. If not, the item is its own one cell.
         self.has_columns = [self._has_columns(row, item) for row, item in enumerate(items)]
