@@ -57,8 +57,8 @@ pub struct Scanner<'a> {
     input: &'a [u8],
     out: Spool,
     index: Vec<Container>,
-    /// Smaller containers are quicker to skip by reading them. It grows with the input, and with
-    /// `index_limit` bounds the index's memory. Neither can change the output.
+    /// Smaller containers are quicker to skip by reading them. For a stream it grows with the input,
+    /// and with `index_limit` bounds the index's memory. Neither can change the output.
     smallest_indexed: u32,
     index_limit: usize,
     stack: Vec<Open>,
@@ -67,12 +67,14 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(input: &'a [u8], out: Spool) -> Self {
+        let (smallest, most) =
+            if out.folder().is_some() { (input.len() >> 17, 1 << 20) } else { (0, usize::MAX) };
         Self {
             input,
             out,
             index: Vec::with_capacity((input.len() / 256).min(1 << 14)),
-            smallest_indexed: (input.len() >> 17).max(40) as u32,
-            index_limit: (input.len() / 32 + MAX_DEPTH).min(1 << 20),
+            smallest_indexed: smallest.max(40) as u32,
+            index_limit: (input.len() / 32 + MAX_DEPTH).min(most),
             stack: Vec::with_capacity(16),
             checkpoint: Checkpoint::default(),
         }
