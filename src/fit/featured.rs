@@ -11,7 +11,7 @@ use crate::text::signature;
 use crate::tier::{Item, Table, WIDE};
 
 /// The most items that share the related budget as equals.
-const MOST_CONTENDERS: usize = 4;
+const MOST_CONTENDERS: i64 = 4;
 /// Only so many of the best matches are shrunk to fit. The rest are whole or not related.
 const MOST_SHRUNK: i64 = 5;
 /// The most matches that are pointed out besides the related ones.
@@ -73,14 +73,14 @@ impl Fitter<'_> {
     ) -> Vec<(Item, Piece)> {
         let (job, place, ranked) = (self.job, place.item(), &matches.ranked);
         let Some(best) = ranked.first().map(|best| best.score) else { return Vec::new() };
-        let equals = matches.equals().min(MOST_CONTENDERS);
-        let contenders = signed(equals).min(allowance.best / job.tokens(150)).max(1);
+        let equals = signed(matches.equals());
+        let contenders = equals.min(MOST_CONTENDERS).min(allowance.best / job.tokens(150)).max(1);
         let (mut related, mut spent) = (Vec::new(), 0);
         for (rank, found) in (0..).zip(ranked.iter().take_while(|found| found.score * 2 >= best)) {
             let child = found.item.child;
             let frame = self.frame_price(found.item);
-            let is_equal = found.score * 5 >= best * 4;
-            let left = if is_equal { allowance.best } else { allowance.lesser } - spent - frame;
+            let left =
+                if rank < equals { allowance.best } else { allowance.lesser } - spent - frame;
             let slice = if rank < contenders { left / (contenders - rank) } else { left / 2 };
             let least =
                 if rank == 0 { allowance.least } else { allowance.least.max(job.tokens(120)) };

@@ -84,15 +84,15 @@ class _Candidate(NamedTuple):
 def related_items(fitter: Fitter, matches: Matches, allowance: Allowance, place: Place) -> Related:
     """The best matches, each whole if it fits and else shrunk from inside."""
     job, ranked = fitter.job, matches.ranked
-    best, equals = ranked[0].score, min(matches.equals, _MOST_CONTENDERS)
-    contenders = max(min(equals, allowance.best // job.tokens(150)), 1)
+    best, equals = ranked[0].score, matches.equals
+    contenders = max(min(equals, _MOST_CONTENDERS, allowance.best // job.tokens(150)), 1)
     related: Related = {}
     spent = 0
     for rank, match in enumerate(ranked):
         if match.score * 2 < best:
             break
         frame = _frame_price(fitter, match.item)
-        left = (allowance.best if match.score * 5 >= best * 4 else allowance.lesser) - spent - frame
+        left = (allowance.best if rank < equals else allowance.lesser) - spent - frame
         share = divide(left, contenders - rank if rank < contenders else 2)
         least = max(allowance.least, job.tokens(120)) if rank else allowance.least
         piece = fitter.whole(match.item, left)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from snugjson._pure.measure.vocabulary import LONGEST_TOKEN, load
-
-_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+from snugjson._pure.scan.string import count_chars
 
 
 class Meter:
@@ -25,7 +24,7 @@ class Meter:
             return self._vocabulary.count(text)
         if self.unit == "bytes" or text.isascii():
             return len(text)
-        return len(text.translate(None, _CONTINUATION_BYTES))
+        return count_chars(text)
 
     def size_within(self, text: bytes, limit: int) -> int | None:
         """The size if it is at most `limit`, in a time that depends on the limit alone."""
