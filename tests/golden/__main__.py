@@ -2,7 +2,7 @@ import json
 
 from snugjson import FORMAT_VERSION
 
-from . import EXPECTED, VERSIONS, digest, outputs
+from . import EXPECTED, VERSIONS, digest, digests, outputs
 
 texts = outputs()
 versions = json.loads(VERSIONS.read_text())
@@ -11,3 +11,6 @@ if versions.setdefault(str(FORMAT_VERSION), digest(texts)) != digest(texts):
 VERSIONS.write_text(json.dumps(versions, indent=2) + "\n")
 for name, text in texts.items():
     (EXPECTED / f"{name}.txt").write_bytes(text.encode())
+digests.PINNED.write_text(
+    "".join(f"{name} {digests.digest(call())}\n" for name, call in digests.calls())
+)

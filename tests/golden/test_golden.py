@@ -2,7 +2,7 @@ import json
 
 from snugjson import FORMAT_VERSION
 
-from . import EXPECTED, VERSIONS, digest, outputs
+from . import EXPECTED, VERSIONS, digest, digests, outputs
 
 
 def pinned():
@@ -17,3 +17,7 @@ def test_the_golden_files_change_only_with_the_format_version():
     versions = json.loads(VERSIONS.read_text())
     assert max(map(int, versions)) == FORMAT_VERSION
     assert versions[str(FORMAT_VERSION)] == digest(pinned())
+
+
+def test_every_call_has_its_pinned_digest():
+    assert {name: digests.digest(call()) for name, call in digests.calls()} == digests.pinned()
