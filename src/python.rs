@@ -8,18 +8,45 @@ use std::sync::{Mutex, PoisonError};
 
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyString, PyType};
 
 use crate::measure::{Meter, Unit, Vocabulary};
-use crate::{Error, Kind, Layout, Mode, Options, Outcome, Request};
+use crate::{Error, Kind, Layout, Mode, Options, Outcome};
 
 /// Inputs from this size on take about half a millisecond, which repays releasing the GIL.
 /// Beside a busy thread, getting it back can take ten times as long.
 const LONG_CALL: usize = 512 << 10;
 
-/// The text, or `None` if unchanged, and then the fields of a `Result`.
-type Answer<'py> =
-    (Option<Bound<'py, PyAny>>, usize, usize, usize, usize, &'static str, Option<String>);
+/// The fields of `snugjson._records.Settings`. The next two records mirror theirs likewise.
+#[derive(FromPyObject)]
+struct Settings {
+    budget: usize,
+    unit: String,
+    vocabulary_path: Option<PathBuf>,
+    layout: String,
+    related_thousandths: u16,
+    keep: Vec<String>,
+    drop: Vec<String>,
+    hint: Option<String>,
+}
+
+#[derive(FromPyObject)]
+struct Query {
+    text: String,
+}
+
+#[derive(FromPyObject)]
+struct Request {
+    path: Option<String>,
+    ids: Vec<String>,
+    fields: Vec<String>,
+    query: Query,
+    offset: usize,
+}
+
+/// A `snugjson._records.Answer`.
+type Answer<'py> = Bound<'py, PyAny>;
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
@@ -76,6 +103,7 @@ fn answer<'py>(
     length: usize,
     outcome: Outcome,
 ) -> PyResult<Answer<'py>> {
+    static ANSWER: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let kind = match outcome.kind {
         Kind::Unchanged => "unchanged",
         Kind::Json => "json",
@@ -83,7 +111,9 @@ fn answer<'py>(
         Kind::Text => "text",
     };
     let text = outcome.text.map(|text| like(input, &text)).transpose()?;
-    Ok((text, outcome.size, length, outcome.items_total, outcome.items_shown, kind, outcome.reason))
+    let Outcome { size, items_total, items_shown, reason, .. } = outcome;
+    let record = ANSWER.import(input.py(), "snugjson._records", "Answer")?;
+    record.call1((text, size, length, items_total, items_shown, kind, reason))
 }
 
 /// Each vocabulary is loaded once and kept. The lock is held only with the GIL, so never at a fork.
@@ -126,23 +156,15 @@ struct Engine(Options);
 #[pymethods]
 impl Engine {
     #[new]
-    #[allow(clippy::too_many_arguments, reason = "one for each option")]
-    fn new(
-        budget: usize,
-        unit: &str,
-        vocabulary_path: Option<PathBuf>,
-        layout: &str,
-        related_share: u16,
-        keep: Vec<String>,
-        drop: Vec<String>,
-        hint: Option<String>,
-    ) -> PyResult<Self> {
-        let unit = match vocabulary_path {
+    fn new(settings: Settings) -> PyResult<Self> {
+        let Settings { budget, unit, layout, keep, drop, hint, .. } = settings;
+        let unit = match settings.vocabulary_path {
             Some(path) => Unit::Tokens(vocabulary(path)?),
             None if unit == "chars" => Unit::Chars,
             None => Unit::Bytes,
         };
         let layout = if layout == "objects" { Layout::Objects } else { Layout::Auto };
+        let related_share = settings.related_thousandths;
         Ok(Self(Options { budget, unit, layout, related_share, keep, drop, hint }))
     }
 
@@ -157,12 +179,12 @@ impl Engine {
     fn compact<'py>(
         &self,
         text: &Bound<'py, PyAny>,
-        query: &str,
+        query: Query,
         as_text: bool,
     ) -> PyResult<Answer<'py>> {
         let (input, mode) = (borrow(text)?, if as_text { Mode::Text } else { Mode::Auto });
         let outcome =
-            guarded(text.py(), input.len(), || crate::compact(input, query, mode, &self.0))?;
+            guarded(text.py(), input.len(), || crate::compact(input, &query.text, mode, &self.0))?;
         answer(text, input.len(), outcome)
     }
 
@@ -170,11 +192,13 @@ impl Engine {
         &self,
         py: Python<'py>,
         texts: Vec<Bound<'py, PyAny>>,
-        queries: Vec<String>,
+        queries: Vec<Query>,
         threads: usize,
     ) -> PyResult<Vec<Answer<'py>>> {
-        let pairs =
-            texts.iter().zip(&queries).map(|(text, query)| Ok((borrow(text)?, query.as_str())));
+        let pairs = texts
+            .iter()
+            .zip(&queries)
+            .map(|(text, query)| Ok((borrow(text)?, query.text.as_str())));
         let calls = pairs.collect::<PyResult<Vec<_>>>()?;
         let outcomes = guarded(py, LONG_CALL, || crate::compact_many(&calls, &self.0, threads))?;
         let answers = texts.iter().zip(&calls).zip(outcomes);
@@ -185,25 +209,22 @@ impl Engine {
         &self,
         py: Python<'py>,
         spool: &mut Spool,
-        query: &str,
+        query: Query,
     ) -> PyResult<Answer<'py>> {
         let spool = spool.0.take().ok_or_else(used_up)?;
         let length = spool.len();
-        let outcome = guarded(py, length, || crate::compact_spool(spool, query, &self.0))?;
+        let outcome = guarded(py, length, || crate::compact_spool(spool, &query.text, &self.0))?;
         answer(PyBytes::new(py, b"").as_any(), length, outcome)
     }
 
     fn expand<'py>(
         &self,
         text: &Bound<'py, PyAny>,
-        path: Option<&str>,
-        ids: Vec<String>,
-        fields: Vec<String>,
-        query: &str,
-        offset: usize,
+        request: Request,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (input, request) =
-            (borrow(text)?, Request { path, ids: &ids, fields: &fields, query, offset });
+        let Request { path, ids, fields, query, offset } = &request;
+        let (input, path, offset) = (borrow(text)?, path.as_deref(), *offset);
+        let request = crate::Request { path, ids, fields, query: &query.text, offset };
         like(text, &guarded(text.py(), input.len(), || crate::expand(input, request, &self.0))?)
     }
 }

@@ -3,11 +3,9 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from ._api import compact_json, compact_stream, compact_text, count_tokens, expand
-from ._backend import BACKEND
-
-FORMAT_VERSION: int = 1
-"""Rises whenever the same call would give different bytes."""
+from ._api import compact_json, compact_stream, compact_text, count_tokens
+from ._api.expand import expand
+from ._backend import BACKEND, FORMAT_VERSION
 
 # Loaded on first use, so that a program that only compacts text imports nothing else.
 _MODULES = {

@@ -5,6 +5,9 @@ import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+FORMAT_VERSION: int = 1
+"""Rises whenever the same call would give different bytes."""
+
 _MODULES = {"rust": "snugjson._native", "python": "snugjson._pure"}
 
 
@@ -35,4 +38,4 @@ if TYPE_CHECKING:
 else:
     BACKEND, core = _load()
 
-__all__ = ["BACKEND", "core"]
+__all__ = ["BACKEND", "FORMAT_VERSION", "core"]

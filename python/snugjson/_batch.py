@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ._call import Call
 from ._notice import Notice
-from ._payload import apply_edits, output_slots
 from ._policy import Policy
 from ._policy.sizes import UNLIMITED, byte_limit, parse_size
-from ._result import ToolResult, plan_step
+from ._results import plan_step
+from ._wire.call import Call, ToolResult
+from ._wire.payload import apply_edits, output_slots
 
 _ONLY_THE_CEILING = Policy(size_threshold=UNLIMITED, tools={"*": {"verbatim": True}}, cache_size=0)
 

@@ -8,8 +8,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, AnyStr, Generic, Literal, NoReturn, cast
 
-from ._engine import Answer, Engine, build, check_text
-from ._options import Layout, Tokenizer, Unit, checked, integer, optional_string, wrong_type
+from ._api.build import build
+from ._api.engine import Engine
+from ._api.options import (
+    Layout,
+    Tokenizer,
+    Unit,
+    check_text,
+    checked,
+    integer,
+    wrong_type,
+)
+from ._api.query import as_query
+from ._records import Answer
 
 if TYPE_CHECKING:
     import numpy as np
@@ -78,7 +89,7 @@ class Compactor:
     def compact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]:
         """`compact_json` with these options."""
         check_text(text)
-        return _result(text, self._engine.compact(text, optional_string("query", query), False))
+        return _result(text, self._engine.compact(text, as_query(query), False))
 
     async def acompact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]:
         """`compact` for asyncio. A large input is compacted on a thread."""
@@ -105,11 +116,12 @@ class Compactor:
         asked = [None] * len(inputs) if queries is None else _listed("queries", queries)
         if len(asked) != len(inputs):
             raise ValueError(f"queries has {len(asked)} entries for {len(inputs)} texts")
-        words = [optional_string("each of queries", query) for query in asked]
+        wanted = [as_query(query, "each of queries") for query in asked]
         threads = _cores() if threads is None else integer("threads", threads, least=1)
-        answers = self._engine.compact_many(inputs, words, min(threads, 1024))
-        outputs = [answer[0] for answer in answers]
-        figures = np.array([answer[1:5] for answer in answers], dtype=np.int64).reshape(-1, 4)
+        answers = self._engine.compact_many(inputs, wanted, min(threads, 1024))
+        outputs = [answer.text for answer in answers]
+        rows = [(a.size, a.input_bytes, a.items_total, a.items_shown) for a in answers]
+        figures = np.array(rows, dtype=np.int64).reshape(-1, 4)
         return Batch(
             [old if new is None else new for old, new in zip(inputs, outputs, strict=True)],
             np.array([output is not None for output in outputs], dtype=np.bool_),
@@ -136,10 +148,17 @@ class Compactor:
 
 
 def _result(text: AnyStr, answer: Answer) -> Result[AnyStr]:
-    output, size, input_bytes, total, shown, kind, reason = answer
-    changed = output is not None
-    text = output if changed else text
-    return Result(text, changed, size, input_bytes, total, shown, cast("Kind", kind), reason)
+    changed = answer.text is not None
+    return Result(
+        text=answer.text if changed else text,
+        changed=changed,
+        size=answer.size,
+        input_bytes=answer.input_bytes,
+        items_total=answer.items_total,
+        items_shown=answer.items_shown,
+        kind=cast("Kind", answer.kind),
+        reason=answer.reason,
+    )
 
 
 def _listed(name: str, values: object) -> list[Any]:

@@ -1,6 +1,6 @@
 """How many output tokens to ask a model for."""
 
-from ._options import integer
+from ._api.options import integer
 
 _MAX_OUTPUT = 256_000
 _UNKNOWN_MODEL_OUTPUT = 32_000

@@ -1,9 +1,9 @@
 from collections.abc import Sequence
-from typing import Self, TypeAlias, final
+from typing import Self, final
+
+from ._records import Answer, Query, Request, Settings
 
 __all__ = ["Engine", "Spool", "marks"]
-
-_Answer: TypeAlias = tuple[str | bytes | None, int, int, int, int, str, str | None]
 
 def marks(document: bytes) -> bytes: ...
 
@@ -14,29 +14,11 @@ class Spool:
 
 @final
 class Engine:
-    def __new__(
-        cls,
-        budget: int,
-        unit: str,
-        vocabulary_path: str | None,
-        layout: str,
-        related_share: int,
-        keep: Sequence[str],
-        drop: Sequence[str],
-        hint: str | None,
-    ) -> Self: ...
+    def __new__(cls, settings: Settings) -> Self: ...
     def size(self, text: str | bytes) -> int: ...
-    def compact(self, text: str | bytes, query: str, as_text: bool) -> _Answer: ...
+    def compact(self, text: str | bytes, query: Query, as_text: bool) -> Answer: ...
     def compact_many(
-        self, texts: Sequence[str | bytes], queries: Sequence[str], threads: int
-    ) -> list[_Answer]: ...
-    def compact_spool(self, spool: Spool, query: str) -> _Answer: ...
-    def expand(
-        self,
-        text: str | bytes,
-        path: str | None,
-        ids: Sequence[str],
-        fields: Sequence[str],
-        query: str,
-        offset: int,
-    ) -> str | bytes: ...
+        self, texts: Sequence[str | bytes], queries: Sequence[Query], threads: int
+    ) -> list[Answer]: ...
+    def compact_spool(self, spool: Spool, query: Query) -> Answer: ...
+    def expand(self, text: str | bytes, request: Request) -> str | bytes: ...

@@ -11,9 +11,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
-from .._cache import ReplayCache
-from .._options import Layout, Tokenizer, Unit, checked, integer, strings
+from .._api.options import Layout, Tokenizer, Unit, checked, integer, strings
 from .reads import READ_BACK_TOOL, bare_names, is_read_back, is_read_tool
+from .replay import ReplayCache
 from .sizes import KB, UNLIMITED, byte_limit, parse_size
 
 __all__ = ["READ_BACK_TOOL", "Policy", "Rule", "policy_or_default", "rule_for"]

@@ -8,7 +8,6 @@ spends the budget and `render` writes the result. Text that is not JSON goes to 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from snugjson._pure import compact, expand
 from snugjson._pure.expand.pager import Pager
@@ -18,11 +17,9 @@ from snugjson._pure.options import Options
 from snugjson._pure.scan import repair
 from snugjson._pure.scan.marks import marks
 from snugjson._pure.scan.spool import Spool
+from snugjson._records import Answer, Query, Request, Settings
 
 __all__ = ["Engine", "Spool", "marks"]
-
-# The text, or None if unchanged, and then the fields of a `Result`.
-_Answer: TypeAlias = tuple[str | bytes | None, int, int, int, int, str, str | None]
 
 
 def _utf8(text: str | bytes) -> bytes:
@@ -37,50 +34,41 @@ def _like(text: str | bytes, output: bytes) -> str | bytes:
 class Engine:
     """One set of options. The Python layer has validated all arguments already."""
 
-    def __init__(
-        self,
-        budget: int,
-        unit: str,
-        vocabulary_path: str | None,
-        layout: str,
-        related_share: int,
-        keep: Sequence[str],
-        drop: Sequence[str],
-        hint: str | None,
-    ) -> None:
-        meter, as_objects = Meter(unit, vocabulary_path), layout == "objects"
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._meter = Meter(settings.unit, settings.vocabulary_path)
         self._options = Options(
-            budget, meter, as_objects, related_share, tuple(keep), tuple(drop), hint
+            settings.budget,
+            self._meter,
+            settings.layout == "objects",
+            settings.related_thousandths,
+            settings.keep,
+            settings.drop,
+            settings.hint,
         )
 
     def size(self, text: str | bytes) -> int:
         return self._options.meter.size(repair(_utf8(text)))
 
-    def compact(self, text: str | bytes, query: str, as_text: bool) -> _Answer:
+    def compact(self, text: str | bytes, query: Query, as_text: bool) -> Answer:
         data = _utf8(text)
-        outcome = compact.compact(data, query, self._options, as_text=as_text)
+        outcome = compact.compact(data, query.text, self._options, as_text=as_text)
         output = None if outcome.text is None else _like(text, outcome.text)
-        return output, outcome.size, len(data), *outcome[2:]
+        return Answer(output, outcome.size, len(data), *outcome[2:])
 
     def compact_many(
-        self, texts: Sequence[str | bytes], queries: Sequence[str], threads: int
-    ) -> list[_Answer]:
+        self, texts: Sequence[str | bytes], queries: Sequence[Query], threads: int
+    ) -> list[Answer]:
         """Runs on the caller's thread, since more would only take turns at the GIL."""
         return [self.compact(*call, as_text=False) for call in zip(texts, queries, strict=True)]
 
-    def compact_spool(self, spool: Spool, query: str) -> _Answer:
+    def compact_spool(self, spool: Spool, query: Query) -> Answer:
         data = spool.finish()
         answer = self.compact(data, query, as_text=False)
-        return (data, *answer[1:]) if answer[0] is None else answer
+        return answer._replace(text=data) if answer.text is None else answer
 
-    def expand(
-        self,
-        text: str | bytes,
-        path: str | None,
-        ids: Sequence[str],
-        fields: Sequence[str],
-        query: str,
-        offset: int,
-    ) -> str | bytes:
-        pager = Pager(Job(self._options, query), tuple(ids), tuple(fields), offset)
-        return _like(text, expand.expand(_utf8(text), path, pager))
+    def expand(self, text: str | bytes, request: Request) -> str | bytes:
+        pager = Pager(
+            Job(self._options, request.query.text), request.ids, request.fields, request.offset
+        )
+        return _like(text, expand.expand(_utf8(text), request.path, pager))

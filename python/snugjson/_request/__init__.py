@@ -5,10 +5,10 @@ from json import JSONDecodeError
 from typing import Any, Generic, TypeVar
 
 from .._notice import Notice
-from .._payload import Edit, apply_edits
 from .._policy import Policy, policy_or_default
-from .._result import JsonSource, plan_steps
+from .._results import JsonSource, plan_steps
 from .._wire import find_steps
+from .._wire.payload import Edit, apply_edits
 
 _Body = TypeVar("_Body")
 

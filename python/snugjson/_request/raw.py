@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import orjson
 
-from .._payload import Edit, Slot, dump_json
+from .._wire.payload import Edit, Slot, dump_json
 
 if TYPE_CHECKING:
     from .spans import Spans

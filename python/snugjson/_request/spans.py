@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from .. import _backend
-from .._payload import Path
+from .._wire.payload import Path
 
 _WHITESPACE = b" \t\r\n"
 _DEPTH_CHANGE = np.zeros(256, dtype=np.int8)

@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any
 
 from .._api import compact_json
-from .._call import parse_arguments, query_from
-from .._options import integer
+from .._api.options import integer
+from .._api.query import parse_arguments, query_from
 from .._wire.responses import qualified_name
 from .age import boundary, step_starts, turn_starts, unseen_start
 from .preview import Structured, plain_preview, read_structured, structured_preview

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from .._payload import Path
-from .._result import ToolResult
 from . import anthropic, chat, converse, gemini, responses
+from .call import ToolResult
+from .payload import Path
 
 _FORMATS = (chat, responses, anthropic, gemini, converse)
 

@@ -1,8 +1,7 @@
 """OpenAI Chat Completions."""
 
-from .._call import Call
-from .._payload import Path, content_slots
-from .._result import ToolResult
+from .call import Call, ToolResult
+from .payload import Path, content_slots
 from .shape import Results, child, objects, string
 
 HISTORIES = (("messages",),)

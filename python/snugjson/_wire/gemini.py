@@ -3,9 +3,8 @@
 from collections import defaultdict, deque
 from typing import Any
 
-from .._call import Call
-from .._payload import Path, Slot
-from .._result import ToolResult
+from .call import Call, ToolResult
+from .payload import Path, Slot
 from .shape import Results, child, objects, string
 
 HISTORIES = (

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from .._call import Call
-from .._payload import Path, Slot, content_slots
-from .._result import ToolResult
+from .call import Call, ToolResult
+from .payload import Path, Slot, content_slots
 from .shape import Results, child, objects, string
 
 HISTORIES = (("input",),)

@@ -8,7 +8,7 @@ providers reuse ids, and yields None wherever the model speaks, which ends a ste
 from collections.abc import Iterator
 from typing import Any
 
-from .._result import ToolResult
+from .call import ToolResult
 
 Results = Iterator[ToolResult | None]
 

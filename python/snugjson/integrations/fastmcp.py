@@ -10,9 +10,10 @@ from fastmcp.tools.base import Tool, ToolResult
 from mcp_types import CallToolRequestParams, ContentBlock, ListToolsRequest
 from pydantic import TypeAdapter
 
-from .. import _result
-from .._call import Call
-from .._payload import Slot, apply_edits, content_slots
+from .._results import plan_steps
+from .._wire import call as wire
+from .._wire.call import Call
+from .._wire.payload import Slot, apply_edits, content_slots
 from ._adapter import Adapter
 
 __all__ = ["TrimMiddleware"]
@@ -67,8 +68,8 @@ class TrimMiddleware(Adapter, Middleware):
         """Return `value` with its slots shortened, or the same object if they fit."""
         if not slots:
             return value
-        steps = [[_result.ToolResult(call, slots)]]
-        edits, notices = await asyncio.to_thread(_result.plan_steps, steps, self.policy)
+        steps = [[wire.ToolResult(call, slots)]]
+        edits, notices = await asyncio.to_thread(plan_steps, steps, self.policy)
         self._report(notices)
         return apply_edits(value, edits)
 

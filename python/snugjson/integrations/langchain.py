@@ -9,13 +9,13 @@ from langchain.tools import ToolRuntime
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from langchain_core.tools import StructuredTool
 
-from .._call import Call
 from .._notice import Notice
-from .._payload import apply_edits, content_slots
 from .._policy import READ_BACK_TOOL, Policy
-from .._result import ToolResult, plan_steps
+from .._results import plan_steps
+from .._results.read_back import DESCRIPTION, Steps, hint_for, read_result
+from .._wire.call import Call, ToolResult
+from .._wire.payload import apply_edits, content_slots
 from ._adapter import Adapter, OnNotice
-from ._read_back import DESCRIPTION, Steps, hint_for, read_result
 
 __all__ = ["TrimMiddleware"]
 

@@ -8,12 +8,12 @@ from agents import function_tool, get_current_trace
 from agents.run_config import CallModelData, ModelInputData
 from agents.tool_context import ToolContext
 
-from .._payload import apply_edits
 from .._policy import READ_BACK_TOOL, Policy
-from .._result import plan_steps
+from .._results import plan_steps
+from .._results.read_back import DESCRIPTION, Steps, hint_for, read_result
 from .._wire import find_steps
+from .._wire.payload import apply_edits
 from ._adapter import Adapter, OnNotice
-from ._read_back import DESCRIPTION, Steps, hint_for, read_result
 
 __all__ = ["TrimFilter"]
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, TypeAlias
 
-from ._options import wrong_type
+from .options import wrong_type
 
 Source: TypeAlias = os.PathLike[str] | IO[bytes] | Iterable[bytes]
 

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ._api import compact_json, compact_text
-from ._compactor import Compactor
-from ._notice import Limit
-from ._payload import dump_json
+from .._api import compact_json, compact_text
+from .._compactor import Compactor
+from .._notice import Limit
+from .._wire.payload import dump_json
 
 _MARK = "[Trimmed]"
 _SMALLEST_OBJECT = f'{{"…":"{_MARK}"}}'.encode()

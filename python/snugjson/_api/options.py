@@ -6,13 +6,15 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from .._records import Settings
+
 Unit: TypeAlias = Literal["tokens", "chars", "bytes"]
 Layout: TypeAlias = Literal["auto", "objects"]
 Tokenizer: TypeAlias = Literal["o200k_base", "cl100k_base"] | Callable[[str], int]
 
 # No input is larger, so a larger budget means the same.
 LARGEST = 2**31
-_VOCABULARIES = os.path.join(os.path.dirname(__file__), "_vocab")
+_VOCABULARIES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "_vocab")
 
 
 class Options(NamedTuple):
@@ -25,13 +27,18 @@ class Options(NamedTuple):
     drop: tuple[str, ...]
     hint: str | None
 
-    def for_backend(self) -> tuple[Any, ...]:
-        """The arguments of a backend's `Engine`."""
-        in_tokens = self.unit == "tokens"
-        vocabulary = os.path.join(_VOCABULARIES, f"{self.tokenizer}.bin") if in_tokens else None
-        share = round(self.related_share * 1000)
-        budget = min(self.budget, LARGEST)
-        return budget, self.unit, vocabulary, self.layout, share, self.keep, self.drop, self.hint
+    def for_backend(self) -> Settings:
+        vocabulary = os.path.join(_VOCABULARIES, f"{self.tokenizer}.bin")
+        return Settings(
+            budget=min(self.budget, LARGEST),
+            unit=self.unit,
+            vocabulary_path=vocabulary if self.unit == "tokens" else None,
+            layout=self.layout,
+            related_thousandths=round(self.related_share * 1000),
+            keep=self.keep,
+            drop=self.drop,
+            hint=self.hint,
+        )
 
 
 def checked(
@@ -68,6 +75,11 @@ def _one_line(text: str) -> str:
 
 def wrong_type(name: str, wanted: str, value: object) -> TypeError:
     return TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
+
+
+def check_text(text: object, name: str = "text") -> None:
+    if not isinstance(text, (str, bytes)):
+        raise wrong_type(name, "a str or bytes", text)
 
 
 def integer(name: str, value: Any, *, least: int) -> int:

@@ -7,21 +7,15 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ._cache import footprint
-from ._call import Call, parse_arguments, query_from
-from ._fit import Fitted, Limits, Part, fair_shares, fit
-from ._notice import Notice
-from ._payload import Edit, Slot, dump_json
-from ._policy import Policy, rule_for
-from ._policy.reads import runs_plain_read
-from ._policy.sizes import byte_limit
-
-
-class ToolResult(NamedTuple):
-    """A call, and the places in its result that may be shortened."""
-
-    call: Call
-    slots: list[Slot]
+from .._api.query import parse_arguments, query_from
+from .._notice import Notice
+from .._policy import Policy, rule_for
+from .._policy.reads import runs_plain_read
+from .._policy.replay import footprint
+from .._policy.sizes import byte_limit
+from .._wire.call import ToolResult
+from .._wire.payload import Edit, Slot, dump_json
+from .fit import Fitted, Limits, Part, fair_shares, fit
 
 
 class JsonSource(NamedTuple):

@@ -1,17 +1,13 @@
 """One set of options bound to a backend. Here the two get text that they can both read."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
-from . import _backend
-from ._options import LARGEST, Options, checked, without_surrogates, wrong_type
+from .. import _backend
+from .._records import Answer, Query, Request
+from .options import LARGEST, Options, without_surrogates
 
 Text: TypeAlias = str | bytes
-# The output, or None if the input fits, and then the figures of a `Result` in their order.
-Answer: TypeAlias = tuple[Any, int, int, int, int, str, str | None]
-# An `expand` call's path, ids, fields, query and offset.
-Request: TypeAlias = tuple[str | None, tuple[str, ...], tuple[str, ...], str, int]
 T = TypeVar("T")
 
 
@@ -28,24 +24,26 @@ class Engine:
         self.sure_length = min(options.budget, LARGEST)
         self.is_quick = _backend.BACKEND == "rust"
         self._core = _backend.core
-        self._engine = self._core.Engine(*options.for_backend())
+        self._engine = self._core.Engine(options.for_backend())
 
     def size(self, text: Text) -> int:
         return self._with_valid(text, self._engine.size)
 
-    def compact(self, text: Text, query: str, as_text: bool) -> Answer:
+    def compact(self, text: Text, query: Query, as_text: bool) -> Answer:
         return self._with_valid(text, self._engine.compact, query, as_text)
 
     def expand(self, text: Text, request: Request) -> Any:
-        return self._with_valid(text, self._engine.expand, *request)
+        return self._with_valid(text, self._engine.expand, request)
 
-    def compact_many(self, texts: list[Text], queries: list[str], threads: int) -> Sequence[Answer]:
+    def compact_many(
+        self, texts: list[Text], queries: list[Query], threads: int
+    ) -> Sequence[Answer]:
         try:
             return self._engine.compact_many(texts, queries, threads)
         except UnicodeEncodeError:
             return self._engine.compact_many(list(map(self._valid, texts)), queries, threads)
 
-    def compact_chunks(self, chunks: Iterable[bytes], query: str) -> Answer:
+    def compact_chunks(self, chunks: Iterable[bytes], query: Query) -> Answer:
         """The answer for the joined chunks. It always has its text, as bytes."""
         import tempfile
 
@@ -65,32 +63,3 @@ class Engine:
         if isinstance(text, bytes):
             return text
         return without_surrogates(text, join_pairs=self.options.unit == "tokens")
-
-
-def check_text(text: object, name: str = "text") -> None:
-    if not isinstance(text, (str, bytes)):
-        raise wrong_type(name, "a str or bytes", text)
-
-
-def build(options: Options) -> Engine:
-    if options.unit == "tokens" and callable(options.tokenizer):
-        from ._counter import CountedEngine
-
-        return CountedEngine(options, options.tokenizer)
-    return Engine(options)
-
-
-@lru_cache(maxsize=64, typed=True)
-def _remembered(core: object, *arguments: Any) -> Engine:
-    return build(checked(*arguments))
-
-
-def engine_for(*arguments: Any) -> Engine:
-    """The engine for the arguments of `checked`. Those that cannot change are checked only once."""
-    _, _, tokenizer, _, _, keep, drop, _ = arguments
-    if type(tokenizer) is str and type(keep) is type(drop) is tuple:
-        try:
-            return _remembered(_backend.core, *arguments)
-        except TypeError:
-            pass  # Something is unhashable or of a wrong type. The next line says which.
-    return build(checked(*arguments))

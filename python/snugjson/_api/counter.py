@@ -4,8 +4,9 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from ._engine import Answer, Engine, Request, Text
-from ._options import Options, without_surrogates
+from .._records import Answer, Query, Request
+from .engine import Engine, Text
+from .options import Options, without_surrogates
 
 # A draft that fills this much of the budget is not worth another count.
 _FULL_ENOUGH = 0.93
@@ -26,36 +27,38 @@ class CountedEngine(Engine):
         except TypeError:
             raise TypeError(f"tokenizer must return an int, not {type(count).__name__}") from None
 
-    def compact(self, text: Text, query: str, as_text: bool) -> Answer:
+    def compact(self, text: Text, query: Query, as_text: bool) -> Answer:
         size, length = self.size(text), _length(text)
         if size <= self.options.budget:
-            return None, size, length, 0, 0, "unchanged", None
+            return Answer(None, size, length, kind="unchanged")
         answer, size = self._search(
             lambda engine: engine.compact(text, query, as_text),
             guess=length * self.options.budget // size,
             too_large=length,
-            empty=(text[:0], 0, length, 0, 0, "text", None),
+            empty=Answer(text[:0], 0, length),
         )
-        return answer[0], size, *answer[2:]
+        return answer._replace(size=size)
 
     def expand(self, text: Text, request: Request) -> Any:
         sample = text[:20_000]
         guess = _length(sample) * self.options.budget * 7 // (8 * max(self.size(sample), 1))
         answer, _ = self._search(
-            lambda engine: (engine.expand(text, request), 0, 0, 0, 0, "text", None),
+            lambda engine: Answer(engine.expand(text, request), 0, 0),
             guess=guess,
             too_large=max(guess, 1) + 1,
-            empty=(text[:0], 0, 0, 0, 0, "text", None),
+            empty=Answer(text[:0], 0, 0),
         )
-        return answer[0]
+        return answer.text
 
-    def compact_many(self, texts: list[Text], queries: list[str], threads: int) -> Sequence[Answer]:
+    def compact_many(
+        self, texts: list[Text], queries: list[Query], threads: int
+    ) -> Sequence[Answer]:
         return [self.compact(*call, False) for call in zip(texts, queries, strict=True)]
 
-    def compact_chunks(self, chunks: Iterable[bytes], query: str) -> Answer:
+    def compact_chunks(self, chunks: Iterable[bytes], query: Query) -> Answer:
         text = b"".join(chunks)
         answer = self.compact(text, query, False)
-        return text if answer[0] is None else answer[0], *answer[1:]
+        return answer._replace(text=text) if answer.text is None else answer
 
     def _search(
         self, draft: Callable[[Engine], Answer], *, guess: int, too_large: int, empty: Answer
@@ -66,7 +69,7 @@ class CountedEngine(Engine):
         while fitting + 1 < too_large and not (fitting and drafts >= _CAREFUL_DRAFTS):
             guess = min(max(guess, fitting + 1), too_large - 1)
             answer = draft(Engine(self.options._replace(budget=guess, unit="bytes")))
-            size, length = self.size(answer[0]), _length(answer[0])
+            size, length = self.size(answer.text), _length(answer.text)
             drafts += 1
             if size > budget:
                 too_large = min(guess, length)

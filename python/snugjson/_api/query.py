@@ -1,8 +1,10 @@
-"""A tool call, and the query that its arguments make."""
+"""Makes a `Query` from what a caller or a conversation gives."""
 
 import json
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from .._records import Query
+from .options import optional_string
 
 # Arguments can hold a whole file. What lies past this says nothing more about the call's purpose.
 _MAX_QUERY_CHARS = 4096
@@ -11,18 +13,9 @@ _MAX_QUERY_VALUES = 1024
 _MAX_QUERY_NUMBER = 2**63
 
 
-class Call(NamedTuple):
-    """The call that a result answers. Any part of it may be unknown.
-
-    Attributes:
-        name: The tool's name, as the model wrote it.
-        arguments: A JSON value, JSON in a string, or free text.
-        id: The call's id, for notices.
-    """
-
-    name: str | None = None
-    arguments: object = None
-    id: str | None = None
+def as_query(query: object, name: str = "query") -> Query:
+    """The query for a public function's argument."""
+    return query if isinstance(query, Query) else Query(optional_string(name, query))
 
 
 def parse_arguments(arguments: object) -> object:

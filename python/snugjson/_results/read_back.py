@@ -8,10 +8,10 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from .._api import expand
-from .._payload import dump_json
+from .._api.expand import expand
 from .._policy import READ_BACK_TOOL, Policy, rule_for
-from .._result import ToolResult
+from .._wire.call import ToolResult
+from .._wire.payload import dump_json
 
 Steps = Sequence[Sequence[ToolResult]]
 

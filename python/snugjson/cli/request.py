@@ -6,8 +6,8 @@ import os
 import sys
 from pathlib import Path
 
-from ._policy import Policy
-from ._request import trim_request
+from .._policy import Policy
+from .._request import trim_request
 
 _PROGRAM = "snugjson request"
 

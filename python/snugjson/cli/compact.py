@@ -1,23 +1,20 @@
-"""The `snugjson` command."""
+"""`snugjson FILE`: shrink one tool's output."""
 
 import argparse
 import codecs
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from importlib import import_module
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from . import BACKEND, FORMAT_VERSION
-from ._engine import Answer, engine_for
-from ._options import optional_string
-from ._stream import chunks_of
+from .._api.build import engine_for
+from .._api.query import as_query
+from .._api.stream import chunks_of
+from .._backend import BACKEND, FORMAT_VERSION
+from .._records import Answer
 
-__all__ = ["main"]
-
-_SUBCOMMANDS = {"request": "snugjson._cli_request", "proxy": "snugjson.integrations.proxy"}
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -28,17 +25,13 @@ _MARKS = {
 _PROGRESS_EVERY_SECONDS = 0.25
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    if words and words[0] in _SUBCOMMANDS:
-        status: int = import_module(_SUBCOMMANDS[words[0]]).main(words[1:])
-        return status
+def main(words: list[str]) -> int:
     arguments = _parser().parse_args(words)
     try:
         answer = _compact(arguments)
-        sys.stdout.buffer.write(answer[0])
+        sys.stdout.buffer.write(answer.text)
         # The budget counts every byte, so only a terminal gets a closing line break.
-        if sys.stdout.isatty() and not answer[0].endswith(b"\n"):
+        if sys.stdout.isatty() and not answer.text.endswith(b"\n"):
             sys.stdout.buffer.write(b"\n")
         sys.stdout.buffer.flush()
     except BrokenPipeError:
@@ -89,7 +82,7 @@ def _compact(arguments: argparse.Namespace) -> Answer:
     shows_progress = sys.stderr.isatty() and not (arguments.file == "-" and sys.stdin.isatty())
     try:
         chunks = _as_utf8(_with_progress(chunks) if shows_progress else chunks)
-        return engine.compact_chunks(chunks, optional_string("query", arguments.query))
+        return engine.compact_chunks(chunks, as_query(arguments.query))
     finally:
         if shows_progress:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)

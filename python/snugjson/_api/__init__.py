@@ -3,20 +3,11 @@
 from collections.abc import Iterable
 from typing import AnyStr
 
-from ._engine import Engine, check_text, engine_for
-from ._options import (
-    Layout,
-    Tokenizer,
-    Unit,
-    integer,
-    optional_string,
-    strings,
-    wrong_type,
-)
-from ._stream import Source, chunks_of
-
-# Past every offset that a page can give, in lines or in bytes.
-_LAST_OFFSET = 2**33
+from .build import engine_for
+from .engine import Engine
+from .options import Layout, Tokenizer, Unit, check_text
+from .query import as_query
+from .stream import Source, chunks_of
 
 
 def compact_json(
@@ -76,10 +67,10 @@ def compact_text(
 
 def _compact(engine: Engine, text: AnyStr, query: object, as_text: bool) -> AnyStr:
     check_text(text)
-    words = optional_string("query", query)
+    asked = as_query(query)
     if len(text) <= engine.sure_length and (isinstance(text, bytes) or text.isascii()):
         return text
-    shortened: AnyStr | None = engine.compact(text, words, as_text)[0]
+    shortened: AnyStr | None = engine.compact(text, asked, as_text).text
     return text if shortened is None else shortened
 
 
@@ -102,69 +93,13 @@ def compact_stream(
         OSError: The source cannot be read, or a long one cannot be spooled to a temporary file.
     """
     engine = engine_for(budget, unit, tokenizer, layout, related_share, keep, drop, hint)
-    words = optional_string("query", query)
-    output: bytes = engine.compact_chunks(chunks_of(source), words)[0]
+    asked = as_query(query)
+    output: bytes = engine.compact_chunks(chunks_of(source), asked).text
     try:
         return output.decode()
     except UnicodeDecodeError:
         # Invalid bytes that fitted take more room as U+FFFD.
-        return _compact(engine, output.decode(errors="replace"), words, False)
-
-
-def expand(
-    text: AnyStr,
-    budget: int,
-    *,
-    path: str | None = None,
-    ids: Iterable[str | int] | None = None,
-    fields: Iterable[str] | None = None,
-    query: str | None = None,
-    offset: int = 0,
-    unit: Unit = "tokens",
-    tokenizer: Tokenizer = "o200k_base",
-    layout: Layout = "auto",
-    related_share: float = 0.5,
-    keep: Iterable[str] = (),
-    drop: Iterable[str] = (),
-    hint: str | None = None,
-) -> AnyStr:
-    """Read back from the original `text` what its short form left out, a page at a time.
-
-    A page ends with the next offset. An unknown id, field or path gets a message for the model.
-
-    Args:
-        path: A JSON Pointer. None is the main list, and "" is the root.
-        ids: The items to return, by the ids that the short form showed.
-        fields: Dotted field paths, with `*`, to which each item is limited.
-        query: Return the items that match, best first.
-        offset: How many items, or lines of a text or a long string, to pass over.
-    """
-    engine = engine_for(budget, unit, tokenizer, layout, related_share, keep, drop, hint)
-    check_text(text)
-    request = (
-        None if path is None else optional_string("path", path),
-        _ids(ids),
-        strings("fields", fields),
-        optional_string("query", query),
-        min(integer("offset", offset, least=0), _LAST_OFFSET),
-    )
-    page: AnyStr = engine.expand(text, request)
-    return page
-
-
-def _ids(ids: object) -> tuple[str, ...]:
-    if isinstance(ids, str | int):
-        ids = (ids,)
-    if isinstance(ids, Iterable) and not isinstance(ids, bytes):
-        spelled = [str(one) if _is_number(one) else one for one in ids]
-        return strings("ids", set(spelled) if isinstance(ids, set | frozenset) else spelled)
-    if ids is not None:
-        raise wrong_type("ids", "a list of str or int", ids)
-    return ()
-
-
-def _is_number(value: object) -> bool:
-    return not isinstance(value, bool) and (isinstance(value, float) or hasattr(value, "__index__"))
+        return _compact(engine, output.decode(errors="replace"), asked, False)
 
 
 def count_tokens(text: str | bytes, tokenizer: Tokenizer = "o200k_base") -> int:
