@@ -1,6 +1,5 @@
 """Middleware that bounds what the tools of a FastMCP server return."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,10 +9,9 @@ from fastmcp.tools.base import Tool, ToolResult
 from mcp_types import CallToolRequestParams, ContentBlock, ListToolsRequest
 from pydantic import TypeAdapter
 
-from .._results import plan_steps
 from .._wire import call as wire
 from .._wire.call import Call
-from .._wire.payload import Slot, apply_edits, content_slots
+from .._wire.payload import Slot, content_slots
 from ._adapter import Adapter
 
 __all__ = ["TrimMiddleware"]
@@ -66,12 +64,8 @@ class TrimMiddleware(Adapter, Middleware):
 
     async def _shorten(self, value: Any, slots: list[Slot], call: Call) -> Any:
         """Return `value` with its slots shortened, or the same object if they fit."""
-        if not slots:
-            return value
         steps = [[wire.ToolResult(call, slots)]]
-        edits, notices = await asyncio.to_thread(plan_steps, steps, self.policy)
-        self._report(notices)
-        return apply_edits(value, edits)
+        return await self._apply_in_thread(value, steps) if slots else value
 
 
 def _structured_slots(data: object) -> list[Slot]:

@@ -1,6 +1,5 @@
 """Middleware for LangChain agents, with a read-back tool."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
@@ -9,12 +8,11 @@ from langchain.tools import ToolRuntime
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from langchain_core.tools import StructuredTool
 
-from .._notice import Notice
 from .._policy import READ_BACK_TOOL, Policy
-from .._results import plan_steps
+from .._results import Hint
 from .._results.read_back import DESCRIPTION, Steps, hint_for, read_result
 from .._wire.call import Call, ToolResult
-from .._wire.payload import apply_edits, content_slots
+from .._wire.payload import content_slots
 from ._adapter import Adapter, OnNotice
 
 __all__ = ["TrimMiddleware"]
@@ -47,30 +45,21 @@ class TrimMiddleware(Adapter, AgentMiddleware[Any, Any]):
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], ModelResponse[Any]],
     ) -> ModelResponse[Any]:
-        request, notices = self._trim(request)
-        self._report(notices)
-        return handler(request)
+        trimmed = self._apply_policy(*self._read(request))
+        self._report(trimmed.notices)
+        return handler(_with_contents(request, trimmed.body))
 
     async def awrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> ModelResponse[Any]:
-        request, notices = await asyncio.to_thread(self._trim, request)
-        self._report(notices)
-        return await handler(request)
+        shorts = await self._apply_in_thread(*self._read(request))
+        return await handler(_with_contents(request, shorts))
 
-    def _trim(self, request: ModelRequest[Any]) -> tuple[ModelRequest[Any], list[Notice]]:
+    def _read(self, request: ModelRequest[Any]) -> tuple[list[object], Steps, Hint | None]:
         hint = hint_for if any(tool is self._tool for tool in request.tools) else None
-        edits, notices = plan_steps(_steps(request.messages), self.policy, hint=hint)
-        originals = [_content(message) for message in request.messages]
-        messages = [
-            message if short is original else message.model_copy(update={"content": short})
-            for message, original, short in zip(
-                request.messages, originals, apply_edits(originals, edits), strict=True
-            )
-        ]
-        return request.override(messages=messages), notices
+        return list(map(_content, request.messages)), _steps(request.messages), hint
 
     def _read_back(
         self,
@@ -84,6 +73,14 @@ class TrimMiddleware(Adapter, AgentMiddleware[Any, Any]):
     ) -> str:
         selection = {"ids": ids, "query": query, "path": path, "fields": fields, "offset": offset}
         return read_result(_steps(runtime.state["messages"]), self.policy, ref, **selection)
+
+
+def _with_contents(request: ModelRequest[Any], contents: list[Any]) -> ModelRequest[Any]:
+    messages = [
+        message if new == _content(message) else message.model_copy(update={"content": new})
+        for message, new in zip(request.messages, contents, strict=True)
+    ]
+    return request.override(messages=messages)
 
 
 def _steps(messages: Sequence[AnyMessage]) -> Steps:

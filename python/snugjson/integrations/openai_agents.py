@@ -9,10 +9,8 @@ from agents.run_config import CallModelData, ModelInputData
 from agents.tool_context import ToolContext
 
 from .._policy import READ_BACK_TOOL, Policy
-from .._results import plan_steps
 from .._results.read_back import DESCRIPTION, Steps, hint_for, read_result
 from .._wire import find_steps
-from .._wire.payload import apply_edits
 from ._adapter import Adapter, OnNotice
 
 __all__ = ["TrimFilter"]
@@ -47,10 +45,8 @@ class TrimFilter(Adapter):
         steps = find_steps(body) or []
         _latest.set((get_current_trace(), steps))
         has_tool = any(tool is self.read_back and tool.is_enabled for tool in data.agent.tools)
-        hint = hint_for if has_tool else None
-        edits, notices = await asyncio.to_thread(plan_steps, steps, self.policy, hint=hint)
-        self._report(notices)
-        return ModelInputData(apply_edits(body, edits)["input"], data.model_data.instructions)
+        short = await self._apply_in_thread(body, steps, hint_for if has_tool else None)
+        return ModelInputData(short["input"], data.model_data.instructions)
 
     async def _read_back(
         self,
