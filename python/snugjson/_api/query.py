@@ -52,3 +52,8 @@ def _is_small_number(value: object) -> bool:
         and not isinstance(value, bool)
         and abs(value) < _MAX_QUERY_NUMBER
     )
+
+
+def query_for(arguments: object, question: str | None) -> Query:
+    """The query for a result, from its call's parsed arguments and the earlier question."""
+    return as_query(" ".join(filter(None, (question, query_from(arguments)))))
