@@ -219,7 +219,7 @@ def test_a_large_body_is_trimmed_off_the_event_loop(monkeypatch):
         threads.append(threading.current_thread())
         return trim_request(body, policy)
 
-    monkeypatch.setattr("snugjson.integrations.asgi.trim_request", recording)
+    monkeypatch.setattr("snugjson.integrations._adapter.trim_request", recording)
     gateway = Gateway()
     gateway.post(json.dumps({"messages": chat_messages(ORDERS + " " * 300_000)}))
     assert threads

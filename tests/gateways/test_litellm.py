@@ -31,7 +31,7 @@ def start_litellm(directory, url, config):
     }
     model_list = [{"model_name": name, "litellm_params": models[name]} for name in models]
     (directory / "config.yaml").write_text(f"model_list: {json.dumps(model_list)}\n{config}")
-    (directory / "policy.toml").write_text(documented("toml"))
+    (directory / "policy.toml").write_text(f"budget = {BUDGET}")
     program = Path(sysconfig.get_path("scripts"), "litellm")
     env = {
         "SNUGJSON_POLICY": "policy.toml",

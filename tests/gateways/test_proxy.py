@@ -21,7 +21,15 @@ from snugjson import Policy, trim_request
 from snugjson.integrations.proxy import main
 
 from . import clients
-from .samples import ORDERS, WANTED, anthropic_messages, assert_trimmed, chat_messages, documented
+from .samples import (
+    BUDGET,
+    ORDERS,
+    WANTED,
+    anthropic_messages,
+    assert_trimmed,
+    chat_messages,
+    documented,
+)
 from .servers import PATIENCE, SNUGJSON, gateway, wait_until
 
 pytestmark = pytest.mark.one_backend
@@ -31,7 +39,7 @@ BODY = json.dumps({"messages": chat_messages()}).encode()
 
 
 def start_proxy(directory, upstream_url, *options, env=()):
-    (directory / "policy.toml").write_text(documented("toml"))
+    (directory / "policy.toml").write_text(f"budget = {BUDGET}")
     command = [*SNUGJSON, "proxy", "--upstream", upstream_url, *options]
     return gateway(command, directory, health="/health", env=env)
 

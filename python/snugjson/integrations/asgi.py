@@ -15,7 +15,7 @@ from .. import _backend
 from .._notice import Notice
 from .._policy import Policy
 from .._policy.sizes import KB, byte_limit, parse_size
-from .._request import Trimmed, trim_request
+from .._request import Trimmed
 from ._adapter import Adapter, OnNotice, logger
 from ._http import error_response
 
@@ -121,13 +121,9 @@ class TrimMiddleware(Adapter):
         """Give `body` itself back if nothing is cut, and a plain body otherwise."""
         try:
             plain = self._inflate(body) if is_gzip else body
-            trimmed = trim_request(plain, self.policy)
-        except _TooLargeError:
-            raise
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             return Trimmed(body, [Notice("malformed", error=type(error).__name__)])
-        except Exception as error:
-            return Trimmed(body, [Notice("failed", error=type(error).__name__)])
+        trimmed = self._apply_policy(plain)
         return Trimmed(body, trimmed.notices) if trimmed.body is plain else trimmed
 
     def _inflate(self, body: bytes) -> bytes:

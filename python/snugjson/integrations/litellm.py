@@ -13,9 +13,7 @@ from typing import Any
 from litellm.integrations.custom_guardrail import CustomGuardrail
 from litellm.integrations.custom_logger import CustomLogger
 
-from .._notice import Notice
 from .._policy import Policy
-from .._request import trim_request
 from ._adapter import Adapter
 
 __all__ = ["TrimCallback", "TrimGuardrail", "trimmer"]
@@ -40,12 +38,7 @@ class TrimCallback(Adapter, CustomLogger):
         body = data.get("data") if call_type == "allm_passthrough_route" else data
         if not isinstance(body, dict):
             return data
-        try:
-            trimmed = await asyncio.to_thread(trim_request, body, self.policy)
-        except Exception as error:
-            # LiteLLM would answer 500 and send nothing upstream.
-            self._report([Notice("failed", error=type(error).__name__)])
-            return data
+        trimmed = await asyncio.to_thread(self._apply_policy, body)
         body.update(trimmed.body)
         # The hook also sees embeddings, images and the like, which have no tool results.
         self._report(notice for notice in trimmed.notices if notice.kind != "unknown_format")
