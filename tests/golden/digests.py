@@ -1,15 +1,18 @@
 """Thousands of calls, each pinned by a short digest of all that it returns."""
 
 import hashlib
+import json
 from functools import partial
 from pathlib import Path
 
-from snugjson import Compactor, compact_text, expand
+from snugjson import Compactor, Policy, compact_text, expand, trim_request
 
 from ..core import generators
+from . import lifelike
 
 PINNED = Path(__file__).parent / "digests.txt"
 ROUNDS = 300
+LIFELIKE_CALLS = 2000
 
 
 def whole_call(case):
@@ -25,6 +28,21 @@ def page(case):
     return expand(case.text, case.budget, **generators.request(case), **case.options)
 
 
+def lifelike_call(number):
+    """Most are direct. One in ten is a request, and one in ten a page."""
+    case = lifelike.call(number)
+    if number % 10 == 3:
+        use = {"type": "tool_use", "id": "u1", "name": "search", "input": case.arguments}
+        result = {"type": "tool_result", "tool_use_id": "u1", "content": case.text}
+        turns = [("user", case.query or "Go on."), ("assistant", [use]), ("user", [result])]
+        body = {"messages": [{"role": role, "content": content} for role, content in turns]}
+        return trim_request(json.dumps(body), Policy(case.budget, **case.options)).body
+    if number % 10 == 7:
+        fields = case.arguments["fields"] if number % 3 == 0 else None
+        return expand(case.text, case.budget, query=case.query, fields=fields, **case.options)
+    return whole_call(case)
+
+
 def calls():
     """Each call's name, and a function that makes the call."""
     for number in range(ROUNDS):
@@ -34,6 +52,8 @@ def calls():
             if number % 3 == 0:
                 other = page if number % 2 else line_path
                 yield f"{case.seed}/{other.__name__}", partial(other, case)
+    for number in range(LIFELIKE_CALLS):
+        yield f"lifelike/{number}", partial(lifelike_call, number)
 
 
 def digest(output):

@@ -1,4 +1,5 @@
 import json
+import os
 
 from snugjson import FORMAT_VERSION
 
@@ -19,5 +20,10 @@ def test_the_golden_files_change_only_with_the_format_version():
     assert versions[str(FORMAT_VERSION)] == digest(pinned())
 
 
-def test_every_call_has_its_pinned_digest():
-    assert {name: digests.digest(call()) for name, call in digests.calls()} == digests.pinned()
+def test_every_call_has_its_pinned_digest(backend):
+    calls, expected = list(digests.calls()), digests.pinned()
+    assert [name for name, _ in calls] == list(expected)
+    # The fallback is slow, so it makes all the calls only in a longer search.
+    if backend == "python" and int(os.environ.get("SNUGJSON_TEST_SCALE", "1")) == 1:
+        del calls[::3]
+    assert [name for name, call in calls if digests.digest(call()) != expected[name]] == []
