@@ -6,7 +6,12 @@ from importlib import import_module
 
 __all__ = ["main"]
 
-_SUBCOMMANDS = {"request": "snugjson.cli.request", "proxy": "snugjson.integrations.proxy"}
+_SUBCOMMANDS = {
+    "request": "snugjson.cli.request",
+    "report": "snugjson.cli.report",
+    "proxy": "snugjson.integrations.proxy",
+    "mcp": "snugjson.cli.mcp",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

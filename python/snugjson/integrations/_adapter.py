@@ -1,11 +1,18 @@
-"""What every adapter has: a policy, the one way to trim, and a way to tell what happened."""
+"""What every adapter has: a policy, the one way to trim, and a way to tell what happened.
+
+For each request an adapter calls `_policy_for`, `_apply_policy` and `_report`, in that order. Only
+the second may block, and only the other two run the user's functions.
+"""
 
 import asyncio
+import inspect
 import logging
 import threading
+import time
+import traceback
 from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from .._notice import Notice
 from .._policy import Policy, policy_or_default
@@ -16,51 +23,100 @@ from .._wire.payload import apply_edits
 
 logger = logging.getLogger("snugjson")
 
+_Request = TypeVar("_Request")
+PolicyChoice: TypeAlias = Policy | Callable[[_Request], Policy | None] | None
 OnNotice = Callable[[Notice], object]
 
-_WARNINGS = ("failed", "over_ceiling")
 # Not an attribute, because frameworks copy their hooks and a lock cannot be copied.
 _counting = threading.Lock()
+
+
+class Outcome(NamedTuple):
+    """The body to send, what happened to it, and how long that took by the clock."""
+
+    body: Any
+    notices: list[Notice]
+    seconds: float = 0.0
 
 
 class Adapter:
     """The base of the adapters.
 
     Attributes:
-        policy: The limits in force.
+        policy: The limits in force, or the function that chooses them for each request.
+        shadow: Whether requests go on unchanged, while notices say what would have been cut.
         notice_counts: How many notices of each kind this object has given.
+        seconds_trimming: The time that it has spent trimming.
     """
 
-    def __init__(self, policy: Policy | None = None, *, on_notice: OnNotice | None = None) -> None:
+    def __init__(
+        self,
+        policy: PolicyChoice[Any] = None,
+        *,
+        shadow: bool = False,
+        on_notice: OnNotice | None = None,
+    ) -> None:
         super().__init__()
         if on_notice is not None and not callable(on_notice):
             raise TypeError(f"on_notice must be callable, not {type(on_notice).__name__}")
-        self.policy = policy_or_default(policy)
+        if not isinstance(shadow, bool):
+            raise TypeError(f"shadow must be True or False, got {shadow!r}")
+        if inspect.iscoroutinefunction(policy):
+            raise TypeError("a function that chooses the policy must not be async")
+        self.policy = policy if callable(policy) else policy_or_default(policy)
+        self.shadow = shadow
         self.notice_counts: Counter[str] = Counter()
+        self.seconds_trimming = 0.0
         self._on_notice = on_notice
 
+    def _policy_for(self, request: object) -> Policy | None:
+        """Choose the policy. If the user's function fails, report that and return None."""
+        try:
+            return policy_or_default(self.policy(request) if callable(self.policy) else self.policy)
+        except Exception as error:
+            # The message could quote the request, as a KeyError for an API key does.
+            cause, frames = type(error).__name__, traceback.format_tb(error.__traceback__)
+            logger.error("choosing the policy failed with %s:\n%s", cause, "".join(frames))
+            self._report(Outcome(None, [Notice("failed", error=cause)]))
+            return None
+
     def _apply_policy(
-        self, body: Any, steps: Steps | None = None, hint: Hint | None = None
-    ) -> Trimmed[Any]:
-        """Trim a provider's request, or the `steps` found in `body`. It blocks and never raises."""
+        self, body: Any, policy: Policy | None, steps: Steps | None = None, hint: Hint | None = None
+    ) -> Outcome:
+        """Trim a provider's request, or the `steps` that were found in `body`.
+
+        It never raises. The outcome holds `body` itself if nothing changed, as in shadow mode and
+        with no policy.
+        """
+        if policy is None:
+            return Outcome(body, [])
+        start = time.perf_counter()
         try:
             if steps is None:
-                return trim_request(body, self.policy)
-            edits, notices = plan_steps(steps, self.policy, hint=hint)
-            return Trimmed(apply_edits(body, edits), notices)
+                trimmed = trim_request(body, policy, dry_run=self.shadow)
+            else:
+                edits, notices = plan_steps(steps, policy, hint=hint)
+                trimmed = Trimmed(body if self.shadow else apply_edits(body, edits), notices)
         except Exception as error:
-            return Trimmed(body, [Notice("failed", error=type(error).__name__)])
+            trimmed = Trimmed(body, [Notice("failed", error=type(error).__name__)])
+        return Outcome(trimmed.body, trimmed.notices, time.perf_counter() - start)
 
-    async def _apply_in_thread(self, body: Any, *found: Any) -> Any:
-        trimmed = await asyncio.to_thread(self._apply_policy, body, *found)
-        self._report(trimmed.notices)
-        return trimmed.body
+    async def _apply_in_thread(
+        self, body: Any, policy: Policy | None, steps: Steps | None = None, hint: Hint | None = None
+    ) -> Any:
+        """Trim off the event loop, since a policy's store may block, and report on it."""
+        outcome = await asyncio.to_thread(self._apply_policy, body, policy, steps, hint)
+        self._report(outcome)
+        return outcome.body
 
-    def _report(self, notices: Iterable[Notice]) -> None:
-        for notice in notices:
-            logger.log(logging.WARNING if notice.kind in _WARNINGS else logging.INFO, "%s", notice)
-            with _counting:
-                self.notice_counts[notice.kind] += 1
+    def _report(self, outcome: Outcome) -> None:
+        with _counting:
+            self.seconds_trimming += outcome.seconds
+            self.notice_counts.update(notice.kind for notice in outcome.notices)
+        for notice in outcome.notices:
+            is_routine = notice.kind in ("trimmed", "unknown_format", "malformed")
+            line = "in shadow mode, would have: %s" if self.shadow else "%s"
+            logger.log(logging.INFO if is_routine else logging.WARNING, line, notice)
             if self._on_notice is not None:
                 try:
                     self._on_notice(notice)

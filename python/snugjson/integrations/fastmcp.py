@@ -9,6 +9,7 @@ from fastmcp.tools.base import Tool, ToolResult
 from mcp_types import CallToolRequestParams, ContentBlock, ListToolsRequest
 from pydantic import TypeAdapter
 
+from .._policy import Policy
 from .._wire import call as wire
 from .._wire.call import Call
 from .._wire.payload import Slot, content_slots
@@ -42,11 +43,12 @@ class TrimMiddleware(Adapter, Middleware):
         call_next: CallNext[CallToolRequestParams, ToolResult],
     ) -> ToolResult:
         call = Call(context.message.name, context.message.arguments)
+        policy = self._policy_for(context)
         try:
             result = await call_next(context)
         except ToolError as error:
             message = str(error)
-            short = await self._shorten(message, [Slot((), message)], call)
+            short = await self._shorten(message, [Slot((), message)], call, policy)
             if short is message:
                 raise
             raise ToolError(short) from error
@@ -55,17 +57,21 @@ class TrimMiddleware(Adapter, Middleware):
 
         update = {}
         blocks = _BLOCKS.dump_python(result.content, by_alias=True, exclude_none=True)
-        if (short := await self._shorten(blocks, content_slots(blocks, ()), call)) is not blocks:
+        if (
+            short := await self._shorten(blocks, content_slots(blocks, ()), call, policy)
+        ) is not blocks:
             update["content"] = _BLOCKS.validate_python(short)
         data = result.structured_content
-        if (short := await self._shorten(data, _structured_slots(data), call)) is not data:
+        if (short := await self._shorten(data, _structured_slots(data), call, policy)) is not data:
             update["structured_content"] = short
         return result.model_copy(update=update) if update else result
 
-    async def _shorten(self, value: Any, slots: list[Slot], call: Call) -> Any:
+    async def _shorten(
+        self, value: Any, slots: list[Slot], call: Call, policy: Policy | None
+    ) -> Any:
         """Return `value` with its slots shortened, or the same object if they fit."""
         steps = [[wire.ToolResult(call, slots)]]
-        return await self._apply_in_thread(value, steps) if slots else value
+        return await self._apply_in_thread(value, policy, steps) if slots else value
 
 
 def _structured_slots(data: object) -> list[Slot]:

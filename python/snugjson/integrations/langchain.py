@@ -46,7 +46,7 @@ class TrimMiddleware(Adapter, AgentMiddleware[Any, Any]):
         handler: Callable[[ModelRequest[Any]], ModelResponse[Any]],
     ) -> ModelResponse[Any]:
         trimmed = self._apply_policy(*self._read(request))
-        self._report(trimmed.notices)
+        self._report(trimmed)
         return handler(_with_contents(request, trimmed.body))
 
     async def awrap_model_call(
@@ -57,9 +57,16 @@ class TrimMiddleware(Adapter, AgentMiddleware[Any, Any]):
         shorts = await self._apply_in_thread(*self._read(request))
         return await handler(_with_contents(request, shorts))
 
-    def _read(self, request: ModelRequest[Any]) -> tuple[list[object], Steps, Hint | None]:
+    def _read(
+        self, request: ModelRequest[Any]
+    ) -> tuple[list[object], Policy | None, Steps, Hint | None]:
         hint = hint_for if any(tool is self._tool for tool in request.tools) else None
-        return list(map(_content, request.messages)), _steps(request.messages), hint
+        return (
+            list(map(_content, request.messages)),
+            self._policy_for(request),
+            _steps(request.messages),
+            hint,
+        )
 
     def _read_back(
         self,
@@ -71,8 +78,9 @@ class TrimMiddleware(Adapter, AgentMiddleware[Any, Any]):
         fields: list[str] | None = None,
         offset: int | None = None,
     ) -> str:
+        policy = self._policy_for(runtime) or Policy()
         selection = {"ids": ids, "query": query, "path": path, "fields": fields, "offset": offset}
-        return read_result(_steps(runtime.state["messages"]), self.policy, ref, **selection)
+        return read_result(_steps(runtime.state["messages"]), policy, ref, **selection)
 
 
 def _with_contents(request: ModelRequest[Any], contents: list[Any]) -> ModelRequest[Any]:

@@ -45,7 +45,9 @@ class TrimFilter(Adapter):
         steps = find_steps(body) or []
         _latest.set((get_current_trace(), steps))
         has_tool = any(tool is self.read_back and tool.is_enabled for tool in data.agent.tools)
-        short = await self._apply_in_thread(body, steps, hint_for if has_tool else None)
+        short = await self._apply_in_thread(
+            body, self._policy_for(data), steps, hint_for if has_tool else None
+        )
         return ModelInputData(short["input"], data.model_data.instructions)
 
     async def _read_back(
@@ -63,5 +65,6 @@ class TrimFilter(Adapter):
         has_filter = context.run_config and context.run_config.call_model_input_filter
         if not has_filter or trace is not get_current_trace():
             steps = ()
+        policy = self._policy_for(context) or Policy()
         selection = {"ids": ids, "query": query, "path": path, "fields": fields, "offset": offset}
-        return await asyncio.to_thread(read_result, steps, self.policy, ref, **selection)
+        return await asyncio.to_thread(read_result, steps, policy, ref, **selection)
