@@ -24,6 +24,9 @@ keep = ["*.id"]
 drop = ["*.node_id"]
 hint = "Ask for a narrower page — it is cheap."
 cache_size = "8MB"
+use_question = false
+detect_formats = false
+read_back = "client"
 
 [tools."mcp__github__*"]
 budget = 2000
@@ -50,6 +53,9 @@ SAME_IN_CODE = {
     "drop": ("*.node_id",),
     "hint": "Ask for a narrower page — it is cheap.",
     "cache_size": 8 * 1024 * 1024,
+    "use_question": False,
+    "detect_formats": False,
+    "read_back": "client",
 }
 
 
@@ -102,6 +108,10 @@ def test_a_size_that_is_too_small_or_unreadable_is_refused(size):
         ({"drop": [5]}, "drop"),
         ({"hint": 5}, "hint"),
         ({"cache_size": "unlimited"}, "cache_size"),
+        ({"use_question": "no"}, "use_question"),
+        ({"detect_formats": 0}, "detect_formats"),
+        ({"read_back": "on"}, "read_back"),
+        ({"read_back": True}, "read_back"),
         ({"tools": ["x"]}, "tools"),
         ({"tools": {"": {}}}, "tools"),
         ({"tools": {"x": 500}}, r"tools\['x'\]"),

@@ -6,17 +6,18 @@ import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
 from fnmatch import fnmatchcase
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from .._api.options import Layout, Tokenizer, Unit, checked, integer, strings
+from .._api.options import Layout, Tokenizer, Unit, checked, choice, integer, strings
 from .reads import READ_BACK_TOOL, bare_names, is_read_back, is_read_tool
 from .replay import ReplayCache
 from .sizes import KB, UNLIMITED, byte_limit, parse_size
+from .stores import Store
 
-__all__ = ["READ_BACK_TOOL", "Policy", "Rule", "policy_or_default", "rule_for"]
+__all__ = ["READ_BACK_TOOL", "Policy", "Rule", "policy_or_default", "rule_for", "share_cache"]
 
 _READ_BACK_RULE = {"verbatim": True, "size_threshold": UNLIMITED}
 # Providers allow 64 to 128 characters. The bound keeps matching cheap on any name.
@@ -35,6 +36,11 @@ class Policy:
         tools: Rules by tool name or glob. Each may set `budget`, `size_threshold`, `keep`, `drop`
             and `verbatim`, and takes the rest from the policy.
         cache_size: The memory kept for results that are sent again. It never affects the output.
+        use_question: Whether the person's nearest earlier message helps to choose what stays.
+        read_back: Who defines the tool with which a model reads what was cut: nobody ("off"), the
+            "client" or the "gateway".
+        store: Where short forms are recorded, so that the first one sent stays: "sqlite:///PATH",
+            "redis://HOST", or an object with `get` and `put_if_absent`.
 
     The other attributes are the options of `compact_json`.
     """
@@ -52,11 +58,19 @@ class Policy:
     drop: Iterable[str] = ()
     hint: str | None = None
     cache_size: int | str = "64MB"
+    use_question: bool = True
+    detect_formats: bool = True
+    read_back: Literal["off", "client", "gateway"] = "off"
+    # Left out of the repr, since a URL can hold a password.
+    store: str | Store | None = field(default=None, hash=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.tools, Mapping):
             raise TypeError(f"tools must map tool names to rules, got {self.tools!r}")
         checked(self.budget, keep=(), drop=(), hint=self.hint, **self._options)
+        _flag("use_question", self.use_question)
+        _flag("detect_formats", self.detect_formats)
+        choice("read_back", self.read_back, ("off", "client", "gateway"))
         cache_size = parse_size("cache_size", self.cache_size, at_least=0)
         if not isinstance(cache_size, int):
             raise ValueError(f"cache_size must be a number of bytes, got {self.cache_size!r}")
@@ -90,6 +104,11 @@ class Policy:
         settings = {setting.name: getattr(self, setting.name) for setting in fields(self)}
         settings["tools"] = {name: dict(rule) for name, rule in self.tools.items()}
         return partial(type(self), **settings), ()
+
+    @property
+    def _may_block(self) -> bool:
+        """Whether trimming can wait on a disk or a network, and so must leave an event loop."""
+        return self.store is not None
 
     @property
     def _options(self) -> dict[str, Any]:
@@ -147,6 +166,20 @@ def policy_or_default(policy: Policy | None) -> Policy:
     if not isinstance(policy, Policy):
         raise TypeError(f"policy must be a Policy or None, not {type(policy).__name__}")
     return policy
+
+
+def share_cache(policy: Policy) -> Policy:
+    """Give a policy that was chosen for one request the replay cache of all such policies.
+
+    A function that builds a new policy for each request would otherwise never get a hit.
+    """
+    vars(policy)["_replay_cache"] = _shared_cache(policy.cache_size)
+    return policy
+
+
+@lru_cache(maxsize=8)
+def _shared_cache(capacity: int) -> ReplayCache[Any]:
+    return ReplayCache(capacity)
 
 
 @cache

@@ -42,8 +42,9 @@ def plan_steps(
     source: JsonSource = _FROM_VALUES,
     *,
     hint: Hint | None = None,
+    dry_run: bool = False,
 ) -> tuple[list[Edit], list[Notice]]:
-    """Work out the edits for a whole conversation."""
+    """Work out the edits for a whole conversation. A dry run gives only the notices."""
     ceiling = byte_limit(policy.batch_ceiling)
     edits: list[Edit] = []
     notices: list[Notice] = []
@@ -57,7 +58,7 @@ def plan_steps(
             edits += planned[0]
             notices += planned[1]
         seen += len(step)
-    return edits, notices
+    return [] if dry_run else edits, notices
 
 
 def plan_step(
@@ -126,7 +127,8 @@ class _Plan:
     def __init__(
         self, result: ToolResult, policy: Policy, source: JsonSource, hint: Hint | None
     ) -> None:
-        self._call, self._slots = result
+        self._result = result
+        self._call, self._slots = result.call, result.slots
         self._policy = policy
         self._source = source
         self._hint = hint
@@ -171,7 +173,7 @@ class _Plan:
             for slot, is_json in zip(self._slots, kinds, strict=True)
         ]
         # The id only keeps near-identical results from competing for one place in the cache.
-        context = (limits, kinds, hash(self._call.id))
+        context = (limits, kinds, hash(self._call.id), *self._policy._options.values())
         fitted: Fitted | None = self._policy._cache.get(context, texts)
         if fitted is None:
             parts = [
@@ -200,7 +202,7 @@ class _Plan:
             query_from(arguments),
             rule.keep,
             rule.drop,
-            self._hint(ToolResult(call, self._slots)) if self._hint else self._policy.hint,
+            self._hint(self._result) if self._hint else self._policy.hint,
         )
 
 
