@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from typing import TYPE_CHECKING, Any, AnyStr, Generic, Literal, NoReturn, cast
 
@@ -20,7 +20,8 @@ from ._api.options import (
     wrong_type,
 )
 from ._api.query import as_query
-from ._records import Answer
+from ._api.shorten import Shortened, reconsider, shorten
+from ._formats import Format
 
 if TYPE_CHECKING:
     import numpy as np
@@ -46,7 +47,15 @@ class Result(Generic[AnyStr]):
     items_shown: int
     kind: Kind
     reason: str | None
-    """Why input that began like JSON was not, or not wholly, read as JSON."""
+    """Why input that began like JSON was not, or not wholly, read as JSON, or the limit that kept
+    another format from its reader."""
+    format: Format = "text"
+    """What the input was read as. Input that fits is not read, and is "text"."""
+
+    def __setstate__(self, state: list[object]) -> None:
+        # A pickle from before `format` existed is one value short.
+        for field, value in zip(fields(self), [*state, "text"], strict=False):
+            object.__setattr__(self, field.name, value)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -78,8 +87,11 @@ class Compactor:
         keep: Iterable[str] = (),
         drop: Iterable[str] = (),
         hint: str | None = None,
+        detect_formats: bool = True,
     ) -> None:
-        options = checked(budget, unit, tokenizer, layout, related_share, keep, drop, hint)
+        options = checked(
+            budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
+        )
         object.__setattr__(self, "_engine", build(options))
 
     @property
@@ -89,7 +101,7 @@ class Compactor:
     def compact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]:
         """`compact_json` with these options."""
         check_text(text)
-        return _result(text, self._engine.compact(text, as_query(query), False))
+        return _result(text, shorten(self._engine, text, as_query(query)))
 
     async def acompact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]:
         """`compact` for asyncio. A large input is compacted on a thread."""
@@ -118,7 +130,11 @@ class Compactor:
             raise ValueError(f"queries has {len(asked)} entries for {len(inputs)} texts")
         wanted = [as_query(query, "each of queries") for query in asked]
         threads = _cores() if threads is None else integer("threads", threads, least=1)
-        answers = self._engine.compact_many(inputs, wanted, min(threads, 1024))
+        drafts = self._engine.compact_many(inputs, wanted, min(threads, 1024))
+        answers = [
+            reconsider(self._engine, text, query, draft).answer
+            for text, query, draft in zip(inputs, wanted, drafts, strict=True)
+        ]
         outputs = [answer.text for answer in answers]
         rows = [(a.size, a.input_bytes, a.items_total, a.items_shown) for a in answers]
         figures = np.array(rows, dtype=np.int64).reshape(-1, 4)
@@ -147,7 +163,8 @@ class Compactor:
         return "Compactor" + repr(self._engine.options).removeprefix("Options")
 
 
-def _result(text: AnyStr, answer: Answer) -> Result[AnyStr]:
+def _result(text: AnyStr, shortened: Shortened) -> Result[AnyStr]:
+    answer = shortened.answer
     changed = answer.text is not None
     return Result(
         text=answer.text if changed else text,
@@ -158,6 +175,7 @@ def _result(text: AnyStr, answer: Answer) -> Result[AnyStr]:
         items_shown=answer.items_shown,
         kind=cast("Kind", answer.kind),
         reason=answer.reason,
+        format=shortened.format,
     )
 
 

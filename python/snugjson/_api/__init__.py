@@ -7,6 +7,7 @@ from .build import engine_for
 from .engine import Engine
 from .options import Layout, Tokenizer, Unit, check_text
 from .query import as_query
+from .shorten import shorten, shorten_chunks
 from .stream import Source, chunks_of
 
 
@@ -22,11 +23,13 @@ def compact_json(
     keep: Iterable[str] = (),
     drop: Iterable[str] = (),
     hint: str | None = None,
+    detect_formats: bool = True,
 ) -> AnyStr:
     """Shrink a tool's output to `budget`, keeping what `query` asks about.
 
-    JSON stays JSON, and anything else is cut by lines. What fits comes back unchanged, and every
-    cut is marked. The result has the type of `text`.
+    JSON stays JSON. Tables, YAML, XML and Python reprs are shown as JSON, and HTML as its text,
+    under a notice. Anything else is cut by lines. What fits comes back unchanged, and every cut is
+    marked. The result has the type of `text`.
 
     Args:
         text: The output, as a string or as UTF-8.
@@ -39,11 +42,14 @@ def compact_json(
         keep: Dotted field paths, with `*`, that are shown ahead of all others.
         drop: Dotted field paths, with `*`, that are left out as soon as anything is.
         hint: A sentence on how to get more, added where anything was left out.
+        detect_formats: If False, all that is not JSON is cut by lines.
 
     Raises:
         TypeError, ValueError: An argument is wrong, or `text` is larger than 2 GiB.
     """
-    engine = engine_for(budget, unit, tokenizer, layout, related_share, keep, drop, hint)
+    engine = engine_for(
+        budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
+    )
     return _compact(engine, text, query, False)
 
 
@@ -59,9 +65,12 @@ def compact_text(
     keep: Iterable[str] = (),
     drop: Iterable[str] = (),
     hint: str | None = None,
+    detect_formats: bool = True,
 ) -> AnyStr:
-    """Like `compact_json`, but always by lines: both ends, errors, and lines related to `query`."""
-    engine = engine_for(budget, unit, tokenizer, layout, related_share, keep, drop, hint)
+    """Like `compact_json`, but always by exact lines, whatever `detect_formats` says."""
+    engine = engine_for(
+        budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
+    )
     return _compact(engine, text, query, True)
 
 
@@ -70,7 +79,8 @@ def _compact(engine: Engine, text: AnyStr, query: object, as_text: bool) -> AnyS
     asked = as_query(query)
     if len(text) <= engine.sure_length and (isinstance(text, bytes) or text.isascii()):
         return text
-    shortened: AnyStr | None = engine.compact(text, asked, as_text).text
+    answer = engine.compact(text, asked, True) if as_text else shorten(engine, text, asked).answer
+    shortened: AnyStr | None = answer.text
     return text if shortened is None else shortened
 
 
@@ -86,15 +96,18 @@ def compact_stream(
     keep: Iterable[str] = (),
     drop: Iterable[str] = (),
     hint: str | None = None,
+    detect_formats: bool = True,
 ) -> str:
     """Like `compact_json` for a path, a binary file or chunks of UTF-8, in bounded memory.
 
     Raises:
         OSError: The source cannot be read, or a long one cannot be spooled to a temporary file.
     """
-    engine = engine_for(budget, unit, tokenizer, layout, related_share, keep, drop, hint)
+    engine = engine_for(
+        budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
+    )
     asked = as_query(query)
-    output: bytes = engine.compact_chunks(chunks_of(source), asked).text
+    output: bytes = shorten_chunks(engine, chunks_of(source), asked).answer.text
     try:
         return output.decode()
     except UnicodeDecodeError:

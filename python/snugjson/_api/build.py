@@ -15,6 +15,10 @@ def build(options: Options) -> Engine:
     return Engine(options)
 
 
+def with_budget(engine: Engine, budget: int) -> Engine:
+    return build(engine.options._replace(budget=budget))
+
+
 @lru_cache(maxsize=64, typed=True)
 def _remembered(core: object, *arguments: Any) -> Engine:
     return build(checked(*arguments))
@@ -22,7 +26,7 @@ def _remembered(core: object, *arguments: Any) -> Engine:
 
 def engine_for(*arguments: Any) -> Engine:
     """The engine for the arguments of `checked`. Those that cannot change are checked only once."""
-    _, _, tokenizer, _, _, keep, drop, _ = arguments
+    _, _, tokenizer, _, _, keep, drop = arguments[:7]
     if type(tokenizer) is str and type(keep) is type(drop) is tuple:
         try:
             return _remembered(_backend.core, *arguments)

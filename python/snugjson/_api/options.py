@@ -26,6 +26,7 @@ class Options(NamedTuple):
     keep: tuple[str, ...]
     drop: tuple[str, ...]
     hint: str | None
+    detect_formats: bool
 
     def for_backend(self) -> Settings:
         vocabulary = os.path.join(_VOCABULARIES, f"{self.tokenizer}.bin")
@@ -50,11 +51,14 @@ def checked(
     keep: object,
     drop: object,
     hint: object,
+    detect_formats: object = True,
 ) -> Options:
     if isinstance(related_share, bool) or not isinstance(related_share, int | float):
         raise wrong_type("related_share", "a number", related_share)
     if not 0 <= related_share <= 1:
         raise ValueError(f"related_share must be from 0 to 1, not {related_share!r}")
+    if not isinstance(detect_formats, bool):
+        raise wrong_type("detect_formats", "a bool", detect_formats)
     if not callable(tokenizer):
         choice("tokenizer", tokenizer, ("o200k_base", "cl100k_base"), " or a callable")
     return Options(
@@ -66,6 +70,7 @@ def checked(
         strings("keep", keep),
         strings("drop", drop),
         _one_line(optional_string("hint", hint)) or None,
+        detect_formats,
     )
 
 

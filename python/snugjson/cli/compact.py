@@ -11,6 +11,7 @@ from pathlib import Path
 
 from .._api.build import engine_for
 from .._api.query import as_query
+from .._api.shorten import shorten_chunks
 from .._api.stream import chunks_of
 from .._backend import BACKEND, FORMAT_VERSION
 from .._records import Answer
@@ -82,7 +83,7 @@ def _compact(arguments: argparse.Namespace) -> Answer:
     shows_progress = sys.stderr.isatty() and not (arguments.file == "-" and sys.stdin.isatty())
     try:
         chunks = _as_utf8(_with_progress(chunks) if shows_progress else chunks)
-        return engine.compact_chunks(chunks, as_query(arguments.query))
+        return shorten_chunks(engine, chunks, as_query(arguments.query)).answer
     finally:
         if shows_progress:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
