@@ -147,7 +147,7 @@ class _Plan:
         return [(slot, short) for slot, short in pairs if short is not None]
 
     def notice(self, index: int, ceiling: int) -> Notice | None:
-        name, _, call_id = self._call
+        name, call_id = self._call.name, self._call.id
         if self._error:
             return Notice("failed", name, call_id, index, error=self._error)
         shorts, before, after, _, limit = self.fitted
