@@ -1,37 +1,42 @@
 """The providers' request formats, one module each.
 
-A format is not detected: a guess could change as a conversation grows. Their results have shapes
-that cannot be confused, so every format whose history a body has gets to read it.
+A format is not detected: a guess could change as a conversation grows. Their calls and results
+have shapes that cannot be confused, so each is read wherever it is found.
 """
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
-from . import anthropic, chat, converse, gemini, responses
+from . import gemini, items, messages
 from .call import ToolResult
 from .payload import Path
+from .transcript import Transcript
 
-_FORMATS = (chat, responses, anthropic, gemini, converse)
+# Where a body may hold a history, and what reads it. "*" stands for each item of a list.
+_HISTORIES = {
+    ("messages",): messages.read,
+    ("requests", "*", "params", "messages"): messages.read,  # Anthropic's batches
+    ("input", "converse", "messages"): messages.read,  # Bedrock's token count
+    ("input",): items.read,
+    ("inputs",): items.read,  # Mistral Conversations
+    ("contents",): gemini.read,
+    ("request", "contents"): gemini.read,  # Gemini CLI with a Google login
+    ("generateContentRequest", "contents"): gemini.read,  # Gemini's token count
+    ("generate_content_request", "contents"): gemini.read,
+}
 
 
 def find_steps(body: object) -> list[list[ToolResult]] | None:
     """Return a request's tool results, grouped by model step, or None for an unknown format."""
-    histories = [
-        (wire.read, history, path)
-        for wire in _FORMATS
-        for pattern in wire.HISTORIES
-        for history, path in _follow(body, pattern, ())
-        if _is_history(history) or (wire is responses and isinstance(history, str))
-    ]
-    if not histories:
+    transcripts = []
+    for pattern, read in _HISTORIES.items():
+        for history, path in _follow(body, pattern, ()):
+            if _is_history(history) or (read is items.read and isinstance(history, str)):
+                transcripts.append(Transcript())
+                read(history, path, transcripts[-1])
+    if not transcripts:
         return None
-    return [
-        [result for result in step if result is not None]
-        for read, history, path in histories
-        for is_boundary, step in groupby(read(history, path), key=lambda result: result is None)
-        if not is_boundary
-    ]
+    return [step for transcript in transcripts for step in transcript.steps]
 
 
 def _follow(value: Any, pattern: tuple[str, ...], path: Path) -> Iterator[tuple[Any, Path]]:

@@ -12,15 +12,24 @@ class Call(NamedTuple):
         name: The tool's name, as the model wrote it.
         arguments: A JSON value, JSON in a string, or free text.
         id: The call's id, for notices.
+        by_code: Whether code that the model wrote made the call. That code needs all of the result.
     """
 
     name: str | None = None
     arguments: object = None
     id: str | None = None
+    by_code: bool = False
 
 
 class ToolResult(NamedTuple):
-    """A call, and the places in its result that may be shortened."""
+    """One result of a tool.
+
+    Attributes:
+        call: The call that it answers.
+        slots: The places in it that may be shortened.
+        question: What the person typed in their nearest earlier message.
+    """
 
     call: Call
     slots: list[Slot]
+    question: str | None = None

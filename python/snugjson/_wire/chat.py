@@ -1,29 +1,24 @@
-"""OpenAI Chat Completions."""
+"""OpenAI Chat Completions, and the forms of it that Cohere, Mistral and Ollama take."""
 
-from .call import Call, ToolResult
+from typing import Any
+
+from .call import Call
 from .payload import Path, content_slots
-from .shape import Results, child, objects, string
+from .shape import child, objects, string
+from .transcript import Transcript
 
-HISTORIES = (("messages",),)
+
+def read_calls(message: dict[str, Any], transcript: Transcript) -> None:
+    for _, call in objects(message.get("tool_calls")):
+        tool = child(call, "function") or child(call, "custom")
+        arguments = tool.get("arguments", tool.get("input"))
+        transcript.add_call(Call(string(tool, "name"), arguments, string(call, "id")))
+    # The older form has one call a message, and no id.
+    if tool := child(message, "function_call"):
+        transcript.add_call(Call(string(tool, "name"), tool.get("arguments")))
 
 
-def read(messages: object, path: Path) -> Results:
-    calls: dict[str | None, Call] = {}
-    for index, message in objects(messages):
-        role = message.get("role")
-        if role == "assistant":
-            yield None
-            for _, call in objects(message.get("tool_calls")):
-                tool = child(call, "function") or child(call, "custom")
-                call_id = string(call, "id")
-                arguments = tool.get("arguments", tool.get("input"))
-                calls[call_id] = Call(string(tool, "name"), arguments, call_id)
-            # The older form has one call a message, and no id.
-            if tool := child(message, "function_call"):
-                calls[None] = Call(string(tool, "name"), tool.get("arguments"))
-        elif role in ("tool", "function"):
-            call_id = string(message, "tool_call_id")
-            yield ToolResult(
-                calls.get(call_id) or Call(string(message, "name"), None, call_id),
-                content_slots(message.get("content"), (*path, index, "content")),
-            )
+def read_result(message: dict[str, Any], path: Path, transcript: Transcript) -> None:
+    name = string(message, "name") or string(message, "tool_name")
+    call = transcript.call_for(string(message, "tool_call_id"), name)
+    transcript.add_result(call, content_slots(message.get("content"), (*path, "content")))

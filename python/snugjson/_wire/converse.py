@@ -1,25 +1,17 @@
-"""Amazon Bedrock Converse, and its token count request."""
+"""The content blocks of Amazon Bedrock Converse. They have one key, and no type."""
 
-from .call import Call, ToolResult
+from typing import Any
+
+from .call import Call
 from .payload import Path, content_slots
-from .shape import Results, child, objects, string
+from .shape import child, string
+from .transcript import Transcript
 
-HISTORIES = (("messages",), ("input", "converse", "messages"))
 
-
-def read(messages: object, path: Path) -> Results:
-    calls: dict[str | None, Call] = {}
-    for index, message in objects(messages):
-        if message.get("role") == "assistant":
-            yield None
-        for position, block in objects(message.get("content")):
-            if use := child(block, "toolUse"):
-                call_id = string(use, "toolUseId")
-                calls[call_id] = Call(string(use, "name"), use.get("input"), call_id)
-            elif result := child(block, "toolResult"):
-                call_id = string(result, "toolUseId")
-                place = (*path, index, "content", position, "toolResult", "content")
-                yield ToolResult(
-                    calls.get(call_id) or Call(id=call_id),
-                    content_slots(result.get("content"), place),
-                )
+def read_block(block: dict[str, Any], path: Path, transcript: Transcript) -> None:
+    if use := child(block, "toolUse"):
+        transcript.add_call(Call(string(use, "name"), use.get("input"), string(use, "toolUseId")))
+    elif result := child(block, "toolResult"):
+        call = transcript.call_for(string(result, "toolUseId"))
+        slots = content_slots(result.get("content"), (*path, "toolResult", "content"))
+        transcript.add_result(call, slots)

@@ -63,7 +63,12 @@ def output_slots(output: object, path: Path) -> list[Slot]:
     """Return the slots of a result in no particular format: text, content blocks or JSON."""
     if isinstance(output, list) and _is_content(output):
         return content_slots(output, path)
-    return [Slot(path, output)] if isinstance(output, str | bytes | dict | list) else []
+    return value_slots(output, path)
+
+
+def value_slots(value: object, path: Path) -> list[Slot]:
+    """Return one slot for all of a text or of a JSON object or list, and none for other values."""
+    return [Slot(path, value)] if isinstance(value, str | bytes | dict | list) else []
 
 
 def content_slots(content: object, path: Path) -> list[Slot]:
@@ -115,19 +120,21 @@ def apply_edits(root: Any, edits: Iterable[Edit]) -> Any:
 
 def _block_slots(blocks: list[tuple[int, Any]], path: Path) -> Iterator[Slot]:
     for index, block in blocks:
-        if _is_text(block):
+        if is_text_block(block):
             yield Slot((*path, index, "text"), block["text"])
         elif _is_json(block):
             yield Slot((*path, index, "json"), block["json"])
         elif isinstance(block, dict):
             kind, resource, output = block.get("type"), block.get("resource"), block.get("output")
-            if kind == "resource" and _is_text(resource):  # MCP
+            if kind == "resource" and is_text_block(resource):  # MCP
                 yield Slot((*path, index, "resource", "text"), block["resource"]["text"])
             elif kind == "custom_tool_call_output" and isinstance(output, str):  # LangChain
                 yield Slot((*path, index, "output"), output)
+            elif kind == "document" and isinstance(document := block.get("document"), dict):  # Cohere
+                yield from value_slots(document.get("data"), (*path, index, "document", "data"))
 
 
-def _is_text(block: object) -> bool:
+def is_text_block(block: Any) -> bool:
     return (
         isinstance(block, dict)
         and block.get("type", "text") in _TEXT_TYPES
@@ -145,7 +152,7 @@ def _is_json(block: object) -> bool:
 
 def _text_labels(block: Any) -> dict[str, Any] | None:
     """Return what a text block says about its text. Blocks that say the same can become one."""
-    if not _is_text(block):
+    if not is_text_block(block):
         return None
     return {key: value for key, value in block.items() if key not in ("type", "text", "id")}
 
@@ -159,8 +166,8 @@ def _is_content(items: list[Any]) -> bool:
 
 def _is_bare_text_or_json(block: dict[str, Any]) -> bool:
     if "type" not in block:
-        return len(block) == 1 and (_is_text(block) or "json" in block)
-    return _is_text(block) and block.keys() <= _TEXT_KEYS
+        return len(block) == 1 and (is_text_block(block) or "json" in block)
+    return is_text_block(block) and block.keys() <= _TEXT_KEYS
 
 
 def _is_media(block: dict[str, Any]) -> bool:

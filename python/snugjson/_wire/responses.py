@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from .call import Call, ToolResult
+from .call import Call
 from .payload import Path, Slot, content_slots
-from .shape import Results, child, objects, string
-
-HISTORIES = (("input",),)
+from .shape import child, objects, string
+from .transcript import Transcript
 
 # By a call's type: the key of its arguments, and its tool's name if it is built in.
 # Its result has that type with "_output" added.
@@ -19,27 +18,32 @@ _CALLS = {
 }
 
 
-def read(items: object, path: Path) -> Results:
-    calls: dict[str | None, dict[str, Any]] = {}
-    for index, item in objects(items):
-        kind = string(item, "type") or "message"
-        if is_from_model(item):
-            yield None
-        if kind in _CALLS:
-            # A local shell result may name its call by either.
-            calls.update(
-                {key: item for key in (string(item, "id"), string(item, "call_id")) if key}
-            )
-        elif (call_kind := kind.removesuffix("_output")) in _CALLS:
-            call_id = string(item, "call_id") or string(item, "id")
-            call = calls.get(call_id, item)
-            if _is_for_program(item) or _is_for_program(call):
-                continue
-            arguments_key, built_in = _CALLS[call_kind]
-            yield ToolResult(
-                Call(qualified_name(call) or built_in, call.get(arguments_key), call_id),
-                _slots(kind, item.get("output"), (*path, index, "output")),
-            )
+def _read_call(item: dict[str, Any], _: Path, transcript: Transcript) -> None:
+    arguments_key, built_in = _CALLS[item["type"]]
+    item_id = string(item, "id")
+    call = Call(
+        qualified_name(item) or built_in,
+        item.get(arguments_key),
+        string(item, "call_id") or item_id,
+        _is_by_code(item),
+    )
+    # A local shell result may name its call by either id.
+    transcript.add_call(call, other_id=item_id)
+
+
+def _read_result(item: dict[str, Any], path: Path, transcript: Transcript) -> None:
+    kind = item["type"]
+    built_in = _CALLS[kind.removesuffix("_output")][1]
+    call_id = string(item, "call_id") or string(item, "id")
+    call = transcript.call_for(call_id, qualified_name(item) or built_in)
+    if not _is_by_code(item):
+        transcript.add_result(call, _slots(kind, item.get("output"), (*path, "output")))
+
+
+READERS = {
+    **dict.fromkeys(_CALLS, _read_call),
+    **{f"{kind}_output": _read_result for kind in _CALLS},
+}
 
 
 def is_from_model(item: dict[str, Any]) -> bool:
@@ -54,8 +58,7 @@ def qualified_name(call: dict[str, Any]) -> str | None:
     return f"{namespace}.{name}" if name and namespace and namespace != name else name
 
 
-def _is_for_program(item: dict[str, Any]) -> bool:
-    """Code that the model wrote reads such a result, and needs all of it."""
+def _is_by_code(item: dict[str, Any]) -> bool:
     return child(item, "caller").get("type") == "program"
 
 

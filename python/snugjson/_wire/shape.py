@@ -1,16 +1,6 @@
-"""What the formats share: reading a body whose every value may have the wrong type.
+"""Reading a body whose every value may have the wrong type."""
 
-Each format has `HISTORIES`, the places where a body holds its history, and `read`, which goes
-through one history once. `read` pairs a result only with a call that precedes it, since some
-providers reuse ids, and yields None wherever the model speaks, which ends a step.
-"""
-
-from collections.abc import Iterator
 from typing import Any
-
-from .call import ToolResult
-
-Results = Iterator[ToolResult | None]
 
 
 def objects(value: object) -> list[tuple[int, dict[str, Any]]]:

@@ -1,0 +1,25 @@
+"""One pass over a flat history of typed items, which three formats have."""
+
+from . import interactions, mistral, responses
+from .payload import Path
+from .shape import objects, string
+from .transcript import Transcript
+
+_READERS = {
+    kind: reader
+    for wire in (responses, interactions, mistral)
+    for kind, reader in wire.READERS.items()
+}
+
+
+def read(items: object, path: Path, transcript: Transcript) -> None:
+    for index, item in objects(items):
+        kind = string(item, "type") or "message"
+        if kind in _READERS:
+            _READERS[kind](item, (*path, index), transcript)
+        elif item.get("role") == "user" or kind == "user_input":
+            transcript.user_says(item.get("content"))
+        elif kind == "model_output" or responses.is_from_model(item):
+            transcript.model_speaks()
+            if kind == "compaction":
+                transcript.forget_question()

@@ -1,0 +1,23 @@
+"""One pass over a history of messages, which three formats have."""
+
+from . import anthropic, chat, converse
+from .payload import Path
+from .shape import objects
+from .transcript import Transcript
+
+
+def read(messages: object, path: Path, transcript: Transcript) -> None:
+    for index, message in objects(messages):
+        role, content = message.get("role"), message.get("content")
+        if role == "assistant":
+            transcript.model_speaks()
+            chat.read_calls(message, transcript)
+        elif role in ("tool", "function"):
+            chat.read_result(message, (*path, index), transcript)
+            continue
+        for position, block in objects(content):
+            reader = anthropic if "type" in block else converse
+            reader.read_block(block, (*path, index, "content", position), transcript)
+        # Text that travels with results was written after them, so only later ones learn of it.
+        if role == "user":
+            transcript.user_says(content)

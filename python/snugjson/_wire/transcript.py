@@ -1,0 +1,81 @@
+"""What every format and framework has in common: calls, results, steps and questions."""
+
+from collections import defaultdict, deque
+
+from .call import Call, ToolResult
+from .payload import Slot
+from .question import typed_words
+
+
+class Transcript:
+    """Is told of one history from start to end, and collects its results.
+
+    A result learns only of what came before it. So it stays the same as the history grows, and
+    providers that use a call's id again do no harm.
+
+    Attributes:
+        steps: The results, grouped by the model step that they answer. No step is empty.
+    """
+
+    def __init__(self) -> None:
+        self.steps: list[list[ToolResult]] = []
+        self._step_is_open = False
+        self._calls_by_id: dict[str, Call] = {}
+        self._last_call = Call()
+        # The latest step's calls that no result has answered yet.
+        self._waiting: defaultdict[str | None, deque[Call]] = defaultdict(deque)
+        self._has_answers = False
+        self._question: str | None = None
+        self._unread_messages: list[object] = []
+
+    def user_says(self, content: object) -> None:
+        """Note a user message: a string, or a list of strings and content blocks."""
+        self._unread_messages.append(content)
+
+    def forget_question(self) -> None:
+        """Note a compaction. A client may or may not go on sending what precedes it."""
+        self._question = None
+        self._unread_messages.clear()
+
+    def model_speaks(self) -> None:
+        """End the step: the next result begins another."""
+        self._step_is_open = False
+
+    def add_call(self, call: Call, *, other_id: str | None = None) -> None:
+        self.model_speaks()
+        if self._has_answers:
+            self._waiting.clear()
+            self._has_answers = False
+        self._waiting[call.name].append(call)
+        self._last_call = call
+        if call.id:
+            self._calls_by_id[call.id] = call
+        if other_id:
+            self._calls_by_id[other_id] = call._replace(id=other_id)
+
+    def call_for(self, call_id: str | None, name: str | None = None) -> Call:
+        """Find the call that a result answers: by its id, or else by its name and in order."""
+        self._has_answers = True
+        waiting = self._waiting.get(name) if name else None
+        in_order = waiting.popleft() if waiting else None
+        if call_id in self._calls_by_id:
+            return self._calls_by_id[call_id]
+        if in_order is None and call_id is None and name in (None, self._last_call.name):
+            in_order = self._last_call
+        return (in_order or Call(name))._replace(id=call_id)
+
+    def add_result(self, call: Call, slots: list[Slot]) -> None:
+        if call.by_code:
+            return
+        if not self._step_is_open:
+            self.steps.append([])
+            self._step_is_open = True
+        if self._unread_messages:
+            self._read_messages()
+        self.steps[-1].append(ToolResult(call, slots, self._question))
+
+    def _read_messages(self) -> None:
+        """Take the newest one that a person wrote as the question. Older ones are never read."""
+        typed = filter(None, map(typed_words, reversed(self._unread_messages)))
+        self._question = next(typed, self._question)
+        self._unread_messages.clear()
