@@ -147,15 +147,17 @@ def test_anthropic_keeps_media_sources_and_cache_control():
     assert body["messages"] == messages
 
 
-def test_a_list_sent_as_a_block_per_item_keeps_the_related_item_and_the_cache_marker():
+@pytest.mark.parametrize("marked", [0, 120, 199])
+def test_a_list_sent_as_a_block_per_item_is_one_text_wherever_its_cache_mark_is(marked):
     blocks = [{"type": "text", "text": json.dumps(record)} for record in records(200)]
-    last = {"type": "text", "text": "end", "cache_control": {"type": "ephemeral"}}
     messages = ANTHROPIC.items(one_call("", arguments=ASK))
-    messages[-1]["content"][0]["content"] = [*blocks, last, *blocks[:40]]
+    messages[-1]["content"][0]["content"] = blocks
+    (plain,) = trimmed(ANTHROPIC.send(messages))[0]["messages"][-1]["content"][0]["content"]
+    assert_answers(plain["text"])
+
+    blocks[marked]["cache_control"] = {"type": "ephemeral"}
     body, _ = trimmed(ANTHROPIC.send(messages))
-    first, middle, _ = body["messages"][-1]["content"][0]["content"]
-    assert_answers(first["text"])
-    assert middle == last
+    assert body["messages"][-1]["content"][0]["content"] == [{**blocks[marked], **plain}]
 
 
 def test_anthropic_later_results_of_a_running_call_and_calls_made_by_code():
@@ -228,3 +230,70 @@ def test_converse_json_keeps_its_type_beside_media_and_cache_points(value):
     assert note(41) in json.dumps(block)
     block["json"] = value
     assert body == json.loads(sent)
+
+
+def test_gemini_cli_wraps_its_request():
+    sent = b'{"project":"p","request":%b}' % GEMINI.body(one_call(LISTING, arguments=ASK))
+    body, tools = trimmed(sent)
+    assert tools == ["search"]
+    assert note(41) in json.dumps(body["request"]["contents"][-1])
+
+
+@pytest.mark.parametrize(
+    "result",
+    [LISTING, {"rows": records()}, [{"type": "text", "text": LISTING}]],
+    ids=["string", "object", "blocks"],
+)
+def test_gemini_interactions(result):
+    steps = [
+        {"type": "function_call", "id": "a", "name": "search", "arguments": ASK},
+        {"type": "function_result", "call_id": "a", "result": result},
+    ]
+    body, tools = trimmed(json.dumps({"input": steps}))
+    assert tools == ["search"]
+    assert type(body["input"][1]["result"]) is type(result)
+    assert note(41) in json.dumps(body)
+
+
+def test_ollama_pairs_by_name_and_order_without_ids():
+    uses = [("search", 23, LISTING), ("read_file", 0, SOURCE), ("search", 41, LISTING)]
+    calls = [{"function": {"name": name, "arguments": {"q": f"sample-{n}"}}} for name, n, _ in uses]
+    results = [{"role": "tool", "tool_name": name, "content": text} for name, _, text in uses]
+    body, _ = trimmed(
+        json.dumps({"messages": [{"role": "assistant", "tool_calls": calls}, *results]})
+    )
+    first, file, second = (message["content"] for message in body["messages"][1:])
+    assert note(23) in first
+    assert file == SOURCE
+    assert_answers(second)
+
+
+@pytest.mark.parametrize("data", [{"rows": records()}, LISTING], ids=["object", "string"])
+def test_cohere_documents_keep_their_id_and_type(data):
+    messages = CHAT.items(one_call("", arguments=ASK))
+    messages[-1]["content"] = [{"type": "document", "document": {"id": "d", "data": data}}]
+    body, tools = trimmed(json.dumps({"messages": messages}))
+    document = body["messages"][-1]["content"][0]["document"]
+    assert (tools, document["id"], type(document["data"])) == (["search"], "d", type(data))
+    assert note(41) in json.dumps(document)
+
+
+def test_mistral_conversations():
+    inputs = [
+        {"type": "function.call", "tool_call_id": "a", "name": "search", "arguments": ASK},
+        {"type": "function.result", "tool_call_id": "a", "result": LISTING},
+    ]
+    body, tools = trimmed(json.dumps({"inputs": inputs}))
+    assert tools == ["search"]
+    assert_answers(body["inputs"][1]["result"])
+
+
+@pytest.mark.parametrize("number", ["NaN", "Infinity", "-Infinity"])
+def test_a_number_that_is_not_finite_does_not_become_null(number):
+    response = {"loss": float(number), "best": None, "steps": records()}
+    result = {"functionResponse": {"name": "train", "response": response}}
+    body = {"contents": [{"role": "user", "parts": [result]}]}
+    from_values = json.dumps(trim_request(body, Policy(400)).body)
+    assert f'"loss": {number}, "best": null' in from_values
+    assert len(from_values) < len(json.dumps(body)) / 2
+    assert json.dumps(json.loads(trim_request(json.dumps(body), Policy(400)).body)) == from_values

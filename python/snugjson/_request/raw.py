@@ -49,8 +49,9 @@ class RawBody:
         for slot, short in edits:
             yield *find(slot.path), short if isinstance(short, bytes) else dump_json(short)
             if slot.joined:
-                blocks, first = slot.path[:-2], int(slot.path[-2])
-                yield find((*blocks, first))[1], find((*blocks, first + slot.joined))[1], b""
+                kept_start, kept_end = find(slot.path[:-1])
+                yield find((*slot.path[:-2], slot.joined[0]))[0], kept_start, b""
+                yield kept_end, find((*slot.path[:-2], slot.joined[-1]))[1], b""
 
     @cached_property
     def _spans(self) -> "Spans":

@@ -6,6 +6,7 @@ nor touched.
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from copy import copy
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -25,10 +26,9 @@ _SOURCES: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("data", "base64", "file_id"), (str, bytes)),
     "content": list,
 }
-_TEXT_KEYS = {
-    *("type", "text", "annotations", "citations", "_meta"),
-    *("cache_control", "prompt_cache_breakpoint"),
-}
+# Clients move these from block to block as a conversation grows.
+_CACHE_MARKS = ("cache_control", "prompt_cache_breakpoint")
+_TEXT_KEYS = {"type", "text", "annotations", "citations", "_meta", *_CACHE_MARKS}
 _MEDIA_KEYS = {
     *_TEXT_KEYS,
     *_SOURCES,
@@ -47,13 +47,13 @@ class Slot(NamedTuple):
     Attributes:
         path: The keys and indexes that lead to it.
         value: Text as str or bytes, or JSON as a dict or a list.
-        joined: How many of the following text blocks `value` also stands for. They are removed
-            when it is replaced.
+        joined: The indexes of the text blocks that `value` stands for, if there are several.
+            When it is replaced, only the block at `path` remains.
     """
 
     path: Path
     value: Any
-    joined: int = 0
+    joined: range = range(0)
 
 
 Edit = tuple[Slot, str | bytes]
@@ -81,8 +81,7 @@ def content_slots(content: object, path: Path) -> list[Slot]:
     for labels, group in groupby(enumerate(content), key=lambda pair: _text_labels(pair[1])):
         run = list(group)
         if labels is not None and len(run) > _MAX_SEPARATE_BLOCKS:
-            text = "\n".join(block["text"] for _, block in run)
-            slots.append(Slot((*path, run[0][0], "text"), text, len(run) - 1))
+            slots.append(_joined_slot(run, path))
         else:
             slots += _block_slots(run, path)
     return slots
@@ -92,11 +91,19 @@ def dump_json(value: object) -> bytes:
     """Write a value as minified JSON."""
     import orjson
 
-    try:
-        return orjson.dumps(value)
-    except TypeError:  # A huge integer, a lone surrogate or a key that is not a string.
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-        return text.encode(errors="backslashreplace")
+    # orjson refuses a huge integer, a lone surrogate and a key that is not a string.
+    with suppress(TypeError):
+        fast = orjson.dumps(value)
+        # It writes NaN and the infinities as null, which then read back as something else.
+        if isinstance(value, str) or b"null" not in fast or orjson.loads(fast) == value:
+            return fast
+    text = json.dumps(
+        value,
+        ensure_ascii=False,
+        separators=(",", ":"),
+        default=lambda unusual: orjson.loads(orjson.dumps(unusual)),
+    )
+    return text.encode(errors="backslashreplace")
 
 
 def apply_edits(root: Any, edits: Iterable[Edit]) -> Any:
@@ -113,9 +120,16 @@ def apply_edits(root: Any, edits: Iterable[Edit]) -> Any:
         is_text = isinstance(slot.value, str | bytes)
         copies[path[:-1]][path[-1]] = short if is_text else json.loads(short)
         if slot.joined:
-            after = int(path[-2]) + 1
-            del copies[path[:-2]][after : after + slot.joined]
+            copies[path[:-2]][slot.joined.start : slot.joined.stop] = [copies[path[:-1]]]
     return holder[0]
+
+
+def _joined_slot(blocks: list[tuple[int, Any]], path: Path) -> Slot:
+    """Make one slot of many text blocks. It lies in the last with a cache mark, which so stays."""
+    indexes = range(blocks[0][0], blocks[-1][0] + 1)
+    marked = (index for index, block in blocks if any(map(block.get, _CACHE_MARKS)))
+    text = "\n".join(block["text"] for _, block in blocks)
+    return Slot((*path, max(marked, default=indexes[-1]), "text"), text, indexes)
 
 
 def _block_slots(blocks: list[tuple[int, Any]], path: Path) -> Iterator[Slot]:
@@ -130,7 +144,9 @@ def _block_slots(blocks: list[tuple[int, Any]], path: Path) -> Iterator[Slot]:
                 yield Slot((*path, index, "resource", "text"), block["resource"]["text"])
             elif kind == "custom_tool_call_output" and isinstance(output, str):  # LangChain
                 yield Slot((*path, index, "output"), output)
-            elif kind == "document" and isinstance(document := block.get("document"), dict):  # Cohere
+            elif kind == "document" and isinstance(
+                document := block.get("document"), dict
+            ):  # Cohere
                 yield from value_slots(document.get("data"), (*path, index, "document", "data"))
 
 
@@ -154,7 +170,8 @@ def _text_labels(block: Any) -> dict[str, Any] | None:
     """Return what a text block says about its text. Blocks that say the same can become one."""
     if not is_text_block(block):
         return None
-    return {key: value for key, value in block.items() if key not in ("type", "text", "id")}
+    ignored = ("type", "text", "id", *_CACHE_MARKS)
+    return {key: value for key, value in block.items() if key not in ignored}
 
 
 def _is_content(items: list[Any]) -> bool:
