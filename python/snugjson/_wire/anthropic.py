@@ -12,9 +12,8 @@ def read_block(block: dict[str, Any], path: Path, transcript: Transcript) -> Non
     kind = block["type"]
     if kind == "tool_use":
         by_code = (string(child(block, "caller"), "type") or "").startswith("code_execution")
-        transcript.add_call(
-            Call(string(block, "name"), block.get("input"), string(block, "id"), by_code)
-        )
+        call = Call(string(block, "name"), block.get("input"), string(block, "id"))
+        transcript.add_call(call, by_code=by_code)
     elif kind == "tool_result":
         call = transcript.call_for(string(block, "tool_use_id"))
         transcript.add_result(call, content_slots(block.get("content"), (*path, "content")))

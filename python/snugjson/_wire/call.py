@@ -12,13 +12,11 @@ class Call(NamedTuple):
         name: The tool's name, as the model wrote it.
         arguments: A JSON value, JSON in a string, or free text.
         id: The call's id, for notices.
-        by_code: Whether code that the model wrote made the call. That code needs all of the result.
     """
 
     name: str | None = None
     arguments: object = None
     id: str | None = None
-    by_code: bool = False
 
 
 class ToolResult(NamedTuple):

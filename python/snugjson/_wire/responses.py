@@ -25,10 +25,9 @@ def _read_call(item: dict[str, Any], _: Path, transcript: Transcript) -> None:
         qualified_name(item) or built_in,
         item.get(arguments_key),
         string(item, "call_id") or item_id,
-        _is_by_code(item),
     )
     # A local shell result may name its call by either id.
-    transcript.add_call(call, other_id=item_id)
+    transcript.add_call(call, other_id=item_id, by_code=_is_by_code(item))
 
 
 def _read_result(item: dict[str, Any], path: Path, transcript: Transcript) -> None:

@@ -21,6 +21,7 @@ class Transcript:
         self.steps: list[list[ToolResult]] = []
         self._step_is_open = False
         self._calls_by_id: dict[str, Call] = {}
+        self._is_by_code: dict[str | None, bool] = {}
         self._last_call = Call()
         # The latest step's calls that no result has answered yet.
         self._waiting: defaultdict[str | None, deque[Call]] = defaultdict(deque)
@@ -41,17 +42,17 @@ class Transcript:
         """End the step: the next result begins another."""
         self._step_is_open = False
 
-    def add_call(self, call: Call, *, other_id: str | None = None) -> None:
+    def add_call(self, call: Call, *, other_id: str | None = None, by_code: bool = False) -> None:
+        """Note a call. If the model's own code made it, that code needs all of its result."""
         self.model_speaks()
         if self._has_answers:
             self._waiting.clear()
             self._has_answers = False
         self._waiting[call.name].append(call)
         self._last_call = call
-        if call.id:
-            self._calls_by_id[call.id] = call
-        if other_id:
-            self._calls_by_id[other_id] = call._replace(id=other_id)
+        for call_id in filter(None, (call.id, other_id)):
+            self._calls_by_id[call_id] = call
+        self._is_by_code[call.id] = by_code
 
     def call_for(self, call_id: str | None, name: str | None = None) -> Call:
         """Find the call that a result answers: by its id, or else by its name and in order."""
@@ -65,7 +66,7 @@ class Transcript:
         return (in_order or Call(name))._replace(id=call_id)
 
     def add_result(self, call: Call, slots: list[Slot]) -> None:
-        if call.by_code:
+        if self._is_by_code.get(call.id):
             return
         if not self._step_is_open:
             self.steps.append([])
