@@ -1,49 +1,52 @@
 """ASGI middleware that trims the tool results in requests to model providers."""
 
-import gzip
-import io
 import os
 import re
-import zlib
+from collections.abc import Callable
+from typing import TypeVar
 
-from anyio import CapacityLimiter, Lock, to_thread
+import anyio
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .. import _backend
 from .._notice import Notice
 from .._policy import Policy
 from .._policy.sizes import KB, byte_limit, parse_size
-from .._request import Trimmed
-from ._adapter import Adapter, OnNotice, logger
-from ._http import error_response
+from ._adapter import Adapter, OnNotice, Outcome, PolicyChoice, logger
+from ._compression import DAMAGE_ERRORS, ENCODINGS, content_encoding
+from ._held_body import HeldBody, Room
+from ._http import HttpError, Upload
 
 __all__ = ["TrimMiddleware"]
+
+_Result = TypeVar("_Result")
 
 # Only the end of a path is matched, since gateways and clouds put their own prefixes before it.
 _PROVIDER_PATH = re.compile(
     r"""(?: /chat/completions
           | /responses (/compact | /input_tokens)?
-          | (^ | /v1) /messages (/count_tokens | /batches)?
+          | (^ | /v1) /messages (/count_tokens | (?P<batch> /batches))?
           | : (generateContent | streamGenerateContent | countTokens)
           | : (rawPredict | streamRawPredict)
+          | (/v\d\w* | /locations/[^/]+) /interactions
           | /model (/[^/]+){1,2} / (converse(-stream)? | count-tokens)
           | /model (/[^/]+){1,2} / invoke(-with-response-stream)?
+          | /(api | v2) /chat
+          | /agents/completions
+          | /v1/conversations (/[^/]+ (/restart)?)?
         ) /? \Z""",
     re.VERBOSE,
 )
 # An HTTP message signature covers a body through one of these.
 _DIGEST_HEADERS = ("content-digest", "repr-digest", "digest", "content-md5", "x-amz-content-sha256")
-_GZIP = ("gzip", "x-gzip")
+# A batch may be this many times `max_body`. By default that is 256 MB, the most Anthropic takes.
+_BATCH_FACTOR = 4
 # Up to these sizes, trimming takes a millisecond or two. On a thread it would hold the GIL for as
 # long, and the trip there and back costs as much again.
 _MAX_INLINE_BYTES = 256 * KB
 _MAX_INLINE_BYTES_IN_PYTHON = 16 * KB
-
-
-class _TooLargeError(Exception):
-    pass
 
 
 class TrimMiddleware(Adapter):
@@ -51,102 +54,96 @@ class TrimMiddleware(Adapter):
 
     Args:
         app: The application to wrap.
-        policy: The limits. None means `Policy()`.
+        policy: The limits, or a function that chooses them. It gets Starlette's `Request`, without
+            the body, on the event loop. None means `Policy()`.
         max_body: The largest body to read, after decompression. A larger one gets a 413.
+        max_in_flight: The most bytes of bodies over 1 MB to hold at once. Others wait their turn.
+        upload_timeout: The seconds in which a body must arrive. A slower one gets a 408.
+        shadow: Send every body on unchanged, and report what would have been cut.
         on_notice: Called on the event loop with each `Notice`.
     """
 
     def __init__(
         self,
         app: ASGIApp,
-        policy: Policy | None = None,
+        policy: PolicyChoice[Request] = None,
         *,
         max_body: int | str = "64MB",
+        max_in_flight: int | str = "128MB",
+        upload_timeout: float = 600,
+        shadow: bool = False,
         on_notice: OnNotice | None = None,
     ) -> None:
-        super().__init__(policy, on_notice=on_notice)
+        super().__init__(policy, shadow=shadow, on_notice=on_notice)
+        if not (isinstance(upload_timeout, int | float) and upload_timeout > 0):
+            raise ValueError(f"upload_timeout must be a positive number, got {upload_timeout!r}")
         self.app = app
         self._max_body = byte_limit(parse_size("max_body", max_body, at_least=KB))
-        is_native = _backend.BACKEND == "rust" and not callable(self.policy.tokenizer)
-        self._max_inline = _MAX_INLINE_BYTES if is_native else _MAX_INLINE_BYTES_IN_PYTHON
+        self._room = Room(byte_limit(parse_size("max_in_flight", max_in_flight, at_least=KB)))
+        self._upload_timeout = upload_timeout
         # Requests that arrive together take turns, so that the loop runs between their trims.
-        self._turn = Lock()
+        self._turn = anyio.Lock()
         # More threads would add only memory, and take the places of the application's own.
-        self._threads = CapacityLimiter(max(os.cpu_count() or 1, 2))
+        self._threads = anyio.CapacityLimiter(max(os.cpu_count() or 1, 2))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if not _is_trimmable(scope):
+        is_post = scope["type"] == "http" and scope["method"] == "POST"
+        route = _PROVIDER_PATH.search(scope["path"]) if is_post else None
+        policy = self._policy_for(Request(scope)) if route and _may_change(scope) else None
+        if route is None or policy is None:
             await self.app(scope, receive, send)
             return
 
-        request = Request(scope, receive)
-        is_gzip = _encoding(request.headers) in _GZIP
+        limit = self._max_body * (_BATCH_FACTOR if route["batch"] else 1)
+        upload = Upload(receive, self._upload_timeout)
+        body = HeldBody(Headers(scope=scope), upload, self._room, limit)
         try:
-            body = await self._read(request)
-            if is_gzip or len(body) > self._max_inline:
-                trimmed = await to_thread.run_sync(self._trim, body, is_gzip, limiter=self._threads)
-            else:
-                async with self._turn:
-                    trimmed = self._trim(body, is_gzip)
-        except ClientDisconnect:
-            return
-        except _TooLargeError:
-            problem = f"the request body is larger than the limit of {self._max_body} bytes"
-            logger.warning("%s", problem)
-            await error_response(413, problem)(scope, receive, send)
-            return
+            try:
+                await body.read()
+                if await self._trim(body, policy):
+                    scope = _with_plain_body(scope, len(body.content))
+            except ClientDisconnect:
+                return
+            except HttpError as error:
+                logger.warning("%s", error)
+                # Shadow mode turns away no request that the application could have served.
+                if upload.failure or not self.shadow:
+                    body.release()
+                    await upload.refuse(error, send)
+                    return
+            await self.app(scope, body.replay(receive), send)
+        finally:
+            body.release()
 
-        self._report(trimmed.notices)
-        if trimmed.body is not body:
-            scope = _with_plain_body(scope, len(trimmed.body))
-        receive = _replay(trimmed.body, receive)
-        # A reply can stream for minutes, and neither body is needed that long.
-        del body, trimmed
-        await self.app(scope, receive, send)
-
-    async def _read(self, request: Request) -> bytes:
-        declared = request.headers.get("content-length", "")
-        if declared.isdecimal() and float(declared) > self._max_body:
-            raise _TooLargeError
-        chunks = []
-        size = 0
-        async for chunk in request.stream():
-            size += len(chunk)
-            if size > self._max_body:
-                raise _TooLargeError
-            chunks.append(chunk)
-        return b"".join(chunks)
-
-    def _trim(self, body: bytes, is_gzip: bool) -> Trimmed[bytes]:
-        """Give `body` itself back if nothing is cut, and a plain body otherwise."""
+    async def _trim(self, body: HeldBody, policy: Policy) -> bool:
+        """Replace the body's content if anything is cut, and say whether it was."""
         try:
-            plain = self._inflate(body) if is_gzip else body
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            return Trimmed(body, [Notice("malformed", error=type(error).__name__)])
-        trimmed = self._apply_policy(plain)
-        return Trimmed(body, trimmed.notices) if trimmed.body is plain else trimmed
+            plain = await body.decompressed(self._in_thread)
+        except DAMAGE_ERRORS as error:
+            self._report(Outcome(body.content, [Notice("malformed", error=type(error).__name__)]))
+            return False
+        if _is_quick(policy, len(plain)):
+            async with self._turn:
+                outcome = self._apply_policy(plain, policy)
+        else:
+            outcome = await self._in_thread(self._apply_policy, plain, policy)
+        self._report(outcome)
+        if outcome.body is plain:
+            return False
+        body.content = outcome.body
+        return True
 
-    def _inflate(self, body: bytes) -> bytes:
-        plain = io.BytesIO()
-        with gzip.GzipFile(fileobj=io.BytesIO(body)) as source:
-            while chunk := source.read(256 * KB):
-                if plain.tell() + len(chunk) > self._max_body:
-                    raise _TooLargeError
-                plain.write(chunk)
-        return plain.getvalue()
+    async def _in_thread(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+        return await anyio.to_thread.run_sync(function, *arguments, limiter=self._threads)
 
 
-def _is_trimmable(scope: Scope) -> bool:
-    if scope["type"] != "http" or scope["method"] != "POST":
-        return False
-    if not _PROVIDER_PATH.search(scope["path"]):
-        return False
+def _may_change(scope: Scope) -> bool:
     headers = Headers(scope=scope)
     if _is_signed(headers, scope.get("query_string", b"")):
         logger.info("left the body unchanged: a signature or a digest covers it")
         return False
-    if _encoding(headers) not in ("identity", *_GZIP):
-        logger.warning("left the body unchanged: its Content-Encoding is not gzip")
+    if content_encoding(headers) not in ("identity", *ENCODINGS):
+        logger.warning("left the body unchanged: its Content-Encoding is neither gzip nor zstd")
         return False
     return True
 
@@ -159,8 +156,12 @@ def _is_signed(headers: Headers, query: bytes) -> bool:
     )
 
 
-def _encoding(headers: Headers) -> str:
-    return headers.get("content-encoding", "").strip().lower() or "identity"
+def _is_quick(policy: Policy, size: int) -> bool:
+    """Whether a body can be trimmed on the event loop. A store may block, whatever the size."""
+    if policy._may_block:
+        return False
+    is_native = _backend.BACKEND == "rust" and not callable(policy.tokenizer)
+    return size <= (_MAX_INLINE_BYTES if is_native else _MAX_INLINE_BYTES_IN_PYTHON)
 
 
 def _with_plain_body(scope: Scope, size: int) -> Scope:
@@ -169,13 +170,3 @@ def _with_plain_body(scope: Scope, size: int) -> Scope:
     del headers["transfer-encoding"]
     headers["content-length"] = str(size)
     return {**scope, "headers": headers.raw}
-
-
-def _replay(body: bytes, receive: Receive) -> Receive:
-    """Give the body once, and after it whatever the server says, such as a disconnect."""
-    pending: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
-
-    async def replay() -> Message:
-        return pending.pop() if pending else await receive()
-
-    return replay

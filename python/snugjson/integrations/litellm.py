@@ -4,6 +4,7 @@
       callbacks: [snugjson.integrations.litellm.trimmer]
 
 `trimmer` follows the policy file that the variable SNUGJSON_POLICY names, or the default policy.
+SNUGJSON_SHADOW=1 puts it in shadow mode.
 """
 
 import asyncio
@@ -23,7 +24,9 @@ class TrimCallback(Adapter, CustomLogger):
     """Trims each request in the client's own format, before LiteLLM translates it.
 
     Args:
-        policy: The limits. None means `Policy()`.
+        policy: The limits, or a function that chooses them. It gets LiteLLM's `data` for the
+            request, on the event loop. None means `Policy()`.
+        shadow: Send every request on unchanged, and report what would have been cut.
         on_notice: Called on the event loop with each `Notice`.
     """
 
@@ -38,15 +41,23 @@ class TrimCallback(Adapter, CustomLogger):
         body = data.get("data") if call_type == "allm_passthrough_route" else data
         if not isinstance(body, dict):
             return data
-        trimmed = await asyncio.to_thread(self._apply_policy, body)
-        body.update(trimmed.body)
+        outcome = await asyncio.to_thread(self._apply_policy, body, self._policy_for(data))
+        body.update(outcome.body)
         # The hook also sees embeddings, images and the like, which have no tool results.
-        self._report(notice for notice in trimmed.notices if notice.kind != "unknown_format")
+        notices = [notice for notice in outcome.notices if notice.kind != "unknown_format"]
+        self._report(outcome._replace(notices=notices))
         return data
 
 
-_policy_file = os.environ.get("SNUGJSON_POLICY")
-trimmer = TrimCallback(Policy.from_toml(_policy_file) if _policy_file else None)
+def _from_environment() -> TrimCallback:
+    file, shadow = os.environ.get("SNUGJSON_POLICY"), os.environ.get("SNUGJSON_SHADOW", "").lower()
+    # A typo must not start cutting for an operator who meant only to watch.
+    if shadow not in ("", "0", "false", "1", "true"):
+        raise ValueError(f"SNUGJSON_SHADOW must be 1 or 0, got {shadow!r}")
+    return TrimCallback(Policy.from_toml(file) if file else None, shadow=shadow in ("1", "true"))
+
+
+trimmer = _from_environment()
 
 
 class TrimGuardrail(CustomGuardrail):

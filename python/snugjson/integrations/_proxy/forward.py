@@ -10,7 +10,8 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 from yarl import URL
 
-from ._http import error_response
+from .._http import HttpError, Upload
+from .settings import Settings
 
 logger = logging.getLogger("snugjson.proxy")
 
@@ -40,14 +41,26 @@ class Forwarder:
 
     _session: aiohttp.ClientSession
 
-    def __init__(self, upstream: str, timeout: float) -> None:
-        self._upstream = URL(upstream)
-        self._timeout = timeout
+    def __init__(self, settings: Settings) -> None:
+        self._upstream = URL(settings.upstream)
+        self._timeout = settings.timeout
+        self._keep_alive = settings.keep_alive
+        self._outbound_proxy = settings.outbound_proxy
+        self._policy_header = (settings.policy_header or "").lower().encode()
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
+        # An upstream may close an idle connection just as we reuse it. That looks the same as an
+        # upstream that read the request and then failed, so sending it again could run the model
+        # twice. Only a new connection for each request avoids both that and the 502.
+        if self._keep_alive:
+            connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=self._keep_alive)
+        else:
+            connector = aiohttp.TCPConnector(limit=0, force_close=True)
         async with aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
+            connector=connector,
+            # With trust_env, aiohttp would find this itself, but also add logins from .netrc.
+            proxy=self._outbound_proxy,
             timeout=aiohttp.ClientTimeout(connect=_CONNECT_SECONDS, sock_read=self._timeout),
             # One session serves every client, so it must remember and add nothing.
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -59,13 +72,7 @@ class Forwarder:
             yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = scope["path"]
-        if not path.startswith("/") or ".." in path.split("/"):
-            refusal = error_response(400, "the path must start with '/' and hold no '..'")
-            await refusal(scope, receive, send)
-            return
-
-        client = _Client(receive)
+        client = _Client(receive, self._timeout)
         relay = asyncio.create_task(self._relay(scope, client, send))
         departure = asyncio.create_task(client.departure())
         try:
@@ -78,23 +85,14 @@ class Forwarder:
             relay.result()
 
     async def _relay(self, scope: Scope, client: "_Client", send: Send) -> None:
-        # aiohttp's messages quote the URL, which may hold a key, so only their type is told.
         try:
             reply = await self._ask(scope, await client.body())
-        except (ClientDisconnect, aiohttp.ClientError, TimeoutError) as error:
-            if client.abandoned_body:
-                return
-            origin = self._upstream.origin()
-            if isinstance(error, TimeoutError) and not isinstance(
-                error, aiohttp.ConnectionTimeoutError
-            ):
-                status, problem = 504, f"{origin} did not answer within {self._timeout:g} seconds"
-            elif isinstance(error, aiohttp.ClientResponseError | aiohttp.ServerDisconnectedError):
-                status, problem = 502, f"{origin} gave no valid reply ({type(error).__name__})"
-            else:
-                status, problem = 502, f"{origin} could not be reached ({type(error).__name__})"
-            logger.warning("the upstream %s", problem)
-            await error_response(status, f"the upstream {problem}")(scope, client.receive, send)
+        except (ClientDisconnect, HttpError, aiohttp.ClientError, TimeoutError) as error:
+            # aiohttp wraps what the client's upload raised, which is no fault of the upstream's.
+            failure = client.failure or self._upstream_failure(error)
+            if isinstance(failure, HttpError):
+                logger.warning("%s", failure)
+                await client.refuse(failure, send)
             return
 
         async with reply:
@@ -107,7 +105,20 @@ class Forwarder:
                 # Left unfinished, the reply is cut off for the client too and cannot look whole.
                 logger.warning("the upstream's reply broke off (%s)", type(error).__name__)
                 return
-        await send({"type": "http.response.body"})
+        await client.end_reply(send)
+
+    def _upstream_failure(self, error: Exception) -> HttpError:
+        # aiohttp's messages quote the URL, which may hold a key, so only their type is told.
+        upstream, cause = f"the upstream {self._upstream.origin()}", type(error).__name__
+        if isinstance(error, aiohttp.ClientHttpProxyError):
+            return HttpError(502, f"the outbound proxy answered {error.status} for {upstream}")
+        if isinstance(error, aiohttp.ClientResponseError | aiohttp.ServerDisconnectedError):
+            return HttpError(502, f"{upstream} gave no valid reply ({cause})")
+        if isinstance(error, TimeoutError) and not isinstance(
+            error, aiohttp.ConnectionTimeoutError
+        ):
+            return HttpError(504, f"{upstream} did not answer within {self._timeout:g} seconds")
+        return HttpError(502, f"{upstream} could not be reached ({cause})")
 
     async def _ask(
         self, scope: Scope, body: bytes | AsyncIterator[bytes]
@@ -123,6 +134,7 @@ class Forwarder:
         headers = [
             (name.decode("latin-1"), value.decode(errors="replace"))
             for name, value in _end_to_end(scope["headers"])
+            if name != self._policy_header
         ]
         async with asyncio.timeout(self._timeout):
             return await self._session.request(
@@ -130,38 +142,33 @@ class Forwarder:
             )
 
 
-class _Client:
+class _Client(Upload):
     """The client's side of one request: first its body, then its departure."""
 
-    def __init__(self, receive: Receive) -> None:
-        self.receive = receive
-        self.abandoned_body = False
+    def __init__(self, receive: Receive, timeout: float) -> None:
+        super().__init__(receive, timeout)
         self._all_read = asyncio.Event()
 
     async def body(self) -> bytes | AsyncIterator[bytes]:
         """The whole body if it has already arrived, and a stream of it otherwise."""
-        first = await self._chunk()
-        return first if self._all_read.is_set() else self._stream(first)
+        first = await self.read()
+        return first if self.is_complete else self._stream(first)
+
+    async def read(self) -> bytes:
+        chunk = await super().read()
+        if self.is_complete:
+            self._all_read.set()
+        return chunk
 
     async def departure(self) -> None:
         await self._all_read.wait()
-        while (await self.receive())["type"] != "http.disconnect":
+        while (await self._receive())["type"] != "http.disconnect":
             pass
 
     async def _stream(self, first: bytes) -> AsyncIterator[bytes]:
         yield first
-        while not self._all_read.is_set():
-            yield await self._chunk()
-
-    async def _chunk(self) -> bytes:
-        message = await self.receive()
-        if not message.get("more_body"):
-            self._all_read.set()
-        if message["type"] == "http.disconnect":
-            self.abandoned_body = True
-            raise ClientDisconnect
-        chunk: bytes = message.get("body", b"")
-        return chunk
+        while not self.is_complete:
+            yield await self.read()
 
 
 def _end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
