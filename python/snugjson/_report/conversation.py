@@ -1,0 +1,146 @@
+"""Put the texts of a request in the order in which the model met them.
+
+Only `_wire` knows the formats, and it says where the results are. All else follows from what the
+formats share: a history is a list, and its items have roles.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from hashlib import blake2b
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from .._wire import find_steps
+from .._wire.call import ToolResult
+from .._wire.payload import Path, dump_json
+
+_MODEL_ROLES = ("assistant", "model")
+
+
+class Result(NamedTuple):
+    """A tool result, as the model reads it.
+
+    Attributes:
+        position: Its place among the results of its request.
+        key: The same in every request that repeats it.
+    """
+
+    position: int
+    key: bytes
+    tool: str | None
+    text: str
+
+
+class Words(NamedTuple):
+    """The strings and numbers of a stretch of a conversation that has no result in it."""
+
+    texts: list[str]
+    by_model: bool
+
+
+Passage = Result | Words
+
+
+def find_results(body: object) -> list[ToolResult] | None:
+    """Return a request's tool results in order, or None if it is in no format that we trim."""
+    steps = find_steps(body)
+    return None if steps is None else [result for step in steps for result in step]
+
+
+def text_of(result: ToolResult) -> str:
+    values = (slot.value for slot in result.slots)
+    return "\n".join(v if isinstance(v, str) else dump_json(v).decode() for v in values)
+
+
+def digest(*parts: str | bytes) -> bytes:
+    """Stand in for texts, in a size that does not depend on theirs."""
+    hashed = blake2b(digest_size=16)
+    for part in parts:
+        data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
+        hashed.update(len(data).to_bytes(8))
+        hashed.update(data)
+    return hashed.digest()
+
+
+def conversations(body: Any, results: list[ToolResult]) -> Iterator[list[Passage]]:
+    """Yield each conversation that has results. Only a batch has more than one."""
+    histories: dict[Path, dict[Path, Result | None]] = {}
+    for position, found in enumerate(results):
+        if not found.slots:
+            continue
+        call, text, first = found.call, text_of(found), found.slots[0].path
+        key = digest(repr((call.name, call.id, call.arguments)), text)
+        # A result stands at its first slot, and its other places are passed over.
+        places = histories.setdefault(_history_path(body, first), {})
+        for slot in found.slots:
+            places[slot.path] = None
+            for offset in range(1, slot.joined + 1):
+                places[(*slot.path[:-2], int(slot.path[-2]) + offset)] = None
+        places[first] = Result(position, key, call.name, text)
+    for path, places in histories.items():
+        yield list(_passages(body, path, places))
+
+
+def _history_path(body: Any, slot_path: Path) -> Path:
+    """Find the innermost list with roles on the way to a result, or else the outermost list."""
+    history: Path = ()
+    value = body
+    for depth, key in enumerate(slot_path):
+        if isinstance(value, list) and (
+            not history or any(isinstance(item, dict) and "role" in item for item in value)
+        ):
+            history = slot_path[:depth]
+        value = value[key]
+    return history
+
+
+def _passages(body: Any, path: Path, places: Mapping[Path, Result | None]) -> Iterator[Passage]:
+    request = body
+    for key in path[:-1]:
+        request = request[key]
+    # Instructions and tool definitions come before the history, wherever they are written.
+    preamble = [value for key, value in request.items() if key != path[-1]]
+    yield Words([text for text in _leaves(preamble, (), {}) if isinstance(text, str)], False)
+
+    for index, item in enumerate(request[path[-1]]):
+        leaves = list(_leaves(item, (*path, index), places))
+        by_model = _is_from_model(item, any(isinstance(leaf, Result) for leaf in leaves))
+        for _, run in groupby(leaves, key=type):
+            members = list(run)
+            yield from (member for member in members if isinstance(member, Result))
+            if texts := [member for member in members if isinstance(member, str)]:
+                yield Words(texts, by_model)
+
+
+def _is_from_model(item: object, has_result: bool) -> bool:
+    """An item with a type in place of a role is a call or a thought, unless it is a result."""
+    if not isinstance(item, dict):
+        return False
+    return item["role"] in _MODEL_ROLES if "role" in item else "type" in item and not has_result
+
+
+def _leaves(
+    root: object, root_path: Path, places: Mapping[Path, Result | None]
+) -> Iterator[str | Result]:
+    """Yield the strings, numbers and results in a value, in the order they are written."""
+    pending = [(root_path, root)]
+    while pending:
+        path, value = pending.pop()
+        if path in places:
+            if result := places[path]:
+                yield result
+        elif isinstance(value := _opened(value), dict | list):
+            members = value.items() if isinstance(value, dict) else enumerate(value)
+            pending += reversed([((*path, key), member) for key, member in members])
+        elif value is not None and not isinstance(value, bool):
+            yield str(value)
+
+
+def _opened(value: object) -> object:
+    """Parse a string that holds an object, as a call's arguments do in some formats."""
+    if isinstance(value, str) and value.startswith("{"):
+        try:
+            return json.loads(value, parse_float=str)
+        except (ValueError, RecursionError):
+            pass
+    return value

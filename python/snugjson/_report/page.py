@@ -1,0 +1,230 @@
+"""The report as one HTML page, with no script and nothing to fetch.
+
+The page is built as a tree, so every string in it is escaped when it is written.
+"""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from xml.etree.ElementTree import Element, tostring
+
+from .losses import Loss
+from .suggest import suggest_policy
+from .tally import TOLERATED_PERCENT, Figures, Report
+from .wording import (
+    ToolRows,
+    bad_lines,
+    counted,
+    largest_tools,
+    overview,
+    share,
+    tool_name,
+    visible,
+)
+
+_CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+# The chart is in pixels downwards and in percent across, so its text keeps its size on a phone.
+_GROUP_HEIGHT = 100
+_BAR_HEIGHT = 20
+_AXIS_HEIGHT = 8
+
+
+def as_page(report: Report, source: str) -> str:
+    """Return the page. `source` names the recording."""
+    head = _tag(
+        "head",
+        _tag("meta", charset="utf-8"),
+        _tag("meta", http_equiv="Content-Security-Policy", content=_CONTENT_POLICY),
+        _tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        _tag("title", f"snugjson report: {visible(source)}"),
+        _tag("link", rel="icon", href="data:,"),
+        _tag("style", files(__package__).joinpath("page.css").read_text("utf-8")),
+    )
+    main = _tag(
+        "main",
+        _tag("p", "snugjson report on ", _tag("bdi", visible(source)), class_="quiet"),
+        _tag("h1", "What trimming would save and lose"),
+        _tag("p", overview(report)),
+        *(_tag("p", line, class_="warning") for line in bad_lines(report)),
+        _section("Saved against lost, by budget", *_chart(report)),
+        _section("Tools", *_tools(report)),
+        _section("Worst losses", *_losses(report)),
+        _section("Suggested policy", *_policy(report)),
+    )
+    page = _tag("html", head, _tag("body", main), lang="en")
+    return f"<!doctype html>\n{tostring(page, 'unicode', method='html')}\n"
+
+
+def _tag(tag: str, /, *children: Element | str, **attributes: object) -> Element:
+    """Make an element. In an attribute's name, `_` stands for `-`, or for nothing at the end."""
+    element = Element(tag, {k.rstrip("_").replace("_", "-"): str(v) for k, v in attributes.items()})
+    for child in children:
+        if not isinstance(child, str):
+            element.append(child)
+        elif len(element):
+            element[-1].tail = (element[-1].tail or "") + child
+        else:
+            element.text = (element.text or "") + child
+    return element
+
+
+def _section(title: str, *children: Element) -> Element:
+    return _tag("section", _tag("h2", title), *children)
+
+
+def _note(text: str) -> Element:
+    return _tag("p", text, class_="quiet")
+
+
+def _chart(report: Report) -> Iterator[Element]:
+    yield _note(
+        "A used value is an id, number, path or phrase that the model wrote after reading it in "
+        "one result and nowhere else. It is lost if the short form of that result lacks it."
+    )
+    total = report.total
+    height = _GROUP_HEIGHT * len(report.budgets)
+    marks: list[Element] = []
+    for percent in range(0, 101, 25):
+        x, anchor = f"{percent}%", {0: "start", 100: "end"}.get(percent, "middle")
+        marks.append(_tag("text", x, x=x, y=height + 2, text_anchor=anchor, class_="axis"))
+    described = []
+    for index, budget in enumerate(report.budgets):
+        top, cost = index * _GROUP_HEIGHT, total.costs[budget]
+        title = f"{budget:,} {report.policy.unit}"
+        cut = (
+            f"Cuts {counted(cost.results_cut, 'result')}, with "
+            f"{counted(cost.values_in_cut_results, 'used value')} in them"
+        )
+        marks.append(_tag("text", title, x=0, y=top + 16, class_="budget"))
+        marks.append(_tag("text", cut, x=0, y=top + 33, class_="axis"))
+        bars = (
+            ("saved", cost.tokens_saved, total.tokens, "tokens"),
+            ("lost", cost.values_lost, total.values_used, "values"),
+        )
+        for row, (kind, part, whole, noun) in enumerate(bars):
+            label = f"{share(part, whole)} {kind}, {part:,} {noun}" if whole else f"no {noun}"
+            described.append(f"At {title}: {label}.")
+            y = top + 41 + row * (_BAR_HEIGHT + 3)
+            marks += _bar(kind, max(100 * part / (whole or 1), 0), y, label)
+    yield _tag(
+        "figure",
+        _tag(
+            "figcaption",
+            _tag("span", "Share of result tokens saved", class_="key saved"),
+            _tag("span", "Share of used values lost", class_="key lost"),
+        ),
+        _tag(
+            "svg", *marks, height=height + _AXIS_HEIGHT, role="img", aria_label=" ".join(described)
+        ),
+    )
+
+
+def _bar(kind: str, percent: float, y: int, label: str) -> list[Element]:
+    end = f"{percent:.1f}%"
+    # A label stands on the side of the bar's end that has more room.
+    side = {"dx": -6, "text_anchor": "end", "class_": "inside"} if percent > 50 else {"dx": 6}
+    return [
+        _tag("rect", y=y, width="100%", height=_BAR_HEIGHT, rx=3, class_="track"),
+        _tag("rect", y=y, width=end, height=_BAR_HEIGHT, rx=3, class_=kind),
+        _tag("text", label, x=end, y=y + 14, **side),
+    ]
+
+
+def _tools(report: Report) -> Iterator[Element]:
+    yield _note(
+        "Each result counts once, however many requests repeat it. A loss of more than "
+        f"{TOLERATED_PERCENT}% of a tool's used values is in bold. File reads keep their text at "
+        "any budget, unless the policy says otherwise."
+    )
+    shown, rest = largest_tools(report)
+    yield _table(report, "Tools", shown, _row(report, "All tools", report.total))
+    if rest:
+        summary = _tag("summary", f"Show the {len(rest):,} other tools")
+        yield _tag("details", summary, _table(report, "Other tools", rest))
+
+
+def _table(report: Report, title: str, tools: ToolRows, *foot: Element) -> Element:
+    titles = ("Tool", "Results", "Tokens", "Used values")
+    head = _tag(
+        "thead",
+        _tag(
+            "tr",
+            *(_tag("th", text, scope="col", rowspan=2) for text in titles),
+            *(
+                _tag("th", f"At {budget:,}", scope="col", colspan=2, class_="group")
+                for budget in report.budgets
+            ),
+        ),
+        _tag(
+            "tr",
+            *(
+                _tag("th", text, scope="col", class_=text.lower())
+                for _ in report.budgets
+                for text in ("Saved", "Lost")
+            ),
+        ),
+    )
+    body = _tag("tbody", *(_row(report, name, figures) for name, figures in tools))
+    table = _tag("table", head, body, _tag("tfoot", *foot))
+    return _tag("div", table, class_="scroll", role="region", aria_label=title, tabindex=0)
+
+
+def _row(report: Report, name: str, figures: Figures) -> Element:
+    counts = (figures.results, figures.tokens, figures.values_used)
+    row = _tag("tr", _tag("th", name, scope="row"), *(_tag("td", f"{n:,}") for n in counts))
+    for budget in report.budgets:
+        cost = figures.costs[budget]
+        lost = f"{cost.values_lost:,}"
+        row.append(_tag("td", share(cost.tokens_saved, figures.tokens), class_="saved"))
+        row.append(_tag("td", _tag("strong", lost) if figures.loses_much(budget) else lost))
+    return row
+
+
+def _losses(report: Report) -> Iterator[Element]:
+    if not report.worst:
+        yield _note("No used value is lost at these budgets.")
+        return
+    yield _note(
+        "Each result is shown at the largest budget at which it loses a value. "
+        "These are quotes from the recording, so share this page as you would share that."
+    )
+    for rank, loss in enumerate(report.worst):
+        details = _tag("details", *_loss(loss), class_="loss")
+        if rank == 0:
+            details.set("open", "")
+        yield details
+
+
+def _loss(loss: Loss) -> Iterator[Element]:
+    yield _tag(
+        "summary",
+        _tag("b", _tag("bdi", tool_name(loss.tool))),
+        f" loses {loss.values_lost:,} of {counted(loss.values_used, 'used value')}"
+        f" at {loss.budget:,} ",
+        _tag("span", f"line {loss.line}", class_="quiet"),
+    )
+    excerpts = (
+        _tag("li", visible(before), _tag("mark", visible(value)), visible(after))
+        for before, value, after in loss.excerpts
+    )
+    yield _tag(
+        "div",
+        _tag(
+            "div",
+            _tag("h3", f"Before: {counted(loss.tokens, 'token')}, around some lost values"),
+            _tag("ul", *excerpts, class_="quote", tabindex=0),
+        ),
+        _tag(
+            "div",
+            _tag("h3", f"After: {counted(loss.tokens_after, 'token')}, as the model would read it"),
+            _tag("pre", visible(loss.short_form, keep="\r\n\t"), class_="quote", tabindex=0),
+        ),
+        class_="sides",
+    )
+
+
+def _policy(report: Report) -> Iterator[Element]:
+    yield _note(
+        f"Each tool gets the smallest budget tried that loses at most {TOLERATED_PERCENT}% of its "
+        "used values. Save this as a file, and try it with --policy on another day's requests."
+    )
+    yield _tag("pre", suggest_policy(report), class_="quote policy")
