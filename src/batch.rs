@@ -4,8 +4,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use crate::compact::{Mode, Outcome, compact};
+use crate::compact::{Mode, compact};
 use crate::error::Error;
+use crate::fit::Outcome;
 use crate::options::Options;
 
 /// Compacts each input for its query on up to `threads` threads, and keeps their order.
@@ -21,9 +22,9 @@ pub fn compact_many(
     let work = || {
         let mut done = Vec::new();
         loop {
-            let place = next.fetch_add(1, Ordering::Relaxed);
-            let Some(&(input, query)) = calls.get(place) else { return done };
-            done.push((place, compact(input, query, Mode::Auto, options)));
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(&(input, query)) = calls.get(index) else { return done };
+            done.push((index, compact(input, query, Mode::Auto, options)));
         }
     };
     let mut done = thread::scope(|scope| {
@@ -36,6 +37,6 @@ pub fn compact_many(
         }
         done
     });
-    done.sort_by_key(|&(place, _)| place);
+    done.sort_by_key(|&(index, _)| index);
     done.into_iter().map(|(_, outcome)| outcome).collect()
 }

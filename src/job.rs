@@ -5,8 +5,8 @@
 
 use crate::measure::{Meter, Unit};
 use crate::options::Options;
+use crate::paths::Patterns;
 use crate::rank::Query;
-use crate::tier::Patterns;
 
 /// An amount of budget. It is signed, so that "what is left" needs no care.
 pub type Cost = i64;

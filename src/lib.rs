@@ -1,7 +1,7 @@
 //! Shrinks LLM tool output to a budget, and keeps the answer.
 //!
 //! A call passes through these stages, one module each: `scan` validates and minifies the input,
-//! `locate` finds its main list, `rank` finds the query in it, `tier` learns the items' fields,
+//! `locate` finds its main list, `rank` finds the query in it, `table` learns the items' fields,
 //! `fit` spends the budget and `render` writes the result. Text that is not JSON goes to `text`.
 
 mod batch;
@@ -13,18 +13,23 @@ mod job;
 mod locate;
 pub mod measure;
 mod options;
+mod paths;
 #[cfg(feature = "python")]
 mod python;
 mod rank;
 mod render;
 mod scan;
+mod strings;
+mod table;
 mod text;
-mod tier;
+#[rustfmt::skip]
+mod rules;
 
 pub use batch::compact_many;
-pub use compact::{Kind, Mode, Outcome, compact, compact_spool};
+pub use compact::{Mode, compact, compact_spool};
 pub use error::{Error, MAX_INPUT_BYTES};
 pub use expand::{Request, expand};
+pub use fit::{Kind, Outcome};
 pub use options::{Layout, Options};
 pub use scan::{MAX_DEPTH, Spool};
 

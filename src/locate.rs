@@ -1,11 +1,10 @@
 //! Locate: tells collections from records, and finds a document's main list.
 
+use crate::rules::locate as rules;
 use crate::scan::{Json, Type, Value};
 
 /// A list with fewer items may be a mere wrapper, and is looked into.
 pub const FEW: usize = 4;
-/// An object with more members is a collection, whatever they are.
-const WIDEST_RECORD: usize = 200;
 
 /// Whether `value` is an array, or an object keyed by id and not by field name.
 pub fn is_collection(json: Json<'_>, value: Value) -> bool {
@@ -19,21 +18,21 @@ pub fn is_collection(json: Json<'_>, value: Value) -> bool {
 /// That is so if nearly all values are containers, and they are many or open with the same key.
 fn is_keyed_by_id(json: Json<'_>, object: Value) -> bool {
     let count = json.count(object);
-    if !(FEW..=WIDEST_RECORD).contains(&count) {
-        return count > WIDEST_RECORD;
+    if !(FEW..=rules::WIDEST_RECORD_COUNT).contains(&count) {
+        return count > rules::WIDEST_RECORD_COUNT;
     }
     let (mut others, mut alike) = (0, 0);
     let mut previous: &[u8] = &[];
     for member in json.children(object) {
         others += usize::from(!json.is_container(member.value));
-        if others * 10 > count {
+        if others * rules::STRAY_SCALAR_COUNT > count {
             return false;
         }
         let opening = json.children(member.value).next().map_or(&[][..], |first| json.label(first));
         alike += usize::from(!opening.is_empty() && opening == previous);
         previous = opening;
     }
-    count >= 16 || alike * 2 >= count
+    count >= rules::MANY_CONTAINERS_COUNT || alike * 2 >= count
 }
 
 /// The collection that holds the most bytes, at any depth. One with [`FEW`] items or more is not
@@ -47,8 +46,8 @@ pub fn main_list(json: Json<'_>) -> Option<Value> {
             let count = if is_collection(json, value) { json.count(value) } else { 0 };
             let weight = match count {
                 0 => 0,
-                1 => value.len() / 8,
-                2..FEW => value.len() / 4,
+                1 => value.len() / rules::ONE_ITEM_COUNT,
+                2..FEW => value.len() / rules::FEW_ITEMS_COUNT,
                 _ => value.len(),
             };
             if weight > most {

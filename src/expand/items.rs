@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use super::{Page, Pager, mention, pointer};
-use crate::fit::{Fitter, Matches, Piece, Place};
+use crate::fit::{Fitter, Nesting, Piece};
 use crate::job::Cost;
 use crate::locate::is_collection;
-use crate::render::{Joiner, Projection, Want, append_notices, as_json_lines, counted};
+use crate::paths::{FieldPath, Patterns, Wish};
+use crate::render::{Joiner, Projection, Want, append_markers, as_json_lines, counted};
 use crate::scan::string::{quote, unescape};
 use crate::scan::{self, Child, Json, Type, Value};
-use crate::tier::{FieldPath, Grid, Item, Patterns, Table, Wish};
+use crate::table::ColumnId;
+use crate::table::{Grid, Item, Matches, Table};
 
 /// How deep in an item `fields` can reach.
 const DEEPEST_FIELD: usize = 12;
@@ -30,7 +32,7 @@ impl Pager<'_> {
         let is_list = is_collection(json, value);
         if !json.is_container(value) || json.count(value) == 0 {
             return self.tighten(|budget| {
-                Some(fitter.fit(container, budget + 1, &Place::default())?.text)
+                Some(fitter.fit(container, budget + 1, &Nesting::default())?.text)
             });
         }
         let fields = Patterns::new(request.fields, &[]);
@@ -65,21 +67,21 @@ impl Pager<'_> {
 
         let onward = |next: usize| {
             let left = counted(items.len() - next, "more item");
-            ("next", fitter.notices.note(&format!("{left} not shown; next offset={next}")))
+            ("next", fitter.markers.note(&format!("{left} not shown; next offset={next}")))
         };
-        let notices: Vec<(&str, String)> =
-            unknown.map(|message| ("unknown", fitter.notices.note(&message))).into_iter().collect();
-        let price = |(_, notice): &(&str, String)| {
-            self.job.price(&quote(notice.as_bytes())) + self.job.tokens(4)
+        let markers: Vec<(&str, String)> =
+            unknown.map(|message| ("unknown", fitter.markers.note(&message))).into_iter().collect();
+        let price = |(_, marker): &(&str, String)| {
+            self.job.price(&quote(marker.as_bytes())) + self.job.tokens(4)
         };
-        let broken = self.broken.map(|reason| ("input", fitter.notices.note(reason)));
+        let broken = self.broken.map(|reason| ("input", fitter.markers.note(reason)));
         let reserved = price(&onward(request.offset)).max(broken.as_ref().map_or(0, price))
-            + notices.iter().map(price).sum::<Cost>()
+            + markers.iter().map(price).sum::<Cost>()
             + self.job.tokens(2);
         self.tighten(|budget| {
             let mut page = Joiner::new(json.type_of(value) == Type::Object, true);
-            let (mut left, mut next, mut notices) =
-                (budget - reserved, request.offset, notices.clone());
+            let (mut left, mut next, mut markers) =
+                (budget - reserved, request.offset, markers.clone());
             for (row, item) in rest.iter().enumerate() {
                 let label = json.label(item.child);
                 let projected =
@@ -94,13 +96,13 @@ impl Pager<'_> {
                 if row == 0 {
                     let path =
                         format!("{pointer}/{}", pointer::step(json, item.child, item.index()));
-                    let notice = (
+                    let marker = (
                         "path",
-                        fitter.notices.note(&format!("shortened; the rest is at path {path}")),
+                        fitter.markers.note(&format!("shortened; the rest is at path {path}")),
                     );
-                    if price(&notice) * 2 <= left {
-                        left -= price(&notice);
-                        notices.push(notice);
+                    if price(&marker) * 2 <= left {
+                        left -= price(&marker);
+                        markers.push(marker);
                     }
                     page.push(&[
                         label,
@@ -110,8 +112,8 @@ impl Pager<'_> {
                 }
                 break;
             }
-            notices.extend(if next < items.len() { Some(onward(next)) } else { broken.clone() });
-            let page = append_notices(page.finish(), fitter.notices, &notices);
+            markers.extend(if next < items.len() { Some(onward(next)) } else { broken.clone() });
+            let page = append_markers(page.finish(), fitter.markers, &markers);
             Some(if is_lines { as_json_lines(&page) } else { page })
         })
     }
@@ -124,13 +126,13 @@ impl Pager<'_> {
         projected: Option<&[u8]>,
         budget: Cost,
     ) -> Option<Piece> {
-        let place = Place::default().item();
-        let Some(projected) = projected else { return fitter.fit(item, budget, &place) };
+        let nesting = Nesting::default().item();
+        let Some(projected) = projected else { return fitter.fit(item, budget, &nesting) };
         let document = scan::parse(projected)?;
-        Fitter::new(self.job, document.json(), fitter.notices).fit(
+        Fitter::new(self.job, document.json(), fitter.markers).fit(
             Child::keyless(document.json().root()),
             budget,
-            &place,
+            &nesting,
         )
     }
 
@@ -167,11 +169,11 @@ impl Pager<'_> {
         let id = table.columns.id;
         let others: Vec<usize> =
             table.other_ids().take(MOST_OTHER_IDS).chain(table.columns.label).collect();
-        let places: Vec<usize> = id.into_iter().chain(others.iter().copied()).collect();
+        let column_ids: Vec<ColumnId> = id.into_iter().chain(others.iter().copied()).collect();
         let items = Item::all(json, table.list).collect();
-        let grid = Grid::new(table, items, &places);
-        let cell = |row: usize, place: Option<usize>| {
-            Some(json.inside(grid.first(row, place?).filter(|&id| !json.is_container(id))?))
+        let grid = Grid::new(table, items, &column_ids);
+        let cell = |row: usize, column_id: Option<ColumnId>| {
+            Some(json.inside(grid.first(row, column_id?).filter(|&id| !json.is_container(id))?))
         };
         let own_id = |row: usize| match grid.items[row].child {
             child if child.has_key() => Some(json.key(child)),

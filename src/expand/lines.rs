@@ -3,9 +3,9 @@
 use super::{Page, Pager, TOO_SMALL};
 use crate::job::{Cost, signed, unsigned};
 use crate::rank::Syntax;
-use crate::rank::letters::is_continuation;
-use crate::render::{Notices, counted};
-use crate::text::{Line, Lines, Passage, count_lines};
+use crate::render::{Markers, Passage, counted};
+use crate::strings::letters::is_continuation;
+use crate::text::{Line, Lines, count_lines};
 
 /// An offset from here on is this number plus a place in bytes, which is how a page goes on inside
 /// a line. No text has so many lines. Either kind means the same at every budget.
@@ -35,9 +35,9 @@ impl Pager<'_> {
                 counted(count_lines(text), "line")
             ));
         };
-        let (rest, notices) = (&text[start..], Notices::new(text, Syntax::Plain));
+        let (rest, markers) = (&text[start..], Markers::new(text, Syntax::Plain));
         let onward = |left: usize, next: usize| {
-            notices.note(&format!("{} not shown; next offset={next}", counted(left, "more line")))
+            markers.note(&format!("{} not shown; next offset={next}", counted(left, "more line")))
         };
         let reserved = self.job.size(onward(rest.len(), BYTE_OFFSETS).as_bytes());
         self.tighten(|budget| {
@@ -51,19 +51,19 @@ impl Pager<'_> {
             } else {
                 BYTE_OFFSETS + start + page.len()
             };
-            // No line break is added, so that pages without their notices join to the text.
+            // No line break is added, so that pages without their markers join to the text.
             Some([page, onward(count_lines(after), next).as_bytes()].concat())
         })
     }
 
     fn matching_lines(self, text: &[u8]) -> Page {
         let lines = Lines::new(self.job, text);
-        let notice = format!("\n{}", lines.notices().note("to page, give offset and no query"));
-        let reserved = self.job.size(notice.as_bytes());
+        let marker = format!("\n{}", lines.markers().note("to page, give offset and no query"));
+        let reserved = self.job.size(marker.as_bytes());
         if reserved >= self.budget {
             return Err(TOO_SMALL.to_owned());
         }
-        self.tighten(|budget| Some([&lines.fit(budget - reserved).0, notice.as_bytes()].concat()))
+        self.tighten(|budget| Some([&lines.fit(budget - reserved).0, marker.as_bytes()].concat()))
     }
 
     /// The length of the whole lines that fit `room`; or if none does, of a part of the first.

@@ -9,10 +9,10 @@ use crate::fit::Fitter;
 use crate::job::{Cost, Job, signed};
 use crate::options::Options;
 use crate::rank::Syntax;
-use crate::rank::letters::is_continuation;
-use crate::render::Notices;
+use crate::render::Markers;
 use crate::scan::string::unescape;
 use crate::scan::{self, Document, Reading, Type};
+use crate::strings::letters::is_continuation;
 use pointer::Target;
 
 /// How many strings deep JSON inside a string is followed.
@@ -119,9 +119,9 @@ impl Pager<'_> {
                 }
             };
         }
-        let notices = Notices::new(json.text, Syntax::Json);
+        let markers = Markers::new(json.text, Syntax::Json);
         self.items(
-            &Fitter::new(self.job, json, &notices),
+            &Fitter::new(self.job, json, &markers),
             child,
             &pointer,
             is_lines && pointer.is_empty(),

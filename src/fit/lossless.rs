@@ -3,7 +3,7 @@
 use crate::job::{Cost, Job};
 use crate::locate::is_collection;
 use crate::options::Layout;
-use crate::render::{ABSENT, Header, Joiner, Notices, counted};
+use crate::render::{ABSENT, Header, Joiner, Markers, counted};
 use crate::scan::{Json, Type, Value, same_bytes};
 
 const MOST_COLUMNS: usize = 128;
@@ -16,7 +16,7 @@ const SMALLEST: usize = 96;
 pub fn as_rows(
     job: &Job<'_>,
     json: Json<'_>,
-    notices: &Notices,
+    markers: &Markers,
     value: Value,
     budget: Cost,
     is_inline: bool,
@@ -24,14 +24,14 @@ pub fn as_rows(
     if job.options.layout == Layout::Objects {
         return None;
     }
-    let writer = Writer { json, notices, is_inline };
+    let writer = Writer { json, markers, is_inline };
     writer.value(value, job.hopeless_length(budget), 0).filter(|text| text.len() < value.len())
 }
 
 #[derive(Clone, Copy)]
 struct Writer<'a> {
     json: Json<'a>,
-    notices: &'a Notices,
+    markers: &'a Markers,
     is_inline: bool,
 }
 
@@ -40,7 +40,7 @@ struct Column<'a> {
     first: &'a [u8],
     /// The items whose value equals `first`.
     agreeing: usize,
-    /// One more than the place of the last item that had the key.
+    /// One more than the index of the last item that had the key.
     last_item: usize,
 }
 
@@ -85,16 +85,16 @@ impl<'a> Writer<'a> {
             least_length += 3;
             for member in json.children(item.value) {
                 let (key, bytes) = (json.key(member), json.bytes(member.value));
-                let place = find(&columns, key, expected).unwrap_or_else(|| {
+                let index = find(&columns, key, expected).unwrap_or_else(|| {
                     least_length += key.len() + bytes.len();
                     columns.push(Column { key, first: bytes, agreeing: 0, last_item: 0 });
                     columns.len() - 1
                 });
-                let column = &mut columns[place];
+                let column = &mut columns[index];
                 if !member.has_key()
                     || bytes == ABSENT
                     || column.last_item == number
-                    || place == MOST_COLUMNS
+                    || index == MOST_COLUMNS
                 {
                     return None;
                 }
@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
                 let agrees = same_bytes(bytes, column.first);
                 column.agreeing += usize::from(agrees);
                 least_length += if agrees { 0 } else { bytes.len() + 1 };
-                expected = place + 1;
+                expected = index + 1;
             }
             if json.type_of(item.value) != Type::Object || least_length > room {
                 return None;
@@ -126,12 +126,12 @@ impl<'a> Writer<'a> {
         };
         let is_keyed = json.type_of(list) == Type::Object;
         let mut out = Joiner::new(is_keyed, !self.is_inline);
-        header.write(self.notices, is_keyed, &mut out);
+        header.write(self.markers, is_keyed, &mut out);
         for item in json.children(list) {
             let (mut cells, mut expected) = (vec![ABSENT; columns.len()], 0);
             for member in json.children(item.value) {
-                let place = find(columns, json.key(member), expected)?;
-                (cells[place], expected) = (json.bytes(member.value), place + 1);
+                let index = find(columns, json.key(member), expected)?;
+                (cells[index], expected) = (json.bytes(member.value), index + 1);
             }
             let mut row = Joiner::new(false, false);
             for (_, cell) in columns.iter().zip(cells).filter(|(column, _)| varies(column)) {

@@ -1,23 +1,22 @@
 //! Fit: spends a budget on a JSON value. A record shares its budget among its members, a list
 //! among its items, and a string among its passages; each member is fitted in the same way.
 
-mod featured;
+mod document;
 mod list;
 pub mod lossless;
-mod matches;
-mod plan;
 mod record;
 mod string;
-mod tree;
 
-pub use matches::Matches;
+pub use document::{Kind, Outcome, Target, shorten};
 
 use crate::job::{Cost, Job};
 use crate::locate::{self, FEW};
+use crate::paths::FieldPath;
 use crate::rank::{Found, Syntax, search};
-use crate::render::{Joiner, Notices};
+use crate::render::Cells;
+use crate::render::{Joiner, Markers};
+use crate::rules::nested as rules;
 use crate::scan::{Child, Json, Type, Value};
-use crate::tier::{Cells, FieldPath};
 
 /// How many fitted values may enclose one another. It bounds the stack.
 const MOST_LEVELS: usize = 12;
@@ -34,15 +33,15 @@ pub struct Piece {
 
 /// Where a value stands in the output.
 #[derive(Clone, Default)]
-pub struct Place {
+pub struct Nesting {
     pub path: FieldPath,
     pub level: usize,
     /// It is inside an item or a string, and so must stay on one line.
     pub is_inline: bool,
 }
 
-impl Place {
-    /// The place of an item of the list that stands here.
+impl Nesting {
+    /// The nesting of an item of the list that stands here.
     pub fn item(&self) -> Self {
         Self { path: self.path.item(), level: self.level + 1, is_inline: true }
     }
@@ -52,7 +51,7 @@ impl Place {
 pub struct Fitter<'a> {
     pub job: &'a Job<'a>,
     pub json: Json<'a>,
-    pub notices: &'a Notices,
+    pub markers: &'a Markers,
     pub found: Found,
     pub main: Option<Value>,
     /// How many items the main list has.
@@ -60,16 +59,16 @@ pub struct Fitter<'a> {
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(job: &'a Job<'a>, json: Json<'a>, notices: &'a Notices) -> Self {
+    pub fn new(job: &'a Job<'a>, json: Json<'a>, markers: &'a Markers) -> Self {
         let main = locate::main_list(json);
         let total = main.map_or(0, |list| json.count(list));
-        Self { job, json, notices, found: search(json.text, Syntax::Json, &job.query), main, total }
+        Self { job, json, markers, found: search(json.text, Syntax::Json, &job.query), main, total }
     }
 
     pub fn cells(&self) -> Cells<'a> {
         Cells {
             json: self.json,
-            notices: self.notices,
+            markers: self.markers,
             copies_objects: !self.job.patterns.drops_any(),
         }
     }
@@ -92,7 +91,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// A member's or element's value within `budget`, in the best form that fits.
-    pub fn fit(&self, child: Child, budget: Cost, place: &Place) -> Option<Piece> {
+    pub fn fit(&self, child: Child, budget: Cost, nesting: &Nesting) -> Option<Piece> {
         let as_rows = || {
             let is_worth_trying =
                 self.json.type_of(child.value) != Type::String && !self.job.patterns.drops_any();
@@ -100,37 +99,39 @@ impl<'a> Fitter<'a> {
                 lossless::as_rows(
                     self.job,
                     self.json,
-                    self.notices,
+                    self.markers,
                     child.value,
                     budget,
-                    place.is_inline,
+                    nesting.is_inline,
                 )
             });
             self.complete(child.value, &rows??, budget)
         };
         self.whole(child.value, budget)
             .or_else(as_rows)
-            .or_else(|| self.shrink(child, budget, place))
+            .or_else(|| self.shrink(child, budget, nesting))
     }
 
     /// A value that is known not to fit whole.
-    pub fn shrink(&self, child: Child, budget: Cost, place: &Place) -> Option<Piece> {
+    pub fn shrink(&self, child: Child, budget: Cost, nesting: &Nesting) -> Option<Piece> {
         let value = child.value;
         let shrunk = match self.json.type_of(value) {
-            _ if place.level > MOST_LEVELS => None,
+            _ if nesting.level > MOST_LEVELS => None,
             Type::Scalar => None,
-            Type::String => self.string(child, budget, place),
-            _ if self.is_table(value, budget, place) => self.list(child, budget, place),
-            Type::Object | Type::Array => self.record(value, 1, budget, place),
+            Type::String => string::fit_string(self, child, budget, nesting),
+            _ if self.is_table(value, budget, nesting) => {
+                list::fit_list(self, child, budget, nesting)
+            }
+            Type::Object | Type::Array => record::fit_record(self, value, 1, budget, nesting),
         };
         shrunk.or_else(|| self.stub(value, budget))
     }
 
     /// Whether a container is worth a header. A short one in a tight place is fitted as a record.
-    fn is_table(&self, value: Value, budget: Cost, place: &Place) -> bool {
-        let is_tight = place.is_inline && budget < self.job.tokens(120);
+    fn is_table(&self, value: Value, budget: Cost, nesting: &Nesting) -> bool {
+        let is_tight = nesting.is_inline && budget < self.job.tokens(rules::TIGHT_TOKENS);
         locate::is_collection(self.json, value)
-            && self.json.count(value) >= if is_tight { 12 } else { FEW }
+            && self.json.count(value) >= if is_tight { rules::TIGHT_ITEMS } else { FEW }
     }
 
     /// Only the kind and size of `value`.
@@ -138,18 +139,18 @@ impl<'a> Fitter<'a> {
         let text = if self.json.is_container(value) {
             let (count, is_object) =
                 (self.json.count(value), self.json.type_of(value) == Type::Object);
-            let notice = if is_object {
-                self.notices.hidden_fields(count)
+            let marker = if is_object {
+                self.markers.hidden_fields(count)
             } else {
-                self.notices.dropped(count, b"", None)
+                self.markers.dropped(count, b"", None)
             };
             let mut container = Joiner::new(is_object, false);
             if count > 0 {
-                container.push(&[&notice]);
+                container.push(&[&marker]);
             }
             container.finish()
         } else {
-            self.notices.blob(self.json.bytes(value))
+            self.markers.blob(self.json.bytes(value))
         };
         let price = self.job.price_within(&text, budget)?;
         Some(Piece { text, price, is_whole: false, shown: 0 })

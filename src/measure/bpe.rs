@@ -150,7 +150,7 @@ mod tests {
     }
 
     #[test]
-    fn a_span_too_short_to_settle_is_noticed() {
+    fn a_span_too_short_to_settle_is_markerd() {
         let mut random = Random(2);
         let mut refused = 0;
         for vocabulary in vocabularies() {

@@ -1,6 +1,5 @@
 //! Rank: finds the query's terms in the text, and scores whatever holds them.
 
-pub mod letters;
 mod prefilter;
 mod query;
 mod search;
@@ -8,9 +7,12 @@ mod search;
 pub use query::{MAX_TERMS, Query};
 pub use search::{Found, Hit, Syntax, alarm_terms, search, within};
 
+use crate::rules::search as rules;
+
 const TRAITS: usize = 5;
 /// What each of a [`Hit`]'s traits is worth, in the order of their bits.
-const WORTH: [i64; TRAITS] = [2, 2, 3, 3, 0];
+const WORTH: [i64; TRAITS] =
+    [rules::ANYWHERE_WORTH, rules::SHORT_WORTH, rules::EXACT_WORTH, rules::PHRASE_WORTH, 0];
 
 /// For each of a [`Hit`]'s traits, the terms that a stretch of text holds with that trait.
 /// Repeating a word adds nothing, so that long text has no advantage by length alone.

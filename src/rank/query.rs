@@ -1,9 +1,10 @@
 //! Turns a query, written as a sentence or as a call's JSON arguments, into search terms.
 
+use crate::rules::query as rules;
 use std::collections::HashSet;
 
-use super::letters::{is_hump, is_letter, is_unspaced, lower, upper, words};
 use crate::scan::{self, Child, Json, Type, string};
+use crate::strings::letters::{is_hump, is_letter, is_unspaced, lower, upper, words};
 
 /// One bit of a `u32` for each term.
 pub const MAX_TERMS: usize = 32;
@@ -104,7 +105,9 @@ impl Reader {
             match json.type_of(child.value) {
                 Type::String => self.sentence(&String::from_utf8_lossy(&string::unescape(inside))),
                 Type::Scalar
-                    if inside[0].is_ascii_digit() && !words(json.key(child)).any(is_paging) =>
+                    if inside[0].is_ascii_digit()
+                        && !words(json.key(child))
+                            .any(|word| rules::in_paging_arguments(&word.to_ascii_lowercase())) =>
                 {
                     self.sentence(&String::from_utf8_lossy(inside));
                 }
@@ -182,8 +185,8 @@ impl Reader {
 
     /// `is_code` says that it was two capitals, as `IT` or `ON` are, and so is no stop word.
     fn word(&mut self, word: &str, is_code: bool) {
-        self.query.quantified |= matches!(word, "each" | "every" | "all" | "these" | "per");
-        for key in implied_keys(word) {
+        self.query.quantified |= rules::in_quantifiers(word.as_bytes());
+        for key in rules::implied_keys(word.as_bytes()) {
             self.in_phrase = false;
             self.add(Term { implied: true, ..Term::new(key, Ending::English) });
             self.in_phrase = false;
@@ -194,7 +197,7 @@ impl Reader {
             let is_version =
                 matches!(word.as_bytes(), [b'v', b'0'..=b'9', ..]) && word.contains('.');
             self.add(Term::new(&word[usize::from(is_version)..], Ending::None));
-        } else if letters < 2 || !is_code && is_stop_word(word) {
+        } else if letters < 2 || !is_code && rules::in_stop_words(word.as_bytes()) {
         } else if word.is_ascii() {
             let ending = if letters > 2 { Ending::English } else { Ending::None };
             let stem = english_stem(word);
@@ -249,38 +252,4 @@ fn english_stem(word: &str) -> &str {
         }
         _ => stem,
     }
-}
-
-/// Question words that ask for a kind of field.
-fn implied_keys(word: &str) -> &'static [&'static str] {
-    match word {
-        "when" => &["date", "time", "creat"],
-        "who" | "whose" => &["user", "author", "owner"],
-        "why" => &["reason", "messag"],
-        "link" => &["url"],
-        _ => &[],
-    }
-}
-
-fn is_paging(word: &[u8]) -> bool {
-    let paging =
-        ["limit", "page", "offset", "max", "size", "count", "top", "first", "last", "timeout"];
-    paging.iter().any(|paging| word.eq_ignore_ascii_case(paging.as_bytes()))
-}
-
-#[rustfmt::skip]
-fn is_stop_word(word: &str) -> bool {
-    matches!(
-        word,
-        "about" | "after" | "all" | "also" | "am" | "an" | "and" | "any" | "anywhere" | "are" | "as"
-        | "at" | "be" | "been" | "before" | "but" | "by" | "can" | "could" | "did" | "do" | "does"
-        | "doesn" | "don" | "each" | "every" | "fetch" | "find" | "for" | "from" | "get" | "give"
-        | "had" | "has" | "have" | "how" | "if" | "in" | "into" | "is" | "isn" | "it" | "its"
-        | "list" | "ll" | "many" | "me" | "might" | "much" | "my" | "need" | "of" | "on" | "or"
-        | "our" | "per" | "please" | "should" | "show" | "so" | "some" | "tell" | "than" | "that"
-        | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this" | "those" | "to"
-        | "ve" | "was" | "we" | "were" | "what" | "when" | "where" | "which" | "who" | "whose"
-        | "why" | "will" | "with" | "would" | "you" | "your"
-        | "на" | "по" | "что" | "как" | "это" | "для" | "из" | "не" | "кто" | "где"
-    )
 }

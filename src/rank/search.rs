@@ -1,43 +1,28 @@
 //! Finds where terms stand in a text: the query's, and the words that tell of a failure.
 
+use crate::rules::search as rules;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::{memchr, memrchr};
 
-use super::letters::{char_at, char_before, is_hump, is_letter};
 use super::prefilter::Prefilter;
 use super::query::{Ending, Query, Term};
 use crate::scan::same_bytes;
 use crate::scan::string::is_escaped;
+use crate::strings::letters::{char_at, char_before, is_hump, is_letter};
 
 /// A term keeps this many of its first hits and as many of its last, which bounds memory. A term
 /// with more is too common to tell items apart.
 const HITS_PER_END: usize = 4096;
-/// The longest string that counts as a name or title.
-const SHORT_STRING: usize = 100;
-/// The widest gap between the words of a phrase: room for "of the".
-const PHRASE_GAP: usize = 8;
 
-#[rustfmt::skip]
-const ALARM_WORDS: [&str; 20] = [
-    "abort", "cannot", "crash", "critical", "denied", "error", "exception", "fail", "fatal",
-    "fehler", "firing", "killed", "not ok", "panic", "refused", "segmentation fault", "timed out",
-    "traceback", "unable", "unhealthy",
-];
-const OTHER_ALARM_WORDS: [(&str, Ending); 4] = [
-    ("ошибк", Ending::Inflected),
-    ("错误", Ending::Any),
-    ("失败", Ending::Any),
-    ("エラー", Ending::Any),
-];
 static ALARMS: LazyLock<Vec<Term>> = LazyLock::new(|| {
-    let english = ALARM_WORDS.map(|word| (word, Ending::English));
-    english
-        .iter()
-        .chain(&OTHER_ALARM_WORDS)
-        .map(|&(word, ending)| Term::new(word, ending))
+    let terms =
+        |words: &'static [&str], ending| words.iter().map(move |word| Term::new(word, ending));
+    terms(rules::ALARM_WORDS, Ending::English)
+        .chain(terms(rules::INFLECTED_ALARM_WORDS, Ending::Inflected))
+        .chain(terms(rules::UNSPACED_ALARM_WORDS, Ending::Any))
         .collect()
 });
 
@@ -45,7 +30,7 @@ static ALARMS: LazyLock<Vec<Term>> = LazyLock::new(|| {
 pub fn alarm_terms(query: &Query) -> u32 {
     query.bits(|term| {
         term.ending == Ending::English
-            && ALARM_WORDS.iter().any(|word| term.lower.starts_with(word.as_bytes()))
+            && rules::ALARM_WORDS.iter().any(|word| term.lower.starts_with(word.as_bytes()))
     })
 }
 
@@ -142,7 +127,7 @@ fn mark_phrases(hits: &mut [Hit], query: &Query) {
     let mut last_end = [None; super::query::MAX_TERMS];
     for hit in hits {
         let term = usize::from(hit.term);
-        let is_near = |end: u32| hit.start() <= end as usize + PHRASE_GAP;
+        let is_near = |end: u32| hit.start() <= end as usize + rules::PHRASE_GAP_BYTES;
         if query.terms[term].follows && last_end[term - 1].is_some_and(is_near) {
             hit.traits |= Hit::PHRASE;
         }
@@ -231,7 +216,7 @@ impl Reader<'_> {
         if self.byte(at) == b'"' {
             return Some(at);
         }
-        memchr(b'"', &self.text[at..self.text.len().min(at + SHORT_STRING)])
+        memchr(b'"', &self.text[at..self.text.len().min(at + rules::SHORT_STRING_BYTES)])
             .map(|distance| at + distance)
     }
 
@@ -268,7 +253,7 @@ impl Reader<'_> {
         if term.implied {
             return 0;
         }
-        let from = closing.saturating_sub(SHORT_STRING).min(start);
+        let from = closing.saturating_sub(rules::SHORT_STRING_BYTES).min(start);
         match memrchr(b'"', &self.text[from..start]) {
             Some(opening) if !self.text[from + opening + 1..].starts_with(b"http") => {
                 Hit::ANYWHERE | Hit::SHORT | exact
@@ -306,17 +291,12 @@ impl Reader<'_> {
     }
 }
 
-#[rustfmt::skip]
 fn is_suffix(stem: &[u8], suffix: &[u8]) -> bool {
     let mut buffer = [0; 6];
     let lowered = &mut buffer[..suffix.len()];
     lowered.copy_from_slice(suffix);
     lowered.make_ascii_lowercase();
-    let undoubled = if lowered.len() > 2 && lowered.first() == stem.last() { &lowered[1..] } else { lowered };
-    matches!(undoubled, b"s" | b"es" | b"d" | b"ed" | b"ing")
-        || stem.len() > 3 && matches!(
-            undoubled,
-            b"e" | b"y" | b"ies" | b"ied" | b"er" | b"ers" | b"or" | b"ors" | b"ion" | b"ions"
-            | b"ation" | b"ure" | b"ures" | b"ment" | b"ings" | b"al" | b"ly" | b"stamp"
-        )
+    let undoubled =
+        if lowered.len() > 2 && lowered.first() == stem.last() { &lowered[1..] } else { lowered };
+    rules::in_inflections(undoubled) || stem.len() > 3 && rules::in_derivations(undoubled)
 }

@@ -1,10 +1,14 @@
-//! Render: the written form of notices, rows and partial items.
+//! Render: the written form of markers, rows and partial items.
 
-mod notices;
+mod cells;
+mod markers;
+mod passage;
 mod project;
 mod rows;
 
-pub use notices::{ABSENT, Notices, TRIMMED, counted};
+pub use cells::{Cells, NARROW, WIDE};
+pub use markers::{ABSENT, Markers, TRIMMED, counted};
+pub use passage::Passage;
 pub use project::{Projection, Want};
 pub use rows::{Rows, Shown};
 
@@ -68,8 +72,8 @@ pub struct Header {
 
 impl Header {
     /// Writes the header as the first element of `list`, or as its first member if `is_keyed`.
-    pub fn write(&self, notices: &Notices, is_keyed: bool, list: &mut Joiner) {
-        let label = format!("\"{}\":", notices.mark);
+    pub fn write(&self, markers: &Markers, is_keyed: bool, list: &mut Joiner) {
+        let label = format!("\"{}\":", markers.mark);
         let mut header = Joiner::new(true, false);
         header.push(&[label.as_bytes(), b"\"", self.summary.as_bytes(), b"\""]);
         if !self.columns.is_empty() {
@@ -92,27 +96,27 @@ impl Header {
     }
 }
 
-/// Adds notices about the whole output to the end of a JSON value. In an object, each one's name
+/// Adds markers about the whole output to the end of a JSON value. In an object, each one's name
 /// makes its key.
-pub fn append_notices(
+pub fn append_markers(
     mut value: Vec<u8>,
-    notices: &Notices,
+    markers: &Markers,
     trailers: &[(&str, String)],
 ) -> Vec<u8> {
-    for (name, notice) in trailers {
+    for (name, marker) in trailers {
         let Some(closer) = value.pop_if(|last| b"]}\"".contains(last)) else { break };
-        let notice = quote(notice.as_bytes());
+        let marker = quote(marker.as_bytes());
         if closer == b'"' {
             value.push(b' ');
-            value.extend_from_slice(&notice[1..]);
+            value.extend_from_slice(&marker[1..]);
             continue;
         }
         let line_break: &[u8] =
             if value.pop_if(|last| *last == b'\n').is_some() { b"\n" } else { b"" };
         let comma: &[u8] = if value.len() > 1 { b"," } else { b"" };
         let key =
-            if closer == b'}' { format!("\"{}{name}\":", notices.mark) } else { String::new() };
-        value.extend([comma, line_break, key.as_bytes(), &notice, line_break, &[closer]].concat());
+            if closer == b'}' { format!("\"{}{name}\":", markers.mark) } else { String::new() };
+        value.extend([comma, line_break, key.as_bytes(), &marker, line_break, &[closer]].concat());
     }
     value
 }

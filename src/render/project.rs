@@ -2,12 +2,13 @@
 
 use std::mem::take;
 
-use super::{Joiner, Notices};
+use super::Passage;
+use super::{Cells, WIDE};
+use super::{Joiner, Markers};
 use crate::job::Job;
 use crate::rank::{Hit, Syntax};
 use crate::scan::{Child, Type, Value};
-use crate::text::Passage;
-use crate::tier::{Cells, Name, Texture, WIDE};
+use crate::strings::{Name, Texture};
 
 /// Containers below this depth are written as cells.
 const DEEPEST: usize = 16;
@@ -73,7 +74,7 @@ impl Projection<'_> {
                 skipped += 1;
             } else {
                 if !is_object && skipped > 0 {
-                    out.push(&[&self.notices().dropped(take(&mut skipped), b"", None)]);
+                    out.push(&[&self.markers().dropped(take(&mut skipped), b"", None)]);
                 }
                 out.push(&[json.label(member), &self.child(member, own, depth + 1, !is_object)]);
             }
@@ -82,13 +83,13 @@ impl Projection<'_> {
             }
         }
         if !is_object && skipped > 0 {
-            out.push(&[&self.notices().dropped(skipped, b"", None)]);
+            out.push(&[&self.markers().dropped(skipped, b"", None)]);
         }
         out.finish()
     }
 
-    fn notices(&self) -> &Notices {
-        self.cells.notices
+    fn markers(&self) -> &Markers {
+        self.cells.markers
     }
 
     fn leaf(self, child: Child, wants: &[Want]) -> Vec<u8> {

@@ -2,16 +2,19 @@
 
 use std::cell::RefCell;
 
+use super::Cells;
 use super::{ABSENT, Joiner, Projection, Want};
 use crate::job::{Cost, Job};
 use crate::options::Layout;
 use crate::scan::{Type, Value};
-use crate::tier::{Cells, Grid, Item, Name, Table};
+use crate::strings::Name;
+use crate::table::ColumnId;
+use crate::table::{Grid, Item, Table};
 
 /// A column and the characters that its cells may take.
 #[derive(Clone, Copy)]
 pub struct Shown {
-    pub place: usize,
+    pub column_id: ColumnId,
     pub limit: usize,
 }
 
@@ -42,7 +45,7 @@ impl<'a> Rows<'a> {
         // An item of another kind, such as a stream's last event, would be a row of gaps.
         let marks: Vec<usize> = table.usual_identity().filter(|_| cells.copies_objects).collect();
         let is_odd = |row: usize| {
-            !marks.is_empty() && marks.iter().all(|&place| grid.first(row, place).is_none())
+            !marks.is_empty() && marks.iter().all(|&column_id| grid.first(row, column_id).is_none())
         };
         let has_columns = |(row, item): (usize, &Item)| {
             // Among rows, an array with its own keys would be read as one.
@@ -74,16 +77,16 @@ impl<'a> Rows<'a> {
         self.has_columns[row]
     }
 
-    /// What a row's item is called in a notice.
+    /// What a row's item is called in a marker.
     pub fn id(&self, row: usize) -> Option<&'a [u8]> {
         let json = self.cells.json;
         let id = if self.table.is_keyed() {
             json.key(self.item(row).child)
         } else {
-            let place = self.table.columns.id.filter(|&id| !self.table.is_dropped(id))?;
+            let column_id = self.table.columns.id.filter(|&id| !self.table.is_dropped(id))?;
             json.inside(
                 self.grid
-                    .first(row, place)
+                    .first(row, column_id)
                     .filter(|&id| !json.is_container(id) && json.bytes(id) != b"null")?,
             )
         };
@@ -104,8 +107,8 @@ impl<'a> Rows<'a> {
     }
 
     /// What a column costs once, in the header, and in each row besides its cell.
-    pub fn key_prices(&self, place: usize) -> (Cost, Cost) {
-        let name = self.table.column_name(place);
+    pub fn key_prices(&self, column_id: ColumnId) -> (Cost, Cost) {
+        let name = self.table.column_name(column_id);
         let price = self.job.size(&name) + self.job.tokens(1);
         if !self.as_objects {
             return (price, 0);
@@ -120,7 +123,7 @@ impl<'a> Rows<'a> {
         if !self.has_columns(row) {
             return (0, true);
         }
-        match self.grid.cell(row, column.place) {
+        match self.grid.cell(row, column.column_id) {
             ([], _) => (self.absent_price, true),
             (&[value], _) if self.cells.is_copied(value, column.limit) => {
                 (key_price + self.job.price(self.cells.json.bytes(value)), true)
@@ -137,7 +140,7 @@ impl<'a> Rows<'a> {
     /// The price of what [`Self::write`] writes.
     pub fn price(&self, row: usize, columns: &[Shown], limit: usize) -> Cost {
         let cell = |&column: &Shown| {
-            let key_price = if self.as_objects { self.key_prices(column.place).1 } else { 0 };
+            let key_price = if self.as_objects { self.key_prices(column.column_id).1 } else { 0 };
             self.cell_price(row, column, key_price).0
         };
         self.frame_price(row, limit).0 + columns.iter().map(cell).sum::<Cost>()
@@ -145,8 +148,8 @@ impl<'a> Rows<'a> {
 
     /// The values that `columns` show of a row's item.
     fn wants(&self, row: usize, columns: &[Shown]) -> Vec<Want> {
-        let of_column = |&Shown { place, limit }: &Shown| {
-            self.grid.cell(row, place).0.iter().map(move |&value| Want::value(value, limit))
+        let of_column = |&Shown { column_id, limit }: &Shown| {
+            self.grid.cell(row, column_id).0.iter().map(move |&value| Want::value(value, limit))
         };
         columns.iter().flat_map(of_column).collect()
     }
@@ -166,7 +169,7 @@ impl<'a> Rows<'a> {
         }
         // Data that spells the sign for an absent cell is told apart by its key.
         let spells_absent = |column: &Shown| {
-            self.grid.first(row, column.place).is_some_and(|value| json.bytes(value) == ABSENT)
+            self.grid.first(row, column.column_id).is_some_and(|value| json.bytes(value) == ABSENT)
         };
         if self.as_objects || columns.iter().any(spells_absent) {
             return out.extend_from_slice(
@@ -183,9 +186,9 @@ impl<'a> Rows<'a> {
         out.push(b']');
     }
 
-    fn write_cell(&self, row: usize, Shown { place, limit }: Shown, out: &mut Vec<u8>) -> bool {
-        let is_atomic = self.table.is_atomic(place);
-        match self.grid.cell(row, place) {
+    fn write_cell(&self, row: usize, Shown { column_id, limit }: Shown, out: &mut Vec<u8>) -> bool {
+        let is_atomic = self.table.is_atomic(column_id);
+        match self.grid.cell(row, column_id) {
             ([], _) => {
                 out.extend_from_slice(ABSENT);
                 true
@@ -211,7 +214,7 @@ impl<'a> Rows<'a> {
             is_whole &= self.cells.write(value, limit, is_atomic, list.next());
         }
         if more > 0 {
-            list.push(&[&self.cells.notices.dropped(more, b"", None)]);
+            list.push(&[&self.cells.markers.dropped(more, b"", None)]);
         }
         out.extend_from_slice(&list.finish());
         is_whole
@@ -249,7 +252,7 @@ impl<'a> Rows<'a> {
             );
         }
         if more > 0 {
-            fields.push(&[&self.cells.notices.hidden_fields(more)]);
+            fields.push(&[&self.cells.markers.hidden_fields(more)]);
         }
         out.extend_from_slice(&fields.finish());
         is_whole

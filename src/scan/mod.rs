@@ -29,7 +29,7 @@ pub enum Reading<'a> {
     /// Values one after another, as an array. A line that is not JSON is a string in it.
     Lines(Document),
     /// JSON that broke off just before the end, closed after its last whole value.
-    /// `after` is what followed the fault, such as an earlier layer's notice.
+    /// `after` is what followed the fault, such as an earlier layer's marker.
     CutOff { document: Document, reason: String, after: &'a [u8] },
     /// JSON with text around it. `reason` is set if it broke off and was closed.
     Framed { before: &'a [u8], document: Document, after: &'a [u8], reason: Option<String> },

@@ -1,7 +1,6 @@
 //! The line path, for text that is not JSON: both ends, errors, and lines related to the query.
 
 mod anchors;
-mod passage;
 mod selection;
 
 use std::iter::successors;
@@ -9,12 +8,11 @@ use std::iter::successors;
 pub use anchors::signature;
 use anchors::{Anchor, error_lines, related_lines};
 use memchr::{memchr, memchr_iter, memrchr};
-pub use passage::{CLAUSE_ENDS, Passage};
 use selection::Selection;
 
 use crate::job::{Cost, Job};
 use crate::rank::{Found, Syntax, UNIQUE, alarm_terms, search};
-use crate::render::Notices;
+use crate::render::Markers;
 
 const DIFF: &[u8] = b"diff ";
 /// How many lines above a line its heading may be.
@@ -67,7 +65,7 @@ pub struct Lines<'a> {
     job: &'a Job<'a>,
     text: &'a [u8],
     found: Found,
-    notices: Notices,
+    markers: Markers,
     related: Vec<Anchor>,
     errors: Vec<Anchor>,
     pub count: usize,
@@ -83,15 +81,15 @@ impl<'a> Lines<'a> {
             job,
             text,
             found,
-            notices: Notices::new(text, Syntax::Plain),
+            markers: Markers::new(text, Syntax::Plain),
             related,
             errors,
             count,
         }
     }
 
-    pub fn notices(&self) -> &Notices {
-        &self.notices
+    pub fn markers(&self) -> &Markers {
+        &self.markers
     }
 
     /// The text in about `budget`, and how many lines that shows.

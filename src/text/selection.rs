@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::anchors::{Anchor, numbered_words, signature};
-use super::{Line, Lines, Passage, count_lines};
+use super::{Line, Lines, count_lines};
 use crate::job::Cost;
 use crate::rank::{Syntax, within};
-use crate::render::counted;
+use crate::render::{Passage, counted};
 
 /// A run of near-identical lines is collapsed from this length on.
 const SHORTEST_RUN: usize = 4;
@@ -30,7 +30,7 @@ struct Kept {
 pub(super) struct Selection<'a> {
     lines: &'a Lines<'a>,
     budget: Cost,
-    /// Includes the notice of each gap.
+    /// Includes the marker of each gap.
     spent: Cost,
     gap_price: Cost,
     /// By where they start.
@@ -58,7 +58,7 @@ impl<'a> Selection<'a> {
         self.spent
     }
 
-    /// What keeping `line` does to the cost of notices: it splits, narrows or closes a gap.
+    /// What keeping `line` does to the cost of markers: it splits, narrows or closes a gap.
     fn gap_change(&self, line: Line) -> Cost {
         let before = self.kept.range(..line.start).next_back().map_or(0, |(_, kept)| kept.end);
         let joins_after = line.end == self.lines.text.len() || self.kept.contains_key(&line.end);
@@ -236,7 +236,7 @@ impl<'a> Selection<'a> {
             return first;
         }
         self.runs.push(run);
-        // The notice of a run has one more word.
+        // The marker of a run has one more word.
         self.spent += self.lines.job.guess(" similar".len());
         last
     }
@@ -268,5 +268,5 @@ impl<'a> Selection<'a> {
 }
 
 fn gap(lines: &Lines<'_>, count: usize, noun: &str) -> String {
-    format!("{} [{} not shown]\n", lines.notices.mark, counted(count, noun))
+    format!("{} [{} not shown]\n", lines.markers.mark, counted(count, noun))
 }

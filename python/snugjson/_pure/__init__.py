@@ -1,7 +1,7 @@
 """The fallback: all that the extension does, in the standard library, with the same bytes.
 
 A call passes through these stages, one module each: `scan` validates and minifies the input,
-`locate` finds its main list, `rank` finds the query in it, `tier` learns the items' fields, `fit`
+`locate` finds its main list, `rank` finds the query in it, `table` learns the items' fields, `fit`
 spends the budget and `render` writes the result. Text that is not JSON goes to `text`.
 """
 

@@ -7,9 +7,9 @@ punctuation between two values is nearly always one token. The final text is alw
 from __future__ import annotations
 
 from snugjson._pure.options import Options
+from snugjson._pure.paths import Patterns
 from snugjson._pure.rank.query import Query
 from snugjson._pure.scan.string import QUOTE
-from snugjson._pure.tier.patterns import Patterns
 
 _MOST_BYTES_EACH = {"bytes": 1, "chars": 4, "tokens": 8}
 

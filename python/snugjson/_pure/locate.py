@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from snugjson._pure.rules import locate as rules
 from snugjson._pure.scan.document import Value
 
 # A list with fewer items may be a mere wrapper, and is looked into.
 FEW = 4
-# An object with more members is a collection, whatever they are.
-_WIDEST_RECORD = 200
 
 
 def is_collection(value: Value) -> bool:
@@ -20,11 +19,11 @@ def is_collection(value: Value) -> bool:
 def _is_keyed_by_id(members: list[Value]) -> bool:
     """That is so if nearly all values are containers, and they are many or open with one key."""
     count = len(members)
-    if not FEW <= count <= _WIDEST_RECORD:
-        return count > _WIDEST_RECORD
-    if sum(not member.is_container for member in members) * 10 > count:
+    if not FEW <= count <= rules.WIDEST_RECORD_COUNT:
+        return count > rules.WIDEST_RECORD_COUNT
+    if sum(not member.is_container for member in members) * rules.STRAY_SCALAR_COUNT > count:
         return False
-    if count >= 16:
+    if count >= rules.MANY_CONTAINERS_COUNT:
         return True
     openings = (
         member.children[0].label if member.is_object and member.children else b""
@@ -46,7 +45,9 @@ def main_list(root: Value) -> Value | None:
         if not value.is_container or value.length <= most:
             continue
         count = len(value.children) if is_collection(value) else 0
-        weight = value.length // (1 if count >= FEW else 4 if count > 1 else 8)
+        weight = value.length // (
+            1 if count >= FEW else rules.FEW_ITEMS_COUNT if count > 1 else rules.ONE_ITEM_COUNT
+        )
         if count and weight > most:
             best, most = value, weight
         if count < FEW:

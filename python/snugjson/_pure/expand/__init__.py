@@ -10,15 +10,15 @@ from snugjson._pure.expand.pager import NoPageError, Pager
 from snugjson._pure.expand.pointer import Target, resolve
 from snugjson._pure.expand.selection import no_such_fields, project
 from snugjson._pure.fit import Fitter
-from snugjson._pure.fit.piece import Place
+from snugjson._pure.fit.piece import Nesting
 from snugjson._pure.locate import is_collection
-from snugjson._pure.rank.letters import char_start
+from snugjson._pure.paths import Patterns
 from snugjson._pure.rank.search import Syntax
-from snugjson._pure.render.notices import Notices
+from snugjson._pure.render.markers import Markers
 from snugjson._pure.scan import Form
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import unescape
-from snugjson._pure.tier.patterns import Patterns
+from snugjson._pure.strings.letters import char_start
 
 # How many strings deep JSON inside a string is followed.
 _MOST_STRINGS = 8
@@ -66,9 +66,11 @@ def _page(pager: Pager, text: bytes, path: str | None) -> bytes:
 
 
 def _page_of_value(pager: Pager, root: Value, target: Target, *, is_lines: bool) -> bytes:
-    fitter, value = Fitter(pager.job, root, Notices(root.text, Syntax.JSON)), target.value
+    fitter, value = Fitter(pager.job, root, Markers(root.text, Syntax.JSON)), target.value
     if not value.children:
-        return pager.tighten(lambda most: (it := fitter.fit(value, most + 1, Place())) and it.text)
+        return pager.tighten(
+            lambda most: (it := fitter.fit(value, most + 1, Nesting())) and it.text
+        )
     if is_collection(value) or not pager.fields:
         return page_of_items(pager, fitter, target, is_lines=is_lines)
     projected = project(fitter, Patterns(pager.fields, ()), value, None)

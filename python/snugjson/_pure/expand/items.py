@@ -7,14 +7,14 @@ from snugjson._pure.expand.pager import NoPageError, Pager
 from snugjson._pure.expand.pointer import Target, step
 from snugjson._pure.expand.selection import no_such_fields, project, select
 from snugjson._pure.fit import Fitter
-from snugjson._pure.fit.piece import Piece, Place
-from snugjson._pure.render import Trailer, append_notices, as_json_lines, join
-from snugjson._pure.render.notices import counted
+from snugjson._pure.fit.piece import Nesting, Piece
+from snugjson._pure.paths import FieldPath, Patterns
+from snugjson._pure.render import Trailer, append_markers, as_json_lines, join
+from snugjson._pure.render.markers import counted
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import quote
-from snugjson._pure.tier.grid import Grid
-from snugjson._pure.tier.patterns import FieldPath, Patterns
-from snugjson._pure.tier.table import Table
+from snugjson._pure.table import Table
+from snugjson._pure.table.grid import Grid
 
 
 def page_of_items(pager: Pager, fitter: Fitter, target: Target, *, is_lines: bool) -> bytes:
@@ -27,7 +27,7 @@ def page_of_items(pager: Pager, fitter: Fitter, target: Target, *, is_lines: boo
 
 class _Page:
     def __init__(self, pager: Pager, fitter: Fitter, target: Target) -> None:
-        job, offset, note = pager.job, pager.offset, fitter.notices.note
+        job, offset, note = pager.job, pager.offset, fitter.markers.note
         self._fitter = fitter
         self._target = target
         self._offset = offset
@@ -52,7 +52,7 @@ class _Page:
 
     def _onward(self, following: int) -> Trailer:
         left = counted(self._total - following, "more item")
-        return b"next", self._fitter.notices.note(left + b" not shown; next offset=%d" % following)
+        return b"next", self._fitter.markers.note(left + b" not shown; next offset=%d" % following)
 
     def _price(self, trailer: Trailer) -> int:
         return self._fitter.job.price(quote(trailer[1])) + self._fitter.job.tokens(4)
@@ -65,7 +65,7 @@ class _Page:
         return project(self._fitter, self._fields, self._grid.items[row], id_value) or b"{}"
 
     def draft(self, budget: int) -> bytes | None:
-        job, notices = self._fitter.job, self._fitter.notices
+        job, markers = self._fitter.job, self._fitter.markers
         left, trailers = budget - self._reserved, list(self._unknown)
         members = []
         for row, item in enumerate(self._grid.items):
@@ -77,7 +77,7 @@ class _Page:
                 continue
             if row == 0:
                 where = f"shortened; the rest is at path {self._target.pointer}/{step(item)}"
-                trailer = (b"path", notices.note(where.encode()))
+                trailer = (b"path", markers.note(where.encode()))
                 if self._price(trailer) * 2 <= left:
                     left -= self._price(trailer)
                     trailers.append(trailer)
@@ -88,12 +88,12 @@ class _Page:
         following = self._offset + len(members)
         trailers += [self._onward(following)] if following < self._total else self._broken
         page = join(members, is_object=self._target.value.is_object, one_a_line=True)
-        return append_notices(page, notices, trailers)
+        return append_markers(page, markers, trailers)
 
     def _shrink(self, item: Value, projected: bytes | None, budget: int) -> Piece | None:
         """An item too large for a page, or what `fields` left of it, within `budget`."""
-        fitter, place = self._fitter, Place().item()
+        fitter, nesting = self._fitter, Nesting().item()
         if projected is None:
-            return fitter.fit(item, budget, place)
+            return fitter.fit(item, budget, nesting)
         root = scan.parse(projected)
-        return Fitter(fitter.job, root, fitter.notices).fit(root, budget, place) if root else None
+        return Fitter(fitter.job, root, fitter.markers).fit(root, budget, nesting) if root else None

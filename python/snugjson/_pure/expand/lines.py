@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from snugjson._pure.expand.pager import TOO_SMALL, NoPageError, Pager
 from snugjson._pure.job import Job
-from snugjson._pure.rank.letters import char_start, is_continuation
 from snugjson._pure.rank.search import Syntax
-from snugjson._pure.render.notices import Notices, counted
+from snugjson._pure.render.markers import Markers, counted
+from snugjson._pure.render.passage import Passage
+from snugjson._pure.strings.letters import char_start, is_continuation
 from snugjson._pure.text import Lines
 from snugjson._pure.text.line import Line, count_lines
-from snugjson._pure.text.passage import Passage
 
 # An offset from here on is this number plus a place in bytes, which is how a page goes on inside
 # a line. No text has so many lines. Either kind means the same at every budget.
@@ -27,10 +27,10 @@ def page_of_lines(pager: Pager, text: bytes) -> bytes:
     if (start := _place_of(text, offset)) >= len(text):
         lines = counted(count_lines(text), "line").decode()
         raise NoPageError(f"offset {offset} is past the end of {lines}")
-    rest, notices = text[start:], Notices(text, Syntax.PLAIN)
+    rest, markers = text[start:], Markers(text, Syntax.PLAIN)
 
     def onward(left: int, following: int) -> bytes:
-        return notices.note(counted(left, "more line") + b" not shown; next offset=%d" % following)
+        return markers.note(counted(left, "more line") + b" not shown; next offset=%d" % following)
 
     reserved = job.size(onward(len(rest), _BYTE_OFFSETS))
 
@@ -41,7 +41,7 @@ def page_of_lines(pager: Pager, text: bytes) -> bytes:
             return None
         by_lines = offset < _BYTE_OFFSETS and page.endswith(b"\n")
         following = offset + count_lines(page) if by_lines else _BYTE_OFFSETS + start + len(page)
-        # No line break is added, so that pages without their notices join to the text.
+        # No line break is added, so that pages without their markers join to the text.
         return page + onward(count_lines(rest[len(page) :]), following)
 
     return pager.tighten(draft)
@@ -60,10 +60,10 @@ def _place_of(text: bytes, offset: int) -> int:
 
 def _matching_lines(pager: Pager, text: bytes) -> bytes:
     lines = Lines(pager.job, text)
-    notice = b"\n" + lines.notices.note(b"to page, give offset and no query")
-    if (reserved := pager.job.size(notice)) >= pager.job.options.budget:
+    marker = b"\n" + lines.markers.note(b"to page, give offset and no query")
+    if (reserved := pager.job.size(marker)) >= pager.job.options.budget:
         raise NoPageError(TOO_SMALL)
-    return pager.tighten(lambda budget: lines.fit(budget - reserved)[0] + notice)
+    return pager.tighten(lambda budget: lines.fit(budget - reserved)[0] + marker)
 
 
 def _page_length(job: Job, text: bytes, room: int) -> int:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from snugjson._pure.expand.pager import NoPageError, Pager, mention
 from snugjson._pure.fit import Fitter
-from snugjson._pure.fit.matches import Matches
+from snugjson._pure.paths import FieldPath, Patterns, Wish
 from snugjson._pure.render.project import UNLIMITED, Projection, Want
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import unescape
-from snugjson._pure.tier.columns import Column
-from snugjson._pure.tier.grid import Grid
-from snugjson._pure.tier.patterns import FieldPath, Patterns, Wish
-from snugjson._pure.tier.table import Table
+from snugjson._pure.table import Table
+from snugjson._pure.table.columns import Column
+from snugjson._pure.table.grid import Grid
+from snugjson._pure.table.matches import Matches
 
 # How deep in an item `fields` can reach.
 _DEEPEST_FIELD = 12

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from snugjson._pure.tier.patterns import FieldPath
+from snugjson._pure.paths import FieldPath
 
 
 class Piece(NamedTuple):
@@ -18,7 +18,7 @@ class Piece(NamedTuple):
     shown: int = 0
 
 
-class Place(NamedTuple):
+class Nesting(NamedTuple):
     """Where a value stands in the output."""
 
     path: FieldPath = FieldPath()
@@ -26,6 +26,6 @@ class Place(NamedTuple):
     # It is inside an item or a string, and so must stay on one line.
     is_inline: bool = False
 
-    def item(self) -> Place:
-        """The place of an item of the list that stands here."""
-        return Place(self.path.item(), self.level + 1, is_inline=True)
+    def item(self) -> Nesting:
+        """The nesting of an item of the list that stands here."""
+        return Nesting(self.path.item(), self.level + 1, is_inline=True)

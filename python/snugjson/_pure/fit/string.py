@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from snugjson._pure.fit.piece import Piece, Place
+from snugjson._pure.fit.piece import Nesting, Piece
 from snugjson._pure.job import Job
 from snugjson._pure.rank.search import EXACT, Syntax, within
+from snugjson._pure.render.passage import Passage
+from snugjson._pure.rules import nested as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import quote, unescape
-from snugjson._pure.text.passage import Passage
-from snugjson._pure.tier.cell import Texture
-from snugjson._pure.tier.names import Name
+from snugjson._pure.strings.names import Name
+from snugjson._pure.strings.texture import Texture
 
 if TYPE_CHECKING:
     from snugjson._pure.fit import Fitter
@@ -20,11 +21,11 @@ if TYPE_CHECKING:
 _LONGEST_DECODED = 16 << 20
 
 
-def fit_string(fitter: Fitter, value: Value, budget: int, place: Place) -> Piece | None:
+def fit_string(fitter: Fitter, value: Value, budget: int, nesting: Nesting) -> Piece | None:
     job, found, inside = fitter.job, fitter.found, value.inside
     if Texture.of(inside, Name.of(value.key).is_atomic) is not Texture.PROSE:
         return None
-    if not (text := _as_document(job, inside, budget, place)):
+    if not (text := _as_document(job, inside, budget, nesting)):
         hits = within(found.matches, value.start, value.end) or [
             hit for hit in within(found.alarms, value.start, value.end) if hit.traits & EXACT
         ]
@@ -35,17 +36,19 @@ def fit_string(fitter: Fitter, value: Value, budget: int, place: Place) -> Piece
     return Piece(text, job.price(text))
 
 
-def _as_document(job: Job, inside: bytes, budget: int, place: Place) -> bytes | None:
+def _as_document(job: Job, inside: bytes, budget: int, nesting: Nesting) -> bytes | None:
     """A string that holds JSON or a log, shortened as that input would be, and quoted again."""
-    # The whole call is fitting's caller, too.
-    from snugjson._pure.compact import Target
+    # A document holds strings and a string may hold a document, so the two modules need each other.
+    from snugjson._pure.fit.document import Target
 
-    if len(inside) > _LONGEST_DECODED or budget < job.tokens(80):
+    if len(inside) > _LONGEST_DECODED or budget < job.tokens(rules.DOCUMENT_TOKENS):
         return None
     head = inside[:4096]
     openings = (b'{\\"', b"{\\n", b"{\\r")
     holds_json = head.startswith(b"[") or any(opening in head[:256] for opening in openings)
-    is_log = head.count(b"\\n") >= max(len(head) // 256, 12) and budget >= job.tokens(200)
+    is_log = head.count(b"\\n") >= max(
+        len(head) // 256, rules.LOG_LINE_COUNT
+    ) and budget >= job.tokens(rules.LOG_TOKENS)
     if not holds_json and not is_log:
         return None
     target = Target(
@@ -54,7 +57,7 @@ def _as_document(job: Job, inside: bytes, budget: int, place: Place) -> bytes | 
         first_try=budget * 7 // 8,
         measure=lambda text: job.price(quote(text)),
         # Each string level multiplies the attempts, so it counts for several.
-        place=Place(place.path, place.level + 4, is_inline=True),
+        nesting=Nesting(nesting.path, nesting.level + 4, is_inline=True),
         hint=None,
         takes_text=is_log,
     )

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from snugjson._pure.rank.query import MAX_TERMS
 from snugjson._pure.rank.search import Hit
+from snugjson._pure.rules import search as rules
 
 # For each of a hit's traits, the terms that a stretch of text holds with that trait: one lane of
 # `MAX_TERMS` bits for each. Repeating a word adds nothing, so length alone is no advantage.
@@ -17,7 +18,7 @@ Evidence: TypeAlias = int
 UNIQUE = 100
 
 # What each trait is worth, in the order of their bits.
-_WORTH = (2, 2, 3, 3, 0)
+_WORTH = (rules.ANYWHERE_WORTH, rules.SHORT_WORTH, rules.EXACT_WORTH, rules.PHRASE_WORTH, 0)
 _ALL_TERMS = (1 << MAX_TERMS) - 1
 # For each set of traits, the first term's bit in each of their lanes.
 _LANES = [

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from snugjson._pure import scan
-from snugjson._pure.rank.letters import NON_LETTERS, UNSPACED, lower, words
+from snugjson._pure.rules import query as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import WHITESPACE, unescape
+from snugjson._pure.strings.letters import NON_LETTERS, UNSPACED, lower, words
 
 # One bit for each term.
 MAX_TERMS = 32
@@ -29,28 +30,8 @@ _DIGIT = re.compile("[0-9]")
 _VERSION = re.compile(r"v[0-9].*\.")
 _CODE = re.compile("[A-Z]{2}")
 
-_QUANTIFIERS = frozenset({"each", "every", "all", "these", "per"})
 # Each with the shortest stem that it may leave.
 _SUFFIXES = {"ies": 4, "ied": 4, "ing": 4, "ed": 4, "es": 4, "s": 2, "e": 4, "y": 4}
-# Question words that ask for a kind of field.
-_IMPLIED_KEYS = {
-    "when": ("date", "time", "creat"),
-    "who": ("user", "author", "owner"),
-    "whose": ("user", "author", "owner"),
-    "why": ("reason", "messag"),
-    "link": ("url",),
-}
-_PAGING = frozenset(b"limit page offset max size count top first last timeout".split())
-_STOP_WORDS = frozenset(
-    """
-    about after all also am an and any anywhere are as at be been before but by can could did do
-    does doesn don each every fetch find for from get give had has have how if in into is isn it its
-    list ll many me might much my need of on or our per please should show so some tell than that
-    the their them then there these they this those to ve was we were what when where which who
-    whose why will with would you your
-    на по что как это для из не кто где
-    """.split()  # noqa: SIM905
-)
 
 
 class Ending(Enum):
@@ -124,7 +105,7 @@ class _Reader:
                 pending += reversed(value.children)
             elif value.is_string:
                 self.sentence(unescape(value.inside).decode())
-            elif value.text[:1].isdigit() and _PAGING.isdisjoint(words(value.key)):
+            elif value.text[:1].isdigit() and rules.PAGING_ARGUMENTS.isdisjoint(words(value.key)):
                 self.sentence(value.text.decode())
 
     def sentence(self, text: str) -> None:
@@ -151,14 +132,14 @@ class _Reader:
 
     def _word(self, word: str, *, is_code: bool) -> None:
         """`is_code` says that it was two capitals, as `IT` or `ON` are, and so is no stop word."""
-        self.quantified |= word in _QUANTIFIERS
-        for key in _IMPLIED_KEYS.get(word, ()):
-            self._add_alone(Term(key.encode(), Ending.ENGLISH, implied=True))
+        self.quantified |= word.encode() in rules.QUANTIFIERS
+        for key in rules.IMPLIED_KEYS.get(word.encode(), ()):
+            self._add_alone(Term(key, Ending.ENGLISH, implied=True))
         letters, previous, self._previous = len(word), self._previous, ""
         if _DIGIT.search(word):
             # `1.2.0` is found in `v1.2.0` too.
             self._add(Term((word[1:] if _VERSION.match(word) else word).encode(), Ending.NONE))
-        elif letters < 2 or (word in _STOP_WORDS and not is_code):
+        elif letters < 2 or (word.encode() in rules.STOP_WORDS and not is_code):
             return
         elif word.isascii():
             ending = Ending.ENGLISH if letters > 2 else Ending.NONE

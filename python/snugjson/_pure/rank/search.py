@@ -13,9 +13,10 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from snugjson._pure.rank.letters import char_at, is_hump, is_letter, upper
 from snugjson._pure.rank.query import Ending, Query, Term
+from snugjson._pure.rules import search as rules
 from snugjson._pure.scan.string import BACKSLASH, QUOTE, is_escaped
+from snugjson._pure.strings.letters import char_at, is_hump, is_letter, upper
 
 # The traits of a hit. Every hit has the first.
 ANYWHERE = 1
@@ -31,25 +32,13 @@ KEY = 16
 # A term keeps this many of its first hits and as many of its last, which bounds memory. A term
 # with more is too common to tell items apart.
 _HITS_PER_END = 4096
-# The longest string that counts as a name or title.
-_SHORT_STRING = 100
-# The widest gap between the words of a phrase: room for "of the".
-_PHRASE_GAP = 8
 
-_ALARM_WORDS = (
-    *b"abort cannot crash critical denied error exception fail fatal fehler firing killed".split(),
-    *(b"not ok", b"panic", b"refused", b"segmentation fault", b"timed out", b"traceback"),
-    *(b"unable", b"unhealthy"),
-)
+_ALARM_WORDS = tuple(sorted(rules.ALARM_WORDS))
 _ALARMS = [
     *(Term(word, Ending.ENGLISH) for word in _ALARM_WORDS),
-    Term("ошибк".encode(), Ending.INFLECTED),
-    *(Term(word.encode(), Ending.ANY) for word in ("错误", "失败", "エラー")),
+    *(Term(word, Ending.INFLECTED) for word in sorted(rules.INFLECTED_ALARM_WORDS)),
+    *(Term(word, Ending.ANY) for word in sorted(rules.UNSPACED_ALARM_WORDS)),
 ]
-_INFLECTIONS = frozenset(b"s es d ed ing".split())
-_DERIVATIONS = frozenset(
-    b"e y ies ied er ers or ors ion ions ation ure ures ment ings al ly stamp".split()
-)
 _DIGITS = frozenset(string.digits.encode())
 _LETTERS = frozenset(string.ascii_letters.encode())
 _ALPHANUMERIC = _LETTERS | _DIGITS
@@ -110,7 +99,7 @@ def _mark_phrases(hits: Iterable[Hit], query: Query) -> None:
     for hit in hits:
         if query.terms[hit.term].follows and hit.start <= reach.get(hit.term - 1, -1):
             hit.traits |= PHRASE
-        reach[hit.term] = hit.end + _PHRASE_GAP
+        reach[hit.term] = hit.end + rules.PHRASE_GAP_BYTES
 
 
 class _Reader:
@@ -205,7 +194,7 @@ class _Reader:
         )
         if is_number:
             return ANYWHERE | SHORT | EXACT
-        closing = text.find(QUOTE, end, end + _SHORT_STRING)
+        closing = text.find(QUOTE, end, end + rules.SHORT_STRING_BYTES)
         if closing < 0:
             return 0 if term.implied else ANYWHERE
         ends_string = closing == end or (closing == end + 1 and following == BACKSLASH)
@@ -215,7 +204,7 @@ class _Reader:
             return ANYWHERE | KEY | exact
         if term.implied:
             return 0
-        opening = text.rfind(QUOTE, max(closing - _SHORT_STRING, 0), start)
+        opening = text.rfind(QUOTE, max(closing - rules.SHORT_STRING_BYTES, 0), start)
         if opening < 0 or text.startswith(b"http", opening + 1):
             return ANYWHERE
         return ANYWHERE | SHORT | exact
@@ -248,4 +237,4 @@ class _Reader:
 def _is_suffix(stem: bytes, suffix: bytes) -> bool:
     if len(suffix) > 2 and suffix[0] == stem[-1]:
         suffix = suffix[1:]
-    return suffix in _INFLECTIONS or (len(stem) > 3 and suffix in _DERIVATIONS)
+    return suffix in rules.INFLECTIONS or (len(stem) > 3 and suffix in rules.DERIVATIONS)

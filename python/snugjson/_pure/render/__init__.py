@@ -1,4 +1,4 @@
-"""Render: the written form of notices, rows and partial items."""
+"""Render: the written form of markers, rows and partial items."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from snugjson._pure import scan
-from snugjson._pure.render.notices import Notices
+from snugjson._pure.render.markers import Markers
 from snugjson._pure.scan.string import quote
 
-# A notice about the whole output, after the name that makes its key in an object.
+# A marker about the whole output, after the name that makes its key in an object.
 Trailer: TypeAlias = tuple[bytes, bytes]
 
 
@@ -29,9 +29,9 @@ class Header(NamedTuple):
     same: Sequence[tuple[bytes, bytes]]
     counts: Sequence[tuple[bytes, bytes]] = ()
 
-    def write(self, notices: Notices, is_keyed: bool) -> bytes:
+    def write(self, markers: Markers, is_keyed: bool) -> bytes:
         """The header as the first element of a list, or as its first member if `is_keyed`."""
-        label = b'"%b":' % notices.mark
+        label = b'"%b":' % markers.mark
         parts = [b'%b"%b"' % (label, self.summary)]
         if self.columns:
             parts.append(b'"columns":' + join(b'"%b"' % name for name in self.columns))
@@ -41,18 +41,18 @@ class Header(NamedTuple):
         return (label if is_keyed else b"") + join(parts, is_object=True)
 
 
-def append_notices(value: bytes, notices: Notices, trailers: Iterable[Trailer]) -> bytes:
-    """Adds notices about the whole output to the end of a JSON value."""
-    for name, notice in trailers:
+def append_markers(value: bytes, markers: Markers, trailers: Iterable[Trailer]) -> bytes:
+    """Adds markers about the whole output to the end of a JSON value."""
+    for name, marker in trailers:
         body, closer = value[:-1], value[-1:]
         if closer == b'"':
-            value = b"%b %b" % (body, quote(notice)[1:])
+            value = b"%b %b" % (body, quote(marker)[1:])
         elif closer in (b"]", b"}"):
             line_break = b"\n" if body.endswith(b"\n") else b""
             body = body.removesuffix(line_break)
             comma = b"," if len(body) > 1 else b""
-            key = b'"%b%b":' % (notices.mark, name) if closer == b"}" else b""
-            value = b"".join((body, comma, line_break, key, quote(notice), line_break, closer))
+            key = b'"%b%b":' % (markers.mark, name) if closer == b"}" else b""
+            value = b"".join((body, comma, line_break, key, quote(marker), line_break, closer))
     return value
 
 

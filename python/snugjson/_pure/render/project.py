@@ -11,10 +11,11 @@ from typing import NamedTuple
 from snugjson._pure.job import Job
 from snugjson._pure.rank.search import Hit, Syntax
 from snugjson._pure.render import join
+from snugjson._pure.render.cells import WIDE, Cells
+from snugjson._pure.render.passage import Passage
 from snugjson._pure.scan.document import Value
-from snugjson._pure.text.passage import Passage
-from snugjson._pure.tier.cell import WIDE, Cells, Texture
-from snugjson._pure.tier.names import Name, is_pair_key
+from snugjson._pure.strings.names import Name, is_pair_key
+from snugjson._pure.strings.texture import Texture
 
 # The limit of a value that is wanted whole.
 UNLIMITED = sys.maxsize
@@ -67,7 +68,7 @@ class Projection(NamedTuple):
             needs_name &= not names_it
             if own or names_it:
                 if is_array and skipped:
-                    members.append(self.cells.notices.dropped(skipped))
+                    members.append(self.cells.markers.dropped(skipped))
                 members.append(member.label + self._value(member, own, depth + 1, in_list=is_array))
                 skipped = 0
             else:
@@ -75,7 +76,7 @@ class Projection(NamedTuple):
             if first == len(wants) and not needs_name and not is_array:
                 break
         if is_array and skipped:
-            members.append(self.cells.notices.dropped(skipped))
+            members.append(self.cells.markers.dropped(skipped))
         return join(members, is_object=not is_array)
 
     def _leaf(self, value: Value, wants: list[Want]) -> bytes:

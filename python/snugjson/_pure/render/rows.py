@@ -6,14 +6,14 @@ from typing import TypeAlias
 
 from snugjson._pure.job import Job
 from snugjson._pure.render import join
-from snugjson._pure.render.notices import ABSENT
+from snugjson._pure.render.cells import Cells
+from snugjson._pure.render.markers import ABSENT
 from snugjson._pure.render.project import Projection, Want
 from snugjson._pure.scan.document import Value
-from snugjson._pure.tier.cell import Cells
-from snugjson._pure.tier.columns import Column
-from snugjson._pure.tier.grid import Grid
-from snugjson._pure.tier.names import Name
-from snugjson._pure.tier.table import Table, has_fields
+from snugjson._pure.strings.names import Name
+from snugjson._pure.table import Table, has_fields
+from snugjson._pure.table.columns import Column
+from snugjson._pure.table.grid import Grid
 
 # The most values of a repeated field that one cell shows.
 _MOST_IN_CELL = 4
@@ -57,7 +57,7 @@ class Rows:
         return self.grid.cells(column.field)[row]
 
     def id(self, row: int) -> bytes | None:
-        """What a row's item is called in a notice."""
+        """What a row's item is called in a marker."""
         column, name = self.table.columns.id, self.items[row].key
         if column and not column.is_dropped:
             value = self.grid.first(row, column.field)
@@ -133,7 +133,7 @@ class Rows:
         cells = [self.cells.write(value, limit, is_atomic) for value in values[:most]]
         elements = [text for text, _ in cells]
         if len(values) > most:
-            elements.append(self.cells.notices.dropped(len(values) - most))
+            elements.append(self.cells.markers.dropped(len(values) - most))
         return join(elements), all(is_whole for _, is_whole in cells)
 
     def _write_bare(self, item: Value, limit: int) -> tuple[bytes, bool]:
@@ -155,5 +155,5 @@ class Rows:
             fields.append(member.label + text)
             is_whole &= is_cell_whole
         if len(shown) < len(members):
-            fields.append(self.cells.notices.hidden_fields(len(members) - len(shown)))
+            fields.append(self.cells.markers.hidden_fields(len(members) - len(shown)))
         return join(fields, is_object=True), is_whole

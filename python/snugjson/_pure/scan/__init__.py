@@ -38,7 +38,7 @@ class Reading(NamedTuple):
     # Why input that began like JSON is not, or not wholly.
     reason: str | None = None
     before: bytes = b""
-    # For JSON that was cut off, what followed the fault, such as an earlier layer's notice.
+    # For JSON that was cut off, what followed the fault, such as an earlier layer's marker.
     after: bytes = b""
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from snugjson._pure.job import Job, divide
 from snugjson._pure.rank import UNIQUE
 from snugjson._pure.rank.search import Syntax, alarm_terms, search
-from snugjson._pure.render.notices import Notices
+from snugjson._pure.render.markers import Markers
 from snugjson._pure.text.anchors import error_lines, related_lines
 from snugjson._pure.text.line import Line, count_lines
 from snugjson._pure.text.selection import Selection
@@ -18,7 +18,7 @@ class Lines:
         self.job = job
         self.text = text
         self.found = search(text, Syntax.PLAIN, job.query)
-        self.notices = Notices(text, Syntax.PLAIN)
+        self.markers = Markers(text, Syntax.PLAIN)
         self.count = count_lines(text)
         self._related = related_lines(text, self.found, self.count, alarm_terms(job.query))
         self._errors = error_lines(text, self.found, self.count)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from snugjson._pure.job import divide
 from snugjson._pure.rank.search import Syntax, within
-from snugjson._pure.render.notices import counted
+from snugjson._pure.render.markers import counted
+from snugjson._pure.render.passage import Passage
 from snugjson._pure.text.anchors import Anchor
 from snugjson._pure.text.line import Line, count_lines, numbered_words, signature
-from snugjson._pure.text.passage import Passage
 
 if TYPE_CHECKING:
     from snugjson._pure.text import Lines
@@ -51,11 +51,11 @@ class Selection:
         self._text = lines.text
         self._budget = budget
         self._gap_price = self._job.size(self._gap(lines.count, "line"))
-        # Includes the notice of each gap.
+        # Includes the marker of each gap.
         self.spent = self._gap_price
         # Each kept line as it is written: whole, or with its middle cut.
         self._kept: dict[Line, bytes] = {}
-        # Where a gap would open no new notice: beside a kept line, or at an end of the text.
+        # Where a gap would open no new marker: beside a kept line, or at an end of the text.
         self._ends = {0}
         self._starts = {len(self._text)}
         # The stretches that were found to be runs of near-identical lines.
@@ -63,10 +63,10 @@ class Selection:
         self._compared = 0
 
     def _gap(self, count: int, noun: str) -> bytes:
-        return self._lines.notices.note(counted(count, noun) + b" not shown") + b"\n"
+        return self._lines.markers.note(counted(count, noun) + b" not shown") + b"\n"
 
     def _gap_change(self, line: Line) -> int:
-        """What keeping `line` does to the cost of notices: it splits, narrows or closes a gap."""
+        """What keeping `line` does to the cost of markers: it splits, narrows or closes a gap."""
         return self._gap_price * (1 - (line.start in self._ends) - (line.end in self._starts))
 
     def _keep(self, line: Line, written: bytes, spent: int) -> None:
@@ -199,7 +199,7 @@ class Selection:
         if length < _SHORTEST_RUN or self._job.guess(run.end - run.start) < self._gap_price * 2:
             return first
         self._runs.append(run)
-        # The notice of a run has one more word.
+        # The marker of a run has one more word.
         self.spent += self._job.guess(len(" similar"))
         return last
 
@@ -207,12 +207,12 @@ class Selection:
         parts: list[bytes] = []
         shown_until = 0
         for line in sorted(self._kept):
-            parts += (self._notice(shown_until, line.start), self._kept[line])
+            parts += (self._marker(shown_until, line.start), self._kept[line])
             shown_until = line.end
-        parts.append(self._notice(shown_until, len(self._text)).removesuffix(b"\n"))
+        parts.append(self._marker(shown_until, len(self._text)).removesuffix(b"\n"))
         return b"".join(parts), len(self._kept)
 
-    def _notice(self, start: int, end: int) -> bytes:
+    def _marker(self, start: int, end: int) -> bytes:
         if start == end:
             return b""
         is_run = any(run.start <= start and end <= run.end for run in self._runs)

@@ -1,0 +1,157 @@
+"""Cuts inside one long string or line: its start, its end and the passages that match."""
+
+from __future__ import annotations
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from snugjson._pure.job import Job
+from snugjson._pure.rank import Rarity, evidence_of
+from snugjson._pure.rank.search import Hit, Syntax
+from snugjson._pure.render.markers import ELLIPSIS, counted
+from snugjson._pure.scan.string import count_chars, count_unescaped_chars, is_escaped
+from snugjson._pure.strings.letters import char_at, is_attached, is_continuation
+from snugjson._pure.strings.texture import CLAUSE_ENDS
+
+# Terms this near each other, in bytes, are one passage.
+_NEARBY = 160
+_MOST_PASSAGES = 3
+# About the length of a gap's marker.
+_GAP = 28
+_BEFORE_A_BREAK = (b" ", b'",', b"},", b"],", *CLAUSE_ENDS)
+
+
+class Excerpt(NamedTuple):
+    text: bytes
+    size: int
+    # It is only a marker.
+    is_blank: bool
+
+
+class Passage(NamedTuple):
+    """Plain text, or the inside of a canonical JSON string."""
+
+    text: bytes
+    syntax: Syntax
+
+    def _is_escaped_space(self, at: int) -> bool:
+        return (
+            self.syntax is Syntax.JSON
+            and self.text.startswith((b"\\n", b"\\r", b"\\t"), at)
+            and not is_escaped(self.text, at)
+        )
+
+    def _is_break(self, at: int) -> bool:
+        """Whether a cut at `at` splits no word: it is at an end, a space, or between values."""
+        text = self.text
+        return (
+            at in (0, len(text))
+            or text[at] in b" \t\r\n"
+            or text.endswith(_BEFORE_A_BREAK, 0, at)
+            or self._is_escaped_space(at)
+            or (at >= 2 and self._is_escaped_space(at - 2))
+        )
+
+    def _is_weak_break(self, at: int) -> bool:
+        """Whether a cut at `at` will do in text that has no spaces, outside a URL or path."""
+        before, after = self.text[at - 1], self.text[at]
+        if is_continuation(after) or (before < 0x80 and after < 0x80 and before not in b",;>"):
+            return False
+        if self.text.endswith("\u200d".encode(), 0, at) or is_attached(char_at(self.text, at)):
+            return False
+        word = self.text[max(at - 512, 0) : at].rpartition(b" ")[2]
+        return not word.startswith(b"/") and b"://" not in word
+
+    def _first_cut(self, places: range) -> int | None:
+        """The first good place to cut among `places`. A weak break serves if no other is near."""
+        strong = next(filter(self._is_break, places), None)
+        if strong is not None and abs(strong - places[0]) <= 24:
+            return strong
+        before_strong = takewhile(lambda at: at != strong, places)
+        return next(filter(self._is_weak_break, before_strong), strong)
+
+    def cut_back(self, at: int, floor: int) -> int:
+        """The last good place to cut from `floor` to `at`, or else `floor`."""
+        return self._first_cut(range(at, floor - 1, -1)) or floor
+
+    def excerpt(self, job: Job, hits: list[Hit], offset: int, budget: int) -> Excerpt | None:
+        """The start, the end and the best passages, within `budget`, with each gap counted.
+
+        The hits' places count from `offset`.
+        """
+        if budget <= 0:
+            return None
+        anchors = [start - offset for start in _anchors(hits)]
+        length = min(len(self.text), budget * 3 // job.tokens(1) * 3 // 2)
+        for _ in range(8):
+            ranges = self._ranges(anchors, length)
+            text = self._join(ranges)
+            if (size := job.size(text)) <= budget:
+                return Excerpt(text, size, is_blank=not ranges)
+            length = max(min(length, len(text)) * budget // size - 8 - length // 32, 0)
+        return None
+
+    def _ranges(self, anchors: list[int], length: int) -> list[tuple[int, int]]:
+        """What to keep, in about `length` bytes with the markers; in order."""
+        anchors = anchors[: 1 + length // 400]
+        length = max(length - _GAP * (len(anchors) + 1), 0)
+        if anchors:
+            head, tail = (length // 6, length // 10) if length >= 300 else (0, 0)
+        # A line ends with its outcome, while prose opens with its subject.
+        elif length >= (60 if self.syntax is Syntax.PLAIN else 300):
+            head, tail = length * 2 // 3, length // 3
+        else:
+            head, tail = length, 0
+        total, each = len(self.text), (length - head - tail) // max(len(anchors), 1)
+        wanted = [(0, head), (total - tail, total)]
+        for anchor in anchors:
+            start = max(min(anchor - each // 3, total - each), 0)
+            # A passage that nearly meets either end takes it in: the marker would cost as much.
+            if start <= head + _GAP:
+                start = min(start, head)
+            wanted.append((start, total if start + each + _GAP >= total else start + each))
+        merged: list[tuple[int, int]] = []
+        for start, end in sorted(wanted):
+            if merged and start <= merged[-1][1]:
+                merged[-1] = (merged[-1][0], max(merged[-1][1], end))
+            else:
+                merged.append((start, end))
+        return [
+            (first, last)
+            for start, end in merged
+            if (first := self._first_cut(range(start, end))) is not None
+            and (last := self.cut_back(end, first)) > first
+        ]
+
+    def _join(self, ranges: list[tuple[int, int]]) -> bytes:
+        text, parts, shown_until = self.text, [], 0
+        count = count_unescaped_chars if self.syntax is Syntax.JSON else count_chars
+        for start, end in (*ranges, (len(text), len(text))):
+            if start > shown_until:
+                hidden = counted(count(text[shown_until:start]), "char")
+                space = b"" if text[start : start + 1] in (b"", b" ") else b" "
+                parts.append(b"%b [%b not shown]%b" % (ELLIPSIS, hidden, space))
+            parts.append(text[start:end])
+            shown_until = end
+        return b"".join(parts)
+
+
+def _anchors(hits: list[Hit]) -> list[int]:
+    """The rarest hit of each of the best passages, best first.
+
+    Each adds a term that those before it lack.
+    """
+
+    def nearby(first: int) -> list[Hit]:
+        return [hit for hit in hits[first : first + 16] if hit.start < hits[first].start + _NEARBY]
+
+    rarity = Rarity(len(hits) + 1, (evidence_of([hit]) for hit in hits))
+    passages = [evidence_of(nearby(first)) for first in range(len(hits))]
+    anchors: list[int] = []
+    while len(anchors) < _MOST_PASSAGES and any(passages):
+        best = max(filter(None, passages), key=rarity.score)
+        own = nearby(passages.index(best))
+        news = [rarity.score(evidence_of([hit]) & best) for hit in own]
+        anchors.append(own[news.index(max(news))].start)
+        passages = [held & ~best for held in passages]
+    return anchors

@@ -1,0 +1,228 @@
+"""Generated from rules.toml by tools/generate_rules.py. Do not edit."""
+
+
+class locate:
+    WIDEST_RECORD_COUNT = 200
+    MANY_CONTAINERS_COUNT = 16
+    STRAY_SCALAR_COUNT = 10
+    ONE_ITEM_COUNT = 8
+    FEW_ITEMS_COUNT = 4
+
+
+class names:
+    ID_RANKS = {b'number': (100, 55), b'num': (100, 55), b'iid': (100, 55), b'fullname': (90, 50), b'filename': (90, 50), b'filepath': (90, 50), b'path': (90, 50), b'key': (90, 50), b'id': (80, 66), b'arn': (80, 66), b'identifier': (80, 66), b'name': (72, 50), b'login': (72, 50), b'username': (72, 50), b'slug': (72, 50), b'sku': (72, 50), b'doi': (72, 50), b'isbn': (72, 50), b'symbol': (72, 50), b'uuid': (60, 56), b'uid': (60, 56), b'guid': (60, 56), b'oid': (60, 56), b'version': (60, 56), b'code': (60, 56), b'tag': (60, 56), b'sha': (55, 40), b'hash': (55, 40), b'ref': (55, 40), b'email': (55, 40), b'file': (55, 40)}
+    LABEL_RANKS = {b'title': (100, 70), b'subject': (100, 70), b'headline': (100, 70), b'name': (90, 62), b'displayname': (90, 62), b'fullname': (90, 62), b'summary': (86, 60), b'label': (86, 60), b'display': (86, 60), b'message': (80, 55), b'msg': (80, 55), b'description': (70, 55), b'text': (70, 55), b'body': (50, 0), b'content': (50, 0), b'output': (50, 0), b'log': (50, 0), b'line': (50, 0), b'login': (50, 0)}
+    STATUS_RANKS = {b'status': (100, 80), b'state': (100, 80), b'phase': (100, 80), b'conclusion': (100, 80), b'severity': (100, 80), b'level': (100, 80), b'health': (100, 80), b'outcome': (100, 80), b'verdict': (100, 80), b'statuscode': (100, 80), b'exitcode': (100, 80), b'levelname': (100, 80), b'result': (90, 70), b'ok': (90, 70), b'success': (90, 70), b'healthy': (90, 70), b'passed': (90, 70), b'valid': (90, 70), b'ready': (90, 70), b'broken': (90, 70), b'failed': (90, 70), b'deprecated': (90, 70), b'yanked': (90, 70), b'action': (60, 40), b'event': (60, 40), b'type': (60, 40), b'kind': (60, 40), b'priority': (60, 40), b'reason': (60, 40), b'category': (60, 40)}
+    ID_ENDING_RANK = 45
+    PAGING_WORDS = frozenset((b'next', b'cursor', b'total', b'page', b'more', b'offset', b'continue', b'continuation', b'marker', b'truncated', b'pagination', b'paging'))
+    DATE_WORDS = frozenset((b'at', b'date', b'time', b'timestamp', b'ts', b'created', b'updated'))
+    PATH_WORDS = frozenset((b'path', b'file', b'filename', b'dir', b'url', b'uri', b'href'))
+
+
+class query:
+    STOP_WORDS = frozenset((b'about', b'after', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'could', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'had', b'has', b'have', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'list', b'll', b'many', b'me', b'might', b'much', b'my', b'need', b'of', b'on', b'or', b'our', b'per', b'please', b'should', b'show', b'so', b'some', b'tell', b'than', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b've', b'was', b'we', b'were', b'what', b'when', b'where', b'which', b'who', b'whose', b'why', b'will', b'with', b'would', b'you', b'your', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
+    QUANTIFIERS = frozenset((b'each', b'every', b'all', b'these', b'per'))
+    PAGING_ARGUMENTS = frozenset((b'limit', b'page', b'offset', b'max', b'size', b'count', b'top', b'first', b'last', b'timeout'))
+    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'why': (b'reason', b'messag'), b'link': (b'url',)}
+
+
+class search:
+    ALARM_WORDS = frozenset((b'abort', b'cannot', b'crash', b'critical', b'denied', b'error', b'exception', b'fail', b'fatal', b'fehler', b'firing', b'killed', b'not ok', b'panic', b'refused', b'segmentation fault', b'timed out', b'traceback', b'unable', b'unhealthy'))
+    INFLECTED_ALARM_WORDS = frozenset((b'\xd0\xbe\xd1\x88\xd0\xb8\xd0\xb1\xd0\xba',))
+    UNSPACED_ALARM_WORDS = frozenset((b'\xe9\x94\x99\xe8\xaf\xaf', b'\xe5\xa4\xb1\xe8\xb4\xa5', b'\xe3\x82\xa8\xe3\x83\xa9\xe3\x83\xbc'))
+    INFLECTIONS = frozenset((b's', b'es', b'd', b'ed', b'ing'))
+    DERIVATIONS = frozenset((b'e', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ly', b'stamp'))
+    SHORT_STRING_BYTES = 100
+    PHRASE_GAP_BYTES = 8
+    ANYWHERE_WORTH = 2
+    SHORT_WORTH = 2
+    EXACT_WORTH = 3
+    PHRASE_WORTH = 3
+
+
+class sample:
+    MEDIUM_ITEM_BYTES = 600
+    MEDIUM_SAMPLE_ITEMS = 12
+    LARGE_ITEM_BYTES = 3000
+    LARGE_SAMPLE_ITEMS = 8
+    WRAPPER_PERCENT = 80
+
+
+class column:
+    VERDICT_RANK = 80
+    CATEGORY_RANK = 60
+    DEPTH_PENALTY = 15
+    CONSTANT_STATUS_PENALTY = 30
+    NAMED_COUNT = 3
+    USUAL_DIVISOR = 4
+    SINGLE_DIVISOR = 3
+    SHORT_LENGTH = 32
+    STATUS_VALUES = 6
+    STATUS_PARTS = frozenset((b'name', b'code', b'value'))
+    STATUS_PART_PENALTY = 10
+    USELESS_PENALTY = 150
+    URL_PENALTY = 50
+    CONTAINER_PENALTY = 30
+    FLAG_PENALTY = 10
+    OPAQUE_LENGTH = 20
+    OPAQUE_PENALTY = 15
+    NAME_DIVISOR = 3
+    LENGTH_DIVISOR = 4
+    EMPTY_PENALTY = 80
+    CONSTANT_PENALTY = 45
+    SEVERAL_PENALTY = 25
+    REPEATED_TEXT_PENALTY = 30
+    ASKED_BONUS = 30
+    ID_BASE = 30
+    ID_WORD_RANK = 20
+    ID_POSITION_RANK = 21
+    ID_URL_RANK = 10
+    ID_SURE_RANK = 80
+    ID_LONGEST = 160
+    ID_LONG_NUMBER_LENGTH = 14
+    ID_LONG_NUMBER_PENALTY = 12
+    ID_OF_OWNER_BONUS = 14
+    ID_OF_LIST_BONUS = 8
+    ID_LENGTH_DIVISOR = 8
+    ID_REPEAT_PENALTY = 20
+    ID_GAP_PENALTY = 30
+    LABEL_PROSE_RANK = 30
+    LABEL_LONGEST = 300
+    LABEL_PROSE_BONUS = 5
+    LABEL_DEPTH_PENALTY = 22
+    LABEL_REPEAT_PENALTY = 20
+    LABEL_LEAST_BESIDE_NAME = 45
+    LABEL_LEAST = 10
+    NAMED_KEY_BONUS = 40
+    NAMED_OWNER_BONUS = 28
+    NAMED_IMPLIED_KEY_PENALTY = 15
+    NAMED_IMPLIED_OWNER_PENALTY = 5
+    NAMED_PLURAL_BONUS = 5
+    NAMED_INDIRECT_PENALTY = 25
+    NAMED_LABEL_DIVISOR = 20
+    NAMED_EXTRA_WORD_PENALTY = 14
+    NAMED_DEPTH_PENALTY = 3
+    NAMED_VARIETY_BONUS = 12
+    NAMED_CONSTANT_PENALTY = 15
+    NAMED_SEVERAL_PENALTY = 15
+    NAMED_LOOSE_SEVERAL_PENALTY = 30
+    NAMED_LEAST = 16
+
+
+class census:
+    WATCHED_COUNT = 20
+    MEASURE_COUNT = 3
+    RARE_ITEMS = 40
+    RARE_VERDICT_ITEMS = 5
+    MEASURE_VALUES = 3
+    CATEGORY_COUNT = 3
+    VALUE_COUNT = 12
+    HOLDER_ITEMS = 16
+
+
+class matches:
+    EXAMINED_ITEMS = 48
+    LEAST_SCORE = 25
+    SIZE_TOLERANCE = 64
+    FIELD_TERM_DIVISOR = 4
+    EQUAL_PERCENT = 80
+    PRECISE_SCORE = 200
+
+
+class pick:
+    CONTENDERS = 4
+    CONTENDER_TOKENS = 150
+    RELATED_PERCENT = 50
+    SHRUNK_MATCHES = 5
+    SHRUNK_TOKENS = 120
+    RUNNER_UP_ITEMS = 12
+    RUNNER_UP_PERCENT = 40
+    NEVER_FAINT_ITEMS = 2
+    FIRST_ROUND_ITEMS = 4
+    FAILURE_TOKENS = 60
+    STATED_FAILURE_SCORE = 50
+    DISTINCT_FAILURE_SCORE = 200
+    FAILURE_BYTES = 100
+
+
+class share:
+    FAILURES_DIVISOR = 4
+    UNSPENT_DIVISOR = 5
+    UNSPENT_PERCENT = 40
+    SHARING_ITEMS = 48
+    HEADER_TOKENS = 60
+    SURVEY_TOKENS = 200
+    CLEAR_PERCENT = 150
+    CLEAR_SHARE_PERCENT = 150
+    CLEAR_BUDGET_PERCENT = 90
+    FRAME_TOKENS = 44
+    BARE_FRAME_TOKENS = 24
+    LEAST_MATCH_TOKENS = 30
+    SURVEY_NOTABLE_DIVISOR = 20
+    LOG_NOTABLE_DIVISOR = 2
+    NOTABLE_DIVISOR = 4
+    GOOD_PRIORITY = 90
+    USEFUL_PRIORITY = 30
+    CONSTANT_DIVISOR = 8
+    FIRST_NOTABLE_ITEMS = 4
+    FIRST_NOTABLE_TOKENS = 12
+    FULLER_NOTABLE_DIVISOR = 8
+    COUNTED_COUNT = 2
+    COUNTED_RANK = 60
+    COUNTS_DIVISOR = 6
+    SAME_DIVISOR = 16
+    OVERDRAFT_TOKENS = 24
+    SLACK_TOKENS = 8
+    END_DIVISOR = 3
+    URGENT_PERCENT = 80
+    LOG_NAMES_PERCENT = 70
+    ALL_NAMES_PERCENT = 98
+    MANY_NAMES_PERCENT = 90
+    FEW_NAMES_PERCENT = 50
+
+
+class record:
+    SMALL_CONTAINER_BYTES = 64
+    SMALL_STRING_BYTES = 200
+    IMPLIED_DIVISOR = 2
+    OLD_NEWS_DIVISOR = 6
+    LONE_FACTOR = 2
+    INHERITED_PERCENT = 75
+    KEY_DIVISOR = 2
+    VALUE_DIVISOR = 3
+    ABOVE_DIVISOR = 4
+    BESIDE_DIVISOR = 8
+    FAILING_LOG_BONUS = 150
+    FAILURE_FIELD_BONUS = 60
+    FAILURE_VALUE_BONUS = 30
+    DEPTH_PENALTY = 14
+    NAME_PERCENT = 40
+    PAGING_BONUS = 50
+    EMPTY_PENALTY = 35
+    USELESS_PENALTY = 70
+    URL_PENALTY = 25
+    CONTAINER_PENALTY = 10
+    DATE_BONUS = 8
+    LENGTH_DIVISOR = 10
+    LARGE_PENALTY = 10
+    ESSENTIAL_BONUS = 10
+    ENVELOPE_BONUS = 35
+    NESTED_DIVISOR = 20
+    MODEST_DIVISOR = 4
+    ENVELOPE_MINOR_DIVISOR = 12
+    AFTER_STUBS_PERCENT = 75
+    CONTAINER_TOKENS = 60
+    STRING_TOKENS = 24
+    BASE_WEIGHT = 40
+    PROSE_WEIGHT = 200
+    SCALARS_DIVISOR = 4
+    RELEVANCE_CAP = 300
+    RELEVANCE_DIVISOR = 40
+
+
+class nested:
+    TIGHT_TOKENS = 120
+    TIGHT_ITEMS = 12
+    DOCUMENT_TOKENS = 80
+    LOG_TOKENS = 200
+    LOG_LINE_COUNT = 12

@@ -1,0 +1,84 @@
+//! The wording of every marker.
+
+use memchr::memmem;
+
+use super::Passage;
+use crate::rank::Syntax;
+
+/// What a budget too small for any other marker gets as much of as fits.
+pub const TRIMMED: &str = "[Trimmed]";
+/// A row's cell for a field that its item does not have.
+pub const ABSENT: &[u8] = b"\"(absent)\"";
+const ELLIPSIS: &str = "…";
+
+/// `3 items`, `1 item`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Writes markers that cannot be taken for data.
+pub struct Markers {
+    /// A run of ellipses with which no string or line of the input opens. It is nearly always one.
+    pub mark: String,
+}
+
+impl Markers {
+    pub fn new(text: &[u8], syntax: Syntax) -> Self {
+        let opener = if syntax == Syntax::Json { b'"' } else { b'\n' };
+        let mut taken = 0_u64;
+        for at in memmem::find_iter(text, ELLIPSIS) {
+            if at == 0 || text[at - 1] == opener {
+                let run = text[at..]
+                    .chunks(3)
+                    .take(63)
+                    .take_while(|&next| next == ELLIPSIS.as_bytes())
+                    .count();
+                taken |= 1 << (run - 1);
+            }
+        }
+        Self { mark: ELLIPSIS.repeat(taken.trailing_ones() as usize + 1) }
+    }
+
+    /// `… [what]`.
+    pub fn note(&self, what: &str) -> String {
+        format!("{} [{what}]", self.mark)
+    }
+
+    /// Stands for dropped items, as an element or, in an object, as a member whose key has the
+    /// place of the first. `names` are escaped and joined already.
+    pub fn dropped(&self, count: usize, names: &[u8], keyed_at: Option<usize>) -> Vec<u8> {
+        let key = keyed_at.map_or(String::new(), |place| format!("\"{}{place}\":", self.mark));
+        let colon = if names.is_empty() { "" } else { ": " };
+        let opening =
+            format!("{key}\"{} [{} not shown{colon}", self.mark, counted(count, "more item"));
+        [opening.as_bytes(), names, b"]\""].concat()
+    }
+
+    /// The member that stands for an object's hidden fields.
+    pub fn hidden_fields(&self, count: usize) -> Vec<u8> {
+        format!("\"{}\":\"{}\"", self.mark, counted(count, "more field")).into_bytes()
+    }
+
+    /// Stands for a string or number of which no part is shown.
+    pub fn blob(&self, value: &[u8]) -> Vec<u8> {
+        let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=-_\\".contains(byte);
+        let (kind, inside) = match value {
+            [b'"', inside @ .., _] => match &inside[..inside.len().min(256)] {
+                head if head.starts_with(b"data:") => ("data URL", inside),
+                head if head.iter().all(u8::is_ascii_hexdigit) => ("hex", inside),
+                head if head.iter().all(is_base64) && head.iter().any(u8::is_ascii_digit) => {
+                    ("base64", inside)
+                }
+                _ => ("text", inside),
+            },
+            _ => ("number", value),
+        };
+        let chars = Passage { text: inside, syntax: Syntax::Json }.chars(0..inside.len());
+        format!("\"{} [{kind}, {} not shown]\"", self.mark, counted(chars, "char")).into_bytes()
+    }
+
+    /// `"[3 items]"`: a cell that stands for a container.
+    pub fn count_cell(opener: &str, count: usize, noun: &str, closer: &str) -> Vec<u8> {
+        format!("\"{opener}{}{closer}\"", counted(count, noun)).into_bytes()
+    }
+}

@@ -1,0 +1,212 @@
+//! Cuts inside one long string or line: its start, its end and the passages that match.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use memchr::{memchr_iter, memrchr};
+
+use super::counted;
+use crate::job::{Cost, Job, signed, unsigned};
+use crate::rank::{Evidence, Hit, Rarity, Syntax};
+use crate::scan::string::is_escaped;
+use crate::strings::CLAUSE_ENDS;
+use crate::strings::letters::{char_at, is_attached, is_continuation};
+
+/// Terms this near each other, in bytes, are one passage.
+const NEARBY: usize = 160;
+const MOST_PASSAGES: usize = 3;
+
+pub struct Excerpt {
+    pub text: Vec<u8>,
+    pub size: Cost,
+    /// It is only a marker.
+    pub is_blank: bool,
+}
+
+/// Plain text, or the inside of a canonical JSON string.
+#[derive(Clone, Copy)]
+pub struct Passage<'a> {
+    pub text: &'a [u8],
+    pub syntax: Syntax,
+}
+
+impl Passage<'_> {
+    /// The characters in `range`, an escape being one.
+    pub fn chars(self, range: Range<usize>) -> usize {
+        let text = &self.text[range];
+        let mut count = text.iter().filter(|&&byte| !is_continuation(byte)).count();
+        let mut escape_end = 0;
+        for at in memchr_iter(b'\\', text).take_while(|_| self.syntax == Syntax::Json) {
+            if at >= escape_end {
+                let length = if text.get(at + 1) == Some(&b'u') { 6 } else { 2 };
+                escape_end = at + length;
+                count = count.saturating_sub(length - 1);
+            }
+        }
+        count
+    }
+
+    /// Whether white space, raw or escaped, starts at `at`.
+    fn is_space(self, at: usize) -> bool {
+        match self.text[at..] {
+            [b' ' | b'\t' | b'\r' | b'\n', ..] => true,
+            [b'\\', b'n' | b'r' | b't', ..] => {
+                self.syntax == Syntax::Json && !is_escaped(self.text, at)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a cut at `at` splits no word: it is at an end, at a space, or between JSON values.
+    fn is_break(self, at: usize) -> bool {
+        at == 0
+            || at == self.text.len()
+            || self.is_space(at)
+            || self.text[at - 1] == b' '
+            || matches!(self.text[..at], [.., b'"' | b'}' | b']', b','])
+            || CLAUSE_ENDS.iter().any(|mark| self.text[..at].ends_with(mark.as_bytes()))
+            || at >= 2 && self.text[at - 2] == b'\\' && self.is_space(at - 2)
+    }
+
+    /// Whether a cut at `at` will do in text that has no spaces.
+    fn is_weak_break(self, at: usize) -> bool {
+        let (before, after) = (self.text[at - 1], self.text[at]);
+        let is_joined = || {
+            self.text[..at].ends_with("\u{200d}".as_bytes())
+                || char_at(self.text, at).is_some_and(is_attached)
+        };
+        !is_continuation(after)
+            && (!before.is_ascii() || !after.is_ascii() || b",;>".contains(&before))
+            && !is_joined()
+    }
+
+    /// The first good place to cut among `places`. A weak break serves if there is no other near,
+    /// unless the text there is a URL or path.
+    fn first_cut(self, places: impl Iterator<Item = usize> + Clone) -> Option<usize> {
+        let first = places.clone().next()?;
+        let strong = places.clone().find(|&at| self.is_break(at));
+        if strong.is_some_and(|at| at.abs_diff(first) <= 24) {
+            return strong;
+        }
+        let mut before_strong = places.take_while(|&at| Some(at) != strong);
+        before_strong.find(|&at| self.is_weak_break(at) && !self.is_in_address(at)).or(strong)
+    }
+
+    fn is_in_address(self, at: usize) -> bool {
+        let behind = &self.text[at.saturating_sub(512)..at];
+        let word = &behind[memrchr(b' ', behind).map_or(0, |space| space + 1)..];
+        word.starts_with(b"/")
+            || memchr_iter(b':', word).any(|colon| word[colon..].starts_with(b"://"))
+    }
+
+    /// The last good place to cut from `floor` to `at`, or else `floor`.
+    pub fn cut_back(self, at: usize, floor: usize) -> usize {
+        self.first_cut((floor..=at).rev()).unwrap_or(floor)
+    }
+
+    /// The start, the end and the best passages, within `budget`, with each gap counted.
+    /// The hits' places count from `offset`.
+    pub fn excerpt(
+        self,
+        job: &Job<'_>,
+        hits: &[Hit],
+        offset: usize,
+        budget: Cost,
+    ) -> Option<Excerpt> {
+        if budget <= 0 {
+            return None;
+        }
+        let anchors = anchors(hits, offset);
+        let mut length = signed(self.text.len()).min(budget * 3 / job.tokens(1) * 3 / 2);
+        for _ in 0..8 {
+            let ranges = self.ranges(&anchors, unsigned(length));
+            let text = self.join(&ranges);
+            let size = job.size(&text);
+            if size <= budget {
+                return Some(Excerpt { text, size, is_blank: ranges.is_empty() });
+            }
+            length = length.min(signed(text.len())) * budget / size - 8 - length / 32;
+        }
+        None
+    }
+
+    /// What to keep, in about `length` bytes with the markers; in order, and perhaps overlapping.
+    fn ranges(self, anchors: &[usize], length: usize) -> Vec<Range<usize>> {
+        let anchors = &anchors[..anchors.len().min(1 + length / 400)];
+        let length = length.saturating_sub(28 * (anchors.len() + 1));
+        // A line ends with its outcome, while prose opens with its subject.
+        let shortest_with_ends =
+            if self.syntax == Syntax::Plain && anchors.is_empty() { 60 } else { 300 };
+        let (head, tail) = match (anchors.is_empty(), length >= shortest_with_ends) {
+            (true, true) => (length * 2 / 3, length / 3),
+            (true, false) => (length, 0),
+            (false, true) => (length / 6, length / 10),
+            (false, false) => (0, 0),
+        };
+        let (end, each) = (self.text.len(), (length - head - tail) / anchors.len().max(1));
+        let around = |&anchor: &usize| {
+            let start = anchor.saturating_sub(each / 3).min(end.saturating_sub(each));
+            // A passage that nearly meets either end takes it in: the marker would cost as much.
+            let start = if start <= head + 28 { start.min(head) } else { start };
+            start..if start + each + 28 >= end { end } else { start + each }
+        };
+        let mut wanted: Vec<_> =
+            anchors.iter().map(around).chain([0..head, end - tail..end]).collect();
+        wanted.sort_by_key(|range| (range.start, range.end));
+        let mut merged: Vec<Range<usize>> = Vec::new();
+        for range in wanted {
+            match merged.last_mut() {
+                Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+                _ => merged.push(range),
+            }
+        }
+        let at_breaks = |range: Range<usize>| {
+            let start = self.first_cut(range.clone())?;
+            Some(start..self.cut_back(range.end, start)).filter(|range| !range.is_empty())
+        };
+        merged.into_iter().filter_map(at_breaks).collect()
+    }
+
+    fn join(self, ranges: &[Range<usize>]) -> Vec<u8> {
+        let mut out = Vec::new();
+        let mut from = 0;
+        let end = self.text.len();
+        for range in ranges.iter().cloned().chain(std::iter::once(end..end)) {
+            if range.start > from {
+                let space =
+                    if range.is_empty() || self.text[range.start] == b' ' { "" } else { " " };
+                let hidden = counted(self.chars(from..range.start), "char");
+                out.extend_from_slice(format!("… [{hidden} not shown]{space}").as_bytes());
+            }
+            from = range.end;
+            out.extend_from_slice(&self.text[range]);
+        }
+        out
+    }
+}
+
+/// The rarest hit of each of the best passages, best first. Each adds a term that those before lack.
+fn anchors(hits: &[Hit], offset: usize) -> Vec<usize> {
+    let nearby = |first: usize| {
+        let is_near = |hit: &&Hit| hit.start() < hits[first].start() + NEARBY;
+        &hits[first..first + hits[first..].iter().take(16).take_while(is_near).count()]
+    };
+    let rarity = Rarity::new(hits.len() + 1, hits.chunks(1).map(Evidence::of));
+    let passages: Vec<Evidence> = (0..hits.len()).map(nearby).map(Evidence::of).collect();
+    let (mut anchors, mut covered) = (Vec::new(), Evidence::default());
+    while anchors.len() < MOST_PASSAGES {
+        let fresh = passages
+            .iter()
+            .enumerate()
+            .filter(|(_, held)| held.without(covered) != Evidence::default());
+        let Some((first, &held)) =
+            fresh.min_by_key(|(_, held)| Reverse(rarity.score(held.without(covered))))
+        else {
+            break;
+        };
+        let news = |hit: &&Hit| Reverse(rarity.score(Evidence::of(&[**hit]).without(covered)));
+        anchors.extend(nearby(first).iter().min_by_key(news).map(|hit| hit.start() - offset));
+        covered = covered.union(held);
+    }
+    anchors
+}

@@ -1,0 +1,241 @@
+//! Generated from rules.toml by tools/generate_rules.py. Do not edit.
+#![allow(dead_code, clippy::pedantic)]
+
+pub mod locate {
+    pub const WIDEST_RECORD_COUNT: usize = 200;
+    pub const MANY_CONTAINERS_COUNT: usize = 16;
+    pub const STRAY_SCALAR_COUNT: usize = 10;
+    pub const ONE_ITEM_COUNT: usize = 8;
+    pub const FEW_ITEMS_COUNT: usize = 4;
+}
+
+pub mod names {
+    pub fn id_ranks(word: &[u8]) -> [i64; 2] { match word { b"number" | b"num" | b"iid" => [100, 55], b"fullname" | b"filename" | b"filepath" | b"path" | b"key" => [90, 50], b"id" | b"arn" | b"identifier" => [80, 66], b"name" | b"login" | b"username" | b"slug" | b"sku" | b"doi" | b"isbn" | b"symbol" => [72, 50], b"uuid" | b"uid" | b"guid" | b"oid" | b"version" | b"code" | b"tag" => [60, 56], b"sha" | b"hash" | b"ref" | b"email" | b"file" => [55, 40], _ => [0, 0] } }
+    pub fn label_ranks(word: &[u8]) -> [i64; 2] { match word { b"title" | b"subject" | b"headline" => [100, 70], b"name" | b"displayname" | b"fullname" => [90, 62], b"summary" | b"label" | b"display" => [86, 60], b"message" | b"msg" => [80, 55], b"description" | b"text" => [70, 55], b"body" | b"content" | b"output" | b"log" | b"line" | b"login" => [50, 0], _ => [0, 0] } }
+    pub fn status_ranks(word: &[u8]) -> [i64; 2] { match word { b"status" | b"state" | b"phase" | b"conclusion" | b"severity" | b"level" | b"health" | b"outcome" | b"verdict" | b"statuscode" | b"exitcode" | b"levelname" => [100, 80], b"result" | b"ok" | b"success" | b"healthy" | b"passed" | b"valid" | b"ready" | b"broken" | b"failed" | b"deprecated" | b"yanked" => [90, 70], b"action" | b"event" | b"type" | b"kind" | b"priority" | b"reason" | b"category" => [60, 40], _ => [0, 0] } }
+    pub const ID_ENDING_RANK: i64 = 45;
+    pub const PAGING_WORDS: &[&str] = &["next", "cursor", "total", "page", "more", "offset", "continue", "continuation", "marker", "truncated", "pagination", "paging"];
+    pub fn in_paging_words(word: &[u8]) -> bool { matches!(word, b"next" | b"cursor" | b"total" | b"page" | b"more" | b"offset" | b"continue" | b"continuation" | b"marker" | b"truncated" | b"pagination" | b"paging") }
+    pub const DATE_WORDS: &[&str] = &["at", "date", "time", "timestamp", "ts", "created", "updated"];
+    pub fn in_date_words(word: &[u8]) -> bool { matches!(word, b"at" | b"date" | b"time" | b"timestamp" | b"ts" | b"created" | b"updated") }
+    pub const PATH_WORDS: &[&str] = &["path", "file", "filename", "dir", "url", "uri", "href"];
+    pub fn in_path_words(word: &[u8]) -> bool { matches!(word, b"path" | b"file" | b"filename" | b"dir" | b"url" | b"uri" | b"href") }
+}
+
+pub mod query {
+    pub const STOP_WORDS: &[&str] = &["about", "after", "all", "also", "am", "an", "and", "any", "anywhere", "are", "as", "at", "be", "been", "before", "but", "by", "can", "could", "did", "do", "does", "doesn", "don", "each", "every", "fetch", "find", "for", "from", "get", "give", "had", "has", "have", "how", "if", "in", "into", "is", "isn", "it", "its", "list", "ll", "many", "me", "might", "much", "my", "need", "of", "on", "or", "our", "per", "please", "should", "show", "so", "some", "tell", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "ve", "was", "we", "were", "what", "when", "where", "which", "who", "whose", "why", "will", "with", "would", "you", "your", "на", "по", "что", "как", "это", "для", "из", "не", "кто", "где"];
+    pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"could" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"had" | b"has" | b"have" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"list" | b"ll" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"of" | b"on" | b"or" | b"our" | b"per" | b"please" | b"should" | b"show" | b"so" | b"some" | b"tell" | b"than" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"ve" | b"was" | b"we" | b"were" | b"what" | b"when" | b"where" | b"which" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"you" | b"your" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
+    pub const QUANTIFIERS: &[&str] = &["each", "every", "all", "these", "per"];
+    pub fn in_quantifiers(word: &[u8]) -> bool { matches!(word, b"each" | b"every" | b"all" | b"these" | b"per") }
+    pub const PAGING_ARGUMENTS: &[&str] = &["limit", "page", "offset", "max", "size", "count", "top", "first", "last", "timeout"];
+    pub fn in_paging_arguments(word: &[u8]) -> bool { matches!(word, b"limit" | b"page" | b"offset" | b"max" | b"size" | b"count" | b"top" | b"first" | b"last" | b"timeout") }
+    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"why" => &["reason", "messag"], b"link" => &["url"], _ => &[] } }
+}
+
+pub mod search {
+    pub const ALARM_WORDS: &[&str] = &["abort", "cannot", "crash", "critical", "denied", "error", "exception", "fail", "fatal", "fehler", "firing", "killed", "not ok", "panic", "refused", "segmentation fault", "timed out", "traceback", "unable", "unhealthy"];
+    pub fn in_alarm_words(word: &[u8]) -> bool { matches!(word, b"abort" | b"cannot" | b"crash" | b"critical" | b"denied" | b"error" | b"exception" | b"fail" | b"fatal" | b"fehler" | b"firing" | b"killed" | b"not ok" | b"panic" | b"refused" | b"segmentation fault" | b"timed out" | b"traceback" | b"unable" | b"unhealthy") }
+    pub const INFLECTED_ALARM_WORDS: &[&str] = &["ошибк"];
+    pub fn in_inflected_alarm_words(word: &[u8]) -> bool { matches!(word, b"\xd0\xbe\xd1\x88\xd0\xb8\xd0\xb1\xd0\xba") }
+    pub const UNSPACED_ALARM_WORDS: &[&str] = &["错误", "失败", "エラー"];
+    pub fn in_unspaced_alarm_words(word: &[u8]) -> bool { matches!(word, b"\xe9\x94\x99\xe8\xaf\xaf" | b"\xe5\xa4\xb1\xe8\xb4\xa5" | b"\xe3\x82\xa8\xe3\x83\xa9\xe3\x83\xbc") }
+    pub const INFLECTIONS: &[&str] = &["s", "es", "d", "ed", "ing"];
+    pub fn in_inflections(word: &[u8]) -> bool { matches!(word, b"s" | b"es" | b"d" | b"ed" | b"ing") }
+    pub const DERIVATIONS: &[&str] = &["e", "y", "ies", "ied", "er", "ers", "or", "ors", "ion", "ions", "ation", "ure", "ures", "ment", "ings", "al", "ly", "stamp"];
+    pub fn in_derivations(word: &[u8]) -> bool { matches!(word, b"e" | b"y" | b"ies" | b"ied" | b"er" | b"ers" | b"or" | b"ors" | b"ion" | b"ions" | b"ation" | b"ure" | b"ures" | b"ment" | b"ings" | b"al" | b"ly" | b"stamp") }
+    pub const SHORT_STRING_BYTES: usize = 100;
+    pub const PHRASE_GAP_BYTES: usize = 8;
+    pub const ANYWHERE_WORTH: i64 = 2;
+    pub const SHORT_WORTH: i64 = 2;
+    pub const EXACT_WORTH: i64 = 3;
+    pub const PHRASE_WORTH: i64 = 3;
+}
+
+pub mod sample {
+    pub const MEDIUM_ITEM_BYTES: usize = 600;
+    pub const MEDIUM_SAMPLE_ITEMS: usize = 12;
+    pub const LARGE_ITEM_BYTES: usize = 3000;
+    pub const LARGE_SAMPLE_ITEMS: usize = 8;
+    pub const WRAPPER_PERCENT: i64 = 80;
+}
+
+pub mod column {
+    pub const VERDICT_RANK: i64 = 80;
+    pub const CATEGORY_RANK: i64 = 60;
+    pub const DEPTH_PENALTY: i64 = 15;
+    pub const CONSTANT_STATUS_PENALTY: i64 = 30;
+    pub const NAMED_COUNT: usize = 3;
+    pub const USUAL_DIVISOR: i64 = 4;
+    pub const SINGLE_DIVISOR: i64 = 3;
+    pub const SHORT_LENGTH: i64 = 32;
+    pub const STATUS_VALUES: i64 = 6;
+    pub const STATUS_PARTS: &[&str] = &["name", "code", "value"];
+    pub fn in_status_parts(word: &[u8]) -> bool { matches!(word, b"name" | b"code" | b"value") }
+    pub const STATUS_PART_PENALTY: i64 = 10;
+    pub const USELESS_PENALTY: i64 = 150;
+    pub const URL_PENALTY: i64 = 50;
+    pub const CONTAINER_PENALTY: i64 = 30;
+    pub const FLAG_PENALTY: i64 = 10;
+    pub const OPAQUE_LENGTH: i64 = 20;
+    pub const OPAQUE_PENALTY: i64 = 15;
+    pub const NAME_DIVISOR: i64 = 3;
+    pub const LENGTH_DIVISOR: i64 = 4;
+    pub const EMPTY_PENALTY: i64 = 80;
+    pub const CONSTANT_PENALTY: i64 = 45;
+    pub const SEVERAL_PENALTY: i64 = 25;
+    pub const REPEATED_TEXT_PENALTY: i64 = 30;
+    pub const ASKED_BONUS: i64 = 30;
+    pub const ID_BASE: i64 = 30;
+    pub const ID_WORD_RANK: i64 = 20;
+    pub const ID_POSITION_RANK: i64 = 21;
+    pub const ID_URL_RANK: i64 = 10;
+    pub const ID_SURE_RANK: i64 = 80;
+    pub const ID_LONGEST: i64 = 160;
+    pub const ID_LONG_NUMBER_LENGTH: i64 = 14;
+    pub const ID_LONG_NUMBER_PENALTY: i64 = 12;
+    pub const ID_OF_OWNER_BONUS: i64 = 14;
+    pub const ID_OF_LIST_BONUS: i64 = 8;
+    pub const ID_LENGTH_DIVISOR: i64 = 8;
+    pub const ID_REPEAT_PENALTY: i64 = 20;
+    pub const ID_GAP_PENALTY: i64 = 30;
+    pub const LABEL_PROSE_RANK: i64 = 30;
+    pub const LABEL_LONGEST: i64 = 300;
+    pub const LABEL_PROSE_BONUS: i64 = 5;
+    pub const LABEL_DEPTH_PENALTY: i64 = 22;
+    pub const LABEL_REPEAT_PENALTY: i64 = 20;
+    pub const LABEL_LEAST_BESIDE_NAME: i64 = 45;
+    pub const LABEL_LEAST: i64 = 10;
+    pub const NAMED_KEY_BONUS: i64 = 40;
+    pub const NAMED_OWNER_BONUS: i64 = 28;
+    pub const NAMED_IMPLIED_KEY_PENALTY: i64 = 15;
+    pub const NAMED_IMPLIED_OWNER_PENALTY: i64 = 5;
+    pub const NAMED_PLURAL_BONUS: i64 = 5;
+    pub const NAMED_INDIRECT_PENALTY: i64 = 25;
+    pub const NAMED_LABEL_DIVISOR: i64 = 20;
+    pub const NAMED_EXTRA_WORD_PENALTY: i64 = 14;
+    pub const NAMED_DEPTH_PENALTY: i64 = 3;
+    pub const NAMED_VARIETY_BONUS: i64 = 12;
+    pub const NAMED_CONSTANT_PENALTY: i64 = 15;
+    pub const NAMED_SEVERAL_PENALTY: i64 = 15;
+    pub const NAMED_LOOSE_SEVERAL_PENALTY: i64 = 30;
+    pub const NAMED_LEAST: i64 = 16;
+}
+
+pub mod census {
+    pub const WATCHED_COUNT: usize = 20;
+    pub const MEASURE_COUNT: usize = 3;
+    pub const RARE_ITEMS: usize = 40;
+    pub const RARE_VERDICT_ITEMS: usize = 5;
+    pub const MEASURE_VALUES: i64 = 3;
+    pub const CATEGORY_COUNT: usize = 3;
+    pub const VALUE_COUNT: usize = 12;
+    pub const HOLDER_ITEMS: usize = 16;
+}
+
+pub mod matches {
+    pub const EXAMINED_ITEMS: usize = 48;
+    pub const LEAST_SCORE: i64 = 25;
+    pub const SIZE_TOLERANCE: i64 = 64;
+    pub const FIELD_TERM_DIVISOR: i64 = 4;
+    pub const EQUAL_PERCENT: i64 = 80;
+    pub const PRECISE_SCORE: i64 = 200;
+}
+
+pub mod pick {
+    pub const CONTENDERS: i64 = 4;
+    pub const CONTENDER_TOKENS: i64 = 150;
+    pub const RELATED_PERCENT: i64 = 50;
+    pub const SHRUNK_MATCHES: i64 = 5;
+    pub const SHRUNK_TOKENS: i64 = 120;
+    pub const RUNNER_UP_ITEMS: usize = 12;
+    pub const RUNNER_UP_PERCENT: i64 = 40;
+    pub const NEVER_FAINT_ITEMS: usize = 2;
+    pub const FIRST_ROUND_ITEMS: usize = 4;
+    pub const FAILURE_TOKENS: i64 = 60;
+    pub const STATED_FAILURE_SCORE: i64 = 50;
+    pub const DISTINCT_FAILURE_SCORE: i64 = 200;
+    pub const FAILURE_BYTES: usize = 100;
+}
+
+pub mod share {
+    pub const FAILURES_DIVISOR: i64 = 4;
+    pub const UNSPENT_DIVISOR: i64 = 5;
+    pub const UNSPENT_PERCENT: i64 = 40;
+    pub const SHARING_ITEMS: usize = 48;
+    pub const HEADER_TOKENS: i64 = 60;
+    pub const SURVEY_TOKENS: i64 = 200;
+    pub const CLEAR_PERCENT: i64 = 150;
+    pub const CLEAR_SHARE_PERCENT: i64 = 150;
+    pub const CLEAR_BUDGET_PERCENT: i64 = 90;
+    pub const FRAME_TOKENS: i64 = 44;
+    pub const BARE_FRAME_TOKENS: i64 = 24;
+    pub const LEAST_MATCH_TOKENS: i64 = 30;
+    pub const SURVEY_NOTABLE_DIVISOR: i64 = 20;
+    pub const LOG_NOTABLE_DIVISOR: i64 = 2;
+    pub const NOTABLE_DIVISOR: i64 = 4;
+    pub const GOOD_PRIORITY: i64 = 90;
+    pub const USEFUL_PRIORITY: i64 = 30;
+    pub const CONSTANT_DIVISOR: i64 = 8;
+    pub const FIRST_NOTABLE_ITEMS: usize = 4;
+    pub const FIRST_NOTABLE_TOKENS: i64 = 12;
+    pub const FULLER_NOTABLE_DIVISOR: i64 = 8;
+    pub const COUNTED_COUNT: usize = 2;
+    pub const COUNTED_RANK: i64 = 60;
+    pub const COUNTS_DIVISOR: i64 = 6;
+    pub const SAME_DIVISOR: i64 = 16;
+    pub const OVERDRAFT_TOKENS: i64 = 24;
+    pub const SLACK_TOKENS: i64 = 8;
+    pub const END_DIVISOR: i64 = 3;
+    pub const URGENT_PERCENT: i64 = 80;
+    pub const LOG_NAMES_PERCENT: i64 = 70;
+    pub const ALL_NAMES_PERCENT: i64 = 98;
+    pub const MANY_NAMES_PERCENT: i64 = 90;
+    pub const FEW_NAMES_PERCENT: i64 = 50;
+}
+
+pub mod record {
+    pub const SMALL_CONTAINER_BYTES: usize = 64;
+    pub const SMALL_STRING_BYTES: usize = 200;
+    pub const IMPLIED_DIVISOR: i64 = 2;
+    pub const OLD_NEWS_DIVISOR: i64 = 6;
+    pub const LONE_FACTOR: i64 = 2;
+    pub const INHERITED_PERCENT: i64 = 75;
+    pub const KEY_DIVISOR: i64 = 2;
+    pub const VALUE_DIVISOR: i64 = 3;
+    pub const ABOVE_DIVISOR: i64 = 4;
+    pub const BESIDE_DIVISOR: i64 = 8;
+    pub const FAILING_LOG_BONUS: i64 = 150;
+    pub const FAILURE_FIELD_BONUS: i64 = 60;
+    pub const FAILURE_VALUE_BONUS: i64 = 30;
+    pub const DEPTH_PENALTY: i64 = 14;
+    pub const NAME_PERCENT: i64 = 40;
+    pub const PAGING_BONUS: i64 = 50;
+    pub const EMPTY_PENALTY: i64 = 35;
+    pub const USELESS_PENALTY: i64 = 70;
+    pub const URL_PENALTY: i64 = 25;
+    pub const CONTAINER_PENALTY: i64 = 10;
+    pub const DATE_BONUS: i64 = 8;
+    pub const LENGTH_DIVISOR: i64 = 10;
+    pub const LARGE_PENALTY: i64 = 10;
+    pub const ESSENTIAL_BONUS: i64 = 10;
+    pub const ENVELOPE_BONUS: i64 = 35;
+    pub const NESTED_DIVISOR: i64 = 20;
+    pub const MODEST_DIVISOR: i64 = 4;
+    pub const ENVELOPE_MINOR_DIVISOR: i64 = 12;
+    pub const AFTER_STUBS_PERCENT: i64 = 75;
+    pub const CONTAINER_TOKENS: i64 = 60;
+    pub const STRING_TOKENS: i64 = 24;
+    pub const BASE_WEIGHT: i64 = 40;
+    pub const PROSE_WEIGHT: i64 = 200;
+    pub const SCALARS_DIVISOR: i64 = 4;
+    pub const RELEVANCE_CAP: i64 = 300;
+    pub const RELEVANCE_DIVISOR: i64 = 40;
+}
+
+pub mod nested {
+    pub const TIGHT_TOKENS: i64 = 120;
+    pub const TIGHT_ITEMS: usize = 12;
+    pub const DOCUMENT_TOKENS: i64 = 80;
+    pub const LOG_TOKENS: i64 = 200;
+    pub const LOG_LINE_COUNT: usize = 12;
+}

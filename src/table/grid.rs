@@ -1,0 +1,85 @@
+//! The values of some columns for some items, read in one walk of each item.
+
+use super::reader::Reader;
+use super::{Item, Table};
+use crate::scan::Value;
+use crate::table::ColumnId;
+
+/// The most values of a repeated field that one cell shows.
+const MOST_IN_CELL: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    first: Value,
+    /// Where the cell's values start in its column's `several`, if it has more than one.
+    from: u32,
+    total: u32,
+}
+
+pub struct Grid {
+    pub items: Vec<Item>,
+    /// For each column of the table, its place in a row of `slots`.
+    lanes: Vec<usize>,
+    width: usize,
+    slots: Vec<Slot>,
+    several: Vec<Vec<Value>>,
+}
+
+impl Grid {
+    pub fn new(table: &Table<'_>, items: Vec<Item>, column_ids: &[ColumnId]) -> Self {
+        let mut lanes = vec![usize::MAX; table.columns.all.len()];
+
+        for (lane, &column_id) in column_ids.iter().enumerate() {
+            lanes[column_id] = lane;
+        }
+        let wanted: Vec<usize> =
+            column_ids.iter().map(|&column_id| table.column(column_id).field).collect();
+        let reader = Reader::new(table.json, &table.fields, &wanted);
+        let width = column_ids.len();
+        let mut slots = vec![Slot::default(); width * items.len()];
+        let mut several = vec![Vec::new(); width];
+        for (item, row) in items.iter().zip(slots.chunks_exact_mut(width.max(1))) {
+            reader.read(item.value(), &mut |lane, value| {
+                let slot = &mut row[lane];
+                match slot.total as usize {
+                    0 => slot.first = value,
+                    1 => {
+                        slot.from = several[lane].len() as u32;
+                        several[lane].extend([slot.first, value]);
+                    }
+                    2..MOST_IN_CELL => several[lane].push(value),
+                    _ => {}
+                }
+                slot.total += 1;
+            });
+        }
+        Self { items, lanes, width, slots, several }
+    }
+
+    /// A grid that also has the id and the label, by which rows are named and told apart.
+    pub fn for_rows(table: &Table<'_>, items: Vec<Item>, column_ids: &[ColumnId]) -> Self {
+        let identity = table.columns.id.into_iter().chain(table.columns.label);
+        let more = identity.filter(|column_id| !column_ids.contains(column_id));
+        Self::new(table, items, &column_ids.iter().copied().chain(more).collect::<Vec<_>>())
+    }
+
+    /// A cell's values, and how many more the item has.
+    #[inline]
+    pub fn cell(&self, row: usize, column_id: ColumnId) -> (&[Value], usize) {
+        let lane = self.lanes[column_id];
+        let slot = &self.slots[row * self.width + lane];
+        match slot.total as usize {
+            0 => (&[], 0),
+            1 => (std::slice::from_ref(&slot.first), 0),
+            total => {
+                let shown = total.min(MOST_IN_CELL);
+                (&self.several[lane][slot.from as usize..][..shown], total - shown)
+            }
+        }
+    }
+
+    /// A cell's first value.
+    pub fn first(&self, row: usize, column_id: ColumnId) -> Option<Value> {
+        self.cell(row, column_id).0.first().copied()
+    }
+}
