@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from .._notice import Notice
-from .._policy import Policy, policy_or_default
+from .._policy import Policy, policy_or_default, share_cache
 from .._request import Trimmed, trim_request
 from .._results import Hint, plan_steps
 from .._results.read_back import Steps
@@ -71,8 +71,10 @@ class Adapter:
 
     def _policy_for(self, request: object) -> Policy | None:
         """Choose the policy. If the user's function fails, report that and return None."""
+        if not callable(self.policy):
+            return self.policy
         try:
-            return policy_or_default(self.policy(request) if callable(self.policy) else self.policy)
+            return share_cache(policy_or_default(self.policy(request)))
         except Exception as error:
             # The message could quote the request, as a KeyError for an API key does.
             cause, frames = type(error).__name__, traceback.format_tb(error.__traceback__)
@@ -95,8 +97,8 @@ class Adapter:
             if steps is None:
                 trimmed = trim_request(body, policy, dry_run=self.shadow)
             else:
-                edits, notices = plan_steps(steps, policy, hint=hint)
-                trimmed = Trimmed(body if self.shadow else apply_edits(body, edits), notices)
+                edits, notices = plan_steps(steps, policy, hint=hint, dry_run=self.shadow)
+                trimmed = Trimmed(apply_edits(body, edits), notices)
         except Exception as error:
             trimmed = Trimmed(body, [Notice("failed", error=type(error).__name__)])
         return Outcome(trimmed.body, trimmed.notices, time.perf_counter() - start)
