@@ -1,0 +1,129 @@
+"""Let a model read what was left out of its results.
+
+A notice names its result by a digest of the content. Call ids would not do: some providers reuse
+them, and not every model is shown them.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ..._api.expand import expand
+from ..._policy import READ_BACK_TOOL, Policy, rule_for
+from ..._wire.call import ToolResult
+from ..._wire.payload import dump_json
+from ..appended import split_appended
+from .tool import DESCRIPTION, PARAMETERS, placeholder
+
+__all__ = [
+    "DESCRIPTION",
+    "PARAMETERS",
+    "UNKNOWN_REF",
+    "Steps",
+    "content_of",
+    "hint_for",
+    "placeholder",
+    "read_content",
+    "read_result",
+    "ref_in",
+    "ref_of",
+]
+
+Steps = Sequence[Sequence[ToolResult]]
+
+UNKNOWN_REF = (
+    "No result in this conversation has that ref. Copy it from the result's notice. "
+    "If you did, the original is gone: call its tool again."
+)
+
+_REF_DIGITS = 12
+
+
+def hint_for(result: ToolResult) -> str:
+    """Return the sentence that tells the model how to read this result back."""
+    return _hint(ref_of(content_of(result)))
+
+
+def content_of(result: ToolResult) -> bytes:
+    """Return all that can be read back of a result. What a client appended is not part of it."""
+    values = (slot.value for slot in result.slots)
+    parts = (
+        split_appended(value)[0].encode(errors="surrogatepass")
+        if isinstance(value, str)
+        else dump_json(value)
+        for value in values
+    )
+    return b"\n".join(filter(None, parts))
+
+
+def ref_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:_REF_DIGITS]
+
+
+def ref_in(arguments: Mapping[str, object]) -> str:
+    """Return the ref that a call names, without the words and stops that a model may copy too."""
+    return str(arguments.get("ref")).strip().removeprefix("ref").strip(" :.'\"")
+
+
+def read_result(steps: Steps, policy: Policy, /, ref: object = None, **selection: object) -> str:
+    """Answer a call of the tool from a conversation's results, given its unchecked arguments."""
+    arguments = {"ref": ref, **selection}
+    wanted = ref_in(arguments)
+    for result in (result for step in reversed(steps) for result in step):
+        if ref_of(content := content_of(result)) == wanted:
+            return read_content(content, result.call.name, policy, arguments)
+    return UNKNOWN_REF
+
+
+def read_content(
+    content: bytes,
+    tool: str | None,
+    policy: Policy,
+    arguments: Mapping[str, object],
+    *,
+    budget: int | None = None,
+) -> str:
+    """Answer a call whose ref names `content`. A mistake gets a sentence, not an exception.
+
+    Args:
+        tool: The tool that gave the content. Its rule's budget limits the page.
+        budget: A further limit on the page.
+    """
+    own_budget = rule_for(policy, tool).budget
+    try:
+        page = expand(
+            content,
+            own_budget if budget is None else min(budget, own_budget),
+            hint=_hint(ref_in(arguments)),
+            **_selection(arguments),
+            **policy._options,
+        )
+    except (TypeError, ValueError) as error:
+        return f"Could not read that: {error}"
+    return page.decode(errors="replace")
+
+
+def _hint(ref: str) -> str:
+    return f"For more, call {READ_BACK_TOOL} with ref {ref}."
+
+
+def _selection(arguments: Mapping[str, object]) -> dict[str, Any]:
+    """Turn a model's arguments into those of `expand`."""
+    known = PARAMETERS["properties"]
+    # Models fill the arguments that they do not need with null, "" or [].
+    chosen = {name: value for name, value in arguments.items() if value and name != "ref"}
+    if not chosen.keys() <= known.keys():
+        raise ValueError(f"the only arguments are {', '.join(known)}")
+    if arguments.get("path") == "" and chosen.keys() <= {"offset"}:
+        chosen["path"] = ""  # With nothing else chosen, it points to the root.
+    return {name: _as_meant(value, known[name]["type"][0]) for name, value in chosen.items()}
+
+
+def _as_meant(value: object, kind: str) -> object:
+    """Undo the slips of a model that is not held to the schema: JSON in a string, or 20.0."""
+    if isinstance(value, str) and (kind == "integer" or (kind == "array" and value[0] == "[")):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,0 +1,74 @@
+"""The `read_back` tool as a model sees it, and the result that a client's stub gives for it.
+
+The definition is part of every cached prompt, and signed thinking is tied to it. So a change to
+it is a change of FORMAT_VERSION.
+"""
+
+import base64
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+DESCRIPTION = (
+    "Read what was left out of a shortened tool result, or filter, sort and total all of it. "
+    "The arguments combine. Set those you do not need to null."
+)
+
+
+def _optional(kind: str, description: str) -> dict[str, Any]:
+    return {"type": [kind, "null"], "description": description}
+
+
+def _optional_strings(description: str) -> dict[str, Any]:
+    return {**_optional("array", description), "items": {"type": "string"}}
+
+
+_PROPERTIES = {
+    "ref": {"type": "string", "description": "From that result's notice."},
+    "ids": _optional_strings("The items with these ids."),
+    "query": _optional("string", "Words to search for, in items or in lines of text."),
+    "where": _optional_strings(
+        "Conditions that must all hold, such as 'state = open' or 'user.age > 30'. "
+        "Operators: = != < <= > >= has (contains). The answer counts the matches."
+    ),
+    "sort": _optional("string", "A field to sort by: 'size' is least first, '-size' greatest."),
+    "stats": _optional_strings(
+        "Fields to sum up in place of items: least, greatest and sum, or counts by value."
+    ),
+    "fields": _optional_strings("The only fields to show of each item."),
+    "path": _optional("string", "A JSON Pointer, such as '/meta/tags'. Null is the main list."),
+    "offset": _optional("integer", "How many items or lines to skip."),
+}
+
+# Strict schemas require every property, so one that may be left out takes null.
+PARAMETERS: dict[str, Any] = {
+    "type": "object",
+    "properties": _PROPERTIES,
+    "required": list(_PROPERTIES),
+    "additionalProperties": False,
+}
+
+# A client may wrap a placeholder in JSON, so it has no character that any encoder escapes.
+PLACEHOLDER_START = "[snugjson read_back request "
+_PLACEHOLDER_END = (
+    ": no gateway filled this in. Call the original tool again, with narrower arguments.]"
+)
+PLACEHOLDER = re.compile(
+    f"{re.escape(PLACEHOLDER_START)}([A-Za-z0-9_-]++){re.escape(_PLACEHOLDER_END)}"
+)
+
+
+def placeholder(arguments: Mapping[str, object]) -> str:
+    """Return what a stub answers: the call's arguments, in a form that a gateway can find."""
+    given = {name: value for name, value in arguments.items() if value is not None}
+    packed = base64.urlsafe_b64encode(json.dumps(given, separators=(",", ":")).encode())
+    return PLACEHOLDER_START + packed.decode().rstrip("=") + _PLACEHOLDER_END
+
+
+def arguments_in(found: re.Match[str]) -> str:
+    """Return the JSON that a placeholder carries. That of a forged one may be anything."""
+    try:
+        return base64.urlsafe_b64decode(found[1] + "==").decode()
+    except ValueError:
+        return ""
