@@ -1,10 +1,11 @@
 """Put the texts of a request in the order in which the model met them.
 
 Only `_wire` knows the formats, and it says where the results are. All else follows from what the
-formats share: a history is a list, and its items have roles.
+formats share: a history is a list, and its items have roles or types.
 """
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 from itertools import groupby
@@ -15,6 +16,8 @@ from .._wire.call import ToolResult
 from .._wire.payload import Path, dump_json
 
 _MODEL_ROLES = ("assistant", "model")
+# An item with a type in place of a role is the model's, unless the type names a person or a result.
+_TYPE_SENT_TO_MODEL = re.compile(r"^user|(?:result|_response|(?<!model)_output)$")
 
 
 class Result(NamedTuple):
@@ -74,8 +77,7 @@ def conversations(body: Any, results: list[ToolResult]) -> Iterator[list[Passage
         places = histories.setdefault(_history_path(body, first), {})
         for slot in found.slots:
             places[slot.path] = None
-            for offset in range(1, slot.joined + 1):
-                places[(*slot.path[:-2], int(slot.path[-2]) + offset)] = None
+            places.update({(*slot.path[:-2], index, "text"): None for index in slot.joined})
         places[first] = Result(position, key, call.name, text)
     for path, places in histories.items():
         yield list(_passages(body, path, places))
@@ -103,20 +105,19 @@ def _passages(body: Any, path: Path, places: Mapping[Path, Result | None]) -> It
     yield Words([text for text in _leaves(preamble, (), {}) if isinstance(text, str)], False)
 
     for index, item in enumerate(request[path[-1]]):
-        leaves = list(_leaves(item, (*path, index), places))
-        by_model = _is_from_model(item, any(isinstance(leaf, Result) for leaf in leaves))
-        for _, run in groupby(leaves, key=type):
-            members = list(run)
-            yield from (member for member in members if isinstance(member, Result))
-            if texts := [member for member in members if isinstance(member, str)]:
-                yield Words(texts, by_model)
+        for _, run in groupby(_leaves(item, (*path, index), places), key=type):
+            leaves = list(run)
+            yield from (leaf for leaf in leaves if isinstance(leaf, Result))
+            if texts := [leaf for leaf in leaves if isinstance(leaf, str)]:
+                yield Words(texts, _is_from_model(item))
 
 
-def _is_from_model(item: object, has_result: bool) -> bool:
-    """An item with a type in place of a role is a call or a thought, unless it is a result."""
+def _is_from_model(item: object) -> bool:
     if not isinstance(item, dict):
         return False
-    return item["role"] in _MODEL_ROLES if "role" in item else "type" in item and not has_result
+    if "role" in item:
+        return item["role"] in _MODEL_ROLES
+    return "type" in item and not _TYPE_SENT_TO_MODEL.search(str(item["type"]))
 
 
 def _leaves(

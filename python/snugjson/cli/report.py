@@ -109,7 +109,10 @@ def _lines_with_progress(file: io.BufferedReader) -> Generator[Line, None, None]
 
 
 def _why_empty(report: Report) -> str:
-    advice = "no request found. Each line must hold one whole request body, as `jq -c` writes it."
+    advice = (
+        "no request found. Each line must hold one whole request body. "
+        "To get that, use `jq -c .` on indented JSON, or `jq -c '.[]'` on an array."
+    )
     return "\n".join([advice, *bad_lines(report)])
 
 
