@@ -1,6 +1,7 @@
 """Requests from the providers' real clients. Each returns what the model said."""
 
 import anthropic
+import httpx2
 import openai
 
 from .samples import anthropic_messages, chat_messages, responses_input
@@ -8,12 +9,19 @@ from .samples import anthropic_messages, chat_messages, responses_input
 KEY = "sk-test-credential-0123456789"
 
 
-def openai_client(url):
-    return openai.OpenAI(base_url=f"{url}/v1", api_key=KEY, max_retries=0)
+# Each client would otherwise load every root certificate, which takes longer than its request.
+def openai_client(url, **options):
+    http = httpx2.Client(verify=False)
+    return openai.OpenAI(
+        base_url=f"{url}/v1", api_key=KEY, max_retries=0, http_client=http, **options
+    )
 
 
-def anthropic_client(url):
-    return anthropic.Anthropic(base_url=url, api_key=KEY, max_retries=0)
+def anthropic_client(url, **options):
+    http = httpx2.Client(verify=False)
+    return anthropic.Anthropic(
+        base_url=url, api_key=KEY, max_retries=0, http_client=http, **options
+    )
 
 
 def chat(url, stream=False):

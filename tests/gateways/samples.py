@@ -11,6 +11,12 @@ POLICY = Policy(budget=BUDGET)
 WANTED = 7613
 ARGUMENTS = {"order": WANTED}
 POISON = "poisoned"
+POLICY_HEADER = "X-Trim-Policy"
+NAMED_POLICIES = {
+    "small": {"budget": 300},
+    "client": {"budget": BUDGET, "read_back": "client"},
+    "gateway": {"budget": BUDGET, "read_back": "gateway"},
+}
 
 
 def order(number, customer="ana"):
@@ -88,6 +94,25 @@ def converse_messages():
         {"role": "assistant", "content": [{"toolUse": use}]},
         {"role": "user", "content": [{"toolResult": result}]},
     ]
+
+
+def interactions_input():
+    return [
+        {"type": "function_call", "id": "c0", "name": "list_orders", "arguments": ARGUMENTS},
+        {"type": "function_result", "call_id": "c0", "result": ORDERS},
+    ]
+
+
+def mistral_inputs():
+    call = {"tool_call_id": "c0", "name": "list_orders", "arguments": json.dumps(ARGUMENTS)}
+    return [
+        {"type": "function.call", **call},
+        {"type": "function.result", "tool_call_id": "c0", "result": ORDERS},
+    ]
+
+
+CHAT = "/v1/chat/completions"
+BODY = json.dumps({"messages": chat_messages()}).encode()
 
 
 def ref_in(text):

@@ -1,6 +1,7 @@
 """A fake provider, and real gateways in processes of their own. All listen on loopback."""
 
 import asyncio
+import http.client
 import json
 import os
 import socket
@@ -8,14 +9,17 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
+from collections import Counter
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import httpx
 from aiohttp import web
+from prometheus_client.parser import text_string_to_metric_families
 
 from .replies import STREAMED, WHOLE
+from .samples import BUDGET
 
 # Without these, the frameworks call home when they are imported or started.
 OFFLINE = {
@@ -38,6 +42,10 @@ OFFLINE = {
 # How long to wait for something that must happen. No test passes because this runs out.
 PATIENCE = 120
 SNUGJSON = [sys.executable, "-m", "snugjson"]
+# One client for all tests, since making one loads every root certificate.
+HTTP = httpx.Client(
+    timeout=PATIENCE, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0)
+)
 
 
 class Received(NamedTuple):
@@ -45,6 +53,7 @@ class Received(NamedTuple):
     target: str
     headers: dict
     body: bytes
+    client_port: int
 
     def json(self):
         return json.loads(self.body)
@@ -54,6 +63,7 @@ class Upstream:
     """Records requests. It answers as a provider would, unless a test sets `handler`."""
 
     def __init__(self):
+        self.unfinished = 0  # Requests whose body is still arriving.
         self.reset()
 
     def reset(self):
@@ -83,8 +93,15 @@ class Upstream:
             loop.close()
 
     async def _handle(self, request):
-        body = await request.content.read()
-        self.received.append(Received(request.method, request.raw_path, request.headers, body))
+        self.unfinished += 1
+        try:
+            body = await request.content.read()
+        finally:
+            self.unfinished -= 1
+        _, port = request.transport.get_extra_info("peername")
+        self.received.append(
+            Received(request.method, request.raw_path, request.headers, body, port)
+        )
         return await self.handler(request, body)
 
 
@@ -101,10 +118,38 @@ async def _answer_as_provider(request, body):
     return web.Response(text="".join(events), content_type="text/event-stream")
 
 
+class Stall:
+    """An upstream handler that sends `first`, if given, and then nothing until it is cut off."""
+
+    def __init__(self, first=None):
+        self.first = first
+        self.cut_off = threading.Event()
+
+    async def __call__(self, request, body):
+        try:
+            if self.first:
+                reply = web.StreamResponse()
+                await reply.prepare(request)
+                await reply.write(self.first)
+            await asyncio.Future()
+        finally:
+            self.cut_off.set()
+
+
 class Gateway(NamedTuple):
     url: str
     process: subprocess.Popen
     log: Path
+
+    def connect(self):
+        """A plain connection, which sends any request as it is given."""
+        address = self.url.removeprefix("http://")
+        return closing(http.client.HTTPConnection(address, timeout=PATIENCE))
+
+    def metrics(self):
+        families = text_string_to_metric_families(HTTP.get(f"{self.url}/metrics").text)
+        samples = (sample for family in families for sample in family.samples)
+        return Counter({(s.name, *s.labels.values()): s.value for s in samples})
 
 
 def free_port():
@@ -130,7 +175,7 @@ def gateway(command, directory, *, health, env=()):
     def is_up():
         assert process.poll() is None, log.read_text()
         with suppress(httpx.TransportError):
-            return httpx.get(running.url + health).is_success
+            return HTTP.get(running.url + health).is_success
 
     try:
         wait_until(is_up)
@@ -143,8 +188,14 @@ def gateway(command, directory, *, health, env=()):
             process.kill()
 
 
+def start_proxy(directory, upstream_url, *options, env=()):
+    (directory / "policy.toml").write_text(f"budget = {BUDGET}")
+    command = [*SNUGJSON, "proxy", "--upstream", upstream_url, "--policy", "policy.toml", *options]
+    return gateway(command, directory, health="/health", env=env)
+
+
 def wait_until(condition):
     deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
+        time.sleep(0.02)

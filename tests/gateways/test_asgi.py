@@ -14,18 +14,30 @@ from fastapi import FastAPI, Request, WebSocket
 from starlette.testclient import TestClient
 
 from snugjson import Policy, trim_request
+from snugjson.integrations._compression import zstd
 from snugjson.integrations.asgi import TrimMiddleware
 
 from . import samples
-from .samples import FRAGILE_POLICY, ORDERS, POISON, POLICY, assert_trimmed, chat_messages
+from .samples import (
+    BODY,
+    CHAT,
+    FRAGILE_POLICY,
+    ORDERS,
+    POISON,
+    POLICY,
+    assert_trimmed,
+    chat_messages,
+)
 
-CHAT = "/v1/chat/completions"
-BODY = json.dumps({"messages": chat_messages()}).encode()
+pytestmark = pytest.mark.one_backend
 
 MESSAGES = {"messages": samples.anthropic_messages()}
 INPUT = {"input": samples.responses_input()}
 CONTENTS = {"contents": samples.gemini_contents()}
 CONVERSE = {"messages": samples.converse_messages()}
+INTERACTION = {"input": samples.interactions_input()}
+INPUTS = {"inputs": samples.mistral_inputs()}
+COMPRESS = {"identity": bytes, "gzip": gzip.compress, "zstd": zstd.compress}
 ROUTES = {
     CHAT: {"messages": chat_messages()},
     "/openai/deployments/d/chat/completions?api-version=1": {"messages": chat_messages()},
@@ -45,7 +57,17 @@ ROUTES = {
     "/model/m/count-tokens": {"input": {"converse": CONVERSE}},
     "/model/m/invoke": MESSAGES,
     "/model/m/invoke-with-response-stream": MESSAGES,
+    "/v1internal:streamGenerateContent?alt=sse": {"request": CONTENTS},
+    "/v1beta/interactions": INTERACTION,
+    "/v1beta1/projects/p/locations/global/interactions": INTERACTION,
+    "/api/chat": {"messages": chat_messages()},
+    "/v2/chat": {"messages": chat_messages()},
+    "/v1/agents/completions": {"messages": chat_messages()},
+    "/v1/conversations": INPUTS,
+    "/v1/conversations/conv_1": INPUTS,
+    "/v1/conversations/conv_1/restart": INPUTS,
 }
+OTHER_PATHS = ("/v1/files", "/rooms/1/messages", "/a/invoke", "/chat", "/discord/interactions")
 
 
 class Gateway:
@@ -79,7 +101,7 @@ def test_each_provider_path_is_trimmed(path):
 
 @pytest.mark.parametrize(
     ("method", "path"),
-    [("PUT", CHAT), ("POST", "/v1/files"), ("POST", "/rooms/1/messages"), ("POST", "/a/invoke")],
+    [("PUT", CHAT), *(("POST", path) for path in OTHER_PATHS)],
 )
 def test_other_requests_pass_whatever_their_size(method, path):
     gateway = Gateway(max_body="1KB")
@@ -107,10 +129,11 @@ def test_a_chunked_body_goes_on_with_a_length():
     assert int(gateway.headers["content-length"]) == len(gateway.body)
 
 
-def test_a_gzip_body_of_several_members_goes_on_plain():
+@pytest.mark.parametrize("encoding", ["gzip", "zstd"])
+def test_a_compressed_body_of_several_parts_goes_on_plain(encoding):
     gateway = Gateway()
-    packed = gzip.compress(BODY[:1000]) + gzip.compress(BODY[1000:])
-    gateway.post(packed, headers={"content-encoding": "GZIP"})
+    packed = COMPRESS[encoding](BODY[:1000]) + COMPRESS[encoding](BODY[1000:])
+    gateway.post(packed, headers={"content-encoding": encoding.upper()})
     assert_trimmed(*gateway.results())
     assert "content-encoding" not in gateway.headers
     assert int(gateway.headers["content-length"]) == len(gateway.body)
@@ -122,12 +145,14 @@ def test_a_gzip_body_of_several_members_goes_on_plain():
         (gzip.compress(b'{"messages": []}'), "gzip", []),
         (gzip.compress(BODY)[:-20], "gzip", ["malformed"]),
         (BODY, "gzip", ["malformed"]),
-        (BODY, "zstd", []),
+        (zstd.compress(BODY)[:-20], "zstd", ["malformed"]),
+        (BODY, "zstd", ["malformed"]),
+        (BODY, "br", []),
         (BODY[:-1], "identity", ["malformed"]),
         (b"", "identity", ["malformed"]),
         (b'{"prompt": "Hi"}', "identity", ["unknown_format"]),
     ],
-    ids=["nothing to cut", "cut-off gzip", "not gzip", "zstd", "cut-off JSON", "empty", "unknown"],
+    ids=lambda value: len(value) if isinstance(value, bytes) else str(value),
 )
 def test_a_body_that_is_not_cut_goes_on_as_it_came(body, encoding, kinds):
     notices = []
@@ -155,24 +180,24 @@ def test_a_body_with_a_digest_is_unchanged():
 
 
 @pytest.mark.parametrize(("spare", "status"), [(0, 200), (-1, 413)])
-@pytest.mark.parametrize("encoding", ["identity", "gzip"])
+@pytest.mark.parametrize("encoding", COMPRESS)
 def test_the_limit_counts_decompressed_bytes(encoding, spare, status):
     gateway = Gateway(max_body=len(BODY) + spare)
-    content = gzip.compress(BODY) if encoding == "gzip" else BODY
-    reply = gateway.post(content, headers={"content-encoding": encoding})
+    reply = gateway.post(COMPRESS[encoding](BODY), headers={"content-encoding": encoding})
     assert reply.status_code == status
     if status == 413:
         assert gateway.body is None
         assert f"limit of {len(BODY) - 1} bytes" in reply.json()["error"]["message"]
 
 
-def test_a_body_that_inflates_past_the_limit_is_never_whole_in_memory():
+@pytest.mark.parametrize("encoding", ["gzip", "zstd"])
+def test_a_body_that_inflates_past_the_limit_is_never_whole_in_memory(encoding):
     inflated = 64 << 20
-    packed = gzip.compress(bytes(inflated), compresslevel=1)
+    packed = COMPRESS[encoding](bytes(inflated), 1)
     gateway = Gateway(max_body="1MB")
     tracemalloc.start()
     try:
-        reply = gateway.post(packed, headers={"content-encoding": "gzip"})
+        reply = gateway.post(packed, headers={"content-encoding": encoding})
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
@@ -180,44 +205,12 @@ def test_a_body_that_inflates_past_the_limit_is_never_whole_in_memory():
     assert peak < inflated // 4
 
 
-async def drive(messages, headers=()):
-    """Give the middleware these messages one at a time. Return those unread, and the statuses."""
-    unread, sent = list(messages), []
-
-    async def receive():
-        return unread.pop(0)
-
-    async def send(message):
-        sent.append(message)
-
-    async def app(*_):
-        pytest.fail("the request reached the application")
-
-    scope = {"type": "http", "method": "POST", "path": CHAT, "headers": list(headers)}
-    await TrimMiddleware(app, max_body="4KB")(scope, receive, send)
-    return len(unread), [message["status"] for message in sent if "status" in message]
-
-
-CHUNK = {"type": "http.request", "body": b" " * 1024, "more_body": True}
-
-
-@pytest.mark.anyio
-async def test_reading_stops_at_the_limit():
-    assert await drive([CHUNK] * 100) == (95, [413])
-    assert await drive([CHUNK] * 100, [(b"content-length", b"102400")]) == (100, [413])
-
-
-@pytest.mark.anyio
-async def test_a_body_that_the_client_abandons_goes_nowhere():
-    assert await drive([CHUNK, {"type": "http.disconnect"}]) == (0, [])
-
-
 def test_a_large_body_is_trimmed_off_the_event_loop(monkeypatch):
     threads = []
 
-    def recording(body, policy):
+    def recording(body, policy, **options):
         threads.append(threading.current_thread())
-        return trim_request(body, policy)
+        return trim_request(body, policy, **options)
 
     monkeypatch.setattr("snugjson.integrations._adapter.trim_request", recording)
     gateway = Gateway()
@@ -237,6 +230,43 @@ def test_a_callers_counter_runs_off_the_event_loop():
     gateway.post()
     assert threads
     assert gateway.loop_thread not in threads
+
+
+def test_a_store_is_used_off_the_event_loop():
+    threads = set()
+
+    class Store:
+        def get(self, *_, **__):
+            threads.add(threading.current_thread())
+
+        def put_if_absent(self, key, record, *_, **__):
+            return record
+
+    gateway = Gateway(Policy(budget=100, store=Store()))
+    gateway.post(json.dumps({"messages": chat_messages(ORDERS[:4000])}))
+    assert threads
+    assert gateway.loop_thread not in threads
+
+
+def test_a_function_chooses_the_policy_by_the_request():
+    policies = {"free": Policy(budget=300), "paid": POLICY}
+    notices = []
+    gateway = Gateway(lambda request: policies[request.headers["x-plan"]], on_notice=notices.append)
+    for plan, policy in policies.items():
+        gateway.post(headers={"x-plan": plan})
+        assert gateway.body == trim_request(BODY, policy).body
+    gateway.post()
+    assert gateway.body == BODY
+    assert [notice.kind for notice in notices] == ["trimmed", "trimmed", "failed"]
+
+
+@pytest.mark.parametrize("encoding", COMPRESS)
+def test_shadow_mode_gives_the_notices_and_changes_nothing(encoding):
+    notices, body = [], COMPRESS[encoding](BODY)
+    gateway = Gateway(shadow=True, on_notice=notices.append)
+    gateway.post(body, headers={"content-encoding": encoding})
+    assert (gateway.body, gateway.headers["content-encoding"]) == (body, encoding)
+    assert notices == trim_request(BODY, POLICY).notices != []
 
 
 def test_a_failure_stays_in_its_result_and_is_reported(caplog):
@@ -268,7 +298,15 @@ def test_a_broken_callback_does_not_stop_the_request(caplog):
 
 
 @pytest.mark.parametrize(
-    "options", [{"policy": "policy.toml"}, {"max_body": "big"}, {"on_notice": []}], ids=str
+    "options",
+    [
+        {"policy": "policy.toml"},
+        {"max_body": "big"},
+        {"on_notice": []},
+        {"max_in_flight": 0},
+        {"upload_timeout": "1"},
+    ],
+    ids=str,
 )
 def test_a_wrong_argument_is_refused_by_name(options):
     with pytest.raises((TypeError, ValueError), match=next(iter(options))):

@@ -136,7 +136,8 @@ class Forwarder:
             for name, value in _end_to_end(scope["headers"])
             if name != self._policy_header
         ]
-        async with asyncio.timeout(self._timeout):
+        # The upload and the reply each have a timeout. This ends an upstream that never reads.
+        async with asyncio.timeout(2 * self._timeout):
             return await self._session.request(
                 scope["method"], url, headers=headers, data=body or None, allow_redirects=False
             )
