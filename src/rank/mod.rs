@@ -5,7 +5,7 @@ mod query;
 mod search;
 
 pub use query::{MAX_TERMS, Query};
-pub use search::{Found, Hit, Syntax, alarm_terms, search, within};
+pub use search::{Found, Hit, Syntax, alarm_terms, every_match, search, within};
 
 use crate::rules::search as rules;
 

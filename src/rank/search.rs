@@ -123,6 +123,22 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     found
 }
 
+/// All of the query's hits, however many, in order of place and then of term.
+pub fn every_match(text: &[u8], syntax: Syntax, query: &Query) -> Vec<Hit> {
+    let terms: Vec<&Term> = query.terms.iter().collect();
+    let reader = Reader { text, syntax };
+    let mut hits = Vec::new();
+    Prefilter::new(&terms).each_candidate(text, |start, index| {
+        let Some(end) = reader.word_end(start, terms[index]) else { return };
+        let traits = reader.match_traits(start, end, terms[index]);
+        if traits != 0 {
+            hits.push(Hit { start: start as u32, end: end as u32, term: index as u8, traits });
+        }
+    });
+    mark_phrases(&mut hits, query);
+    hits
+}
+
 fn mark_phrases(hits: &mut [Hit], query: &Query) {
     let mut last_end = [None; super::query::MAX_TERMS];
     for hit in hits {

@@ -2,6 +2,7 @@
 
 pub mod letters;
 mod names;
+pub mod order;
 mod texture;
 
 pub use names::Name;

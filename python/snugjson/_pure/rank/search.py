@@ -88,10 +88,17 @@ def within(hits: list[Hit], start: int, end: int) -> list[Hit]:
 
 def search(text: bytes, syntax: Syntax, query: Query) -> Found:
     reader = _Reader(text, syntax)
-    match_traits = reader.json_traits if syntax is Syntax.JSON else reader.plain_traits
-    matches = reader.find_all(query.terms, match_traits)
+    matches = reader.find_all(query.terms, reader.match_traits, _HITS_PER_END)
     _mark_phrases(matches, query)
-    return Found(matches, reader.find_all(_ALARMS, reader.alarm_traits))
+    return Found(matches, reader.find_all(_ALARMS, reader.alarm_traits, _HITS_PER_END))
+
+
+def every_match(text: bytes, syntax: Syntax, query: Query) -> list[Hit]:
+    """All of the query's hits, however many, in order of place and then of term."""
+    reader = _Reader(text, syntax)
+    matches = reader.find_all(query.terms, reader.match_traits, len(text))
+    _mark_phrases(matches, query)
+    return matches
 
 
 def _mark_phrases(hits: Iterable[Hit], query: Query) -> None:
@@ -109,7 +116,9 @@ class _Reader:
         self._lowered = text.lower()
         self._is_json = syntax is Syntax.JSON
 
-    def find_all(self, terms: list[Term], judge: Callable[[int, int, Term], int]) -> list[Hit]:
+    def find_all(
+        self, terms: list[Term], judge: Callable[[int, int, Term], int], per_end: int
+    ) -> list[Hit]:
         """The words that match any of `terms`, less those to which `judge` gives no traits."""
         kept: list[Hit] = []
         for number, term in enumerate(terms):
@@ -118,8 +127,8 @@ class _Reader:
                 for start in self._occurrences(term)
                 if (end := self._word_end(start, term)) and (traits := judge(start, end, term))
             )
-            kept += islice(hits, _HITS_PER_END)
-            kept += deque(hits, _HITS_PER_END)
+            kept += islice(hits, per_end)
+            kept += deque(hits, per_end)
         return sorted(kept, key=_start_of)
 
     def _occurrences(self, term: Term) -> Iterator[int]:
@@ -174,7 +183,10 @@ class _Reader:
         is_version = is_number and previous in _LETTERS and (previous in b"v" or b"." in term)
         return after_escape or after_colour or is_version or is_hump(text, start)
 
-    def plain_traits(self, start: int, end: int, term: Term) -> int:
+    def match_traits(self, start: int, end: int, term: Term) -> int:
+        return (self._json_traits if self._is_json else self._plain_traits)(start, end, term)
+
+    def _plain_traits(self, start: int, end: int, term: Term) -> int:
         text = self._text
         if term.implied:
             return 0
@@ -184,7 +196,7 @@ class _Reader:
         is_cell = text.startswith((b": ", b"=", b"\t", b"  ", b" ="), end)
         return ANYWHERE | SHORT | EXACT * is_cell
 
-    def json_traits(self, start: int, end: int, term: Term) -> int:
+    def _json_traits(self, start: int, end: int, term: Term) -> int:
         text = self._text
         previous, following = text[start - 1], text[end]
         is_number = (
