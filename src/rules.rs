@@ -239,3 +239,33 @@ pub mod nested {
     pub const LOG_TOKENS: i64 = 200;
     pub const LOG_LINE_COUNT: usize = 12;
 }
+
+pub mod lines {
+    pub const EDGE_DIVISOR: i64 = 12;
+    pub const STRONG_SCORE: i64 = 400;
+    pub const LEAST_SCORE: i64 = 20;
+    pub const RELATED_DIVISOR: i64 = 3;
+    pub const LEADING_PERCENT: i64 = 75;
+    pub const VERDICT_BONUS: i64 = 400;
+    pub const ALARM_RARITY_DIVISOR: i64 = 4;
+    pub const MENTION_COUNT: usize = 8;
+    pub const ERRORS_PERCENT: i64 = 70;
+    pub const RIVAL_ERRORS_PERCENT: i64 = 50;
+    pub const ERRORS_BY_WEAK_PERCENT: i64 = 40;
+    pub const ERRORS_BY_STRONG_PERCENT: i64 = 20;
+    pub const RELATED_PERCENT: i64 = 140;
+    pub const RIVAL_RELATED_PERCENT: i64 = 80;
+    pub const WEAK_RELATED_PERCENT: i64 = 40;
+    pub const CONTEXT_COUNT: usize = 3;
+    pub const REPEAT_COUNT: usize = 24;
+}
+
+pub mod passage {
+    pub const NEARBY_BYTES: usize = 160;
+    pub const MOST_COUNT: usize = 3;
+    pub const PASSAGE_BYTES: usize = 400;
+    pub const BOTH_ENDS_BYTES: usize = 300;
+    pub const LINE_ENDS_BYTES: usize = 60;
+    pub const HEAD_COUNT: usize = 6;
+    pub const TAIL_COUNT: usize = 10;
+}

@@ -8,13 +8,17 @@ use memchr::{memchr_iter, memrchr};
 use super::counted;
 use crate::job::{Cost, Job, signed, unsigned};
 use crate::rank::{Evidence, Hit, Rarity, Syntax};
+use crate::rules::passage as rules;
 use crate::scan::string::is_escaped;
 use crate::strings::CLAUSE_ENDS;
 use crate::strings::letters::{char_at, is_attached, is_continuation};
 
-/// Terms this near each other, in bytes, are one passage.
-const NEARBY: usize = 160;
-const MOST_PASSAGES: usize = 3;
+/// About the length of a gap's marker.
+const MARKER_BYTES: usize = 28;
+/// How far a cut moves to reach a space, before a weak break will do.
+const BREAK_REACH: usize = 24;
+/// How far back the start of a URL or path is sought.
+const ADDRESS_REACH: usize = 512;
 
 pub struct Excerpt {
     pub text: Vec<u8>,
@@ -85,7 +89,7 @@ impl Passage<'_> {
     fn first_cut(self, places: impl Iterator<Item = usize> + Clone) -> Option<usize> {
         let first = places.clone().next()?;
         let strong = places.clone().find(|&at| self.is_break(at));
-        if strong.is_some_and(|at| at.abs_diff(first) <= 24) {
+        if strong.is_some_and(|at| at.abs_diff(first) <= BREAK_REACH) {
             return strong;
         }
         let mut before_strong = places.take_while(|&at| Some(at) != strong);
@@ -93,7 +97,7 @@ impl Passage<'_> {
     }
 
     fn is_in_address(self, at: usize) -> bool {
-        let behind = &self.text[at.saturating_sub(512)..at];
+        let behind = &self.text[at.saturating_sub(ADDRESS_REACH)..at];
         let word = &behind[memrchr(b' ', behind).map_or(0, |space| space + 1)..];
         word.starts_with(b"/")
             || memchr_iter(b':', word).any(|colon| word[colon..].starts_with(b"://"))
@@ -117,6 +121,7 @@ impl Passage<'_> {
             return None;
         }
         let anchors = anchors(hits, offset);
+        // The first try is generous, and each next one is shorter by what the last was over.
         let mut length = signed(self.text.len()).min(budget * 3 / job.tokens(1) * 3 / 2);
         for _ in 0..8 {
             let ranges = self.ranges(&anchors, unsigned(length));
@@ -132,23 +137,22 @@ impl Passage<'_> {
 
     /// What to keep, in about `length` bytes with the markers; in order, and perhaps overlapping.
     fn ranges(self, anchors: &[usize], length: usize) -> Vec<Range<usize>> {
-        let anchors = &anchors[..anchors.len().min(1 + length / 400)];
-        let length = length.saturating_sub(28 * (anchors.len() + 1));
-        // A line ends with its outcome, while prose opens with its subject.
-        let shortest_with_ends =
-            if self.syntax == Syntax::Plain && anchors.is_empty() { 60 } else { 300 };
-        let (head, tail) = match (anchors.is_empty(), length >= shortest_with_ends) {
+        let anchors = &anchors[..anchors.len().min(1 + length / rules::PASSAGE_BYTES)];
+        let length = length.saturating_sub(MARKER_BYTES * (anchors.len() + 1));
+        let is_line = self.syntax == Syntax::Plain && anchors.is_empty();
+        let least = if is_line { rules::LINE_ENDS_BYTES } else { rules::BOTH_ENDS_BYTES };
+        let (head, tail) = match (anchors.is_empty(), length >= least) {
             (true, true) => (length * 2 / 3, length / 3),
             (true, false) => (length, 0),
-            (false, true) => (length / 6, length / 10),
+            (false, true) => (length / rules::HEAD_COUNT, length / rules::TAIL_COUNT),
             (false, false) => (0, 0),
         };
         let (end, each) = (self.text.len(), (length - head - tail) / anchors.len().max(1));
         let around = |&anchor: &usize| {
             let start = anchor.saturating_sub(each / 3).min(end.saturating_sub(each));
             // A passage that nearly meets either end takes it in: the marker would cost as much.
-            let start = if start <= head + 28 { start.min(head) } else { start };
-            start..if start + each + 28 >= end { end } else { start + each }
+            let start = if start <= head + MARKER_BYTES { start.min(head) } else { start };
+            start..if start + each + MARKER_BYTES >= end { end } else { start + each }
         };
         let mut wanted: Vec<_> =
             anchors.iter().map(around).chain([0..head, end - tail..end]).collect();
@@ -188,13 +192,13 @@ impl Passage<'_> {
 /// The rarest hit of each of the best passages, best first. Each adds a term that those before lack.
 fn anchors(hits: &[Hit], offset: usize) -> Vec<usize> {
     let nearby = |first: usize| {
-        let is_near = |hit: &&Hit| hit.start() < hits[first].start() + NEARBY;
+        let is_near = |hit: &&Hit| hit.start() < hits[first].start() + rules::NEARBY_BYTES;
         &hits[first..first + hits[first..].iter().take(16).take_while(is_near).count()]
     };
     let rarity = Rarity::new(hits.len() + 1, hits.chunks(1).map(Evidence::of));
     let passages: Vec<Evidence> = (0..hits.len()).map(nearby).map(Evidence::of).collect();
     let (mut anchors, mut covered) = (Vec::new(), Evidence::default());
-    while anchors.len() < MOST_PASSAGES {
+    while anchors.len() < rules::MOST_COUNT {
         let fresh = passages
             .iter()
             .enumerate()

@@ -6,11 +6,12 @@ use std::collections::HashMap;
 use super::Line;
 use crate::job::signed;
 use crate::rank::{Evidence, Found, Hit, Rarity, UNIQUE, within};
+use crate::rules::lines as rules;
 
 /// No budget in use shows more lines from the middle than this.
 const MOST_ANCHORS: usize = 400;
-/// What it adds to an error line that it is written as a verdict, like `Error:` or `FAILED`.
-const VERDICT: i64 = 4 * UNIQUE;
+/// How much of a line its signature covers.
+const SIGNED_BYTES: usize = 240;
 
 #[derive(Clone, Copy)]
 pub struct Anchor {
@@ -25,16 +26,16 @@ pub struct Anchor {
 impl Anchor {
     /// For an error line: whether it is written as a verdict.
     pub fn is_verdict(&self) -> bool {
-        self.score >= VERDICT
+        self.score >= rules::VERDICT_BONUS
     }
 }
 
 /// What is left of a line's start without the words that hold a digit: times, counters and ids.
 /// Lines with one signature are near-identical.
 pub fn signature(line: &[u8]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(line.len().min(240));
+    let mut out = Vec::with_capacity(line.len().min(SIGNED_BYTES));
     let (mut word_start, mut has_digit) = (0, false);
-    for &byte in line.iter().take(240).chain(b" ") {
+    for &byte in line.iter().take(SIGNED_BYTES).chain(b" ") {
         if byte.is_ascii_alphanumeric() {
             has_digit |= byte.is_ascii_digit();
             out.push(byte);
@@ -53,7 +54,7 @@ pub fn signature(line: &[u8]) -> Vec<u8> {
 
 /// The words that [`signature`] leaves out.
 pub fn numbered_words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let words = line[..line.len().min(240)].split(|byte| !byte.is_ascii_alphanumeric());
+    let words = line[..line.len().min(SIGNED_BYTES)].split(|byte| !byte.is_ascii_alphanumeric());
     words.filter(|word| word.iter().any(u8::is_ascii_digit))
 }
 
@@ -82,7 +83,7 @@ fn ranked(text: &[u8], mut scored: Vec<(i64, Line)>) -> Vec<Anchor> {
             Anchor {
                 line,
                 is_repeat: *times > 0,
-                is_leading: *times == 0 && score * 4 >= best * 3,
+                is_leading: *times == 0 && score * 100 >= best * rules::LEADING_PERCENT,
                 score,
             },
         ));
@@ -92,7 +93,7 @@ fn ranked(text: &[u8], mut scored: Vec<(i64, Line)>) -> Vec<Anchor> {
     anchors.into_iter().take(MOST_ANCHORS).map(|(_, anchor)| anchor).collect()
 }
 
-/// The lines that match the query at least a third as well as the best one does.
+/// The lines that match the query nearly as well as the best one does.
 pub fn related_lines(text: &[u8], found: &Found, count: usize, alarm_terms: u32) -> Vec<Anchor> {
     let lines = lines_with(text, &found.matches);
     let rarity = Rarity::new(count, lines.iter().map(|&(_, held)| held));
@@ -106,7 +107,9 @@ pub fn related_lines(text: &[u8], found: &Found, count: usize, alarm_terms: u32)
     };
     let mut scored: Vec<_> = lines.iter().map(score).collect();
     let best = scored.iter().map(|&(score, _)| score).max().unwrap_or(0);
-    scored.retain(|&(score, _)| score * 3 >= best && score >= UNIQUE / 5);
+    scored.retain(|&(score, _)| {
+        score * rules::RELATED_DIVISOR >= best && score >= rules::LEAST_SCORE
+    });
     ranked(text, scored)
 }
 
@@ -118,7 +121,8 @@ pub fn error_lines(text: &[u8], found: &Found, count: usize) -> Vec<Anchor> {
     let score = |&(line, held): &(Line, Evidence)| {
         let lateness = signed(line.start) * UNIQUE / signed(text.len());
         let is_verdict = held.terms(Hit::EXACT) != 0;
-        (rarity.score(held) / 4 + lateness + VERDICT * i64::from(is_verdict), line)
+        let by_rarity = rarity.score(held) / rules::ALARM_RARITY_DIVISOR;
+        (by_rarity + lateness + rules::VERDICT_BONUS * i64::from(is_verdict), line)
     };
     let mut anchors = ranked(text, lines.iter().map(score).collect());
     // Where there are verdicts, few of the lines that merely mention a failure matter.
@@ -126,7 +130,7 @@ pub fn error_lines(text: &[u8], found: &Found, count: usize) -> Vec<Anchor> {
     let mut mentions = 0;
     anchors.retain(|anchor| {
         mentions += usize::from(!anchor.is_verdict());
-        !has_verdict || anchor.is_verdict() || mentions <= 8
+        !has_verdict || anchor.is_verdict() || mentions <= rules::MENTION_COUNT
     });
     anchors
 }

@@ -11,8 +11,9 @@ use memchr::{memchr, memchr_iter, memrchr};
 use selection::Selection;
 
 use crate::job::{Cost, Job};
-use crate::rank::{Found, Syntax, UNIQUE, alarm_terms, search};
+use crate::rank::{Found, Syntax, alarm_terms, search};
 use crate::render::Markers;
+use crate::rules::lines as rules;
 
 const DIFF: &[u8] = b"diff ";
 /// How many lines above a line its heading may be.
@@ -100,17 +101,19 @@ impl<'a> Lines<'a> {
         }
         let ends = [Line::around(self.text, 0), Line::around(self.text, self.text.len() - 1)];
         for line in ends {
-            kept.take(line, kept.spent() + budget / 12);
+            kept.take(line, kept.spent() + budget / rules::EDGE_DIVISOR);
         }
         let asks_what_failed = alarm_terms(&self.job.query) != 0;
-        // In percent of the related share, and of the budget. One word that matches says little.
-        let (for_related, for_errors) = match self.related.first() {
-            None => (0, 70),
-            Some(best) if asks_what_failed && best.score <= 4 * UNIQUE => (40, 70),
-            Some(_) if asks_what_failed => (80, 50),
-            Some(_) if !self.errors.first().is_some_and(Anchor::is_verdict) => (140, 0),
-            Some(best) if best.score > 4 * UNIQUE => (140, 20),
-            Some(_) => (100, 40),
+        let is_strong = self.related.first().is_some_and(|best| best.score > rules::STRONG_SCORE);
+        let has_verdict = self.errors.first().is_some_and(Anchor::is_verdict);
+        // In percent of the related share, and of the budget.
+        let (for_related, for_errors) = match (asks_what_failed, is_strong) {
+            _ if self.related.is_empty() => (0, rules::ERRORS_PERCENT),
+            (true, false) => (rules::WEAK_RELATED_PERCENT, rules::ERRORS_PERCENT),
+            (true, true) => (rules::RIVAL_RELATED_PERCENT, rules::RIVAL_ERRORS_PERCENT),
+            _ if !has_verdict => (rules::RELATED_PERCENT, 0),
+            (false, true) => (rules::RELATED_PERCENT, rules::ERRORS_BY_STRONG_PERCENT),
+            (false, false) => (100, rules::ERRORS_BY_WEAK_PERCENT),
         };
         let related_share = budget * Cost::from(self.job.options.related_share) / 1000;
         kept.take_anchors(

@@ -8,6 +8,7 @@ use super::{Line, Lines, count_lines};
 use crate::job::Cost;
 use crate::rank::{Syntax, within};
 use crate::render::{Passage, counted};
+use crate::rules::lines as rules;
 
 /// A run of near-identical lines is collapsed from this length on.
 const SHORTEST_RUN: usize = 4;
@@ -15,8 +16,8 @@ const SHORTEST_RUN: usize = 4;
 const STEADY: usize = 8;
 /// How many lines one fit compares in search of runs.
 const MOST_COMPARED: usize = 20_000;
-/// How many anchors get more context than the lines next to them.
-const WITH_CONTEXT: usize = 3;
+/// After so many anchors that did not fit, the rest are not tried.
+const MOST_MISSES: usize = 4;
 
 /// The first and last line around an anchor, each while it can still move outward.
 type Window = (Option<Line>, Option<Line>);
@@ -134,13 +135,13 @@ impl<'a> Selection<'a> {
             repeats += usize::from(anchor.is_repeat);
             if is_kept && !anchor.is_repeat {
                 windows.push((Some(anchor.line), Some(anchor.line)));
-                if windows.len() <= WITH_CONTEXT
+                if windows.len() <= rules::CONTEXT_COUNT
                     && let Some(heading) = anchor.line.heading(self.lines.text)
                 {
                     self.take(heading, until);
                 }
             }
-            if misses == 4 || repeats == 24 {
+            if misses == MOST_MISSES || repeats == rules::REPEAT_COUNT {
                 break;
             }
         }
@@ -152,7 +153,7 @@ impl<'a> Selection<'a> {
         for round in rounds {
             let widened = match round {
                 0..2 => windows.len(),
-                2..10 => WITH_CONTEXT,
+                2..10 => rules::CONTEXT_COUNT,
                 _ => 1,
             };
             for (rank, (first, last)) in windows.iter_mut().take(widened).enumerate() {

@@ -9,15 +9,17 @@ from snugjson._pure.job import Job
 from snugjson._pure.rank import Rarity, evidence_of
 from snugjson._pure.rank.search import Hit, Syntax
 from snugjson._pure.render.markers import ELLIPSIS, counted
+from snugjson._pure.rules import passage as rules
 from snugjson._pure.scan.string import count_chars, count_unescaped_chars, is_escaped
 from snugjson._pure.strings.letters import char_at, is_attached, is_continuation
 from snugjson._pure.strings.texture import CLAUSE_ENDS
 
-# Terms this near each other, in bytes, are one passage.
-_NEARBY = 160
-_MOST_PASSAGES = 3
+# How far a cut moves to reach a space, before a weak break will do.
+_BREAK_REACH = 24
+# How far back the start of a URL or path is sought.
+_ADDRESS_REACH = 512
 # About the length of a gap's marker.
-_GAP = 28
+_MARKER_BYTES = 28
 _BEFORE_A_BREAK = (b" ", b'",', b"},", b"],", *CLAUSE_ENDS)
 
 
@@ -59,13 +61,13 @@ class Passage(NamedTuple):
             return False
         if self.text.endswith("\u200d".encode(), 0, at) or is_attached(char_at(self.text, at)):
             return False
-        word = self.text[max(at - 512, 0) : at].rpartition(b" ")[2]
+        word = self.text[max(at - _ADDRESS_REACH, 0) : at].rpartition(b" ")[2]
         return not word.startswith(b"/") and b"://" not in word
 
     def _first_cut(self, places: range) -> int | None:
         """The first good place to cut among `places`. A weak break serves if no other is near."""
         strong = next(filter(self._is_break, places), None)
-        if strong is not None and abs(strong - places[0]) <= 24:
+        if strong is not None and abs(strong - places[0]) <= _BREAK_REACH:
             return strong
         before_strong = takewhile(lambda at: at != strong, places)
         return next(filter(self._is_weak_break, before_strong), strong)
@@ -82,6 +84,7 @@ class Passage(NamedTuple):
         if budget <= 0:
             return None
         anchors = [start - offset for start in _anchors(hits)]
+        # The first try is generous, and each next one is shorter by what the last was over.
         length = min(len(self.text), budget * 3 // job.tokens(1) * 3 // 2)
         for _ in range(8):
             ranges = self._ranges(anchors, length)
@@ -93,23 +96,23 @@ class Passage(NamedTuple):
 
     def _ranges(self, anchors: list[int], length: int) -> list[tuple[int, int]]:
         """What to keep, in about `length` bytes with the markers; in order."""
-        anchors = anchors[: 1 + length // 400]
-        length = max(length - _GAP * (len(anchors) + 1), 0)
-        if anchors:
-            head, tail = (length // 6, length // 10) if length >= 300 else (0, 0)
-        # A line ends with its outcome, while prose opens with its subject.
-        elif length >= (60 if self.syntax is Syntax.PLAIN else 300):
-            head, tail = length * 2 // 3, length // 3
+        anchors = anchors[: 1 + length // rules.PASSAGE_BYTES]
+        length = max(length - _MARKER_BYTES * (len(anchors) + 1), 0)
+        is_line = self.syntax is Syntax.PLAIN and not anchors
+        if length < (rules.LINE_ENDS_BYTES if is_line else rules.BOTH_ENDS_BYTES):
+            head, tail = 0 if anchors else length, 0
+        elif anchors:
+            head, tail = length // rules.HEAD_COUNT, length // rules.TAIL_COUNT
         else:
-            head, tail = length, 0
+            head, tail = length * 2 // 3, length // 3
         total, each = len(self.text), (length - head - tail) // max(len(anchors), 1)
         wanted = [(0, head), (total - tail, total)]
         for anchor in anchors:
             start = max(min(anchor - each // 3, total - each), 0)
             # A passage that nearly meets either end takes it in: the marker would cost as much.
-            if start <= head + _GAP:
+            if start <= head + _MARKER_BYTES:
                 start = min(start, head)
-            wanted.append((start, total if start + each + _GAP >= total else start + each))
+            wanted.append((start, total if start + each + _MARKER_BYTES >= total else start + each))
         merged: list[tuple[int, int]] = []
         for start, end in sorted(wanted):
             if merged and start <= merged[-1][1]:
@@ -143,12 +146,13 @@ def _anchors(hits: list[Hit]) -> list[int]:
     """
 
     def nearby(first: int) -> list[Hit]:
-        return [hit for hit in hits[first : first + 16] if hit.start < hits[first].start + _NEARBY]
+        end = hits[first].start + rules.NEARBY_BYTES
+        return [hit for hit in hits[first : first + 16] if hit.start < end]
 
     rarity = Rarity(len(hits) + 1, (evidence_of([hit]) for hit in hits))
     passages = [evidence_of(nearby(first)) for first in range(len(hits))]
     anchors: list[int] = []
-    while len(anchors) < _MOST_PASSAGES and any(passages):
+    while len(anchors) < rules.MOST_COUNT and any(passages):
         best = max(filter(None, passages), key=rarity.score)
         own = nearby(passages.index(best))
         news = [rarity.score(evidence_of([hit]) & best) for hit in own]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from snugjson._pure.job import Job, divide
-from snugjson._pure.rank import UNIQUE
 from snugjson._pure.rank.search import Syntax, alarm_terms, search
 from snugjson._pure.render.markers import Markers
+from snugjson._pure.rules import lines as rules
 from snugjson._pure.text.anchors import error_lines, related_lines
 from snugjson._pure.text.line import Line, count_lines
 from snugjson._pure.text.selection import Selection
@@ -29,7 +29,7 @@ class Lines:
         if not self.text:
             return kept.render()
         for at in (0, len(self.text) - 1):
-            kept.take(Line.around(self.text, at), kept.spent + divide(budget, 12))
+            kept.take(Line.around(self.text, at), kept.spent + divide(budget, rules.EDGE_DIVISOR))
         for_related, for_errors = self._percentages()
         related_share = divide(budget * self.job.options.related_share, 1000)
         until = kept.spent + divide(related_share * for_related, 100)
@@ -45,11 +45,14 @@ class Lines:
     def _percentages(self) -> tuple[int, int]:
         """What related lines get of the related share, and error lines of the budget."""
         if not self._related:
-            return 0, 70
-        # One word that matches says little.
-        is_strong = self._related[0].score > 4 * UNIQUE
+            return 0, rules.ERRORS_PERCENT
+        is_strong = self._related[0].score > rules.STRONG_SCORE
+        if alarm_terms(self.job.query) and is_strong:
+            return rules.RIVAL_RELATED_PERCENT, rules.RIVAL_ERRORS_PERCENT
         if alarm_terms(self.job.query):
-            return (80, 50) if is_strong else (40, 70)
+            return rules.WEAK_RELATED_PERCENT, rules.ERRORS_PERCENT
         if not self._errors or not self._errors[0].is_verdict:
-            return 140, 0
-        return (140, 20) if is_strong else (100, 40)
+            return rules.RELATED_PERCENT, 0
+        if is_strong:
+            return rules.RELATED_PERCENT, rules.ERRORS_BY_STRONG_PERCENT
+        return 100, rules.ERRORS_BY_WEAK_PERCENT

@@ -11,6 +11,8 @@ _DIFF = re.compile(rb"diff ")
 _UNINDENTED = re.compile(rb"[^ \t\n\f\r]")
 # How many lines above a line its heading may be.
 _FARTHEST_HEADING = 2000
+# How much of a line its signature covers.
+_SIGNED_BYTES = 240
 
 
 class Line(NamedTuple):
@@ -48,9 +50,9 @@ def signature(text: bytes, start: int, end: int) -> bytes:
 
     Lines with one signature are near-identical.
     """
-    return _NUMBERED_WORD_OR_BLANK.sub(b"", text[start : min(end, start + 240)])
+    return _NUMBERED_WORD_OR_BLANK.sub(b"", text[start : min(end, start + _SIGNED_BYTES)])
 
 
 def numbered_words(text: bytes, start: int, end: int) -> list[bytes]:
     """The words that `signature` leaves out."""
-    return _NUMBERED_WORD.findall(text[start : min(end, start + 240)])
+    return _NUMBERED_WORD.findall(text[start : min(end, start + _SIGNED_BYTES)])

@@ -9,6 +9,7 @@ from snugjson._pure.job import divide
 from snugjson._pure.rank.search import Syntax, within
 from snugjson._pure.render.markers import counted
 from snugjson._pure.render.passage import Passage
+from snugjson._pure.rules import lines as rules
 from snugjson._pure.text.anchors import Anchor
 from snugjson._pure.text.line import Line, count_lines, numbered_words, signature
 
@@ -21,8 +22,8 @@ _SHORTEST_RUN = 4
 _STEADY = 8
 # How many lines one fit compares in search of runs.
 _MOST_COMPARED = 20_000
-# How many anchors get more context than the lines next to them.
-_WITH_CONTEXT = 3
+# After so many anchors that did not fit, the rest are not tried.
+_MOST_MISSES = 4
 
 
 @dataclass(slots=True)
@@ -128,15 +129,15 @@ class Selection:
             repeats += earlier > 0
             if is_kept and not earlier:
                 windows.append(_Window(line, line))
-                if len(windows) <= _WITH_CONTEXT and (heading := line.heading(self._text)):
+                if len(windows) <= rules.CONTEXT_COUNT and (heading := line.heading(self._text)):
                     self.take(heading, until)
-            if misses == 4 or repeats == 24:
+            if misses == _MOST_MISSES or repeats == rules.REPEAT_COUNT:
                 break
 
     def _add_context(self, windows: list[_Window], rounds: int, until: int) -> None:
         """Widens all windows a little, the first few more, and the first most."""
         for turn in range(rounds):
-            widened = len(windows) if turn < 2 else _WITH_CONTEXT if turn < 10 else 1
+            widened = len(windows) if turn < 2 else rules.CONTEXT_COUNT if turn < 10 else 1
             for rank, window in enumerate(windows[:widened]):
                 # What a heading announces follows it, so the best line reaches further down.
                 for _ in range(3 if rank == 0 else 1):
