@@ -1,0 +1,165 @@
+//! The binding of a request's outline. `snugjson._pure.scan.outline` documents each method.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyList, PyString};
+
+use super::guarded;
+use crate::scan::outline::{self, Fault, Node, Opaque};
+
+/// Outlining and decoding are about this many times quicker a byte than compacting.
+const SPEEDUP: usize = 8;
+/// A longer integer is read as a float, as its digits could take quadratic time.
+const MAX_INTEGER_CHARS: usize = 20;
+
+impl From<Fault> for PyErr {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::NotJson => PyValueError::new_err("the body is not JSON"),
+            Fault::OutOfMemory => PyMemoryError::new_err(()),
+        }
+    }
+}
+
+#[pyclass(frozen)]
+pub struct Outline {
+    body: Py<PyBytes>,
+    nodes: outline::Outline,
+}
+
+#[pymethods]
+impl Outline {
+    #[new]
+    fn new(body: Bound<'_, PyBytes>, opaque_keys: Vec<String>, depth: usize) -> PyResult<Self> {
+        let (text, opaque) = (body.as_bytes(), Opaque { keys: &opaque_keys, depth });
+        let work = || Ok(outline::Outline::new(text, opaque));
+        let nodes = guarded(body.py(), text.len() / SPEEDUP, work)??;
+        Ok(Self { body: body.unbind(), nodes })
+    }
+
+    fn value<'py>(
+        &self,
+        span: Bound<'py, PyAny>,
+        longest_string: usize,
+        shortest_item: usize,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let text = self.body.as_bytes(span.py());
+        Builder { text, nodes: &self.nodes, span, longest_string, shortest_item }.value(0)
+    }
+
+    fn members<'py>(&self, py: Python<'py>, start: Option<usize>) -> PyResult<Bound<'py, PyDict>> {
+        let text = self.body.as_bytes(py);
+        let start = start.unwrap_or(self.nodes.node(0).start);
+        let opened;
+        let (nodes, parent) = match self.nodes.index_at(start) {
+            Some(index) if !self.nodes.node(index).is_opaque => (&self.nodes, index),
+            _ => {
+                opened = outline::Outline::of_value(text, start, Opaque { keys: &[], depth: 1 })?;
+                (&opened, 0)
+            }
+        };
+        let members = PyDict::new(py);
+        let mut children = nodes.children(parent).map(|index| nodes.node(index));
+        while let Some(child) = children.next() {
+            if text[start] == b'[' {
+                members.set_item(members.len(), (child.start, child.end))?;
+            } else if let Some(value) = children.next() {
+                members.set_item(string(py, text, child)?, (value.start, value.end))?;
+            }
+        }
+        Ok(members)
+    }
+
+    fn decode<'py>(
+        &self,
+        py: Python<'py>,
+        start: usize,
+        end: usize,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let text = self.body.as_bytes(py);
+        let decoded = guarded(py, end.saturating_sub(start) / SPEEDUP, || {
+            let value = &text[start..end];
+            Ok(if value[0] == b'"' { outline::unescape(value) } else { outline::minify(value) })
+        })??;
+        PyBytes::new_with(py, decoded.len(), |bytes| {
+            bytes.copy_from_slice(&decoded);
+            Ok(())
+        })
+    }
+}
+
+/// Makes Python values of nodes.
+struct Builder<'a, 'py> {
+    text: &'a [u8],
+    nodes: &'a outline::Outline,
+    span: Bound<'py, PyAny>,
+    longest_string: usize,
+    shortest_item: usize,
+}
+
+impl<'py> Builder<'_, 'py> {
+    fn value(&self, index: usize) -> PyResult<Bound<'py, PyAny>> {
+        let (py, node) = (self.span.py(), self.nodes.node(index));
+        let first = self.text[node.start];
+        if node.is_opaque || (first == b'"' && node.end - node.start > self.longest_string) {
+            return self.span.call1((node.start, node.end));
+        }
+        match first {
+            b'{' => Ok(self.object(index)?.into_any()),
+            b'[' => Ok(self.list(index)?.into_any()),
+            b'"' => Ok(string(py, self.text, node)?.into_any()),
+            b't' | b'f' => (first == b't').into_bound_py_any(py),
+            b'n' => Ok(py.None().into_bound(py)),
+            _ => number(py, &String::from_utf8_lossy(&self.text[node.start..node.end])),
+        }
+    }
+
+    fn object(&self, index: usize) -> PyResult<Bound<'py, PyDict>> {
+        let py = self.span.py();
+        let (object, mut children) = (PyDict::new(py), self.nodes.children(index));
+        while let (Some(key), Some(value)) = (children.next(), children.next()) {
+            object.set_item(string(py, self.text, self.nodes.node(key))?, self.value(value)?)?;
+        }
+        Ok(object)
+    }
+
+    fn list(&self, index: usize) -> PyResult<Bound<'py, PyList>> {
+        let py = self.span.py();
+        let (list, mut has_short_objects) = (PyList::empty(py), false);
+        for child in self.nodes.children(index) {
+            let Node { start, end, .. } = self.nodes.node(child);
+            if end - start < self.shortest_item && self.text[start] == b'{' {
+                has_short_objects = true;
+            } else {
+                list.append(self.value(child)?)?;
+            }
+        }
+        if has_short_objects {
+            list.append(PyDict::new(py))?;
+        }
+        Ok(list)
+    }
+}
+
+fn string<'py>(py: Python<'py>, text: &[u8], node: Node) -> PyResult<Bound<'py, PyString>> {
+    let quoted = &text[node.start..node.end];
+    let unescaped;
+    let utf8 = if quoted.contains(&b'\\') {
+        unescaped = outline::unescape(quoted)?;
+        &unescaped
+    } else {
+        &quoted[1..quoted.len() - 1]
+    };
+    PyString::from_bytes(py, utf8).or_else(|_| {
+        let bytes = PyBytes::new(py, utf8);
+        PyString::from_encoded_object(&bytes, Some(c"utf-8"), Some(c"surrogatepass"))
+    })
+}
+
+fn number<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
+    match text.parse::<i128>() {
+        Ok(integer) if text.len() <= MAX_INTEGER_CHARS => integer.into_bound_py_any(py),
+        _ => text.parse::<f64>()?.into_bound_py_any(py),
+    }
+}

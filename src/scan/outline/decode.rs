@@ -1,0 +1,124 @@
+//! Decodes a value that the outline has checked.
+
+use wide::u8x16;
+
+use super::Fault;
+use super::check::string_end;
+use crate::scan::string::{read_escape, spell};
+
+/// How many bytes are copied before looking for a backslash among them.
+const STRIDE: usize = 16;
+
+/// The text of a string, given with its quotes. A lone surrogate is written as UTF-8 would write
+/// any other code point, which Python's `surrogatepass` reads.
+///
+/// # Errors
+/// If it does not fit in memory.
+pub fn unescape(string: &[u8]) -> Result<Vec<u8>, Fault> {
+    let inside = &string[1..string.len() - 1];
+    // No escape is shorter than what it stands for, so the output never overtakes the input.
+    let mut out = Vec::new();
+    out.try_reserve_exact(inside.len())?;
+    out.resize(inside.len(), 0);
+    let (mut from, mut to) = (0, 0);
+    while from < inside.len() {
+        let plain = if let Some(chunk) = inside[from..].first_chunk::<STRIDE>() {
+            out[to..to + STRIDE].copy_from_slice(chunk);
+            let backslashes = u8x16::from_array(*chunk).simd_eq(u8x16::splat(b'\\')).to_bitmask();
+            if backslashes == 0 {
+                (from, to) = (from + STRIDE, to + STRIDE);
+                continue;
+            }
+            backslashes.trailing_zeros() as usize
+        } else if inside[from] == b'\\' {
+            0
+        } else {
+            out[to] = inside[from];
+            (from, to) = (from + 1, to + 1);
+            continue;
+        };
+        let (read, written) = write_escape(&inside[from + plain..], &mut out[to + plain..]);
+        (from, to) = (from + plain + read, to + plain + written);
+    }
+    out.truncate(to);
+    Ok(out)
+}
+
+/// Writes what the escape at the start of `text` stands for. Returns the bytes read and written.
+#[inline]
+fn write_escape(text: &[u8], out: &mut [u8]) -> (usize, usize) {
+    if matches!(text[1], b'"' | b'\\') {
+        out[0] = text[1];
+        return (2, 1);
+    }
+    match escaped_character(text) {
+        Ok((character, length)) => (length, character.encode_utf8(out).len()),
+        Err(surrogate) => {
+            let [high, low] = [surrogate >> 6, surrogate].map(|bits| 0x80 | (bits as u8 & 0x3f));
+            out[..3].copy_from_slice(&[0xed, high, low]);
+            (6, 3)
+        }
+    }
+}
+
+/// The character of the escape at the start of `text` and the escape's length, or else its lone
+/// surrogate.
+#[inline]
+fn escaped_character(text: &[u8]) -> Result<(char, usize), u16> {
+    let (character, length) = read_escape(text, 0).expect("the escape was checked");
+    if character != char::REPLACEMENT_CHARACTER {
+        return Ok((character, length));
+    }
+    let digits = std::str::from_utf8(&text[2..6]).ok();
+    match digits.and_then(|digits| u16::from_str_radix(digits, 16).ok()) {
+        Some(surrogate @ 0xd800..0xe000) => Err(surrogate),
+        _ => Ok((character, length)),
+    }
+}
+
+/// A value without the spacing and needless escapes of its sender, which no model sees. Numbers
+/// keep their text, and a lone surrogate is escaped.
+///
+/// # Errors
+/// If it does not fit in memory.
+pub fn minify(value: &[u8]) -> Result<Vec<u8>, Fault> {
+    let mut out = Vec::new();
+    out.try_reserve_exact(value.len())?;
+    let has_raw_surrogates = simdutf8::basic::from_utf8(value).is_err();
+    let mut at = 0;
+    while let Some(&byte) = value.get(at) {
+        if byte == b'"' {
+            let end = string_end(value, at).ok_or(Fault::NotJson)?;
+            let string = &value[at..end];
+            if has_raw_surrogates || string.contains(&b'\\') {
+                write_string(&unescape(string)?, &mut out);
+            } else {
+                out.extend_from_slice(string);
+            }
+            at = end;
+        } else {
+            if byte > b' ' {
+                out.push(byte);
+            }
+            at += 1;
+        }
+    }
+    Ok(out)
+}
+
+fn write_string(mut text: &[u8], out: &mut Vec<u8>) {
+    out.push(b'"');
+    while let [byte, rest @ ..] = text {
+        text = rest;
+        match (*byte, rest) {
+            (b'"' | b'\\' | ..b' ', _) => out.extend(spell(char::from(*byte), &mut [0; 6])),
+            (0xed, [high @ 0xa0..=0xbf, low, rest @ ..]) => {
+                let surrogate = 0xd000 | u16::from(high & 0x3f) << 6 | u16::from(low & 0x3f);
+                out.extend(format!("\\u{surrogate:04x}").bytes());
+                text = rest;
+            }
+            _ => out.push(*byte),
+        }
+    }
+    out.push(b'"');
+}
