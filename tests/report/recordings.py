@@ -15,7 +15,7 @@ def stock(count=200, first=0):
 
 
 def code(n):
-    return f"ZX-{n * 7919 % 100_003:06}"
+    return f"ZX-{n * 7919 % 100_003:06}-{n * 104_729 % 1_000_003:07}"
 
 
 def user(text):

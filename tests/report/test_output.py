@@ -105,7 +105,7 @@ def test_the_page_shows_the_worst_loss_with_values_from_several_lines(report, tm
     assert page.text_of("mark")[0:4:2] == [code(101), code(133)]
     assert code(0) in page.text_of("pre")[0]
     (chart,) = (attributes for tag, attributes in page.elements if tag == "svg")
-    assert "At 300 tokens: 93% lost, 13 values." in chart["aria-label"]
+    assert "At 300 tokens: 93% lost (13)." in chart["aria-label"]
 
 
 def test_recorded_text_stays_text_in_a_page_that_needs_nothing_else(report, tmp_path):

@@ -3,6 +3,7 @@
 The page is built as a tree, so every string in it is escaped when it is written.
 """
 
+import re
 from collections.abc import Iterator
 from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
@@ -98,10 +99,10 @@ def _chart(report: Report) -> Iterator[Element]:
         marks.append(_tag("text", cut, x=0, y=top + 33, class_="axis"))
         bars = (
             ("saved", cost.tokens_saved, total.tokens, "tokens"),
-            ("lost", cost.values_lost, total.values_used, "values"),
+            ("lost", cost.values_lost, total.values_used, "used values"),
         )
         for row, (kind, part, whole, noun) in enumerate(bars):
-            label = f"{share(part, whole)} {kind}, {part:,} {noun}" if whole else f"no {noun}"
+            label = f"{share(part, whole)} {kind} ({part:,})" if whole else f"no {noun}"
             described.append(f"At {title}: {label}.")
             y = top + 41 + row * (_BAR_HEIGHT + 3)
             marks += _bar(kind, max(100 * part / (whole or 1), 0), y, label)
@@ -170,7 +171,9 @@ def _table(report: Report, title: str, tools: ToolRows, *foot: Element) -> Eleme
 
 def _row(report: Report, name: str, figures: Figures) -> Element:
     counts = (figures.results, figures.tokens, figures.values_used)
-    row = _tag("tr", _tag("th", name, scope="row"), *(_tag("td", f"{n:,}") for n in counts))
+    # A long name may break after its underscores.
+    words = (part for word in re.findall("_*[^_]+_*|_+", name) for part in (word, _tag("wbr")))
+    row = _tag("tr", _tag("th", *words, scope="row"), *(_tag("td", f"{n:,}") for n in counts))
     for budget in report.budgets:
         cost = figures.costs[budget]
         lost = f"{cost.values_lost:,}"
