@@ -60,7 +60,9 @@ class WorstLosses:
             return
         self._losses[result.key] = loss
         if len(self._losses) > _LOSSES_KEPT:
-            del self._losses[min(self._losses, key=lambda key: _severity(self._losses[key]))]
+            # Of equals the newest goes, so that the excerpts gathered so far stay.
+            mildest = min(reversed(self._losses), key=lambda key: _severity(self._losses[key]))
+            del self._losses[mildest]
         if result.key not in self._losses:
             return
         if len(loss.short_form) > _SHORT_FORM_CHARS:

@@ -227,7 +227,8 @@ def _loss(loss: Loss) -> Iterator[Element]:
 
 def _policy(report: Report) -> Iterator[Element]:
     yield _note(
-        f"Each tool gets the smallest budget tried that loses at most {TOLERATED_PERCENT}% of its "
-        "used values. Save this as a file, and try it with --policy on another day's requests."
+        "A tool gets a lower budget where the recording shows that it saves more and loses at most "
+        f"{TOLERATED_PERCENT}% of the used values. Save this as a file, and try it with --policy "
+        "on another day's requests."
     )
     yield _tag("pre", suggest_policy(report), class_="quote policy")
