@@ -77,7 +77,13 @@ def test_a_store_is_neither_opened_nor_shown(report, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "rules"),
-    [('a"]\\', ['a"]\\']), ("*", ["[*]"]), ("a\nbudget = 1", []), ("\x1b[2J\u202e", [])],
+    [
+        ('a"]\\', ['a"]\\']),
+        ("*", ["[*]"]),
+        ("x" * 999, []),
+        ("a\nbudget = 1", []),
+        ("\x1b[2J\u202e", []),
+    ],
 )
 def test_a_tools_name_stays_a_name(report, tmp_path, name, rules):
     _, out, _ = report.run(lines(*answered(name, 101, 1)), *BUDGETS)

@@ -41,18 +41,19 @@ def suggest_policy(report: Report) -> str:
             if rule_for(policy, name) != wanted:
                 rule = {k: v for k, v in wanted._asdict().items() if v != defaults[k]}
                 key = glob.escape(name)
-                policy = replace(policy, tools={**policy.tools, key: rule})
-                reasons[key] = choice.reason
-            cost = choice.cost
+                extended = replace(policy, tools={**policy.tools, key: rule})
+                # No rule can match a name that is far longer than providers allow.
+                if rule_for(extended, name) == wanted:
+                    policy, reasons[key], cost = extended, choice.reason, choice.cost
         saved += cost.tokens_saved
         lost += cost.values_lost
 
     total = report.total
-    outcome = (
-        f"# On this recording it saves about {share(saved, total.tokens)} of the result tokens,\n"
-        f"# and loses {lost:,} of {counted(total.values_used, 'used value')}.\n"
-    )
-    return outcome * bool(total.tokens) + "".join(f"{line}\n" for line in _toml(policy, reasons))
+    outcome = [
+        f"# On this recording it saves about {share(saved, total.tokens)} of the result tokens,",
+        f"# and loses {lost:,} of {counted(total.values_used, 'used value')}.",
+    ]
+    return "\n".join([*(outcome if total.tokens else []), *_toml(policy, reasons), ""])
 
 
 def _choose(figures: Figures, budgets: list[int]) -> _Choice:

@@ -126,7 +126,7 @@ class _Request:
 class _Tally:
     def __init__(self, policy: Policy, budgets: list[int]) -> None:
         # What a store records is what gateways send from then on, and a report is only a trial.
-        trial = replace(policy, store=None, cache_size=_CACHE_BYTES // len(budgets))
+        trial = replace(policy, store=None, cache_size=_CACHE_BYTES)
         self.policies = {budget: replace(trial, budget=budget) for budget in budgets}
         self.requests = 0
         self.tools: defaultdict[str | None, Figures] = defaultdict(Figures)

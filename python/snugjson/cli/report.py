@@ -15,6 +15,7 @@ from .._report.recording import Line, read_lines
 from .._report.tally import Report, build_report
 from .._report.terminal import as_json, as_table
 from .._report.wording import bad_lines
+from ._output import write_output
 
 _PROGRAM = "snugjson report"
 _DEFAULT_BUDGETS = (1000, 2000, 4000, 8000)
@@ -53,7 +54,8 @@ def _run(arguments: argparse.Namespace) -> int:
     if page:
         source = "standard input" if from_stdin else Path(arguments.file).name
         page.write_text(as_page(report, source), "utf-8")
-    return _print(as_json(report) if arguments.json else as_table(report))
+    write_output((as_json(report) if arguments.json else as_table(report)).encode())
+    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -114,18 +116,6 @@ def _why_empty(report: Report) -> str:
         "To get that, use `jq -c .` on indented JSON, or `jq -c '.[]'` on an array."
     )
     return "\n".join([advice, *bad_lines(report)])
-
-
-def _print(text: str) -> int:
-    try:
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.flush()
-    except OSError as error:
-        # Python flushes once more as it exits, and would report the same error again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            return _fail(f"standard output: {error.strerror}", 2)
-    return 0
 
 
 def _fail(message: str, status: int) -> int:
