@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["trimmed", "failed", "over_ceiling", "unknown_format", "malformed"]
+Kind = Literal["trimmed", "failed", "over_ceiling", "store_failed", "unknown_format", "malformed"]
 Limit = Literal["budget", "size_threshold", "batch_ceiling"]
 
 
@@ -14,7 +14,8 @@ class Notice:
     Attributes:
         kind: "trimmed" for a result that was cut, "failed" for one that goes on unchanged after
             an unexpected error, "over_ceiling" for a step whose smallest forms pass the ceiling,
-            and "unknown_format" or "malformed" for a body that goes on unchanged.
+            "store_failed" for a request whose forms could not all be looked up or recorded, and
+            "unknown_format" or "malformed" for a body that goes on unchanged.
         tool: The tool's name, if the call is known.
         call_id: The call's id, if it has one.
         index: The result's position among the results of its batch or request.
@@ -22,7 +23,7 @@ class Notice:
         bytes_after: The same, going out.
         limit: The setting that applied.
         limit_value: Its value: in the policy's unit for "budget", otherwise in bytes.
-        error: The type of the exception behind "failed" or "malformed", and where parsing stopped.
+        error: The type of the exception behind a failure. "malformed" adds where parsing stopped.
     """
 
     kind: Kind
@@ -49,6 +50,8 @@ class Notice:
                     f"the step from result {self.index} on still takes {self.bytes_after} bytes "
                     f"({self.limit} {self.limit_value})"
                 )
+            case "store_failed":
+                return f"used fresh short forms: the store failed with {self.error}"
             case "unknown_format":
                 return "left the body unchanged: not a request in a known format"
             case "malformed":

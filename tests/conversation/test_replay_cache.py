@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from snugjson import Policy, trim_request
 
-from .histories import Step, Use, conversation, listing, one_call, records
+from .histories import Step, Use, conversation, listing, note, one_call, records
 from .sdk_bodies import CHAT, CONVERSE, GEMINI, every_format
 
 
@@ -69,10 +69,10 @@ def test_changing_a_trimmed_body_does_not_reach_the_cache():
 
 
 def test_its_memory_is_bounded():
-    template = CHAT.body(one_call("NUMBER é " + "quartz\n" * 1500))
+    template = CHAT.body(one_call("NUMBER é " + note(1, 3000)))
 
     def memory_kept(cache_size):
-        policy = Policy(100, cache_size=cache_size)
+        policy = Policy(2000, cache_size=cache_size)
         trim_request(template, policy)
         tracemalloc.start()
         try:

@@ -1,27 +1,27 @@
 """The limits that apply to tool results, by default and per tool."""
 
+import hashlib
 import json
 import os
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field, fields
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import KW_ONLY, InitVar, dataclass, field, fields
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from .._api.options import Layout, Tokenizer, Unit, checked, choice, integer, strings
-from .reads import READ_BACK_TOOL, bare_names, is_read_back, is_read_tool
-from .replay import ReplayCache
+from .names import MAX_NAME_CHARS, READ_BACK_TOOL, bare_names, is_read_back
+from .replay import Identity, ReplayCache
 from .sizes import KB, UNLIMITED, byte_limit, parse_size
-from .stores import Store
+from .stores import GuardedStore, Store, open_store
+from .verbatim import is_verbatim_tool
 
 __all__ = ["READ_BACK_TOOL", "Policy", "Rule", "policy_or_default", "rule_for", "share_cache"]
 
 _READ_BACK_RULE = {"verbatim": True, "size_threshold": UNLIMITED}
-# Providers allow 64 to 128 characters. The bound keeps matching cheap on any name.
-_MAX_NAME_CHARS = 256
 
 
 @dataclass(frozen=True)
@@ -63,17 +63,25 @@ class Policy:
     read_back: Literal["off", "client", "gateway"] = "off"
     # Left out of the repr, since a URL can hold a password.
     store: str | Store | None = field(default=None, hash=False, repr=False)
+    # No setting: this is how `dataclasses.replace` hands the replay cache on to a variant.
+    _replay_cache: InitVar[ReplayCache | None] = None
 
-    def __post_init__(self) -> None:
+    # Derived for each instance. ClassVar only keeps them from being fields.
+    _store: ClassVar[GuardedStore | None]
+    _fingerprint: ClassVar[Hashable]
+    _sure_bytes: ClassVar[int]
+
+    def __post_init__(self, replay_cache: ReplayCache | None) -> None:
         if not isinstance(self.tools, Mapping):
             raise TypeError(f"tools must map tool names to rules, got {self.tools!r}")
         checked(self.budget, keep=(), drop=(), hint=self.hint, **self._options)
         _flag("use_question", self.use_question)
-        _flag("detect_formats", self.detect_formats)
         choice("read_back", self.read_back, ("off", "client", "gateway"))
         cache_size = parse_size("cache_size", self.cache_size, at_least=0)
         if not isinstance(cache_size, int):
             raise ValueError(f"cache_size must be a number of bytes, got {self.cache_size!r}")
+        if replay_cache is None or replay_cache.capacity != cache_size:
+            replay_cache = ReplayCache(cache_size)
         tools = {name: _checked_rule(name, rule) for name, rule in self.tools.items()}
         vars(self).update(
             {key: check(key, getattr(self, key)) for key, check in _PER_TOOL.items()},
@@ -81,8 +89,10 @@ class Policy:
             # Longest first, so that the order of a file's tables never matters.
             tools=MappingProxyType(dict(sorted(tools.items(), key=lambda t: (-len(t[0]), t[0])))),
             cache_size=cache_size,
-            _replay_cache=ReplayCache(cache_size),
+            _replay_cache=replay_cache,
+            _store=None if self.store is None else open_store(self.store),
         )
+        vars(self).update(_fingerprint=_fingerprint(self), _sure_bytes=_sure_bytes(self))
 
     @classmethod
     def from_toml(cls, path: str | os.PathLike[str]) -> Self:
@@ -118,18 +128,19 @@ class Policy:
             "tokenizer": self.tokenizer,
             "layout": self.layout,
             "related_share": self.related_share,
+            "detect_formats": self.detect_formats,
         }
 
     @property
-    def _cache(self) -> ReplayCache[Any]:
-        replay_cache: ReplayCache[Any] = vars(self)["_replay_cache"]
+    def _cache(self) -> ReplayCache:
+        replay_cache: ReplayCache = vars(self)["_replay_cache"]
         return replay_cache
 
 
 class Rule(NamedTuple):
     """One tool's settings with the defaults filled in.
 
-    `verbatim` is None where the name does not settle it and the call's arguments do.
+    `verbatim` is None where the name does not settle it, and the call and its result do.
     """
 
     budget: int
@@ -141,7 +152,7 @@ class Rule(NamedTuple):
 
 def rule_for(policy: Policy, name: str | None) -> Rule:
     """Find a tool's rule: by its name, by its name without a prefix, or by the longest glob."""
-    name = (name or "")[-_MAX_NAME_CHARS:]
+    name = (name or "")[-MAX_NAME_CHARS:]
     names = bare_names(name)
     rule = next((policy.tools[bare] for bare in names if bare in policy.tools), None)
     # A budget given to a file reader by name would mean nothing if the reader stayed verbatim.
@@ -156,7 +167,7 @@ def rule_for(policy: Policy, name: str | None) -> Rule:
         byte_limit(rule.get("size_threshold", policy.size_threshold)),
         rule.get("keep", policy.keep),
         rule.get("drop", policy.drop),
-        rule.get("verbatim", True if exempt and is_read_tool(name) else None),
+        rule.get("verbatim", True if exempt and is_verbatim_tool(name) else None),
     )
 
 
@@ -178,8 +189,25 @@ def share_cache(policy: Policy) -> Policy:
 
 
 @lru_cache(maxsize=8)
-def _shared_cache(capacity: int) -> ReplayCache[Any]:
+def _shared_cache(capacity: int) -> ReplayCache:
     return ReplayCache(capacity)
+
+
+def _fingerprint(policy: Policy) -> Hashable:
+    """Identify the settings that shape the output, so that policies can share a cache."""
+    shaping = {setting.name: getattr(policy, setting.name) for setting in fields(policy)}
+    del shaping["store"], shaping["cache_size"]
+    counter = Identity(shaping.pop("tokenizer")) if callable(policy.tokenizer) else None
+    return hashlib.sha256(ascii(shaping).encode()).digest(), counter
+
+
+def _sure_bytes(policy: Policy) -> int:
+    """Return a size that fits under every rule. Only a caller's counter can exceed the bytes."""
+    if callable(policy.tokenizer):
+        return 0
+    defaults = {"budget": policy.budget, "size_threshold": policy.size_threshold}
+    rules = (defaults, *policy.tools.values())
+    return min(byte_limit(rule[key]) for rule in rules for key in defaults if key in rule)
 
 
 @cache

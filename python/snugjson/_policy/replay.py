@@ -1,73 +1,67 @@
-"""A cache for results that a conversation sends again with every request."""
+"""A cache for the short forms of steps, which a conversation sends again with every request."""
 
-import sys
-import threading
-from collections import OrderedDict
-from collections.abc import Hashable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+import random
+from collections.abc import Hashable
+from typing import Any
 
-_Value = TypeVar("_Value")
+from .._fork import fork_safe_lock
 
-_SAMPLE = 256
-# An upper estimate of what an entry takes besides its texts: its tuples, key and table slot.
-_ENTRY_OVERHEAD = 1024
+# An upper estimate of what an entry takes besides its value: its key, tuples and table slots.
+_ENTRY_OVERHEAD = 640
 
-
-class _Entry(NamedTuple, Generic[_Value]):
-    texts: Sequence[str | bytes]
-    value: _Value
-    weight: int
+_writing = fork_safe_lock()
 
 
-class ReplayCache(Generic[_Value]):
-    """Maps large texts and a small context to a value. Least recently used out first.
+class ReplayCache:
+    """Maps keys to values, in bounded memory. Reading takes no lock.
 
-    Hashing a text costs about as much as parsing it, and comparing it a tenth of that. So an entry
-    is found by a sample of its texts, and answers only if they are equal in full.
+    A full cache drops entries at random. Conversations take turns, so dropping the least recently
+    used would drop each entry just before its turn, and nothing would ever be found.
     """
 
     def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
-        self._entries: OrderedDict[Hashable, _Entry[_Value]] = OrderedDict()
+        self.capacity = capacity
+        self._entries: dict[Hashable, tuple[Any, int]] = {}
+        self._keys: list[Hashable] = []
         self._weight = 0
-        self._lock = threading.Lock()
+        self._random = random.Random(0)
 
-    def get(self, context: Hashable, texts: Sequence[str | bytes]) -> _Value | None:
-        key = _key(context, texts)
-        with self._lock:
-            entry = self._entries.get(key)
-            if entry is None:
-                return None
-            self._entries.move_to_end(key)
-        return entry.value if entry.texts == texts else None
+    def get(self, key: Hashable) -> Any:
+        entry = self._entries.get(key)
+        return entry and entry[0]
 
-    def put(
-        self, context: Hashable, texts: Sequence[str | bytes], value: _Value, *, weight: int
-    ) -> None:
-        """Store a value. `weight` is the bytes that it, the context and the texts take."""
+    def put(self, key: Hashable, value: object, *, weight: int) -> None:
+        """Keep a value that takes `weight` bytes."""
         weight += _ENTRY_OVERHEAD
-        if weight > self._capacity:
+        if weight > self.capacity:
             return
-        key = _key(context, texts)
-        with self._lock:
-            if replaced := self._entries.pop(key, None):
-                self._weight -= replaced.weight
-            self._entries[key] = _Entry(texts, value, weight)
+        with _writing:
+            if replaced := self._entries.get(key):
+                self._weight -= replaced[1]
+            else:
+                self._keys.append(key)
+            self._entries[key] = (value, weight)
             self._weight += weight
-            while self._weight > self._capacity:
-                self._weight -= self._entries.popitem(last=False)[1].weight
+            while self._weight > self.capacity:
+                self._drop_one()
+
+    def _drop_one(self) -> None:
+        keys = self._keys
+        index = self._random.randrange(len(keys))
+        keys[index], keys[-1] = keys[-1], keys[index]
+        self._weight -= self._entries.pop(keys.pop())[1]
 
 
-def footprint(texts: Sequence[str | bytes | None], utf8_bytes: int) -> int:
-    """Return the bytes that texts hold on to, given their size in UTF-8."""
-    # Python may later attach a UTF-8 copy to a string that is not ASCII.
-    may_grow = any(isinstance(text, str) and not text.isascii() for text in texts)
-    return sum(map(sys.getsizeof, texts)) + utf8_bytes * may_grow
+class Identity:
+    """Stands for a user's object in a key. It need not be hashable, and is kept alive."""
 
+    __slots__ = ("_object",)
 
-def _key(context: Hashable, texts: Sequence[str | bytes]) -> Hashable:
-    samples = tuple(
-        (len(text), text[:_SAMPLE], text[:: len(text) // _SAMPLE + 1], text[-_SAMPLE:])
-        for text in texts
-    )
-    return context, hash(samples)
+    def __init__(self, value: object) -> None:
+        self._object = value
+
+    def __hash__(self) -> int:
+        return id(self._object)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Identity) and self._object is other._object

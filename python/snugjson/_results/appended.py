@@ -1,29 +1,87 @@
 """Tell a tool's output from the text that a client appended to it.
 
 Clients put instructions there: a message that the person typed meanwhile, or a folder's rules. Any
-web page can forge their marks, so they count only at the very end of a result.
+web page can forge their marks, so they count only at the very end of a result, and lift no limit.
 """
 
+import json
+import re
+from collections.abc import Sequence
+
+from .._wire.payload import dump_json
+from .part import MARK, Part
+
+# Each closing mark, and the opening mark that starts a line before it.
 _MARKS = {
-    "</system-reminder>": "<system-reminder>",
-    "</hook_context>": "<hook_context>",
-    "--- End Project Context ---": "--- Newly Discovered Project Context ---",
+    b"</system-reminder>": b"<system-reminder>",
+    b"</hook_context>": b"<hook_context>",
+    b"--- End Project Context ---": b"--- Newly Discovered Project Context ---",
 }
+_MAX_BLOCKS = 32
+# Gemini CLI's result is an object, and the text is appended to the string that comes first in it.
+_FIRST_STRING = re.compile(rb'(\{"(?:output|error)":)("(?:[^"\\]++|\\.)*+")')
 
 
 def split_appended(text: str) -> tuple[str, str]:
     """Return the tool's own output, and the marked blocks after it with the space before them."""
+    _, blocks = _split(text.encode(errors="surrogatepass"))
+    appended = b"".join(blocks).decode(errors="surrogatepass")
+    return text.removesuffix(appended), appended
+
+
+def detach(parts: Sequence[Part]) -> tuple[list[Part], list[list[bytes]]]:
+    """Return a result's parts without what was appended, and the blocks taken from each."""
+    outputs = list(parts)
+    blocks: list[list[bytes]] = [[] for _ in parts]
+    for index in reversed(range(len(parts))[-_MAX_BLOCKS:]):
+        part = parts[index]
+        data, blocks[index] = (_split_json if part.is_json else _split)(part.data)
+        outputs[index] = part._replace(data=data)
+        if data:
+            break
+    return outputs, blocks
+
+
+def attach(output: Part, appended: bytes, original: Part) -> Part:
+    """Undo `detach` for one part, whose output and blocks may both have been shortened."""
+    if not appended or not output.is_json:
+        return output._replace(data=output.data + appended)
+    escaped = dump_json(appended.decode())[1:-1]
+    before, after = _FIRST_STRING.match(original.data), _FIRST_STRING.match(output.data)
+    assert before is not None
+    if after is None or after[1] != before[1]:
+        return output._replace(data=b'%b"%b%b"}' % (before[1], MARK, escaped))
+    end = after.end() - 1
+    return output._replace(data=output.data[:end] + escaped + output.data[end:])
+
+
+def _split(text: bytes) -> tuple[bytes, list[bytes]]:
+    blocks: list[bytes] = []
     start = len(text)
-    while True:
+    while len(blocks) < _MAX_BLOCKS:
         end = _before_space(text, start)
-        closing = next((mark for mark in _MARKS if text.endswith(mark, 0, end)), None)
-        opening = text.rfind(_MARKS[closing], 0, end) if closing else -1
-        if opening < 0:
-            return text[:start], text[start:]
-        start = _before_space(text, opening)
+        opening = next((_MARKS[mark] for mark in _MARKS if text.endswith(mark, 0, end)), None)
+        if opening is None:
+            break
+        line = text.rfind(b"\n" + opening, 0, end) + 1
+        if not text.startswith(opening, line):
+            break
+        start, previous = _before_space(text, line), start
+        blocks.insert(0, text[start:previous])
+    return text[:start], blocks
 
 
-def _before_space(text: str, end: int) -> int:
-    while end and text[end - 1] in " \t\r\n":
+def _split_json(data: bytes) -> tuple[bytes, list[bytes]]:
+    found = data.startswith((b'{"output":"', b'{"error":"')) and any(m in data for m in _MARKS)
+    if not found or not (first := _FIRST_STRING.match(data)):
+        return data, []
+    output, blocks = _split(json.loads(first[2]).encode(errors="replace"))
+    if not blocks:
+        return data, []
+    return first[1] + dump_json(output.decode()) + data[first.end() :], blocks
+
+
+def _before_space(text: bytes, end: int) -> int:
+    while end and text[end - 1] in b" \t\r\n":
         end -= 1
     return end

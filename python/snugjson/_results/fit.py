@@ -2,59 +2,58 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
-from .._api import compact_json, compact_text
-from .._compactor import Compactor
+from .._api import compact_json, compact_text, count_tokens
 from .._notice import Limit
+from .._policy.verbatim.shapes import main_string
 from .._wire.payload import dump_json
+from .appended import attach, detach
+from .part import MARK, Part
 
-_MARK = "[Trimmed]"
-_SMALLEST_OBJECT = f'{{"…":"{_MARK}"}}'.encode()
-_SMALLEST_LIST = f'["{_MARK}"]'.encode()
-
-
-class Part(NamedTuple):
-    """A text, or a JSON object or list in UTF-8 that has to remain one."""
-
-    data: Any  # str or bytes; a shorter form has the same type.
-    is_json: bool = False
-
-    @property
-    def size(self) -> int:
-        """Its UTF-8 bytes."""
-        if isinstance(self.data, bytes) or self.data.isascii():
-            return len(self.data)
-        return len(self.data.encode(errors="surrogatepass"))
-
-    @property
-    def smallest(self) -> str | bytes:
-        """The shortest form that still says that something was cut."""
-        if self.is_json:
-            return _SMALLEST_OBJECT if self.data.startswith(b"{") else _SMALLEST_LIST
-        return _MARK if isinstance(self.data, str) else _MARK.encode()
+# However much a client appends, the tool's own output gets this fraction of each limit.
+_OUTPUT_SHARE_DIVISOR = 8
+# Output and appended text can measure more together than apart. Each try takes off the excess.
+_MOST_TRIES = 4
 
 
 class Limits(NamedTuple):
-    """What applies to one call's result. `budget` is None for a verbatim one."""
+    """What applies to one call's result. `options` are those of `compact_json`, with the query."""
 
-    budget: int | None
+    budget: int
     max_bytes: int
-    query: str | None
-    keep: tuple[str, ...]
-    drop: tuple[str, ...]
-    hint: str | None
+    options: dict[str, Any]
+
+    def in_bytes(self) -> "Limits":
+        """Return the byte cap as a budget of its own."""
+        return Limits(self.max_bytes, self.max_bytes, {**self.options, "unit": "bytes"})
+
+    def size(self, data: bytes) -> int:
+        """Measure in the budget's unit."""
+        match self.options["unit"]:
+            case "tokens":
+                return count_tokens(data, self.options["tokenizer"])
+            case "chars":
+                return len(data.decode(errors="replace"))
+        return len(data)
+
+    def excess(self, parts: Sequence[Part]) -> tuple[int, int]:
+        """Return by how much the parts pass the budget and the byte cap."""
+        size = sum(self.size(part.data) for part in parts if not part.is_verbatim)
+        return max(size - self.budget, 0), max(total_bytes(parts) - self.max_bytes, 0)
 
 
 class Fitted(NamedTuple):
-    """A result's shorter parts (None where one is unchanged), and its sizes in bytes."""
+    """A result's parts within the limits, and the tightest limit that had to cut them."""
 
-    shorts: tuple[str | bytes | None, ...]
-    bytes_before: int
-    bytes_after: int
-    smallest: int
+    parts: Sequence[Part]
     limit: Limit | None
+
+
+def total_bytes(parts: Sequence[Part]) -> int:
+    return sum(len(part.data) for part in parts)
 
 
 def fair_shares(sizes: Sequence[int], floors: Sequence[int], total: int) -> list[int]:
@@ -67,117 +66,134 @@ def fair_shares(sizes: Sequence[int], floors: Sequence[int], total: int) -> list
     return shares(bisect_right(levels, total, key=lambda level: sum(shares(level))) - 1)
 
 
-def fit(parts: Sequence[Part], limits: Limits, options: dict[str, Any]) -> Fitted:
+def fit(parts: Sequence[Part], limits: Limits) -> Fitted:
     """Shorten the parts until together they meet both limits. Small ones stay as they are."""
-    options = {**options, "keep": limits.keep, "drop": limits.drop, "hint": limits.hint}
-    sizes = [part.size for part in parts]
-    floors = [len(part.smallest) for part in parts]
-    limit: Limit | None = None
+    outputs, appended = detach(parts)
+    if any(appended) and (fitted := _fit_with_appended(parts, outputs, appended, limits)):
+        return fitted
+    return _fit_outputs(parts, limits)
 
-    budgets = _share_budget(parts, limits.budget, options)
+
+def _fit_with_appended(
+    parts: Sequence[Part], outputs: list[Part], appended: list[list[bytes]], limits: Limits
+) -> Fitted | None:
+    """Give the appended text its room first. Return None if the limits are too tight for that."""
+    over_budget, over_cap = limits.excess(parts)
+    if not over_budget and not over_cap:
+        return Fitted(parts, None)
+    blocks = [block for of_part in appended for block in of_part]
+    if over_budget:
+        blocks = _fit_blocks(blocks, total_bytes(outputs), limits)
+    blocks = _fit_blocks(blocks, total_bytes(outputs), limits.in_bytes())
+    in_order = iter(blocks)
+    tails = [b"".join(islice(in_order, len(of_part))) for of_part in appended]
+
+    budget = limits.budget - (sum(map(limits.size, tails)) if over_budget else 0)
+    max_bytes = limits.max_bytes - sum(map(len, tails))
+    for _ in range(_MOST_TRIES):
+        if min(budget, max_bytes) < 1:
+            break
+        shorts, limit = _fit_outputs(outputs, Limits(budget, max_bytes, limits.options))
+        joined = list(map(attach, shorts, tails, parts))
+        excess = limits.excess(joined)
+        if not any(excess):
+            return Fitted(joined, limit or ("budget" if over_budget else "size_threshold"))
+        # A cut can end below its limit, so the next limit is below what it took.
+        if excess[0]:
+            taken = sum(limits.size(short.data) for short in shorts if not short.is_verbatim)
+            budget = taken - excess[0]
+        if excess[1]:
+            max_bytes = total_bytes(shorts) - excess[1]
+    return None
+
+
+def _fit_blocks(blocks: list[bytes], output_bytes: int, limits: Limits) -> list[bytes]:
+    """Cut the longest appended blocks by lines, until they leave the output its share."""
+    room = limits.budget - min(output_bytes, limits.budget // _OUTPUT_SHARE_DIVISOR)
+    shares = fair_shares(list(map(limits.size, blocks)), [1] * len(blocks), room)
+    # Read-back gives only the tool's own output, so the hint would not be true here.
+    options = limits.options | {"hint": None}
+    return [compact_text(b, max(n, 1), **options) for b, n in zip(blocks, shares, strict=True)]
+
+
+def _fit_outputs(parts: Sequence[Part], limits: Limits) -> Fitted:
+    own_limits = [limits._replace(budget=budget) for budget in _share_budget(parts, limits)]
     shorts = [
-        part if budget is None else _shorten(part, budget, limits.query, options)
-        for part, budget in zip(parts, budgets, strict=True)
+        part if part.is_verbatim else _shorten(part, own)
+        for part, own in zip(parts, own_limits, strict=True)
     ]
-    if shorts != list(parts):
-        limit = "budget"
+    if total_bytes(shorts) <= limits.max_bytes:
+        return Fitted(shorts, None if shorts == list(parts) else "budget")
 
-    after = [short.size for short in shorts]
-    if sum(after) > limits.max_bytes:
-        limit = "size_threshold"
-        for index, cap in enumerate(fair_shares(after, floors, limits.max_bytes)):
-            if cap < after[index]:
-                shorts[index] = _cap(parts[index], cap, budgets[index], limits.query, options)
-                after[index] = shorts[index].size
-
-    return Fitted(
-        tuple(None if new == old else new.data for new, old in zip(shorts, parts, strict=True)),
-        sum(sizes),
-        sum(after),
-        sum(map(min, after, floors)),
-        limit,
-    )
+    sizes = [len(short.data) for short in shorts]
+    caps = fair_shares(sizes, [len(part.smallest) for part in parts], limits.max_bytes)
+    for index, cap in enumerate(caps):
+        if cap < sizes[index]:
+            shorts[index] = _cap(parts[index], own_limits[index]._replace(max_bytes=cap))
+    return Fitted(shorts, "size_threshold")
 
 
-def _share_budget(
-    parts: Sequence[Part], budget: int | None, options: dict[str, Any]
-) -> Sequence[int | None]:
-    if budget is None or len(parts) == 1:
-        return [budget] * len(parts)
-    compactor = Compactor(budget, **options)
-    results = (compactor.compact(part.data) for part in parts)
-    sizes = [budget + 1 if result.changed else result.size for result in results]
-    return [max(share, 1) for share in fair_shares(sizes, [1] * len(parts), budget)]
+def _share_budget(parts: Sequence[Part], limits: Limits) -> list[int]:
+    if len(parts) == 1:
+        return [limits.budget]
+    sizes = [0 if part.is_verbatim else limits.size(part.data) for part in parts]
+    return [max(share, 1) for share in fair_shares(sizes, [1] * len(parts), limits.budget)]
 
 
-def _shorten(part: Part, budget: int, query: str | None, options: dict[str, Any]) -> Part:
-    short = compact_json(part.data, budget, query, **options)
+def _shorten(part: Part, limits: Limits) -> Part:
+    short = compact_json(part.data, limits.budget, **limits.options)
     if not part.is_json or short == part.data:
-        return Part(short, part.is_json)
+        return part._replace(data=short)
     # The provider gets a value, not a text, so the budget has to hold without the line breaks.
-    room = budget
+    room = limits.budget
     while short[:1] == part.data[:1] and _is_container(short):
-        if _fits(minified := short.replace(b"\n", b""), budget, options):
-            return Part(minified, is_json=True)
+        if limits.size(minified := short.replace(b"\n", b"")) <= limits.budget:
+            return part._replace(data=minified)
         if not (room := room * 15 // 16):
             break
-        short = compact_json(part.data, room, query, **options)
-    return Part(min(part.data, part.smallest, key=len), is_json=True)
+        short = compact_json(part.data, room, **limits.options)
+    return part._replace(data=min(part.data, part.smallest, key=len))
 
 
-def _cap(
-    part: Part, cap: int, budget: int | None, query: str | None, options: dict[str, Any]
-) -> Part:
-    """Shorten a part to `cap` bytes, from the original so that its marks count the original."""
-    in_bytes = {**options, "unit": "bytes"}
-    if budget is None:
-        return _by_lines(part, cap, options["hint"]) or _shorten(part, cap, query, in_bytes)
+def _cap(part: Part, limits: Limits) -> Part:
+    """Shorten a part to the byte cap, from the original so that its marks count the original."""
+    if part.is_verbatim:
+        limits = limits._replace(options={**limits.options, "detect_formats": False})
+        return _by_lines(part, limits) or _shorten(part, limits.in_bytes())
     # Fewer bytes can be more tokens, since another layout may be chosen for them.
     while True:
-        short = _shorten(part, cap, query, in_bytes)
-        if cap == 1 or _fits(short.data, budget, options):
+        short = _shorten(part, limits.in_bytes())
+        if limits.max_bytes == 1 or limits.size(short.data) <= limits.budget:
             return short
-        cap = max(min(cap, short.size) * 7 // 8, 1)
+        limits = limits._replace(max_bytes=max(min(limits.max_bytes, len(short.data)) * 7 // 8, 1))
 
 
-def _by_lines(part: Part, cap: int, hint: str | None) -> Part | None:
+def _by_lines(part: Part, limits: Limits) -> Part | None:
     """Cut a file by whole lines. Return None for JSON, unless it only wraps such a file."""
+    cap, hint = limits.max_bytes, limits.options["hint"]
     if not part.is_json:
         if _is_json_file(part.data):
             return None
-        return Part(compact_text(part.data, cap, unit="bytes", hint=hint))
+        return part._replace(data=compact_text(part.data, cap, unit="bytes", hint=hint))
 
     # Some formats take only objects, so a file travels in one, as in {"output": "..."}.
-    text = max(_strings(json.loads(part.data, parse_int=float)), key=len, default="")
+    if (text := main_string(part.data)) is None:
+        return None
     before, found, after = part.data.partition(dump_json(text))
     room = cap - len(before) - len(after)
-    if not found or room < cap // 2 or _is_json_file(text):
+    if not found or room < cap // 2 or _is_json_file(text.encode(errors="replace")):
         return None
     unescaped = room
-    while unescaped >= len(_MARK):
+    while unescaped >= len(MARK):
         short = dump_json(compact_text(text, unescaped, unit="bytes", hint=hint))
         if len(short) <= room:
-            return Part(before + short + after, is_json=True)
+            return part._replace(data=before + short + after)
         unescaped = unescaped * room // len(short)
     return None
 
 
-def _strings(value: object) -> Iterator[str]:
-    pending = [value]
-    for member in pending:
-        if isinstance(member, str):
-            yield member
-        elif isinstance(member, dict | list):
-            pending += member.values() if isinstance(member, dict) else member
-
-
-def _fits(text: Any, budget: int, options: dict[str, Any]) -> bool:
-    return bool(compact_json(text, budget, **options) == text)
-
-
-def _is_json_file(text: str | bytes) -> bool:
+def _is_json_file(data: bytes) -> bool:
     """Tell JSON and JSON Lines from a file that only has some JSON in it."""
-    data = text.encode(errors="replace") if isinstance(text, str) else text
     return _is_container(data) or all(map(_is_container, data.strip().splitlines() or [b""]))
 
 

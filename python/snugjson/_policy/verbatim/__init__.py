@@ -1,0 +1,92 @@
+"""Recognise the results that the budget must not cut.
+
+They are files and diffs, which an agent edits from; instructions; a person's words; and the
+reports of sub-agents. A tool's name can settle it. Otherwise the call and the result both count.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import or_
+
+from ..names import bare_names, words_of
+from .known import TOOLS
+from .shapes import is_file_or_diff, is_listing
+from .shell import Prints, script_prints, shell_prints
+
+__all__ = ["Prints", "call_prints", "is_verbatim_tool", "verbatim_parts"]
+
+_ENDINGS = tuple(f"_{ending}" for ending in TOOLS["endings"])
+
+# Codex reaches its tools from JavaScript, as in `await tools.exec_command({cmd: "cat app.py"})`.
+_MAX_PROGRAM_CHARS = 16384
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`)"""
+_JAVASCRIPT = re.compile(
+    rf"""(?P<string>{_STRING})|//.*|\btools\.(?P<tool>\w+)\s*\(\s*(?:
+        \{{(?:{_STRING}|[^{{}}"'`])*?(?P<runs>["']?\b(?:cmd|command)\b["']?)
+        (?:\s*:\s*(?P<script>{_STRING}))?
+    )?""",
+    re.VERBOSE | re.ASCII,
+)
+_ESCAPE = re.compile(r"\\(.)")
+
+
+def is_verbatim_tool(name: str) -> bool:
+    bare = bare_names(name)[-1].lower()
+    is_built_in = not name.startswith("mcp")
+    return (
+        bare in TOOLS["names"]
+        or (is_built_in and bare in TOOLS["built_in_names"])
+        or words_of(name).endswith(_ENDINGS)
+    )
+
+
+def call_prints(arguments: object) -> list[Prints]:
+    """Judge a call by its parsed arguments. A program gets an entry for each call it makes."""
+    if isinstance(arguments, str):
+        return _program_prints(arguments) or [script_prints(arguments)]
+    if not isinstance(arguments, Mapping):
+        return [Prints.OTHER]
+    is_view = arguments.get("command") == "view" and "path" in arguments
+    if is_view or any(key in arguments for key in TOOLS["sub_agent_arguments"]):
+        return [Prints.FILE]
+    return [shell_prints(arguments)]
+
+
+def verbatim_parts(prints: Sequence[Prints], parts: Sequence[bytes]) -> list[bool]:
+    """Tell for each part of a result whether it is verbatim."""
+    # A program's result is a header and then one part for each thing that it printed.
+    if len(prints) > 1 and len(parts) == len(prints) + 1:
+        prints = [Prints.LITTLE, *prints]
+    else:
+        prints = [reduce(or_, prints)] * len(parts)
+    return [
+        kinds == Prints.FILE
+        or (kinds == Prints.FILE | Prints.LISTING and not is_listing(part))
+        or is_file_or_diff(part)
+        for kinds, part in zip(prints, parts, strict=True)
+    ]
+
+
+def _program_prints(program: str) -> list[Prints]:
+    if len(program) > _MAX_PROGRAM_CHARS:
+        return []
+    tokens = list(_JAVASCRIPT.finditer(program))
+    # A command that is held in a variable is one of the strings with a space in them.
+    loose = [token["string"] for token in tokens if " " in (token["string"] or "")]
+    prints = []
+    for call in (token for token in tokens if token["tool"]):
+        if is_verbatim_tool(call["tool"]):
+            prints.append(Prints.FILE)
+        elif call["script"]:
+            prints.append(_literal_prints(call["script"]))
+        elif call["runs"] and loose:
+            prints += map(_literal_prints, loose)
+            loose = []
+        else:
+            prints.append(Prints.OTHER)
+    return prints
+
+
+def _literal_prints(literal: str) -> Prints:
+    return script_prints(_ESCAPE.sub(lambda e: "\n" if e[1] == "n" else e[1], literal[1:-1]))

@@ -1,0 +1,121 @@
+"""What a shell script prints, as far as its commands tell: POSIX shells, PowerShell and cmd."""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import Flag, auto
+
+from .known import COMMANDS
+
+COMMAND_KEYS = ("command", "cmd", "commands")
+
+# A longer script is a program, and no plain read.
+_MAX_SCRIPT_CHARS = 4096
+_MAX_WRAPPERS = 8
+# How much of a command the patterns see, which bounds their time.
+_WORDS = 32
+_WORD_CHARS = 128
+_TOKEN = re.compile(
+    r"""
+      (?P<ignored> [ \t\r]+ | \\\r?\n | \#.* | 2>[ ]*(?:&1|/dev/null|\$null|nul)
+                 | \)\[[\d.]+\] | (?<![<>$])\( | \) | <(?![<(]) )
+    | (?P<end> &&? | \|\| | [;\n] )
+    | (?P<pipe> \| )
+    | (?P<word> (?: '[^']*' | "(?:[^"\\]|\\[\s\S])*" | \$\([^()]*\) | \\. | [^\s'"\\|&;<>()] )+ )
+    | (?P<unknown> [\s\S] )
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_QUOTED = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\[\s\S])*)\"""")
+_AROUND_PROGRAM = re.compile(r"^[^=]*[/\\]|\.exe$")
+_GIT_OPTIONS = re.compile(r"^git(?: (?:-[Cc]|--git-dir|--work-tree) \S+| -\S+)+")
+
+
+class Prints(Flag):
+    """The kinds of output that a call gives. `LITTLE`, the empty set, is a few lines at most."""
+
+    LITTLE = 0
+    FILE = auto()
+    LISTING = auto()
+    OTHER = auto()
+
+
+def shell_prints(arguments: Mapping[str, object]) -> Prints:
+    """Judge the script, the list of scripts or the list of words in a call's arguments."""
+    for key in COMMAND_KEYS:
+        value = arguments.get(key)
+        if isinstance(value, str):
+            return script_prints(value)
+        if isinstance(value, list) and value and all(isinstance(word, str) for word in value):
+            return script_prints("\n".join(value)) if key == "commands" else _command_prints(value)
+    return Prints.OTHER
+
+
+def script_prints(script: str) -> Prints:
+    if len(script) > _MAX_SCRIPT_CHARS:
+        return Prints.OTHER
+    prints = Prints.LITTLE
+    try:
+        for pipeline in _pipelines(script):
+            prints |= _pipeline_prints(pipeline)
+    except ValueError:
+        return Prints.OTHER
+    return prints
+
+
+def _pipelines(script: str) -> Iterator[list[list[str]]]:
+    """Yield each pipeline as its commands' words. Raise ValueError at any other syntax."""
+    pipeline: list[list[str]] = [[]]
+    for token in _TOKEN.finditer(script + "\n"):
+        match token.lastgroup:
+            case "word":
+                pipeline[-1].append(_QUOTED.sub(_unquoted, token[0]))
+            case "pipe":
+                pipeline.append([])
+            case "end" if pipeline[-1]:
+                yield pipeline
+                pipeline = [[]]
+            case "unknown":
+                raise ValueError("a redirection, a here-document or an open quote")
+
+
+def _unquoted(quoted: re.Match[str]) -> str:
+    return quoted[1] or (quoted[2] or "").replace('\\"', '"')
+
+
+def _pipeline_prints(commands: list[list[str]]) -> Prints:
+    first, *rest = commands
+    if not all(commands):
+        return Prints.OTHER
+    prints = _command_prints(first)
+    keeps_lines = all(_is("reads", words) or _is("filters", words) for words in rest)
+    if keeps_lines and Prints.FILE in prints:
+        return prints
+    if rest and _is("ends", rest[-1]):
+        return Prints.LITTLE
+    return Prints.OTHER if Prints.FILE in prints else prints
+
+
+def _command_prints(words: list[str]) -> Prints:
+    for _ in range(_MAX_WRAPPERS):
+        if not (wrapper := COMMANDS["wrappers"].match(_line(words))):
+            break
+        words = words[len(wrapper[0].split()) :]
+        if len(words) == 1 and " " in words[0]:
+            return script_prints(words[0])
+        if not words:
+            return Prints.LITTLE
+    if _is("brief", words):
+        return Prints.LITTLE
+    if _is("reads", words):
+        return Prints.FILE
+    return Prints.LISTING if _is("listings", words) else Prints.OTHER
+
+
+def _is(kind: str, words: list[str]) -> bool:
+    return bool(COMMANDS[kind].match(_GIT_OPTIONS.sub("git", _line(words))))
+
+
+def _line(words: list[str]) -> str:
+    """Write a command for the patterns: its bare program, and one space between any two words."""
+    first, *rest = ("".join(word[:_WORD_CHARS].split()) for word in words[:_WORDS])
+    return " ".join(word or "_" for word in (_AROUND_PROGRAM.sub("", first), *rest))
