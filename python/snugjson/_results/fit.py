@@ -112,7 +112,7 @@ def _fit_blocks(blocks: list[bytes], output_bytes: int, limits: Limits) -> list[
     room = limits.budget - min(output_bytes, limits.budget // _OUTPUT_SHARE_DIVISOR)
     shares = fair_shares(list(map(limits.size, blocks)), [1] * len(blocks), room)
     # Read-back gives only the tool's own output, so the hint would not be true here.
-    options = limits.options | {"hint": None}
+    options: dict[str, Any] = {**limits.options, "hint": None}
     return [compact_text(b, max(n, 1), **options) for b, n in zip(blocks, shares, strict=True)]
 
 

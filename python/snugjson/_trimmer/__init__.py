@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .._api import compact_json
 from .._api.options import integer
-from .._api.query import parse_arguments, query_from
+from .._api.query import parse_arguments, query_for
+from .._records import Query
+from .._wire.question import typed_words
 from .._wire.responses import qualified_name
 from .age import boundary, step_starts, turn_starts, unseen_start
 from .preview import Structured, plain_preview, read_structured, structured_preview
@@ -34,13 +36,15 @@ class ToolOutputTrimmer:
         max_output_chars: Longer outputs are trimmed, to at most this many characters.
         preview_chars: The most characters of an output that its preview shows.
         trimmable_tools: The bare or `namespace.name` names of the tools to trim. None means all.
-        compact: Fill `max_output_chars` with `compact_json`, asked about the call's arguments, in
-            place of the preview.
+        compact: Fill `max_output_chars` with `compact_json`, asked about the person's question
+            and the call's arguments, in place of the preview.
+        use_question: If False, `compact` goes by the arguments alone.
         recent_steps: Count age in model steps, in place of `recent_turns`.
         advance_every: Move the boundary only once this many more turns or steps are old, so that
             a prompt cache breaks that much less often.
 
-    With any of the last three, a result that the model has not yet seen is never trimmed.
+    With `compact`, `recent_steps` or `advance_every`, a result that the model has not yet seen is
+    never trimmed.
     """
 
     recent_turns: int = 2
@@ -51,6 +55,7 @@ class ToolOutputTrimmer:
     compact: bool = False
     recent_steps: int | None = None
     advance_every: int = 1
+    use_question: bool = True
 
     def __post_init__(self) -> None:
         for name, least in (("recent_turns", 1), ("max_output_chars", 1), ("preview_chars", 0)):
@@ -59,8 +64,9 @@ class ToolOutputTrimmer:
         integer("advance_every", self.advance_every, least=1)
         if self.recent_steps is not None:
             integer("recent_steps", self.recent_steps, least=1)
-        if not isinstance(self.compact, bool):
-            raise TypeError(f"compact must be True or False, got {self.compact!r}")
+        for name in ("compact", "use_question"):
+            if not isinstance(getattr(self, name), bool):
+                raise TypeError(f"{name} must be True or False, got {getattr(self, name)!r}")
         tools = self.trimmable_tools
         if isinstance(tools, bytes):
             raise ValueError("trimmable_tools must be a string or iterable of strings")
@@ -95,6 +101,7 @@ class ToolOutputTrimmer:
         trimmed = list(items)
         # The SDK pairs a reused id with its last call. A query has to come from the one before.
         calls = _calls_by_id(items) if end else {}
+        question = None
         for index in range(end):
             item = items[index]
             if not isinstance(item, dict):
@@ -105,14 +112,16 @@ class ToolOutputTrimmer:
                 if isinstance(output, str) and len(output) <= self.max_output_chars:
                     continue
                 call = calls.get(_call_id(item), {})
-                if self._may_trim(call) and (short := self._shorten_output(output, call)):
+                if self._may_trim(call) and (short := self._shorten_output(output, call, question)):
                     trimmed[index] = {**item, "output": short}
             elif kind == "tool_search_output":
                 call = calls.get(_call_id(item), _TOOL_SEARCH)
                 if self._may_trim(call):
-                    trimmed[index] = self._trim_tool_search(item, call)
+                    trimmed[index] = self._trim_tool_search(item, call, question)
             elif self.compact:
                 calls.update(_calls_by_id([item]))
+                if self.use_question:
+                    question = _question_after(item, question)
         return trimmed
 
     def _may_trim(self, call: _Item) -> bool:
@@ -122,32 +131,37 @@ class ToolOutputTrimmer:
         name = qualified_name(call)
         return name is not None and (name in tools or call["name"] in tools)
 
-    def _shorten_output(self, output: object, call: _Item) -> str | None:
+    def _shorten_output(self, output: object, call: _Item, question: str | None) -> str | None:
         name = qualified_name(call) or _UNKNOWN_TOOL
+        query = self._query(call, question)
         if isinstance(output, list):
             structured = read_structured(output)
             if structured is None or structured.size <= self.max_output_chars:
                 return None
-            return self._shorten_structured(structured, name, call)
+            return self._shorten_structured(structured, name, query)
         text = _serialise(output) if self.compact and isinstance(output, dict) else str(output)
-        return self._shorten_text(text, name, call) if len(text) > self.max_output_chars else None
+        return self._shorten_text(text, name, query) if len(text) > self.max_output_chars else None
 
-    def _shorten_text(self, text: str, name: str, call: _Item) -> str:
-        if self.compact:
-            return _compacted(text, self.max_output_chars, call)
+    def _query(self, call: _Item, question: str | None) -> Query | None:
+        """Return what to compact for, or None if outputs get a preview."""
+        return query_for(parse_arguments(call.get("arguments")), question) if self.compact else None
+
+    def _shorten_text(self, text: str, name: str, query: Query | None) -> str:
+        if query is not None:
+            return _compacted(text, self.max_output_chars, query)
         return plain_preview(text, name, self.preview_chars, self.max_output_chars)
 
-    def _shorten_structured(self, output: Structured, name: str, call: _Item) -> str:
-        if self.compact and output.text:
+    def _shorten_structured(self, output: Structured, name: str, query: Query | None) -> str:
+        if query is not None and output.text:
             header = f"[Trimmed{output.dropped_note}]\n" if output.dropped else ""
             if (room := self.max_output_chars - len(header)) > len(header):
-                return header + _compacted(output.text, room, call)
+                return header + _compacted(output.text, room, query)
         return structured_preview(output, name, self.preview_chars, self.max_output_chars)
 
-    def _trim_tool_search(self, item: _Item, call: _Item) -> _Item:
+    def _trim_tool_search(self, item: _Item, call: _Item, question: str | None) -> _Item:
         if isinstance(results := item.get("results"), list):
             if len(text := _serialise(results)) > self.max_output_chars:
-                short = self._shorten_text(text, _TOOL_SEARCH["name"], call)
+                short = self._shorten_text(text, _TOOL_SEARCH["name"], self._query(call, question))
                 return {**item, "results": [{"text": short}]}
         elif isinstance(tools := item.get("tools"), list):
             size = len(_serialise(tools))
@@ -177,9 +191,16 @@ def _call_id(item: _Item) -> str:
     return str(item.get("call_id") or item.get("id") or "")
 
 
-def _compacted(text: str, chars: int, call: _Item) -> str:
-    query = query_from(parse_arguments(call.get("arguments")))
-    return compact_json(text, chars, query, unit="chars")
+def _question_after(item: _Item, question: str | None) -> str | None:
+    """Return what the person last asked, once this item is read too."""
+    if item.get("type") == "compaction":
+        return None
+    typed = typed_words(item.get("content")) if item.get("role") == "user" else None
+    return typed or question
+
+
+def _compacted(text: str, chars: int, query: Query) -> str:
+    return compact_json(text, chars, cast("str", query), unit="chars")
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, default=str)
