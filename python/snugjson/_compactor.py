@@ -21,7 +21,7 @@ from ._api.options import (
 )
 from ._api.query import as_query
 from ._api.shorten import Shortened, reconsider, shorten
-from ._formats import Format
+from ._formats import Format, may_convert
 
 if TYPE_CHECKING:
     import numpy as np
@@ -31,6 +31,8 @@ Kind = Literal["unchanged", "json", "json_lines", "text"]
 
 # From this length on a call takes longer than handing it to a thread does.
 _LEAVES_THE_LOOP = 512 << 10
+# The same for input that goes to the reader of another format.
+_READER_LEAVES_THE_LOOP = 8 << 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +110,9 @@ class Compactor:
         import asyncio
 
         check_text(text)
-        if len(text) < _LEAVES_THE_LOOP and self._engine.is_quick:
+        is_read = self._engine.options.detect_formats and may_convert(text)
+        longest = _READER_LEAVES_THE_LOOP if is_read else _LEAVES_THE_LOOP
+        if len(text) < longest and self._engine.is_quick:
             return self.compact(text, query)
         return await asyncio.to_thread(partial(self.compact, text, query))
 
@@ -119,7 +123,10 @@ class Compactor:
         *,
         threads: int | None = None,
     ) -> Batch[AnyStr]:
-        """Compact each text for its query, without the GIL, on `threads` or on every core."""
+        """Compact each text for its query, on `threads` or on every core.
+
+        JSON and lines are cut without the GIL. The readers of other formats run on this thread.
+        """
         import numpy as np
 
         inputs = _listed("texts", texts)

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from .._formats import LARGEST_INPUT, Conversion, Format, convert
 from .._records import Answer, Query
-from .build import with_budget
+from .build import build, with_budget
 from .engine import Engine, Text
 
 # Another form is shown only in a budget of at least this many times its notice.
 _BUDGET_PER_NOTICE = 4
 # A notice and a body can measure more together than apart. Each try takes off the excess.
 _MOST_TRIES = 3
+# A page's menus are sure of one part in this many of the budget, so that a query can find a label.
+_PARTS_PER_APPENDIX = 10
 _FORMAT_OF_KIND: dict[str, Format] = {"json": "json", "json_lines": "json_lines"}
 
 
@@ -62,8 +64,8 @@ def _fit(engine: Engine, conversion: Conversion, query: Query, input_bytes: int)
         return None
     room = budget - reserved
     for _ in range(_MOST_TRIES):
-        answer = with_budget(engine, room).compact(form, query, conversion.format == "html")
-        output = notice + (form if answer.text is None else answer.text)
+        answer = _draft(with_budget(engine, room), conversion, query)
+        output = notice + answer.text
         size = engine.size(output)
         length = len(output if isinstance(output, bytes) else output.encode())
         if size <= budget and length <= input_bytes:
@@ -73,3 +75,35 @@ def _fit(engine: Engine, conversion: Conversion, query: Query, input_bytes: int)
         if room < 1:
             break
     return None
+
+
+def _draft(engine: Engine, conversion: Conversion, query: Query) -> Answer:
+    """The form within the engine's budget. A page's menus get what its content leaves."""
+    form, options = conversion.text, engine.options
+    if not conversion.appendix_length:
+        return _shown(engine, form, query, as_text=conversion.format == "html")
+    main, appendix = form[: -conversion.appendix_length], form[-conversion.appendix_length :]
+    reserved = min(engine.size(appendix), options.budget // _PARTS_PER_APPENDIX)
+    first = _shown(with_budget(engine, options.budget - reserved), main, query, as_text=True)
+    left = options._replace(
+        budget=max(options.budget - first.size - 1, 1),
+        hint=options.hint if first.text == main else None,
+    )
+    second = _shown(build(left), appendix, query, as_text=True)
+    line_break = "\n" if isinstance(form, str) else b"\n"
+    return first._replace(
+        text=first.text.removesuffix(line_break) + line_break + second.text,
+        size=first.size + second.size,
+        items_total=first.items_total + second.items_total,
+        items_shown=first.items_shown + second.items_shown,
+    )
+
+
+def _shown(engine: Engine, form: Text, query: Query, *, as_text: bool) -> Answer:
+    """The engine's answer, with its text and its counts even if the form fits."""
+    answer = engine.compact(form, query, as_text)
+    if answer.text is not None:
+        return answer
+    # The engine counts the items only of what it has to cut.
+    total = with_budget(engine, 1).compact(form, Query(), as_text).items_total
+    return answer._replace(text=form, items_total=total, items_shown=total)

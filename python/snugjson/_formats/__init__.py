@@ -1,22 +1,25 @@
 """Readers that write other formats as JSON, so that one engine serves them all.
 
 A reader is a module with `read(text) -> Form | None`. It keeps the text of every value, and gives
-None when in doubt, which leaves the input to the line path. Each is imported when first needed.
+None when in doubt, which leaves the input to the line path.
 """
 
 import re
-from importlib import import_module
 from typing import Any, NamedTuple
 
-from .form import Form, Format, LimitError
-from .sniff import HEAD, suspects
+from .form import Format, LimitError, clean
+from .sniff import HEAD, read_with, suspects
 
-__all__ = ["LARGEST_INPUT", "Conversion", "Format", "convert"]
+__all__ = ["LARGEST_INPUT", "Conversion", "Format", "convert", "may_convert"]
 
 # In bytes. Readers hold the GIL, and take many times as long as the engine.
 LARGEST_INPUT = 8 << 20
 # The start of a larger input is read, only to tell whether the limit is what kept it from a reader.
 _TRIAL = 64 << 10
+# JSON is known by this many characters at its start, and its middle is probed for as many.
+_GLANCE = 256
+_OPENS_LIKE_JSON = re.compile(r'\ufeff?\s*+(?:\[\s*+)*+\{\s*+"|\s*+\[\s*+"[^"]*+"(?!, *+\')')
+_UNESCAPED_QUOTE = re.compile(r'"(?<!\\")')
 
 
 class Conversion(NamedTuple):
@@ -29,21 +32,29 @@ class Conversion(NamedTuple):
     notice: str = ""
     # The limit that kept the input from its reader.
     reason: str | None = None
+    # The length of the end of `text` that gets only the room which the rest leaves: a page's menus.
+    appendix_length: int = 0
 
 
 _DECLINED = Conversion()
 
 
+def may_convert(text: str | bytes) -> bool:
+    """Whether `convert` would start a reader, and so may take long. This is quick."""
+    return bool(_readers(text))
+
+
 def convert(text: str | bytes) -> Conversion:
     """The form in which `text` is ranked, cut and paged. It depends on nothing but `text`."""
-    readers = suspects(_as_str(text[:HEAD]))
-    if not readers:
+    if not (readers := _readers(text)):
         return _DECLINED
     is_too_large = len(text) > LARGEST_INPUT or (
-        isinstance(text, str) and len(text.encode(errors="replace")) > LARGEST_INPUT
+        len(text) * 4 > LARGEST_INPUT
+        and isinstance(text, str)
+        and len(text.encode(errors="replace")) > LARGEST_INPUT
     )
     try:
-        form = _read(_valid(_as_str(text[:_TRIAL] if is_too_large else text)), readers)
+        form = read_with(readers, clean(_decoded(text[:_TRIAL] if is_too_large else text)))
     except LimitError as error:
         return Conversion(reason=str(error))
     if form is None:
@@ -51,25 +62,27 @@ def convert(text: str | bytes) -> Conversion:
     if is_too_large:
         limit = f"{LARGEST_INPUT >> 20} MiB"
         return Conversion(reason=f"the input is past the limit of {limit} for {form.format}")
+    # An escape in a repr can spell half of a surrogate pair, which becomes an escape again.
     written = form.text.encode(errors="backslashreplace")
-    return Conversion(
-        written if isinstance(text, bytes) else written.decode(),
-        form.format,
-        f"… [{form.notice}]\n",
-    )
+    if isinstance(text, str):
+        return Conversion(
+            written.decode(), form.format, form.notice_line, None, form.appendix_length
+        )
+    appendix = form.text[len(form.text) - form.appendix_length :].encode()
+    return Conversion(written, form.format, form.notice_line, None, len(appendix))
 
 
-def _read(text: str, readers: list[str]) -> Form | None:
-    for name in readers:
-        form: Form | None = import_module(f"{__name__}.{name}").read(text)
-        if form:
-            return form
-    return None
+def _readers(text: str | bytes) -> list[str]:
+    """The readers to try. Of JSON, only a glance at its start and its middle is taken."""
+    if _OPENS_LIKE_JSON.match(_decoded(text[:_GLANCE])):
+        middle = len(text) // 2
+        return (
+            []
+            if _UNESCAPED_QUOTE.search(_decoded(text[middle : middle + _GLANCE]), 1)
+            else ["wrapped"]
+        )
+    return suspects(_decoded(text[: HEAD * 4])[:HEAD].removeprefix("\ufeff"))
 
 
-def _as_str(text: str | bytes) -> str:
-    return (text if isinstance(text, str) else text.decode(errors="replace")).removeprefix("\ufeff")
-
-
-def _valid(text: str) -> str:
-    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+def _decoded(text: str | bytes) -> str:
+    return text if isinstance(text, str) else text.decode(errors="replace")

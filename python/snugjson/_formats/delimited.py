@@ -3,62 +3,112 @@
 import csv
 import io
 from collections.abc import Iterator
-from itertools import islice
+from typing import NamedTuple
 
 from .form import Form
 from .sniff import TITLE_LINES
-from .tables import FEWEST_ROWS, Row, Table, is_header, repeats_header, write
+from .tables import FEWEST_ROWS, Row, Table, is_header, write
 
-# The header is chosen by this many lines, so that a wrong guess costs little.
-_TRIAL_LINES = 200
+# The header is chosen by this many characters, so that a wrong guess costs little.
+_TRIAL = 32 << 10
+
+
+class _Dialect(NamedTuple):
+    separator: str
+    # Programs that print tabs seldom quote, and a cell may then open with a quotation mark.
+    is_quoted: bool
+    # Whether a space follows each separator, as it does in prose and code.
+    is_spaced: bool
 
 
 def read(text: str) -> Form | None:
-    lines = io.StringIO(text, newline="").readlines()
-    if not (found := _find_header(lines)):
+    if not (found := _find_header(_lines(text[:_TRIAL]))):
         return None
     start, separator = found
+    lines = _lines(text)
     if not (table := _table(lines[start:], separator)):
         return None
-    below: list[str] = []
-    while isinstance(last := table.rows[-1], str):
-        below.append(last)
-        table.rows.pop()
     above = [line.rstrip("\r\n" + separator) for line in lines[:start]]
-    form = write([*above, table, *reversed(below)], len(text))
+    below = table.take_footer()
+    form = write([*above, table, *below], len(text))
     name = "TSV" if separator == "\t" else "CSV"
     return Form("csv", form, f"{name} shown as JSON") if form else None
+
+
+def _lines(text: str) -> list[str]:
+    return io.StringIO(text, newline="").readlines()
 
 
 def _find_header(lines: list[str]) -> tuple[int, str] | None:
     """The first line that heads a table, and the separator that gives it the most columns."""
     for start, line in enumerate(lines[: TITLE_LINES + 1]):
-        for separator in sorted("\t,;|", key=line.count, reverse=True):
-            if separator in line and _table(lines[start : start + _TRIAL_LINES], separator):
-                return start, separator
+        for separator in sorted((it for it in "\t,;|" if it in line), key=line.count, reverse=True):
+            if _table(lines[start:], separator):
+                follows_a_row = start and _is_like(lines[start - 1], line, separator)
+                return None if follows_a_row else (start, separator)
     return None
 
 
+def _is_like(above: str, header: str, separator: str) -> bool:
+    """Whether the line above has as many cells. A spreadsheet's title has only empty ones."""
+    cells = above.rstrip("\r\n" + separator).count(separator)
+    return cells == header.count(separator) and not above.startswith("#")
+
+
 def _table(lines: list[str], separator: str) -> Table | None:
-    records = _records(lines, separator)
-    names, _ = next(records, ([], ""))
-    if not is_header(names):
+    is_spaced = lines[0].count(separator + " ") == lines[0].count(separator)
+    table = _parse(lines, _Dialect(separator, True, is_spaced))
+    if table and separator == "\t" and any(isinstance(row, str) for row in table.rows):
+        unquoted = _parse(lines, _Dialect(separator, False, is_spaced))
+        table = max(table, unquoted or table, key=_share_of_whole_rows)
+    if not table or table.header_is_a_row():
         return None
-    rows: list[Row] = [
-        cells if len(cells) == len(names) else source.rstrip("\r\n")
-        for cells, source in records
-        if cells != names
-    ]
-    table = Table(names, rows)
-    whole = list(islice((row for row in rows if not isinstance(row, str)), FEWEST_ROWS))
-    if len(whole) < FEWEST_ROWS or not table.is_regular() or repeats_header(table):
+    body = table._replace(rows=list(table.rows))
+    body.take_footer()
+    if len(body.rows) < FEWEST_ROWS or not body.is_regular():
         return None
-    return table
+    # Indented code has tabs, and a list in code ends its lines with commas.
+    is_doubtful = is_spaced or not any(table.sample()[0]) or not table.names[-1].strip()
+    if is_doubtful and not (len(table.names) > 2 and table.has_column_of_figures()):
+        return None
+    # Two columns of words, with no value twice, may as well have no header.
+    is_pairs = len(table.names) == 2 and all(len(set(it)) * 2 > len(it) for it in table.sample())
+    return None if is_pairs and not table.has_column_of_figures() else table
 
 
-def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], str]]:
+def _share_of_whole_rows(table: Table) -> float:
+    return sum(not isinstance(row, str) for row in table.rows) / max(len(table.rows), 1)
+
+
+def _parse(lines: list[str], dialect: _Dialect) -> Table | None:
+    records = _records(lines, dialect)
+    names, source = next(records, ([], ""))
+    if not is_header(names) or not source.startswith(lines[0]):
+        return None
+    width = len(names)
+    # Files that were joined repeat their header.
+    found = [record for record in records if record[0] != names]
+    # Some programs leave out a row's last cells if they are empty. Only a habit is taken for that.
+    short = sum(width // 2 < len(cells) < width for cells, _ in found)
+    fewest = width // 2 + 1 if width > 3 and short > 2 and short * 10 > len(found) else width
+
+    def odd_row(cells: list[str], source: str) -> Row:
+        if len(cells) >= fewest and not any(cells[width:]) and not dialect.is_spaced:
+            return (cells + [""] * width)[:width]
+        return source.rstrip("\r\n")
+
+    return Table(names, [it[0] if len(it[0]) == width else odd_row(*it) for it in found])
+
+
+def _records(lines: list[str], dialect: _Dialect) -> Iterator[tuple[list[str], str]]:
     """The cells and the text of each record that is not empty. A broken one has no cells."""
-    reader = csv.reader(lines, delimiter=separator, strict=True)
+    reader = csv.reader(
+        lines,
+        delimiter=dialect.separator,
+        quoting=csv.QUOTE_MINIMAL if dialect.is_quoted else csv.QUOTE_NONE,
+        skipinitialspace=dialect.is_spaced,
+        strict=True,
+    )
     start = 0
     while start < len(lines):
         try:

@@ -2,22 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from json.encoder import encode_basestring as quote
+from json.encoder import encode_basestring
 from typing import Literal, NamedTuple, TypeAlias
-
-__all__ = [
-    "DEEPEST",
-    "LONGEST_FORM",
-    "NUMBER",
-    "Form",
-    "Format",
-    "LimitError",
-    "array_of",
-    "distinct",
-    "object_of",
-    "quote",
-    "scalar",
-]
 
 Format: TypeAlias = Literal[
     "json", "json_lines", "csv", "table", "yaml", "xml", "html", "python", "text"
@@ -28,8 +14,10 @@ DEEPEST = 100
 # Column names and aliases repeat in a form, which can make it many times its input.
 LONGEST_FORM = 64 << 20
 
-NUMBER = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?"
-_is_literal = re.compile(rf"{NUMBER}|true|false").fullmatch
+quote = encode_basestring
+is_literal = re.compile(
+    r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?|true|false"
+).fullmatch
 
 
 class Form(NamedTuple):
@@ -39,15 +27,36 @@ class Form(NamedTuple):
     text: str
     # Tells the model what the input was and how it is shown.
     notice: str
+    # How many characters at the end of `text` matter less than the rest: a page's menus.
+    appendix_length: int = 0
+
+    @property
+    def notice_line(self) -> str:
+        return self.notice and f"… [{self.notice}]\n"
 
 
 class LimitError(Exception):
     """The input is in a reader's format, but past a limit. The message becomes `Result.reason`."""
 
 
+def clean(text: str) -> str:
+    """`text` as parsers need it: with no byte order mark, and U+FFFD for each surrogate."""
+    text = text.removeprefix("\ufeff")
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def too_deep(what: str, limit: int = DEEPEST) -> LimitError:
+    return LimitError(f"the {what} is nested more than {limit} deep")
+
+
+def is_aside(length: int, input_length: int) -> bool:
+    """Whether this much other text is little enough for the input to count as its format."""
+    return length * 5 <= input_length
+
+
 def scalar(text: str) -> str:
     """Untyped text as JSON that spells it the same: `1.10` is a number, and `007` a string."""
-    return text if _is_literal(text) else quote(text)
+    return text if is_literal(text) else quote(text)
 
 
 def array_of(values: Iterable[str]) -> str:
@@ -57,6 +66,16 @@ def array_of(values: Iterable[str]) -> str:
 def object_of(members: Iterable[tuple[str, str]]) -> str:
     """An object from its keys and the JSON of their values."""
     return "{" + ",".join([f"{quote(key)}:{value}" for key, value in members]) + "}"
+
+
+def framed(before: str, value: str, after: str) -> str:
+    """`value`, in an object with the text before and after it if there is any."""
+    sides = {"before": before.strip(), "after": after.strip()}
+    if not any(sides.values()):
+        return value
+    return object_of(
+        [*((key, quote(text)) for key, text in sides.items() if text), ("data", value)]
+    )
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -1,10 +1,10 @@
-"""What the readers of tables share: which rows are believed, and how they are written."""
+"""What the readers of tables share: which headers and rows to believe, and how to write them."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from .form import LONGEST_FORM, LimitError, array_of, distinct, object_of, quote, scalar
+from .form import LONGEST_FORM, LimitError, array_of, distinct, is_aside, object_of, quote, scalar
 
 # A row's cells or, where they do not match the header, its text.
 Row: TypeAlias = Sequence[str] | str
@@ -13,15 +13,17 @@ Row: TypeAlias = Sequence[str] | str
 FEWEST_ROWS = 3
 # A table may have one odd row in this many.
 _ROWS_PER_ODD_ROW = 10
-# Tables are at least this many fifths of an input that is read as tables.
-_LEAST_FIFTHS = 4
+# How many rows a header is compared with.
+_SAMPLE = 50
 # Names such as `id`, `Price (USD)`, `%CPU`, `52 Week Low` and `count(*)`, but no date, URL or code.
 _NAME = re.compile(
-    r"(?=.{1,80}\Z)(?!\d++[-/:.]\d)(?!.*://)(?=.*[^\W\d_]|[#%]\Z)"
+    r"(?=.{1,120}\Z)(?![0-9]++[-/:.][0-9])(?!.*://)(?=.*[A-Za-z\x80-\U0010ffff]|[#%]\Z)"
     r"(?:[^(){}\[\]=;\"]|\([^()]*+\)|\[[^\[\]]*+\])++",
     re.DOTALL,
 )
-_PERIOD = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}")
+_PERIOD = re.compile(r"(?:19|20)[0-9]{2}(?:-[0-9]{2}){0,2}")
+_DIGITS = re.compile(r"[0-9]+")
+_LETTERS = re.compile(r"[A-Za-z]+")
 
 
 class Table(NamedTuple):
@@ -31,28 +33,56 @@ class Table(NamedTuple):
 
     def is_regular(self) -> bool:
         odd = sum(isinstance(row, str) for row in self.rows)
-        return odd * _ROWS_PER_ODD_ROW <= len(self.rows)
+        return len(self.rows) > odd * (_ROWS_PER_ODD_ROW - 1)
+
+    def take_footer(self) -> list[str]:
+        """Removes the odd rows at the end, which are lines below the table, and gives them."""
+        footer = []
+        while self.rows and isinstance(last := self.rows[-1], str):
+            footer.append(last)
+            self.rows.pop()
+        return footer[::-1]
+
+    def sample(self) -> list[tuple[str, ...]]:
+        """Each column's name and first cells."""
+        rows = (row for row in self.rows[:_SAMPLE] if not isinstance(row, str))
+        return list(zip(self.names, *rows, strict=True))
+
+    def header_is_a_row(self) -> bool:
+        """Whether a name comes again in its column, or is numbered as its cells are."""
+        for name, *cells in self.sample():
+            if name and name in cells:
+                return True
+            if _DIGITS.search(name) and not _PERIOD.fullmatch(name):
+                shapes = list(map(_shape, cells))
+                if shapes.count(_shape(name)) * 2 > len(cells):
+                    return True
+        return False
+
+    def has_column_of_figures(self) -> bool:
+        """Whether a name with no digit heads cells that have one: the mark of a true header."""
+        return any(
+            name and not _DIGITS.search(name) and cells and all(map(_DIGITS.search, cells))
+            for name, *column in self.sample()
+            for cells in [list(filter(None, column))]
+        )
+
+
+def _shape(text: str) -> str:
+    return _LETTERS.sub("a", _DIGITS.sub("0", text))
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    """Whether the cells could name columns. Some may be blank, or years after a first name."""
+    """Whether the cells could name columns. Some may be blank, and several may be years."""
     named = [cell for cell in map(str.strip, cells) if cell]
-    return (
-        len(cells) > 1
-        and len(named) * 2 >= len(cells) + (cells[0].strip() != "")
-        and _NAME.fullmatch(named[0]) is not None
-        and all(_NAME.fullmatch(name) or _PERIOD.fullmatch(name) for name in named)
-    )
+    if len(named) < 2 or len(named) * 2 < len(cells) or not _NAME.fullmatch(named[0]):
+        return False
+    others = [name for name in named if not _NAME.fullmatch(name)]
+    return len(others) != 1 and all(map(_PERIOD.fullmatch, others))
 
 
-def repeats_header(table: Table) -> bool:
-    """Whether a name comes again in its own column, which makes the header a row like any other."""
-    return any(
-        name == cell != ""
-        for row in table.rows[:50]
-        if not isinstance(row, str)
-        for name, cell in zip(table.names, row, strict=True)
-    )
+def lines_of(text: str) -> list[str]:
+    return text.replace("\r\n", "\n").split("\n")
 
 
 def write(parts: Sequence[Table | str], input_length: int) -> str | None:
@@ -60,29 +90,29 @@ def write(parts: Sequence[Table | str], input_length: int) -> str | None:
 
     A table alone is a list of objects. Anything more is an object with the parts in their order.
     """
-    members: list[tuple[str, str]] = []
-    lines: list[str] = []
-    outside = rows = room = 0
+    tables = [part for part in parts if isinstance(part, Table)]
+    outside = sum(len(part) for part in parts if isinstance(part, str))
+    if sum(len(table.rows) for table in tables) < FEWEST_ROWS or not is_aside(
+        outside, input_length
+    ):
+        return None
+    if sum(len(it.rows) * sum(len(name) + 4 for name in it.names) for it in tables) > LONGEST_FORM:
+        raise LimitError(f"the table is larger than {LONGEST_FORM >> 20} MiB as JSON")
+    titles, values, lines = [], [], []
     for part in [*parts, None]:
         if isinstance(part, str):
             lines.append(part)
             continue
-        if text := "\n".join(lines).strip("\n"):
-            members.append(("text", quote(text)))
-            outside += len(text)
+        if (text := "\n".join(lines)).strip():
+            titles.append("text")
+            values.append(quote(text.strip("\n")))
         lines.clear()
         if part:
-            rows += len(part.rows)
-            room += len(part.rows) * sum(len(name) + 12 for name in part.names)
-            if room > LONGEST_FORM:
-                raise LimitError(f"the table is larger than {LONGEST_FORM >> 20} MiB as JSON")
-            members.append((part.title, _items(part)))
-    if rows < FEWEST_ROWS or (input_length - outside) * 5 < input_length * _LEAST_FIFTHS:
-        return None
-    titles, values = zip(*members, strict=True)
-    return (
-        values[0] if titles == ("rows",) else object_of(zip(distinct(titles), values, strict=True))
-    )
+            titles.append(part.title)
+            values.append(_items(part))
+    if titles == ["rows"]:
+        return values[0]
+    return object_of(zip(distinct(titles), values, strict=True))
 
 
 def _items(table: Table) -> str:
