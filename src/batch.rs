@@ -8,13 +8,14 @@ use crate::compact::{Mode, compact};
 use crate::error::Error;
 use crate::fit::Outcome;
 use crate::options::Options;
+use crate::rank::Wording;
 
 /// Compacts each input for its query on up to `threads` threads, and keeps their order.
 ///
 /// # Errors
 /// When an input is past the size limit.
 pub fn compact_many(
-    calls: &[(&[u8], &str)],
+    calls: &[(&[u8], Wording<'_>)],
     options: &Options,
     threads: usize,
 ) -> Result<Vec<Outcome>, Error> {

@@ -7,6 +7,7 @@ use crate::fit::{Kind, Nesting, Outcome, Target, shorten};
 use crate::job::{Job, signed};
 use crate::measure::{Meter, Unit};
 use crate::options::Options;
+use crate::rank::Wording;
 use crate::render::TRIMMED;
 use crate::scan::{self, Spool};
 
@@ -21,7 +22,12 @@ pub enum Mode {
 ///
 /// # Errors
 /// When the input is past the size limit.
-pub fn compact(input: &[u8], query: &str, mode: Mode, options: &Options) -> Result<Outcome, Error> {
+pub fn compact(
+    input: &[u8],
+    query: Wording<'_>,
+    mode: Mode,
+    options: &Options,
+) -> Result<Outcome, Error> {
     run(input, query, mode, options, None)
 }
 
@@ -29,7 +35,11 @@ pub fn compact(input: &[u8], query: &str, mode: Mode, options: &Options) -> Resu
 ///
 /// # Errors
 /// When a temporary file cannot be written.
-pub fn compact_spool(spool: Spool, query: &str, options: &Options) -> Result<Outcome, Error> {
+pub fn compact_spool(
+    spool: Spool,
+    query: Wording<'_>,
+    options: &Options,
+) -> Result<Outcome, Error> {
     let folder = spool.folder().map(Path::to_owned);
     let input = spool.finish()?;
     let mut outcome = run(&input, query, Mode::Auto, options, folder.as_deref())?;
@@ -39,7 +49,7 @@ pub fn compact_spool(spool: Spool, query: &str, options: &Options) -> Result<Out
 
 fn run(
     input: &[u8],
-    query: &str,
+    query: Wording<'_>,
     mode: Mode,
     options: &Options,
     folder: Option<&Path>,
@@ -60,7 +70,7 @@ fn run(
             reason: None,
         });
     }
-    let (job, budget) = (Job::new(options, query), signed(options.budget));
+    let (job, budget) = (Job::new(options, query, text), signed(options.budget));
     // A draft of more bytes than the input counts as over by as much.
     let measure = |draft: &[u8]| match draft.len() {
         length if length > input.len() => {

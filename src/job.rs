@@ -6,7 +6,7 @@
 use crate::measure::{Meter, Unit};
 use crate::options::Options;
 use crate::paths::Patterns;
-use crate::rank::Query;
+use crate::rank::{Query, Wording};
 
 /// An amount of budget. It is signed, so that "what is left" needs no care.
 pub type Cost = i64;
@@ -30,11 +30,11 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(options: &'a Options, query: &str) -> Self {
+    pub fn new(options: &'a Options, wording: Wording<'_>, text: &[u8]) -> Self {
         Self {
             options,
             meter: Meter::new(options.unit),
-            query: Query::new(query),
+            query: Query::new(wording, text),
             patterns: Patterns::new(&options.keep, &options.drop),
             in_tokens: matches!(options.unit, Unit::Tokens(_)),
         }

@@ -31,6 +31,7 @@ pub use error::{Error, MAX_INPUT_BYTES};
 pub use expand::{Request, expand};
 pub use fit::{Kind, Outcome};
 pub use options::{Layout, Options};
+pub use rank::Wording;
 pub use scan::{MAX_DEPTH, Spool};
 
 /// The scanner's spelling of `input`, if that is exactly one JSON value. For the fuzz targets.

@@ -12,7 +12,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyString, PyType};
 
 use crate::measure::{Meter, Unit, Vocabulary};
-use crate::{Error, Kind, Layout, Mode, Options, Outcome};
+use crate::{Error, Kind, Layout, Mode, Options, Outcome, Wording};
 
 /// Inputs from this size on take about half a millisecond, which repays releasing the GIL.
 /// Beside a busy thread, getting it back can take ten times as long.
@@ -33,7 +33,15 @@ struct Settings {
 
 #[derive(FromPyObject)]
 struct Query {
-    text: String,
+    question: String,
+    arguments: String,
+    applied: String,
+}
+
+impl Query {
+    fn wording(&self) -> Wording<'_> {
+        Wording { question: &self.question, arguments: &self.arguments, applied: &self.applied }
+    }
 }
 
 #[derive(FromPyObject)]
@@ -183,8 +191,9 @@ impl Engine {
         as_text: bool,
     ) -> PyResult<Answer<'py>> {
         let (input, mode) = (borrow(text)?, if as_text { Mode::Text } else { Mode::Auto });
-        let outcome =
-            guarded(text.py(), input.len(), || crate::compact(input, &query.text, mode, &self.0))?;
+        let outcome = guarded(text.py(), input.len(), || {
+            crate::compact(input, query.wording(), mode, &self.0)
+        })?;
         answer(text, input.len(), outcome)
     }
 
@@ -195,10 +204,8 @@ impl Engine {
         queries: Vec<Query>,
         threads: usize,
     ) -> PyResult<Vec<Answer<'py>>> {
-        let pairs = texts
-            .iter()
-            .zip(&queries)
-            .map(|(text, query)| Ok((borrow(text)?, query.text.as_str())));
+        let pairs =
+            texts.iter().zip(&queries).map(|(text, query)| Ok((borrow(text)?, query.wording())));
         let calls = pairs.collect::<PyResult<Vec<_>>>()?;
         let outcomes = guarded(py, LONG_CALL, || crate::compact_many(&calls, &self.0, threads))?;
         let answers = texts.iter().zip(&calls).zip(outcomes);
@@ -213,7 +220,8 @@ impl Engine {
     ) -> PyResult<Answer<'py>> {
         let spool = spool.0.take().ok_or_else(used_up)?;
         let length = spool.len();
-        let outcome = guarded(py, length, || crate::compact_spool(spool, &query.text, &self.0))?;
+        let outcome =
+            guarded(py, length, || crate::compact_spool(spool, query.wording(), &self.0))?;
         answer(PyBytes::new(py, b"").as_any(), length, outcome)
     }
 
@@ -224,7 +232,7 @@ impl Engine {
     ) -> PyResult<Bound<'py, PyAny>> {
         let Request { path, ids, fields, query, offset } = &request;
         let (input, path, offset) = (borrow(text)?, path.as_deref(), *offset);
-        let request = crate::Request { path, ids, fields, query: &query.text, offset };
+        let request = crate::Request { path, ids, fields, query: &query.question, offset };
         like(text, &guarded(text.py(), input.len(), || crate::expand(input, request, &self.0))?)
     }
 }

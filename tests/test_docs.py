@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from .gateways.servers import OFFLINE
 
 ROOT = Path(__file__).parent.parent

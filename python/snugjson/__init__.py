@@ -37,7 +37,11 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module 'snugjson' has no attribute {name!r}")
-        globals()[name] = value = getattr(_import_module(f"snugjson.{_MODULES[name]}"), name)
+        from ._fork import importing
+
+        with importing:
+            module = _import_module(f"snugjson.{_MODULES[name]}")
+        globals()[name] = value = getattr(module, name)
         return value
 
     def __dir__() -> list[str]:

@@ -19,7 +19,11 @@ class Settings(NamedTuple):
 class Query(NamedTuple):
     """What a result is wanted for."""
 
-    text: str = ""
+    question: str = ""
+    # Words from the call's arguments, which are weaker evidence.
+    arguments: str = ""
+    # Words that the tool has applied to the whole result, which count for nothing anywhere.
+    applied: str = ""
 
 
 class Request(NamedTuple):

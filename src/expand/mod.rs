@@ -44,7 +44,7 @@ pub fn expand(input: &[u8], request: Request<'_>, options: &Options) -> Result<V
     }
     let repaired = scan::repair(input, None)?;
     let text = repaired.as_deref().unwrap_or(input);
-    let job = Job::new(options, request.query);
+    let job = Job::new(options, request.query.into(), text);
     let pager = Pager { job: &job, request, budget: signed(options.budget), broken: None };
     let page = match scan::read(text, None)? {
         Reading::Lines(document) => pager.document(&document, request.path, "", true, 0),

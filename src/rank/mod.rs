@@ -1,11 +1,16 @@
 //! Rank: finds the query's terms in the text, and scores whatever holds them.
 
+mod accents;
 mod prefilter;
 mod query;
 mod search;
+mod sentence;
+mod term;
 
-pub use query::{MAX_TERMS, Query};
+pub use query::{Query, Wording};
 pub use search::{Found, Hit, Syntax, alarm_terms, every_match, search, within};
+pub use sentence::Extreme;
+pub use term::MAX_TERMS;
 
 use crate::rules::search as rules;
 

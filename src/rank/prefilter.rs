@@ -1,7 +1,7 @@
 //! Narrows a text to the few places at which a term may start. It only saves time: no place at
 //! which a term does start is ever rejected.
 
-use super::query::Term;
+use super::term::Term;
 use crate::scan::simd::{SIEVE_WIDTH, Sieve};
 
 /// The sieve's buckets for terms that are too short to hash, and whose case is no single bit.
@@ -11,6 +11,9 @@ const UNHASHED: u8 = 1 << SHORT | 1 << NOT_ASCII;
 const BUCKETS: usize = 8;
 const HASH_BITS: u32 = 12;
 const QUEUE: usize = 256;
+
+/// One bit of a `u64` for each term that a filter can hold.
+pub const MOST_TERMS: usize = 64;
 
 /// Three tests, each slower and sharper than the last.
 pub struct Prefilter {
@@ -45,7 +48,6 @@ fn hash(bytes: [u8; SIEVE_WIDTH]) -> usize {
 }
 
 impl Prefilter {
-    /// For at most 64 terms.
     pub fn new(terms: &[&Term]) -> Self {
         let mut filter = Self {
             sieve: Sieve::default(),

@@ -7,15 +7,20 @@ use std::sync::LazyLock;
 
 use memchr::{memchr, memrchr};
 
-use super::prefilter::Prefilter;
-use super::query::{Ending, Query, Term};
+use super::accents::each_accented_word;
+use super::prefilter::{MOST_TERMS, Prefilter};
+use super::query::Query;
+use super::term::{Ending, MAX_TERMS, Term};
 use crate::scan::same_bytes;
 use crate::scan::string::is_escaped;
-use crate::strings::letters::{char_at, char_before, is_hump, is_letter};
+use crate::strings::letters::{char_at, char_before, fold, is_hump, is_letter};
 
 /// A term keeps this many of its first hits and as many of its last, which bounds memory. A term
 /// with more is too common to tell items apart.
 const HITS_PER_END: usize = 4096;
+/// A term with this many hits is simply a common one.
+const MOST_COUNTED: usize = 64;
+const LONGEST_SUFFIX: usize = 6;
 
 static ALARMS: LazyLock<Vec<Term>> = LazyLock::new(|| {
     let terms =
@@ -76,6 +81,8 @@ pub fn within(hits: &[Hit], range: Range<usize>) -> &[Hit] {
 pub struct Found {
     pub matches: Vec<Hit>,
     pub alarms: Vec<Hit>,
+    /// The query's terms that may have more hits than were kept.
+    pub overflowed: u32,
 }
 
 /// Whether a text is canonical JSON, in which quotes and escapes have a meaning.
@@ -90,11 +97,9 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     let asked = query.terms.len();
     let reader = Reader { text, syntax };
     let mut kept: Vec<(Vec<Hit>, VecDeque<Hit>)> = vec![Default::default(); terms.len()];
-    Prefilter::new(&terms).each_candidate(text, |start, index| {
-        let term = terms[index];
-        let Some(end) = reader.word_end(start, term) else { return };
+    reader.each_word(&terms, asked, |start, end, index| {
         let (term, traits) = match index.checked_sub(asked) {
-            None => (index, reader.match_traits(start, end, term)),
+            None => (index, reader.match_traits(start, end, terms[index])),
             Some(alarm) => (alarm, reader.alarm_traits(start, end)),
         };
         let hit = Hit { start: start as u32, end: end as u32, term: term as u8, traits };
@@ -118,7 +123,12 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
         hits.sort_by_key(|hit| hit.start);
         hits
     };
-    let mut found = Found { matches: merge(&kept[..asked]), alarms: merge(&kept[asked..]) };
+    let is_full = |term: usize| u32::from(kept[term].1.len() == HITS_PER_END) << term;
+    let mut found = Found {
+        matches: merge(&kept[..asked]),
+        alarms: merge(&kept[asked..]),
+        overflowed: (0..asked).map(is_full).sum(),
+    };
     mark_phrases(&mut found.matches, query);
     found
 }
@@ -128,23 +138,38 @@ pub fn every_match(text: &[u8], syntax: Syntax, query: &Query) -> Vec<Hit> {
     let terms: Vec<&Term> = query.terms.iter().collect();
     let reader = Reader { text, syntax };
     let mut hits = Vec::new();
-    Prefilter::new(&terms).each_candidate(text, |start, index| {
-        let Some(end) = reader.word_end(start, terms[index]) else { return };
+    reader.each_word(&terms, terms.len(), |start, end, index| {
         let traits = reader.match_traits(start, end, terms[index]);
         if traits != 0 {
             hits.push(Hit { start: start as u32, end: end as u32, term: index as u8, traits });
         }
     });
+    hits.sort_by_key(|hit| (hit.start, hit.term));
     mark_phrases(&mut hits, query);
     hits
 }
 
+/// How often each term stands in `text`, up to [`MOST_COUNTED`].
+pub fn count_hits(text: &[u8], terms: &[&Term]) -> Vec<usize> {
+    let reader = Reader { text, syntax: Syntax::Json };
+    let mut counts = vec![0; terms.len()];
+    for (terms, counts) in terms.chunks(MOST_TERMS).zip(counts.chunks_mut(MOST_TERMS)) {
+        reader.each_word(terms, terms.len(), |_, _, index| {
+            counts[index] = MOST_COUNTED.min(counts[index] + 1);
+        });
+    }
+    counts
+}
+
 fn mark_phrases(hits: &mut [Hit], query: &Query) {
-    let mut last_end = [None; super::query::MAX_TERMS];
+    let mut last_end = [None; MAX_TERMS];
     for hit in hits {
         let term = usize::from(hit.term);
         let is_near = |end: u32| hit.start() <= end as usize + rules::PHRASE_GAP_BYTES;
-        if query.terms[term].follows && last_end[term - 1].is_some_and(is_near) {
+        if query.terms[term].follows
+            && !query.terms[term].weak
+            && last_end[term - 1].is_some_and(is_near)
+        {
             hit.traits |= Hit::PHRASE;
         }
         last_end[term] = Some(hit.end);
@@ -165,6 +190,35 @@ impl Reader<'_> {
 
     fn before(self, at: usize, distance: usize) -> u8 {
         self.byte(at.wrapping_sub(distance))
+    }
+
+    /// Calls `visit(start, end, term)` for each word that matches a term. The first `asked` terms
+    /// also match words with accents, which are visited after all others.
+    fn each_word(self, terms: &[&Term], asked: usize, mut visit: impl FnMut(usize, usize, usize)) {
+        Prefilter::new(terms).each_candidate(self.text, |start, index| {
+            if let Some(end) = self.word_end(start, terms[index]) {
+                visit(start, end, index);
+            }
+        });
+        if asked == 0 {
+            return;
+        }
+        each_accented_word(self.text, |word, accent| {
+            let after_escape = self.syntax == Syntax::Json && is_escaped(self.text, word.start);
+            let start = word.start + usize::from(after_escape && word.start < accent);
+            let folded = fold(&String::from_utf8_lossy(&self.text[start..word.end]));
+            for (index, term) in terms[..asked].iter().enumerate() {
+                let Some(rest) = folded.as_bytes().strip_prefix(&term.lower[..]) else { continue };
+                let may_follow = match term.ending {
+                    Ending::English => rest.len() <= LONGEST_SUFFIX && is_suffix(&term.lower, rest),
+                    Ending::Inflected => String::from_utf8_lossy(rest).chars().count() <= 3,
+                    Ending::None | Ending::Any => false,
+                };
+                if (rest.is_empty() || may_follow) && self.word_end(start, term).is_none() {
+                    visit(start, word.end, index);
+                }
+            }
+        });
     }
 
     /// If a word that matches `term` starts at `start`, where it ends.
@@ -200,7 +254,7 @@ impl Reader<'_> {
             return Some(end);
         }
         let goes_on = |&at: &usize| self.byte(at).is_ascii_alphabetic() && !is_hump(self.text, at);
-        let suffix = &self.text[end..end + (end..end + 6).take_while(goes_on).count()];
+        let suffix = &self.text[end..end + (end..end + LONGEST_SUFFIX).take_while(goes_on).count()];
         (suffix.is_empty() || term.ending == Ending::English && is_suffix(&term.lower, suffix))
             .then_some(end + suffix.len())
     }
@@ -236,7 +290,12 @@ impl Reader<'_> {
             .map(|distance| at + distance)
     }
 
+    /// A weak term counts as a whole value or a key, but no more for standing in a title.
     fn match_traits(self, start: usize, end: usize, term: &Term) -> u8 {
+        self.traits_in_full(start, end, term) & !(u8::from(term.weak) * Hit::SHORT)
+    }
+
+    fn traits_in_full(self, start: usize, end: usize, term: &Term) -> u8 {
         let (previous, next) = (self.before(start, 1), self.byte(end));
         if self.syntax == Syntax::Plain {
             let stands_alone = |byte: u8| !byte.is_ascii_alphanumeric() && !b"-_".contains(&byte);
@@ -308,7 +367,7 @@ impl Reader<'_> {
 }
 
 fn is_suffix(stem: &[u8], suffix: &[u8]) -> bool {
-    let mut buffer = [0; 6];
+    let mut buffer = [0; LONGEST_SUFFIX];
     let lowered = &mut buffer[..suffix.len()];
     lowered.copy_from_slice(suffix);
     lowered.make_ascii_lowercase();

@@ -85,3 +85,23 @@ pub fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
         Some(&name[start..at])
     })
 }
+
+/// The plain letter for each of U+00C0 to U+017F, or a dot where there is none.
+const PLAIN_LETTERS: &[u8; 192] =
+    b"aaaaaa.ceeeeiiii.nooooo.ouuuuy..aaaaaa.ceeeeiiii.nooooo.ouuuuy.y\
+    aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiii..jjkk.llllllllllnnnnnn...oooooo..\
+    rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
+
+/// A word in lower case and without accents, however they are encoded.
+pub fn fold(word: &str) -> String {
+    let plain = |character: char| match lower(character) {
+        '\u{300}'..='\u{36f}' => None,
+        'ё' => Some('е'),
+        small @ '\u{c0}'..='\u{17f}' => match PLAIN_LETTERS[small as usize - 0xc0] {
+            b'.' => Some(small),
+            letter => Some(char::from(letter)),
+        },
+        small => Some(small),
+    };
+    word.chars().filter_map(plain).collect()
+}

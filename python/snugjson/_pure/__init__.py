@@ -52,7 +52,7 @@ class Engine:
 
     def compact(self, text: str | bytes, query: Query, as_text: bool) -> Answer:
         data = _utf8(text)
-        outcome = compact.compact(data, query.text, self._options, as_text=as_text)
+        outcome = compact.compact(data, query, self._options, as_text=as_text)
         output = None if outcome.text is None else _like(text, outcome.text)
         return Answer(output, outcome.size, len(data), *outcome[2:])
 
@@ -69,6 +69,9 @@ class Engine:
 
     def expand(self, text: str | bytes, request: Request) -> str | bytes:
         pager = Pager(
-            Job(self._options, request.query.text), request.ids, request.fields, request.offset
+            Job(self._options, request.query, repair(_utf8(text))),
+            request.ids,
+            request.fields,
+            request.offset,
         )
         return _like(text, expand.expand(_utf8(text), request.path, pager))

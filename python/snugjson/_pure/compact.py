@@ -11,16 +11,17 @@ from snugjson._pure.fit.piece import Nesting
 from snugjson._pure.job import Job
 from snugjson._pure.options import Options
 from snugjson._pure.render.markers import TRIMMED
+from snugjson._records import Query
 
 
-def compact(data: bytes, query: str, options: Options, *, as_text: bool) -> Outcome:
+def compact(data: bytes, query: Query, options: Options, *, as_text: bool) -> Outcome:
     """Shrinks `data` to the budget."""
     check_length(len(data))
     text, budget, meter = scan.repair(data), options.budget, options.meter
     check_length(len(text))
     if (size := meter.size_within(data if meter.unit == "bytes" else text, budget)) is not None:
         return Outcome(None, size, 0, 0, "unchanged", None)
-    job = Job(options, query)
+    job = Job(options, query, text)
 
     def measure(draft: bytes) -> int:
         """A draft of more bytes than the input counts as over by as much."""

@@ -10,6 +10,7 @@ from snugjson._pure.options import Options
 from snugjson._pure.paths import Patterns
 from snugjson._pure.rank.query import Query
 from snugjson._pure.scan.string import QUOTE
+from snugjson._records import Query as Wording
 
 _MOST_BYTES_EACH = {"bytes": 1, "chars": 4, "tokens": 8}
 
@@ -20,9 +21,9 @@ def divide(amount: int, divisor: int) -> int:
 
 
 class Job:
-    def __init__(self, options: Options, query: str) -> None:
+    def __init__(self, options: Options, wording: Wording, text: bytes) -> None:
         self.options = options
-        self.query = Query(query)
+        self.query = Query(wording, text)
         self.patterns = Patterns(options.keep, options.drop)
         self.size = options.meter.size
         self.in_tokens = options.meter.unit == "tokens"

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from snugjson._pure.rank.query import MAX_TERMS
 from snugjson._pure.rank.search import Hit
+from snugjson._pure.rank.term import MAX_TERMS
 from snugjson._pure.rules import search as rules
 
 # For each of a hit's traits, the terms that a stretch of text holds with that trait: one lane of

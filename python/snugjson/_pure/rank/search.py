@@ -5,18 +5,23 @@ from __future__ import annotations
 import re
 import string
 from bisect import bisect_left
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from snugjson._pure.rank.query import Ending, Query, Term
+from snugjson._pure.rank.accents import accented_words
+from snugjson._pure.rank.term import Ending, Term
 from snugjson._pure.rules import search as rules
 from snugjson._pure.scan.string import BACKSLASH, QUOTE, is_escaped
-from snugjson._pure.strings.letters import char_at, is_hump, is_letter, upper
+from snugjson._pure.strings.letters import char_at, fold, is_hump, is_letter, upper
+
+if TYPE_CHECKING:
+    from snugjson._pure.rank.query import Query
 
 # The traits of a hit. Every hit has the first.
 ANYWHERE = 1
@@ -32,6 +37,9 @@ KEY = 16
 # A term keeps this many of its first hits and as many of its last, which bounds memory. A term
 # with more is too common to tell items apart.
 _HITS_PER_END = 4096
+# A term with this many hits is simply a common one.
+_MOST_COUNTED = 64
+_LONGEST_SUFFIX = 6
 
 _ALARM_WORDS = tuple(sorted(rules.ALARM_WORDS))
 _ALARMS = [
@@ -62,6 +70,8 @@ class Found(NamedTuple):
 
     matches: list[Hit]
     alarms: list[Hit]
+    # The query's terms that may have more hits than were kept.
+    overflowed: int
 
 
 class Syntax(Enum):
@@ -90,7 +100,10 @@ def search(text: bytes, syntax: Syntax, query: Query) -> Found:
     reader = _Reader(text, syntax)
     matches = reader.find_all(query.terms, reader.match_traits, _HITS_PER_END)
     _mark_phrases(matches, query)
-    return Found(matches, reader.find_all(_ALARMS, reader.alarm_traits, _HITS_PER_END))
+    counts = Counter(hit.term for hit in matches)
+    overflowed = sum(1 << term for term, count in counts.items() if count == 2 * _HITS_PER_END)
+    alarms = reader.find_all(_ALARMS, reader.alarm_traits, _HITS_PER_END)
+    return Found(matches, alarms, overflowed)
 
 
 def every_match(text: bytes, syntax: Syntax, query: Query) -> list[Hit]:
@@ -101,10 +114,17 @@ def every_match(text: bytes, syntax: Syntax, query: Query) -> list[Hit]:
     return matches
 
 
+def count_hits(text: bytes, terms: list[Term]) -> list[int]:
+    """How often each term stands in `text`, up to `_MOST_COUNTED`."""
+    reader = _Reader(text, Syntax.JSON)
+    return [len(list(islice(reader.words(term, is_asked=True), _MOST_COUNTED))) for term in terms]
+
+
 def _mark_phrases(hits: Iterable[Hit], query: Query) -> None:
     reach: dict[int, int] = {}
     for hit in hits:
-        if query.terms[hit.term].follows and hit.start <= reach.get(hit.term - 1, -1):
+        term = query.terms[hit.term]
+        if term.follows and not term.weak and hit.start <= reach.get(hit.term - 1, -1):
             hit.traits |= PHRASE
         reach[hit.term] = hit.end + rules.PHRASE_GAP_BYTES
 
@@ -124,12 +144,42 @@ class _Reader:
         for number, term in enumerate(terms):
             hits = (
                 Hit(start, end, number, traits)
-                for start in self._occurrences(term)
-                if (end := self._word_end(start, term)) and (traits := judge(start, end, term))
+                for start, end in self.words(term, is_asked=terms is not _ALARMS)
+                if (traits := judge(start, end, term))
             )
             kept += islice(hits, per_end)
             kept += deque(hits, per_end)
         return sorted(kept, key=_start_of)
+
+    def words(self, term: Term, *, is_asked: bool) -> Iterator[tuple[int, int]]:
+        """Each word that matches. For a query's term, words with accents follow the others."""
+        for start in self._occurrences(term):
+            if end := self._word_end(start, term):
+                yield start, end
+        for start, end, folded in self._accented if is_asked else ():
+            if not folded.startswith(term.lower):
+                continue
+            rest = folded[len(term.lower) :]
+            may_follow = (term.ending is Ending.INFLECTED and len(rest.decode()) <= 3) or (
+                term.ending is Ending.ENGLISH and _is_suffix(term.lower, rest)
+            )
+            if (not rest or may_follow) and not self._is_literal(start, term):
+                yield start, end
+
+    @cached_property
+    def _accented(self) -> list[tuple[int, int, bytes]]:
+        found = []
+        for start, end, accent in accented_words(self._text):
+            start += self._is_json and start < accent and is_escaped(self._text, start)
+            found.append((start, end, fold(self._text[start:end].decode()).encode()))
+        return found
+
+    def _is_literal(self, start: int, term: Term) -> bool:
+        """Whether the word at `start` matches without its accents being taken off."""
+        word = self._text[start : start + len(term.lower)]
+        spellings = zip(word, term.lower, upper(term.lower.decode()).encode(), strict=False)
+        is_spelled = all(byte in either for byte, *either in spellings)
+        return is_spelled and len(word) == len(term.lower) and bool(self._word_end(start, term))
 
     def _occurrences(self, term: Term) -> Iterator[int]:
         """Each place at which every byte is the term's own, in one case or the other."""
@@ -161,7 +211,7 @@ class _Reader:
         if text[end - 1] in _DIGITS:
             return end if text[end] not in _ALPHANUMERIC or len(term.lower) > 6 else None
         stem_end = end
-        while text[end] in _LETTERS and end < stem_end + 6 and not is_hump(text, end):
+        while text[end] in _LETTERS and end < stem_end + _LONGEST_SUFFIX and not is_hump(text, end):
             end += 1
         is_word = end == stem_end or (
             term.ending is Ending.ENGLISH and _is_suffix(term.lower, self._lowered[stem_end:end])
@@ -184,7 +234,9 @@ class _Reader:
         return after_escape or after_colour or is_version or is_hump(text, start)
 
     def match_traits(self, start: int, end: int, term: Term) -> int:
-        return (self._json_traits if self._is_json else self._plain_traits)(start, end, term)
+        """A weak term counts as a whole value or a key, but no more for standing in a title."""
+        traits = (self._json_traits if self._is_json else self._plain_traits)(start, end, term)
+        return traits & ~SHORT if term.weak else traits
 
     def _plain_traits(self, start: int, end: int, term: Term) -> int:
         text = self._text

@@ -38,6 +38,17 @@ _LOWER = {
     for capital in capitals
 }
 _UPPER = {small: capital for capital, small in _LOWER.items()}
+# The plain letter for each of U+00C0 to U+017F, or a dot where there is none.
+_PLAIN_LETTERS = (
+    "aaaaaa.ceeeeiiii.nooooo.ouuuuy..aaaaaa.ceeeeiiii.nooooo.ouuuuy.y"
+    "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiii..jjkk.llllllllllnnnnnn...oooooo.."
+    "rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs"
+)
+_PLAIN = {
+    **{point: plain for point, plain in enumerate(_PLAIN_LETTERS, 0xC0) if plain != "."},
+    **dict.fromkeys(range(0x300, 0x370), ""),
+    ord("ё"): "е",
+}
 
 
 def is_letter(character: str) -> bool:
@@ -92,3 +103,8 @@ def is_hump(text: bytes, at: int) -> bool:
 def words(name: bytes) -> list[bytes]:
     """The ASCII words of a name in any case style, in lower case."""
     return [word.lower() for word in _WORD.findall(name)]
+
+
+def fold(word: str) -> str:
+    """A word in lower case and without accents, however they are encoded."""
+    return lower(word).translate(_PLAIN)
