@@ -1,12 +1,15 @@
+import asyncio
 import json
 
 import pytest
 from fastmcp import Client, FastMCP
 from fastmcp.exceptions import ToolError
+from fastmcp.server.auth import AccessToken
 from mcp_types import Annotations, EmbeddedResource, ImageContent, TextContent, TextResourceContents
 from pydantic import BaseModel
 
 from snugjson import Policy, count_tokens
+from snugjson._results.read_back import PARAMETERS
 from snugjson.integrations.fastmcp import TrimMiddleware
 
 from . import samples
@@ -121,3 +124,82 @@ async def test_a_failure_lets_the_result_through_and_is_counted():
     result = await call(poisoned, middleware)
     assert result.data == json.loads(result.content[0].text) == samples.orders(POISON)
     assert middleware.notice_counts == {"failed": 2}
+
+
+def shop(*middleware):
+    server = FastMCP("Shop", middleware=middleware)
+    server.tool(typed)
+
+    async def count() -> str:
+        return str(len((await server.call_tool("typed", ARGUMENTS)).structured_content["orders"]))
+
+    server.tool(count)
+    server.prompt(count)
+    server.resource("shop://count")(count)
+    return server
+
+
+@pytest.mark.one_backend
+async def test_code_in_the_server_gets_whole_results_while_a_client_gets_short_ones():
+    middleware = TrimMiddleware(POLICY)
+    async with Client(shop(middleware)) as client:
+        counted, listed = await asyncio.gather(
+            client.call_tool("count"), client.call_tool("typed", ARGUMENTS)
+        )
+        assert counted.data == "1200"
+        assert (await client.read_resource("shop://count"))[0].text == "1200"
+        assert (await client.get_prompt("count")).messages[0].content.text == "1200"
+    assert_trimmed(listed.content[0].text)
+    assert middleware.notice_counts == {"trimmed": 2}
+
+
+@pytest.mark.one_backend
+async def test_all_the_middleware_of_one_server_sees_the_outermost_call():
+    server = shop(
+        TrimMiddleware(Policy(budget=10**6, size_threshold="1MB")), TrimMiddleware(POLICY)
+    )
+    async with Client(server) as client:
+        assert_trimmed((await client.call_tool("typed", ARGUMENTS)).content[0].text)
+
+
+@pytest.mark.one_backend
+async def test_shadow_mode_changes_nothing_even_for_a_mounted_server():
+    middleware = TrimMiddleware(Policy(budget=100), read_back=True, shadow=True)
+    server = shop(middleware)
+    server.mount(shop(TrimMiddleware(POLICY)), "inner")
+    async with Client(server) as client:
+        tools = {tool.name: tool for tool in await client.list_tools()}
+        assert tools["typed"].output_schema
+        assert "read_back" not in tools
+        assert (await client.call_tool("typed", ARGUMENTS)).structured_content == samples.orders()
+        assert middleware.notice_counts == {"trimmed": 2}
+        assert_trimmed((await client.call_tool("inner_typed", ARGUMENTS)).content[0].text)
+
+
+@pytest.mark.one_backend
+async def test_only_the_caller_reads_a_result_back(monkeypatch):
+    def sign_in(subject):
+        token = AccessToken(token="t", client_id="app", scopes=[], subject=subject)
+        monkeypatch.setattr("snugjson.integrations.fastmcp.get_access_token", lambda: token)
+
+    async with Client(shop(TrimMiddleware(lambda context: POLICY, read_back=True))) as client:
+        assert (await client.list_tools())[-1].input_schema == PARAMETERS
+        sign_in("ana")
+        short = (await client.call_tool("typed", ARGUMENTS)).content[0].text
+        read = {"ref": samples.ref_in(short), "where": ["id = 7777"]}
+        page = (await client.call_tool("read_back", read)).content[0].text
+        sign_in("bo")
+        refusal = (await client.call_tool("read_back", read)).content[0].text
+    assert samples.order(7777)["note"] not in short
+    assert samples.order(7777)["note"] in page
+    assert refusal.startswith("This server holds no result")
+
+
+@pytest.mark.one_backend
+async def test_the_servers_own_read_back_comes_first():
+    server = shop(TrimMiddleware(POLICY, read_back=True))
+    server.tool(lambda: "the server's", name="read_back")
+    async with Client(server) as client:
+        assert [tool.name for tool in await client.list_tools()].count("read_back") == 1
+        assert (await client.call_tool("read_back")).content[0].text == "the server's"
+        assert "read_back" not in (await client.call_tool("typed", ARGUMENTS)).content[0].text

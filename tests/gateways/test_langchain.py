@@ -4,12 +4,14 @@ import json
 import pytest
 from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.messages.content import create_text_block
 from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.checkpoint.memory import InMemorySaver
 
-from snugjson import count_tokens
+from snugjson import Policy, count_tokens
+from snugjson._results.read_back import PARAMETERS
 from snugjson.integrations.langchain import TrimMiddleware
 
 from .samples import BUDGET, FRAGILE_POLICY, ORDERS, POISON, POLICY, WANTED, order, orders, ref_in
@@ -171,3 +173,45 @@ def test_a_result_that_has_no_ref_fails_alone():
     assert model.seen[0][0] == odd.content
     assert ref_in(model.seen[0][1])
     assert middleware.notice_counts == {"failed": 1, "trimmed": 1}
+
+
+@pytest.mark.one_backend
+def test_the_question_chooses_what_stays_and_a_later_one_changes_nothing():
+    model, agent = support(TrimMiddleware(POLICY), listing("ana"), done, done)
+    state = agent.invoke({"messages": [HumanMessage([f"Where is order {WANTED}?", IMAGE])]})
+    agent.invoke({"messages": [*state["messages"], "And order 7777?"]})
+    assert order(WANTED)["note"] in model.seen[1][0]
+    assert model.seen[2] == model.seen[1]
+
+
+@pytest.mark.one_backend
+def test_a_summary_is_not_taken_for_the_question():
+    summary = HumanMessage(f"order {WANTED}", additional_kwargs={"lc_source": "summarization"})
+    model, agent = support(TrimMiddleware(POLICY), listing("ana"), done)
+    agent.invoke({"messages": [summary]})
+    assert order(WANTED)["note"] not in model.seen[1][0]
+
+
+@pytest.mark.one_backend
+def test_the_model_gets_the_shared_definition_of_the_tool():
+    [tool] = TrimMiddleware().tools
+    assert convert_to_openai_tool(tool)["function"]["parameters"] == PARAMETERS
+
+
+@pytest.mark.one_backend
+def test_shadow_mode_changes_nothing_and_adds_no_tool():
+    middleware = TrimMiddleware(POLICY, shadow=True)
+    model, agent = support(middleware, listing("ana"), done)
+    agent.invoke(HI)
+    assert model.seen[1] == [ORDERS]
+    assert middleware.tools == []
+    assert middleware.notice_counts == {"trimmed": 1}
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize("budget", [300, 3000])
+def test_each_run_has_the_policy_of_its_context_for_results_and_pages(budget):
+    middleware = TrimMiddleware(lambda request: Policy(budget=request.runtime.context["budget"]))
+    model, agent = support(middleware, listing("ana"), reading(), done)
+    agent.invoke(HI, context={"budget": budget})
+    assert [budget // 3 < count_tokens(text) <= budget for text in model.seen[2]] == [True] * 2

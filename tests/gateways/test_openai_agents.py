@@ -5,7 +5,8 @@ import pytest
 from agents import Agent, RunConfig, Runner, SQLiteSession, function_tool
 from agents.testing import ModelStep, ScriptedModel, assistant_message, function_call
 
-from snugjson import count_tokens
+from snugjson import Policy, count_tokens
+from snugjson._results.read_back import PARAMETERS, ref_of
 from snugjson.integrations.openai_agents import TrimFilter
 
 from .samples import (
@@ -143,3 +144,54 @@ async def test_a_failure_stays_in_its_result_and_is_counted():
     assert json.loads(failed) == orders(POISON)
     assert len(short) < len(ORDERS) // 10
     assert trim.notice_counts == {"failed": 1, "trimmed": 1}
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+async def test_the_question_chooses_what_stays():
+    trim = TrimFilter(POLICY)
+    agent = support(trim, listing(), DONE)
+    config = RunConfig(call_model_input_filter=trim)
+    await Runner.run(agent, f"Where is order {WANTED}?", run_config=config)
+    assert order(WANTED)["note"] in seen(agent)[0]
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+async def test_the_shared_definition_is_strict_and_sorts_within_the_runs_own_budget():
+    trim = TrimFilter(lambda data: Policy(budget=data.context))
+    agent = support(trim, listing(), reading(sort="-id", where=["id < 7700"]), DONE)
+    await run(agent, trim, context=300)
+    assert trim.read_back.strict_json_schema
+    assert trim.read_back.params_json_schema == PARAMETERS
+    assert order(7699)["note"] in seen(agent)[1]
+    assert count_tokens(seen(agent)[1]) <= 300
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+@pytest.mark.parametrize("arguments", ['{"ref": ', "[]"])
+async def test_broken_arguments_do_not_end_the_run(arguments):
+    trim = TrimFilter(POLICY)
+    agent = support(trim, [function_call("read_back", arguments, call_id="read")], DONE)
+    await run(agent, trim)
+    assert seen(agent) == ["Could not read that: the arguments must be a JSON object"]
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+async def test_an_unexpected_error_in_a_read_does_not_end_the_run():
+    trim = TrimFilter(FRAGILE_POLICY)
+    ref = ref_of(json.dumps(orders(POISON)).encode())
+    agent = support(trim, listing(POISON), reading(ref), DONE)
+    await run(agent, trim)
+    assert seen(agent)[1] == "Could not read that: it failed with RuntimeError"
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+async def test_shadow_mode_hides_the_tool():
+    trim = TrimFilter(POLICY, shadow=True)
+    agent = support(trim, listing(), DONE)
+    await run(agent, trim)
+    assert [tool.name for tool in agent.model.last_call.tools] == ["list_orders"]

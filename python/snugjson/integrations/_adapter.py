@@ -11,14 +11,14 @@ import threading
 import time
 import traceback
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from .._notice import Notice
 from .._policy import Policy, policy_or_default, share_cache
 from .._request import Trimmed, trim_request
 from .._results import Hint, plan_steps
-from .._results.read_back import Steps
+from .._results.read_back import Steps, read_result
 from .._wire.payload import apply_edits
 
 logger = logging.getLogger("snugjson")
@@ -37,6 +37,20 @@ class Outcome(NamedTuple):
     body: Any
     notices: list[Notice]
     seconds: float = 0.0
+
+
+def read_history(steps: Steps, policy: Policy | None, arguments: Mapping[str, object]) -> str:
+    """Answer a call of `read_back` from an agent's own history."""
+    return page_or_excuse(lambda: read_result(steps, policy_or_default(policy), **arguments))
+
+
+def page_or_excuse(read: Callable[[], str]) -> str:
+    """Tell the model of an unexpected error in a read-back, which would otherwise end its run."""
+    try:
+        return read()
+    except Exception as error:
+        logger.warning("a read-back failed with %s", type(error).__name__)
+        return f"Could not read that: it failed with {type(error).__name__}"
 
 
 class Adapter:

@@ -1,19 +1,26 @@
 """Middleware for LangChain agents, with a read-back tool."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from copy import deepcopy
 from typing import Any
 
-from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain.agents.middleware import (
+    AgentMiddleware,
+    ModelRequest,
+    ModelResponse,
+    ToolCallRequest,
+)
 from langchain.tools import ToolRuntime
-from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolCall, ToolMessage
 from langchain_core.tools import StructuredTool
 
 from .._policy import READ_BACK_TOOL, Policy
 from .._results import Hint
-from .._results.read_back import DESCRIPTION, Steps, hint_for, read_result
-from .._wire.call import Call, ToolResult
+from .._results.read_back import DESCRIPTION, PARAMETERS, Steps, hint_for
+from .._wire.call import Call
 from .._wire.payload import content_slots
-from ._adapter import Adapter, OnNotice
+from .._wire.transcript import Transcript
+from ._adapter import Adapter, OnNotice, PolicyChoice, read_history
 
 __all__ = ["TrimMiddleware"]
 
@@ -22,86 +29,78 @@ class TrimMiddleware(Adapter, AgentMiddleware[Any, Any]):
     """Shortens each result from its first sight on. The agent's state keeps the originals.
 
     Args:
-        policy: The limits. None means `Policy()`.
+        policy: The limits, or a function that gives them for a `ModelRequest`, and for the
+            `ToolCallRequest` of a read-back. None means `Policy()`.
         read_back: Give the agent a tool that reads the originals, and name it in notices.
+        shadow: Change nothing and add no tool. Notices say what would have been cut.
         on_notice: Called with each `Notice`.
     """
 
     def __init__(
         self,
-        policy: Policy | None = None,
+        policy: PolicyChoice[ModelRequest[Any] | ToolCallRequest] = None,
         *,
         read_back: bool = True,
+        shadow: bool = False,
         on_notice: OnNotice | None = None,
     ) -> None:
-        super().__init__(policy, on_notice=on_notice)
-        self._tool = StructuredTool.from_function(
-            self._read_back, name=READ_BACK_TOOL, description=DESCRIPTION
+        super().__init__(policy, shadow=shadow, on_notice=on_notice)
+        self._would_add_tool = read_back and shadow
+        self._tool = StructuredTool(
+            name=READ_BACK_TOOL,
+            description=DESCRIPTION,
+            args_schema=deepcopy(PARAMETERS),
+            func=self._read_back,
         )
-        self.tools = [self._tool] if read_back else []
+        self.tools = [self._tool] if read_back and not shadow else []
 
     def wrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], ModelResponse[Any]],
     ) -> ModelResponse[Any]:
-        trimmed = self._apply_policy(*self._read(request))
-        self._report(trimmed)
-        return handler(_with_contents(request, trimmed.body))
+        outcome = self._apply_policy(*self._unpack(request))
+        self._report(outcome)
+        return handler(_with_contents(request, outcome.body))
 
     async def awrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> ModelResponse[Any]:
-        shorts = await self._apply_in_thread(*self._read(request))
-        return await handler(_with_contents(request, shorts))
+        contents = await self._apply_in_thread(*self._unpack(request))
+        return await handler(_with_contents(request, contents))
 
-    def _read(
+    def _unpack(
         self, request: ModelRequest[Any]
     ) -> tuple[list[object], Policy | None, Steps, Hint | None]:
-        hint = hint_for if any(tool is self._tool for tool in request.tools) else None
-        return (
-            list(map(_content, request.messages)),
-            self._policy_for(request),
-            _steps(request.messages),
-            hint,
-        )
+        """Return the arguments of `_apply_policy`. The body is the list of messages' contents."""
+        contents = [_content(message) for message in request.messages]
+        has_tool = self._would_add_tool or any(tool is self._tool for tool in request.tools)
+        hint = hint_for if has_tool else None
+        return contents, self._policy_for(request), _steps(request.messages), hint
 
-    def _read_back(
-        self,
-        runtime: ToolRuntime[Any, Any],
-        ref: str,
-        ids: list[str | int] | None = None,
-        query: str | None = None,
-        path: str | None = None,
-        fields: list[str] | None = None,
-        offset: int | None = None,
-    ) -> str:
-        policy = self._policy_for(runtime) or Policy()
-        selection = {"ids": ids, "query": query, "path": path, "fields": fields, "offset": offset}
-        return read_result(_steps(runtime.state["messages"]), policy, ref, **selection)
-
-
-def _with_contents(request: ModelRequest[Any], contents: list[Any]) -> ModelRequest[Any]:
-    messages = [
-        message if new == _content(message) else message.model_copy(update={"content": new})
-        for message, new in zip(request.messages, contents, strict=True)
-    ]
-    return request.override(messages=messages)
+    def _read_back(self, runtime: ToolRuntime[Any, Any], **arguments: object) -> str:
+        call = ToolCall(name=READ_BACK_TOOL, args=arguments, id=runtime.tool_call_id)
+        policy = self._policy_for(ToolCallRequest(call, self._tool, runtime.state, runtime))
+        return read_history(_steps(runtime.state["messages"]), policy, arguments)
 
 
 def _steps(messages: Sequence[AnyMessage]) -> Steps:
-    calls: dict[str | None, Call] = {}
-    steps: list[list[ToolResult]] = [[]]
+    transcript = Transcript()
     for index, message in enumerate(messages):
-        if isinstance(message, AIMessage):
-            steps.append([])
-            calls.update({c["id"]: Call(c["name"], c["args"], c["id"]) for c in message.tool_calls})
+        if message.additional_kwargs.get("lc_source") == "summarization":
+            transcript.forget_question()  # A model wrote it, though its role is the user's.
+        elif isinstance(message, HumanMessage):
+            transcript.user_says(message.content)
+        elif isinstance(message, AIMessage):
+            transcript.model_speaks()
+            for call in message.tool_calls:
+                transcript.add_call(Call(call["name"], call["args"], call["id"]))
         elif isinstance(message, ToolMessage):
-            call = calls.get(message.tool_call_id, Call(message.name, id=message.tool_call_id))
-            steps[-1].append(ToolResult(call, content_slots(_content(message), (index,))))
-    return steps
+            answered = transcript.call_for(message.tool_call_id, message.name)
+            transcript.add_result(answered, content_slots(_content(message), (index,)))
+    return transcript.steps
 
 
 def _content(message: AnyMessage) -> object:
@@ -112,3 +111,11 @@ def _content(message: AnyMessage) -> object:
         {"type": "text", "text": block} if isinstance(block, str) else block
         for block in message.content
     ]
+
+
+def _with_contents(request: ModelRequest[Any], contents: list[object]) -> ModelRequest[Any]:
+    messages = [
+        message if new == _content(message) else message.model_copy(update={"content": new})
+        for message, new in zip(request.messages, contents, strict=True)
+    ]
+    return request.override(messages=messages)
