@@ -1,8 +1,8 @@
-"""The peak memory of `snugjson report` on a short recording, and on one ten times as long.
+"""The peak memory of `snugjson report` on a recording that fills its cache, and on a longer one.
 
 python benches/recordings.py
 
-Each conversation has five requests, and each request adds a result of about 200 KB. Linux only.
+Each conversation has five requests, and each request adds a result of about 40 KB. Linux only.
 """
 
 import json
@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 TURNS = 5
-ROWS = 2800
+ROWS = 600
 
 
 def lines(conversations: int) -> Iterator[bytes]:
@@ -35,7 +35,7 @@ def lines(conversations: int) -> Iterator[bytes]:
 
 def main() -> None:
     command = [sys.executable, "-m", "snugjson", "report", "-"]
-    for conversations in (20, 200):
+    for conversations in (200, 800):
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
             assert process.stdin
             size = sum(map(process.stdin.write, lines(conversations)))
