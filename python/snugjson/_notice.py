@@ -51,7 +51,7 @@ class Notice:
                     f"({self.limit} {self.limit_value})"
                 )
             case "store_failed":
-                return f"used fresh short forms: the store failed with {self.error}"
+                return f"the store failed with {self.error}: some forms may be fresh"
             case "unknown_format":
                 return "left the body unchanged: not a request in a known format"
             case "malformed":

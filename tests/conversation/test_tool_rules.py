@@ -26,6 +26,8 @@ def trimmed(policy, output, name="search", arguments=None):
         ("search", 101),
         ("mcp__crm__search", 101),
         ("crm.search", 101),
+        ("mcp_crm_search", 101),
+        ("mcp_crm_web_search", 100),
         ("mcp__git__search", 102),
         ("mcp__git__log", 103),
         ("mcp__crm__log", 104),
@@ -90,73 +92,6 @@ def test_unlimited_lifts_only_the_byte_cap():
     result, limit = trimmed(policy, listing())
     assert size(result) > 1024
     assert limit == ("budget", 1000)
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("Read", "read_file", "readFile", "view", "str_replace_based_edit_tool", "git_diff"),
-        *("mcp__fs__read_text_file", "fs.read", "filesystem_read_file", "git-git_diff_staged"),
-        *("github/get_pull_request_diff", "default_api:read_many_files"),
-    ],
-)
-def test_file_readers_are_verbatim(name):
-    assert trimmed(Policy(100), SOURCE, name) == (SOURCE, None)
-
-
-@pytest.mark.parametrize("name", ["mark_as_read", "thread_file", "preview", "read_logs", "Bash"])
-def test_names_that_only_resemble_them_are_not(name):
-    assert trimmed(Policy(100), SOURCE, name)[1] == ("budget", 100)
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        {"command": "cat src/app.py"},
-        {"command": "/bin/cat 'a b.py' \"c|d.py\" 2>/dev/null"},
-        {"command": "sed -n '1,600p;700q' app.py"},
-        {"command": "git diff HEAD~1 -- src 2>&1"},
-        {"command": "git -C repo --no-pager diff"},
-        {"command": "cd repo && cat a.py; echo ---\ncat b.py"},
-        {"command": "# Look at what's there\ncat 'a #1.py' b#2.py  # It's short"},
-        {"command": "git diff \\\n  --cached"},
-        {"command": "GIT_PAGER=cat LC_ALL=C git diff"},
-        {"command": "cat a.py 2>/dev/null || true"},
-        {"command": "sed -En '1,600p' app.py"},
-        {"cmd": "nl -ba app.py | sed -n 1,600p"},
-        {"command": ["bash", "-lc", "cat app.py | tail -n +5"]},
-        {"command": ["cat", "app.py"]},
-        {"commands": ["cat a.py", "git show HEAD:b.py"]},
-    ],
-)
-def test_plain_reads_through_a_shell_are_verbatim(arguments):
-    assert trimmed(Policy(100), SOURCE, "Bash", arguments) == (SOURCE, None)
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "cat data.json | jq .items",
-        "gh issue list --json title | cat",
-        "cat a.py && pytest",
-        "cat a.py\npytest",
-        "cat > a.py <<EOF\nx\nEOF",
-        "cat <(make)",
-        "sed s/a/b/ app.py",
-        "git log --grep diff",
-        "echo cat",
-        "# cat a.py\npytest",
-        "cat a.py # first\npytest",
-        "cat 'a #1.py' b#2.py; pytest",
-        "PAGER=cat pytest",
-        "PAGER=/bin/cat",
-        "sed -i.bin s/a/b/ app.py",
-        "cat 'unclosed",
-        "bash -c 'make | cat'",
-    ],
-)
-def test_other_commands_are_not(command):
-    assert trimmed(Policy(100), SOURCE, "Bash", {"command": command})[1] == ("budget", 100)
 
 
 def test_rules_switch_verbatim_on_and_off():

@@ -104,6 +104,15 @@ def test_a_reused_id_takes_its_query_from_the_call_before_it():
     assert note(41) in second
 
 
+def test_compaction_goes_by_the_question_before_each_result():
+    steps = [Step([Use(f"c{n}", "search", {}, listing())], f"Show sample-{n}.") for n in (23, 41)]
+    items = RESPONSES.items(steps) + LATER
+    first, second = outputs(ToolOutputTrimmer(max_output_chars=900, compact=True).trim(items))
+    assert (note(23) in first, note(41) in first, note(41) in second) == (True, False, True)
+    deaf = ToolOutputTrimmer(max_output_chars=900, compact=True, use_question=False)
+    assert len(set(outputs(deaf.trim(items)))) == 1
+
+
 def test_old_steps_are_trimmed_though_there_is_one_user_turn():
     items = RESPONSES.items(conversation(1, steps=60))
     assert not any(was_trimmed(ToolOutputTrimmer(), items))

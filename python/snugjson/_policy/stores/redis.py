@@ -23,7 +23,9 @@ class RedisStore:
                 # Once, for a connection that the server closed while it was idle.
                 retry=Retry(NoBackoff(), 1),
             )
-        except ValueError:
+            # This opens no socket, and finds an unknown option now and not in each request.
+            self._client.connection_pool.make_connection()
+        except (TypeError, ValueError):
             # The client's message can quote a part of the password.
             raise ValueError("store: the Redis URL has a bad port or option") from None
 
