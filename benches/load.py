@@ -1,15 +1,18 @@
-"""Drives `snugjson proxy` on loopback with 200 KB tool results, with trimming on and off.
+"""Drives `snugjson proxy` on loopback, and compares trimming with a plain relay.
 
-    python benches/load.py [--seconds 10] [--model-ms 0 200] [--workers 1] [--budget 8000]
+    python benches/load.py [--seconds 10] [--model-ms 0 200] [--budget 8000] [PROXY OPTION ...]
+    python benches/load.py --large [PROXY OPTION ...]
 
-Needs the proxy extra and psutil. "Off" sends the same bodies through the same proxy, to a path that
-it relays unread. The clients and the fake model share this process, and the proxy has its own.
+Each request has a question and a 200 KB tool result. The relay is the same proxy, given the same
+bodies on a path that it does not read. With --large, it gives the peak memory for 56 MB bodies.
+Needs the proxy extra and psutil. The clients and the fake model share this process.
 """
 
 import argparse
 import asyncio
 import itertools
 import json
+import re
 import socket
 import statistics
 import subprocess
@@ -32,7 +35,9 @@ CONNECTIONS = 64
 RESULT_BYTES = 200_000
 DOCUMENTS = 64
 WARM_UP_SECONDS = 3
-PATHS = {"off": "/v1/relayed-unread", "on": "/v1/chat/completions"}
+LARGE_BYTES = 56_000_000
+QUESTION = "A customer says that their refund is one cent short. Is that a known rounding bug?"
+RELAYED, TRIMMED = "/v1/relayed-unread", "/v1/chat/completions"
 SERIAL = b"SERIAL000000"
 SNUGJSON = [sys.executable, "-m", "snugjson"]
 
@@ -50,13 +55,17 @@ class Figures:
     def rate(self) -> float:
         return len(self.latencies) / self.seconds
 
+    @property
+    def cpu_per_request(self) -> float:
+        return self.cpu_seconds / len(self.latencies)
 
-def request_body(seed: int) -> bytes:
-    page = {"request_id": SERIAL.decode(), "page": json.loads(listing(issue, RESULT_BYTES, seed))}
+
+def request_body(seed: int, size: int = RESULT_BYTES) -> bytes:
+    page = {"request_id": SERIAL.decode(), "page": json.loads(listing(issue, size, seed))}
     function = {"name": "search_issues", "arguments": json.dumps({"q": QUERY})}
     result = json.dumps(page, ensure_ascii=False, separators=(",", ":"))
     messages = [
-        {"role": "user", "content": "Is the refund bug known?"},
+        {"role": "user", "content": QUESTION},
         {
             "role": "assistant",
             "tool_calls": [{"id": "c", "type": "function", "function": function}],
@@ -101,6 +110,7 @@ async def proxy(
         policy.write_text(f"budget = {args.budget}")
         options = {"upstream": upstream, "port": port, "policy": policy, "workers": args.workers}
         command = [*SNUGJSON, "proxy", *(f"--{name}={value}" for name, value in options.items())]
+        command += args.proxy_options
         with log.open("wb") as output, subprocess.Popen(command, stderr=output) as process:
             try:
                 async with asyncio.timeout(60):
@@ -108,7 +118,7 @@ async def proxy(
                         if process.poll() is not None:
                             sys.exit(log.read_text())
                         await asyncio.sleep(0.1)
-                timeout = aiohttp.ClientTimeout(total=30)
+                timeout = aiohttp.ClientTimeout(total=300)
                 async with aiohttp.ClientSession(
                     f"http://127.0.0.1:{port}", timeout=timeout
                 ) as session:
@@ -155,16 +165,16 @@ async def drive(
     return figures
 
 
-def cells(figures: Figures, off: Figures) -> list[str]:
+def cells(figures: Figures, relay: Figures) -> list[str]:
     count, half = len(figures.latencies), len(figures.resident) // 2
     percentiles = statistics.quantiles(figures.latencies, n=100)
     peaks = max(figures.resident[:half]), max(figures.resident[half:])
     return [
+        f"{figures.cpu_per_request * 1e3:.2f}",
+        f"{figures.cpu_per_request / relay.cpu_per_request:.1f}x",
         f"{figures.rate:,.0f}",
-        f"{figures.rate / off.rate:.0%}",
         f"{percentiles[49] * 1e3:.0f}",
         f"{percentiles[98] * 1e3:.0f}",
-        f"{figures.cpu_seconds / count * 1e3:.2f}",
         f"{figures.bytes_upstream / count / 1e3:.0f}",
         " → ".join(f"{peak / 1e6:.0f}" for peak in peaks),
         str(figures.errors),
@@ -173,25 +183,60 @@ def cells(figures: Figures, off: Figures) -> list[str]:
 
 async def measure(args: argparse.Namespace) -> int:
     documents = [request_body(seed) for seed in range(DOCUMENTS)]
-    cases = [("off", "distinct"), ("on", "distinct"), ("off", "replayed"), ("on", "replayed")]
+    cases = {
+        "relay": (RELAYED, distinct),
+        "new": (TRIMMED, distinct),
+        "replayed": (TRIMMED, itertools.cycle),
+    }
     rows, errors = [], 0
     for model_ms in args.model_ms:
-        for trimming, results in cases:
-            bodies = distinct(documents) if results == "distinct" else itertools.cycle(documents)
+        measured = {}
+        for case, (path, sequence) in cases.items():
+            bodies = sequence(documents)
             async with fake_model(model_ms / 1e3) as url, proxy(url, args) as (session, server):
-                await drive(session, server, PATHS[trimming], bodies, WARM_UP_SECONDS)
-                figures = await drive(session, server, PATHS[trimming], bodies, args.seconds)
-            if trimming == "off":
-                off = figures
-            errors += figures.errors
-            rows.append([f"{model_ms} ms", results, trimming, *cells(figures, off)])
+                await drive(session, server, path, bodies, WARM_UP_SECONDS)
+                measured[case] = await drive(session, server, path, bodies, args.seconds)
+            errors += measured[case].errors
+            rows.append([f"{model_ms} ms", case, *cells(measured[case], measured["relay"])])
 
     print_setting("aiohttp", "uvicorn")
     print(f"{CONNECTIONS} connections, {args.workers} worker(s), budget {args.budget} tokens\n")
-    headings = ["Model", "Results", "Trimming", "Requests/s", "Of off", "p50 ms", "p99 ms"]
-    headings += ["Proxy CPU ms/request", "KB sent on", "Peak MB, by half", "Errors"]
+    headings = ["Model", "Results", "Proxy CPU ms/request", "Of the relay's", "Requests/s"]
+    headings += ["p50 ms", "p99 ms", "KB sent on", "Peak MB, by half", "Errors"]
     print_table(headings, rows)
     return 1 if errors else 0
+
+
+def peak_bytes(process: psutil.Process) -> int:
+    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+    return int(kilobytes) * 1024
+
+
+async def measure_large(args: argparse.Namespace) -> int:
+    """Send large bodies all at once to a new proxy, and ask Linux for its peak memory."""
+    turn = request_body(0, RESULT_BYTES * 10)
+    turns = itertools.islice(distinct([turn]), LARGE_BYTES // len(turn))
+    messages = [message for turn in turns for message in json.loads(turn)["messages"]]
+    body = json.dumps({"model": "m", "messages": messages}, ensure_ascii=False).encode()
+
+    async def pieces() -> AsyncIterator[memoryview]:
+        for start in range(0, len(body), 1 << 20):
+            yield memoryview(body)[start : start + (1 << 20)]
+
+    async def send(session: aiohttp.ClientSession) -> None:
+        headers = {"content-length": str(len(body))}
+        async with session.post(TRIMMED, data=pieces(), headers=headers, raise_for_status=True):
+            pass
+
+    rows = []
+    for count in (1, 16):
+        async with fake_model(0) as url, proxy(url, args) as (session, server):
+            await asyncio.gather(*(send(session) for _ in range(count)))
+            peak = sum(map(peak_bytes, [server, *server.children()]))
+        rows.append([f"{count} of {len(body) / 1e6:.0f} MB", f"{peak / 1e6:.0f}"])
+    print_setting("aiohttp", "uvicorn")
+    print_table(["Bodies at once", "Peak MB"], rows)
+    return 0
 
 
 def main() -> int:
@@ -202,7 +247,9 @@ def main() -> int:
     )
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--budget", type=int, default=8000)
-    return asyncio.run(measure(parser.parse_args()))
+    parser.add_argument("--large", action="store_true", help="measure memory for large bodies")
+    args, args.proxy_options = parser.parse_known_args()
+    return asyncio.run(measure_large(args) if args.large else measure(args))
 
 
 if __name__ == "__main__":
