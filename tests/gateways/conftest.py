@@ -6,6 +6,7 @@ from .samples import NAMED_POLICIES, POLICY_HEADER
 from .servers import OFFLINE, Upstream, start_proxy
 
 os.environ.update(OFFLINE)
+pytest.register_assert_rewrite(f"{__package__}.read_back")
 
 
 @pytest.fixture(scope="session")

@@ -18,7 +18,7 @@ import httpx
 from aiohttp import web
 from prometheus_client.parser import text_string_to_metric_families
 
-from .replies import STREAMED, WHOLE
+from .replies import provider_reply
 from .samples import BUDGET
 
 # Without these, the frameworks call home when they are imported or started.
@@ -106,16 +106,7 @@ class Upstream:
 
 
 async def _answer_as_provider(request, body):
-    route = next((route for route in WHOLE if request.path.endswith(route)), None)
-    if route is None:
-        return web.json_response({})
-    if not json.loads(body).get("stream"):
-        return web.json_response(WHOLE[route])
-    events = [
-        (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
-        for event in STREAMED[route]
-    ]
-    return web.Response(text="".join(events), content_type="text/event-stream")
+    return provider_reply(request, body)
 
 
 class Stall:

@@ -1,22 +1,24 @@
 import json
-import subprocess
+import os
 import sys
 import sysconfig
 from pathlib import Path
 
-import httpx
 import pytest
 
 from snugjson import Policy, trim_request
 
 from . import clients, samples
-from .samples import BUDGET, assert_trimmed, documented
-from .servers import PATIENCE, gateway
+from .read_back import assert_recovers_a_cut_value
+from .samples import BUDGET, CHAT, ORDERS, POISON, POLICY_HEADER, assert_trimmed, documented
+from .servers import HTTP, gateway
 
 pytestmark = pytest.mark.one_backend
 
+HOOKS = f"{__package__}.litellm_hooks"
 
-def start_litellm(directory, url, config):
+
+def start_litellm(directory, url, config, **variables):
     aws = {
         "aws_access_key_id": "id",
         "aws_secret_access_key": "secret",
@@ -38,6 +40,8 @@ def start_litellm(directory, url, config):
         "LITELLM_MASTER_KEY": clients.KEY,
         **{f"{provider}_API_BASE": url for provider in ("OPENAI", "ANTHROPIC", "GEMINI")},
         "ANTHROPIC_API_KEY": "k",
+        "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *sys.path]),
+        **variables,
     }
     command = [program, "--config", "config.yaml", "--host", "127.0.0.1"]
     return gateway(command, directory, health="/health/liveliness", env=env)
@@ -49,10 +53,22 @@ def posted(upstream):
     return request.json()
 
 
+def post(litellm, path, body, policy=None):
+    headers = {"authorization": f"Bearer {clients.KEY}"} | (
+        {POLICY_HEADER: policy} if policy else {}
+    )
+    HTTP.post(litellm.url + path, json=body, headers=headers).raise_for_status()
+
+
 @pytest.fixture(scope="module")
 def litellm(running_upstream, tmp_path_factory):
+    """The documented callback in shadow mode, and after it one that chooses by a header.
+
+    One server does for both, since LiteLLM takes many seconds to start.
+    """
     directory = tmp_path_factory.mktemp("litellm")
-    with start_litellm(directory, running_upstream.url, documented("yaml")) as running:
+    config = documented("yaml").replace("]", f", {HOOKS}.by_header]")
+    with start_litellm(directory, running_upstream.url, config, SNUGJSON_SHADOW="1") as running:
         yield running
 
 
@@ -62,6 +78,13 @@ def test_real_clients_get_their_answer(litellm, upstream, api, stream):
     ask, result_in = clients.APIS[api]
     assert ask(litellm.url, stream) == "Hello"
     assert_trimmed(result_in(posted(upstream)))
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("mode", ["client", "gateway"])
+@pytest.mark.parametrize("api", clients.APIS)
+def test_real_clients_read_back_a_cut_value(litellm, upstream, api, mode, stream):
+    assert_recovers_a_cut_value(litellm.url, upstream, api, mode, stream)
 
 
 @pytest.mark.parametrize(
@@ -74,68 +97,44 @@ def test_real_clients_get_their_answer(litellm, upstream, api, stream):
 )
 def test_native_and_pass_through_routes_are_trimmed(litellm, upstream, path, key, history):
     body = {key: history()}
-    headers = {"authorization": f"Bearer {clients.KEY}"}
-    httpx.post(litellm.url + path, json=body, headers=headers, timeout=PATIENCE).raise_for_status()
+    post(litellm, path, body)
     assert posted(upstream)[key] == trim_request(body, Policy(budget=BUDGET)).body[key] != body[key]
 
 
-REDACTOR = """
-from litellm.integrations.custom_guardrail import CustomGuardrail
+def test_shadow_mode_changes_nothing_and_logs_what_it_would_cut(litellm, upstream):
+    messages = samples.chat_messages(tool="watched")
+    post(litellm, CHAT, {"model": "gpt", "messages": messages}, "whole")
+    assert posted(upstream)["messages"][-1]["content"] == ORDERS
+    [notice] = trim_request({"messages": messages}, Policy(budget=BUDGET)).notices
+    assert any(
+        "shadow" in line and str(notice) in line for line in litellm.log.read_text().splitlines()
+    )
 
-class Redactor(CustomGuardrail):
-    async def async_pre_call_hook(self, user_api_key_dict, cache, data, call_type):
-        result = data["messages"][-1]
-        # What it writes shows whether it saw the whole result.
-        result["content"] = result["content"].replace('"ana"', str(len(result["content"])))
-        return data
-"""
-REDACTOR_FIRST = """guardrails:
+
+def test_a_failure_stays_in_its_result(litellm, upstream):
+    poisoned = json.dumps(samples.orders(POISON))
+    post(
+        litellm,
+        CHAT,
+        {"model": "gpt", "messages": samples.chat_messages(poisoned, ORDERS)},
+        "fragile",
+    )
+    failed, trimmed = (message["content"] for message in posted(upstream)["messages"][2:])
+    assert failed == poisoned
+    assert len(trimmed) < len(ORDERS) // 10
+    assert "trimming failed with RuntimeError" in litellm.log.read_text()
+
+
+REDACTOR_FIRST = f"""guardrails:
   - guardrail_name: redactor
-    litellm_params: {guardrail: redactor.Redactor, mode: pre_call, default_on: true}
+    litellm_params: {{guardrail: {HOOKS}.Redactor, mode: pre_call, default_on: true}}
 """
 
 
 def test_as_a_guardrail_it_trims_after_a_redactor(upstream, tmp_path):
-    (tmp_path / "redactor.py").write_text(REDACTOR)
     config = documented("yaml", 1).replace("guardrails:\n", REDACTOR_FIRST)
     with start_litellm(tmp_path, upstream.url, config) as litellm:
         assert clients.chat(litellm.url) == "Hello"
     result = posted(upstream)["messages"][-1]["content"]
     assert_trimmed(result)
     assert json.loads(result)["customer"] == len(samples.ORDERS)
-
-
-# LiteLLM changes the environment when it is imported, so this runs in a process of its own.
-SUBCLASS_WITH_A_FAILING_RESULT = """
-import asyncio, json
-import litellm
-from litellm.caching import DualCache
-from litellm.proxy._types import UserAPIKeyAuth
-from litellm.proxy.utils import ProxyLogging
-from gateways.samples import FRAGILE_POLICY, ORDERS, POISON, chat_messages, orders
-from snugjson.integrations.litellm import TrimCallback
-
-class Mine(TrimCallback):
-    pass
-
-notices = []
-litellm.callbacks = [callback := Mine(FRAGILE_POLICY, on_notice=notices.append)]
-poisoned = json.dumps(orders(POISON))
-data = {"model": "gpt", "messages": chat_messages(poisoned, ORDERS)}
-data = asyncio.run(ProxyLogging(DualCache()).pre_call_hook(UserAPIKeyAuth(), data, "acompletion"))
-assert data["messages"][2]["content"] == poisoned
-assert len(data["messages"][3]["content"]) < len(ORDERS) // 10
-assert [notice.kind for notice in notices] == ["failed", "trimmed"]
-assert callback.notice_counts == {"failed": 1, "trimmed": 1}
-"""
-
-
-def test_a_subclass_is_called_and_a_failure_stays_in_its_result():
-    ended = subprocess.run(
-        [sys.executable, "-c", SUBCLASS_WITH_A_FAILING_RESULT],
-        cwd=Path(__file__).parents[1],
-        capture_output=True,
-        text=True,
-    )
-    assert ended.returncode == 0, ended.stderr
-    assert "trimming failed with RuntimeError" in ended.stderr

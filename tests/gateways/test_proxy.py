@@ -11,6 +11,7 @@ import pytest
 from aiohttp import web
 
 from . import clients
+from .read_back import assert_recovers_a_cut_value
 from .samples import BODY, CHAT, ORDERS, WANTED, anthropic_messages, assert_trimmed
 from .servers import HTTP, PATIENCE, Stall, start_proxy, wait_until
 
@@ -25,6 +26,13 @@ def test_real_clients_get_their_answer(proxy, upstream, api, stream):
     [request] = upstream.received
     assert_trimmed(result_in(request.json()))
     assert clients.KEY in request.headers.get("x-api-key", request.headers.get("authorization"))
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("mode", ["client", "gateway"])
+@pytest.mark.parametrize("api", clients.APIS)
+def test_real_clients_read_back_a_cut_value(proxy, upstream, api, mode, stream):
+    assert_recovers_a_cut_value(proxy.url, upstream, api, mode, stream)
 
 
 def test_json_printed_by_bash_is_trimmed_as_json_but_a_file_read_is_not(proxy, upstream):
