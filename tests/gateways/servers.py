@@ -38,6 +38,8 @@ OFFLINE = {
     "LITELLM_TELEMETRY_DISABLED": "true",
     "OPENAI_AGENTS_DISABLE_TRACING": "1",
     "OTEL_SDK_DISABLED": "true",
+    "PYDANTIC_AI_NO_BANNER": "1",
+    "PYDANTIC_AI_NO_VERSION_CHECK": "1",
 }
 # How long to wait for something that must happen. No test passes because this runs out.
 PATIENCE = 120
