@@ -43,9 +43,9 @@ _PROVIDER_PATH = re.compile(
 _DIGEST_HEADERS = ("content-digest", "repr-digest", "digest", "content-md5", "x-amz-content-sha256")
 # A batch may be this many times `max_body`. By default that is 256 MB, the most Anthropic takes.
 _BATCH_FACTOR = 4
-# Up to these sizes, trimming takes a millisecond or two. On a thread it would hold the GIL for as
-# long, and the trip there and back costs as much again.
-_MAX_INLINE_BYTES = 256 * KB
+# Up to these sizes, trimming JSON takes under a millisecond, and a trip to a thread would add much
+# to that. Other formats are read in Python, and at these sizes hold the loop for up to 20 ms.
+_MAX_INLINE_BYTES = 64 * KB
 _MAX_INLINE_BYTES_IN_PYTHON = 16 * KB
 
 
