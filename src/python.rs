@@ -6,13 +6,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyString, PyType};
+use pyo3::types::{PyBytes, PyList, PyString, PyType};
 
 use crate::measure::{Meter, Unit, Vocabulary};
-use crate::{Error, Kind, Layout, Mode, Options, Outcome, Wording};
+use crate::{Error, Kind, Layout, Listing, Mode, Options, Outcome, Owned, Step, Wording};
 
 /// Inputs from this size on take about half a millisecond, which repays releasing the GIL.
 /// Beside a busy thread, getting it back can take ten times as long.
@@ -46,12 +46,28 @@ impl Query {
 
 #[derive(FromPyObject)]
 struct Request {
-    path: Option<String>,
-    ids: Vec<String>,
-    fields: Vec<String>,
-    query: Query,
     offset: usize,
+    query: String,
+    total: usize,
+    positions: Vec<u32>,
+    fields: Vec<Vec<Step>>,
+    shows_more: bool,
+    note: String,
 }
+
+/// A step of `snugjson._records.Steps`.
+impl FromPyObject<'_, '_> for Step {
+    type Error = PyErr;
+
+    fn extract(step: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if step.is_instance_of::<PyString>() {
+            return step.extract().map(Self::Key);
+        }
+        Ok(step.extract::<Option<usize>>()?.map_or(Self::Each, Self::Position))
+    }
+}
+
+pyo3::import_exception!(snugjson._records, NoPageError);
 
 /// A `snugjson._records.Answer`.
 type Answer<'py> = Bound<'py, PyAny>;
@@ -63,6 +79,8 @@ impl From<Error> for PyErr {
             Error::Spool(cause) => {
                 PyOSError::new_err((cause.raw_os_error().unwrap_or(0), error.to_string()))
             }
+            Error::OutOfMemory => PyMemoryError::new_err(error.to_string()),
+            Error::NoPage(_) => NoPageError::new_err(error.to_string()),
         }
     }
 }
@@ -98,10 +116,18 @@ fn borrow<'a>(text: &'a Bound<'_, PyAny>) -> PyResult<&'a [u8]> {
     }
 }
 
+/// A `bytes`. `PyBytes::new` would panic where this raises `MemoryError`.
+fn bytes<'py>(py: Python<'py>, contents: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+    PyBytes::new_with(py, contents.len(), |room| {
+        room.copy_from_slice(contents);
+        Ok(())
+    })
+}
+
 /// `output` in the type of `input`.
 fn like<'py>(input: &Bound<'py, PyAny>, output: &[u8]) -> PyResult<Bound<'py, PyAny>> {
     if input.is_instance_of::<PyBytes>() {
-        return Ok(PyBytes::new(input.py(), output).into_any());
+        return Ok(bytes(input.py(), output)?.into_any());
     }
     Ok(PyString::from_bytes(input.py(), output)?.into_any())
 }
@@ -155,6 +181,99 @@ impl Spool {
 
 fn used_up() -> PyErr {
     PyValueError::new_err("the spool was used already")
+}
+
+/// What a path leads to in a text. All but `is_text` and `is_collection` are only for JSON.
+#[pyclass(frozen)]
+struct Target(crate::Target);
+
+/// A `snugjson._records.Owned`.
+type OwnedLists<'py> = (Vec<u32>, Bound<'py, PyList>);
+
+#[pymethods]
+impl Target {
+    #[new]
+    fn new(text: &Bound<'_, PyAny>, path: Option<&str>, wants_items: bool) -> PyResult<Self> {
+        let input = borrow(text)?;
+        guarded(text.py(), input.len(), || crate::Target::open(input, path, wants_items)).map(Self)
+    }
+
+    #[getter]
+    fn is_text(&self) -> bool {
+        matches!(self.0, crate::Target::Text(_))
+    }
+
+    #[getter]
+    fn is_collection(&self) -> bool {
+        matches!(&self.0, crate::Target::Json(listing) if listing.is_collection())
+    }
+
+    #[getter]
+    fn is_keyed(&self) -> PyResult<bool> {
+        Ok(self.listing()?.is_keyed())
+    }
+
+    #[getter]
+    fn count(&self) -> PyResult<usize> {
+        Ok(self.listing()?.count())
+    }
+
+    #[getter]
+    fn pointer(&self) -> PyResult<&str> {
+        Ok(&self.listing()?.pointer)
+    }
+
+    fn fields<'py>(&self, py: Python<'py>, of_items: bool) -> PyResult<Bound<'py, PyList>> {
+        let (listing, nodes) = (self.listing()?, PyList::empty(py));
+        for node in guarded(py, self.0.text().len(), || Ok(listing.fields(of_items)))? {
+            nodes.append((node.parent, PyString::from_bytes(py, node.key)?, node.longest_list))?;
+        }
+        Ok(nodes)
+    }
+
+    fn values<'py>(
+        &self,
+        py: Python<'py>,
+        paths: Option<Vec<Vec<Step>>>,
+        positions: Option<Vec<u32>>,
+    ) -> PyResult<(OwnedLists<'py>, OwnedLists<'py>, OwnedLists<'py>)> {
+        let (listing, paths, positions) = (self.listing()?, paths.as_deref(), positions.as_deref());
+        let values = guarded(py, self.0.text().len(), || listing.values(paths, positions))?;
+        let lists = |kind: Owned<'_>| -> PyResult<OwnedLists<'py>> {
+            let texts = PyList::empty(py);
+            for (_, text) in &kind {
+                texts.append(PyString::from_bytes(py, text)?)?;
+            }
+            Ok((kind.into_iter().map(|(owner, _)| owner).collect(), texts))
+        };
+        Ok((lists(values.numbers)?, lists(values.strings)?, lists(values.others)?))
+    }
+
+    fn find(
+        &self,
+        py: Python<'_>,
+        ids: Vec<String>,
+        query: &str,
+    ) -> PyResult<(Vec<u32>, usize, String)> {
+        let listing = self.listing()?;
+        let found = guarded(py, self.0.text().len(), || listing.find(&ids, query))?;
+        Ok((found.positions, found.best, found.note))
+    }
+
+    fn limited_to(&self, py: Python<'_>, paths: Vec<Vec<Step>>) -> PyResult<Self> {
+        let listing = self.listing()?;
+        let limited = guarded(py, self.0.text().len(), || listing.limited_to(&paths))?;
+        Ok(Self(crate::Target::Json(Box::new(limited))))
+    }
+}
+
+impl Target {
+    fn listing(&self) -> PyResult<&Listing> {
+        match &self.0 {
+            crate::Target::Json(listing) => Ok(listing),
+            crate::Target::Text(_) => Err(PyValueError::new_err("a text has no items")),
+        }
+    }
 }
 
 /// One set of options.
@@ -225,15 +344,19 @@ impl Engine {
         answer(PyBytes::new(py, b"").as_any(), length, outcome)
     }
 
-    fn expand<'py>(
+    fn page<'py>(
         &self,
-        text: &Bound<'py, PyAny>,
+        py: Python<'py>,
+        target: &Target,
         request: Request,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let Request { path, ids, fields, query, offset } = &request;
-        let (input, path, offset) = (borrow(text)?, path.as_deref(), *offset);
-        let request = crate::Request { path, ids, fields, query: &query.question, offset };
-        like(text, &guarded(text.py(), input.len(), || crate::expand(input, request, &self.0))?)
+    ) -> PyResult<Bound<'py, PyString>> {
+        let Request { offset, ref query, total, ref positions, ref fields, shows_more, ref note } =
+            request;
+        let request = crate::Request { offset, query, total, positions, fields, shows_more, note };
+        PyString::from_bytes(
+            py,
+            &guarded(py, target.0.text().len(), || target.0.page(request, &self.0))?,
+        )
     }
 }
 
@@ -249,5 +372,5 @@ fn marks<'py>(py: Python<'py>, document: &[u8]) -> PyResult<Bound<'py, PyBytes>>
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Engine, Spool, marks};
+    use super::{Engine, Spool, Target, marks};
 }

@@ -1,6 +1,20 @@
 """What crosses to a backend and back. Both backends read these records by their fields' names."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+# The path of a field in an item. A step is a key as the document spells it, a position in a list,
+# or None for every element of a list.
+Steps: TypeAlias = tuple[str | int | None, ...]
+# One field in the tree of all that a list's items have: the place of its parent in the tree, its
+# key, and the length of its longest list. The first stands for the item itself.
+FieldNode: TypeAlias = tuple[int, str, int]
+# Some values of one field: the position of the item that has each, and their texts.
+Owned: TypeAlias = tuple[Sequence[int], Sequence[str]]
+
+
+class NoPageError(Exception):
+    """Its message tells the model what to ask `expand` for instead, and becomes the answer."""
 
 
 class Settings(NamedTuple):
@@ -27,13 +41,22 @@ class Query(NamedTuple):
 
 
 class Request(NamedTuple):
-    """What `expand` is asked to read back."""
+    """What one page of `expand` is to show."""
 
-    path: str | None
-    ids: tuple[str, ...]
-    fields: tuple[str, ...]
-    query: Query
-    offset: int
+    # How many of the chosen items, or how many lines or matches of a text, came before the page.
+    offset: int = 0
+    # The words to find in a text. Among items, it guides which parts of a long value are shown.
+    query: str = ""
+    # How many items were chosen.
+    total: int = 0
+    # The positions of those from `offset` on, in order, or of as many as a page could hold.
+    positions: Sequence[int] = ()
+    # The fields to which each item is limited; all if empty.
+    fields: tuple[Steps, ...] = ()
+    # `fields` are no limit, but the least that an item shows when there is no room for all.
+    shows_more: bool = False
+    # What the page says of the choice, such as how many items matched.
+    note: str = ""
 
 
 class Answer(NamedTuple):

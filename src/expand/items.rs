@@ -1,271 +1,291 @@
-//! Pages through the items of a list, or the members of any other container.
+//! Writes a page of the items of a list, or of the members of any other container.
 
-use std::collections::HashMap;
+use std::slice;
 
-use super::{Page, Pager, mention, pointer};
-use crate::fit::{Fitter, Nesting, Piece};
-use crate::job::Cost;
-use crate::locate::is_collection;
-use crate::paths::{FieldPath, Patterns, Wish};
-use crate::render::{Joiner, Projection, Want, append_markers, as_json_lines, counted};
-use crate::scan::string::{quote, unescape};
-use crate::scan::{self, Child, Json, Type, Value};
-use crate::table::ColumnId;
-use crate::table::{Grid, Item, Matches, Table};
+use memchr::memmem;
 
-/// How deep in an item `fields` can reach.
-const DEEPEST_FIELD: usize = 12;
-/// How many columns besides the id and the label are searched for an id.
-const MOST_OTHER_IDS: usize = 4;
-/// How many ids a message lists.
-const IDS_LISTED: usize = 3;
+use super::route::{Route, Step};
+use super::{Listing, Pager, no_page, pointer};
+use crate::error::Error;
+use crate::fit::{Fitter, Nesting};
+use crate::job::{Cost, Job, signed};
+use crate::measure::Unit;
+use crate::options::Options;
+use crate::paths::FieldPath;
+use crate::rank::{Hit, Syntax, every_match};
+use crate::render::{Cells, Joiner, Markers, Projection, Want};
+use crate::render::{append_markers, as_json_lines, counted};
+use crate::scan::string::{is_escaped, quote};
+use crate::scan::{self, Child, Json, Value};
+use crate::table::{ColumnId, Grid, Item, Table};
+
+/// A page of this many whole items is worth more than a longer one of briefs.
+const ENOUGH_WHOLE: usize = 10;
+/// In tokens: an item this small is always whole, and a brief costs about as much.
+const SMALL_ITEM: Cost = 40;
+/// In tokens: with this much, an item shows more than a brief would.
+const ROOMY_SHARE: Cost = 100;
+/// The characters that a brief shows of one value, and how many values of one field.
+const BRIEF_CHARS: usize = 160;
+const BRIEF_VALUES: usize = 6;
+const BRIEFS_NOTE: &str = "items are shortened; use fields or ids for the rest";
+
+/// A marker about the whole page, after the name that makes its key in an object.
+type Trailer = (&'static str, String);
+
+impl Listing {
+    /// The value with only the fields at `paths`. Its items are the members that are left.
+    ///
+    /// # Errors
+    /// When there is no memory for it.
+    pub fn limited_to(&self, paths: &[Vec<Step>]) -> Result<Self, Error> {
+        let options = Options::new(1, Unit::Bytes);
+        let (job, json) = (Job::new(&options, "".into(), &[]), self.json());
+        let mut values = Vec::new();
+        Route::new(paths).follow(json, self.child.value, &mut values);
+        let markers = Markers::new(json.text, Syntax::Json);
+        let text = projection(&job, json, &markers).write(self.child.value, whole(values));
+        let document = scan::parse(&text).ok_or(Error::OutOfMemory)?;
+        let child = Child::keyless(document.json().root());
+        Ok(Self {
+            document,
+            child,
+            pointer: self.pointer.clone(),
+            is_lines: false,
+            broken: self.broken.clone(),
+        })
+    }
+}
 
 impl Pager<'_> {
-    pub(super) fn items(
-        self,
-        fitter: &Fitter<'_>,
-        container: Child,
-        pointer: &str,
-        is_lines: bool,
-    ) -> Page {
-        let (json, request, value) = (fitter.json, self.request, container.value);
-        let is_list = is_collection(json, value);
-        if !json.is_container(value) || json.count(value) == 0 {
-            return self.tighten(|budget| {
-                Some(fitter.fit(container, budget + 1, &Nesting::default())?.text)
-            });
+    pub(super) fn items(self, listing: &Listing) -> Result<Vec<u8>, Error> {
+        let json = listing.json();
+        let markers = Markers::new(json.text, Syntax::Json);
+        if listing.count() == 0 {
+            let (job, text) = (self.job, json.bytes(listing.child.value));
+            // A price includes the comma after a value, and none follows here.
+            return self.tighten(|budget| shrink(job, &markers, text, budget + 1));
         }
-        let fields = Patterns::new(request.fields, &[]);
-        if !is_list && !fields.is_empty() {
-            let text =
-                project(fitter, &fields, value, None).ok_or_else(|| no_such_fields(json, value))?;
-            let document = scan::parse(&text).ok_or_else(|| no_such_fields(json, value))?;
-            let pager = Pager { request: super::Request { fields: &[], ..request }, ..self };
-            return pager.document(&document, Some(""), pointer, false, super::MOST_STRINGS);
-        }
-        let table =
-            Table::new(self.job, json, container, &FieldPath::default(), &fitter.found.matches);
-        let (items, unknown) = self.select(fitter, &table)?;
-        if request.offset >= items.len() {
-            return Err(format!(
-                "offset {} is past the end of {}",
-                request.offset,
-                counted(items.len(), "item")
-            ));
-        }
-        let rest = &items[request.offset
-            ..items.len().min(request.offset.saturating_add(self.job.options.budget))];
-        let id = table.columns.id.filter(|_| !fields.is_empty());
-        let grid = Grid::new(&table, rest.to_vec(), id.as_slice());
-        let short_form = |row: usize| {
-            project(fitter, &fields, rest[row].value(), id.and_then(|id| grid.first(row, id)))
-        };
-        let is_known = |item: &Item| project(fitter, &fields, item.value(), None).is_some();
-        if !fields.is_empty() && !items.iter().any(is_known) {
-            return Err(no_such_fields(json, items[0].value()));
-        }
+        let items = items_at(json, listing.child.value, self.request.positions)
+            .ok_or_else(|| no_page("no item is at that position"))?;
+        let page = Page::new(self, listing, &markers, items);
+        self.tighten(|budget| page.draft(budget))
+    }
+}
 
-        let onward = |next: usize| {
-            let left = counted(items.len() - next, "more item");
-            ("next", fitter.markers.note(&format!("{left} not shown; next offset={next}")))
-        };
-        let markers: Vec<(&str, String)> =
-            unknown.map(|message| ("unknown", fitter.markers.note(&message))).into_iter().collect();
-        let price = |(_, marker): &(&str, String)| {
-            self.job.price(&quote(marker.as_bytes())) + self.job.tokens(4)
-        };
-        let broken = self.broken.map(|reason| ("input", fitter.markers.note(reason)));
-        let reserved = price(&onward(request.offset)).max(broken.as_ref().map_or(0, price))
-            + markers.iter().map(price).sum::<Cost>()
-            + self.job.tokens(2);
-        self.tighten(|budget| {
-            let mut page = Joiner::new(json.type_of(value) == Type::Object, true);
-            let (mut left, mut next, mut markers) =
-                (budget - reserved, request.offset, markers.clone());
-            for (row, item) in rest.iter().enumerate() {
-                let label = json.label(item.child);
-                let projected =
-                    (!fields.is_empty()).then(|| short_form(row).unwrap_or_else(|| b"{}".to_vec()));
-                let text = projected.as_deref().unwrap_or(json.bytes(item.value()));
-                left -= self.job.label_price(label) + self.job.line_break(true);
-                if let Some(price) = self.job.price_within(text, left) {
-                    page.push(&[label, text]);
-                    (left, next) = (left - price, next + 1);
-                    continue;
-                }
-                if row == 0 {
-                    let path =
-                        format!("{pointer}/{}", pointer::step(json, item.child, item.index()));
-                    let marker = (
-                        "path",
-                        fitter.markers.note(&format!("shortened; the rest is at path {path}")),
-                    );
-                    if price(&marker) * 2 <= left {
-                        left -= price(&marker);
-                        markers.push(marker);
-                    }
-                    page.push(&[
-                        label,
-                        &self.shrink(fitter, item.child, projected.as_deref(), left)?.text,
-                    ]);
-                    next += 1;
-                }
-                break;
+struct Page<'a> {
+    pager: Pager<'a>,
+    listing: &'a Listing,
+    markers: &'a Markers,
+    items: Vec<Item>,
+    /// For each item, its id and its label, where the page needs them.
+    identities: Vec<[Option<Value>; 2]>,
+    route: Route<'a>,
+}
+
+/// The items that a draft shows, each with its key if it has one.
+#[derive(Default)]
+struct Draft {
+    members: Vec<Vec<u8>>,
+    /// Says how to get the rest of the items that are not whole, if that fits.
+    advice: Option<Trailer>,
+    is_shortened: bool,
+}
+
+impl<'a> Page<'a> {
+    fn new(pager: Pager<'a>, listing: &'a Listing, markers: &'a Markers, items: Vec<Item>) -> Self {
+        let (job, request) = (pager.job, pager.request);
+        let mut identities = Vec::new();
+        if request.shows_more || !request.fields.is_empty() {
+            let table = Table::new(job, listing.json(), listing.child, &FieldPath::default(), &[]);
+            let roles = [table.columns.id, table.columns.label];
+            let columns: Vec<ColumnId> = roles.into_iter().flatten().collect();
+            let grid = Grid::new(&table, items.clone(), &columns);
+            identities
+                .extend((0..items.len()).map(|row| roles.map(|column| grid.first(row, column?))));
+        }
+        Self { pager, listing, markers, items, identities, route: Route::new(request.fields) }
+    }
+
+    fn draft(&self, budget: Cost) -> Option<Vec<u8>> {
+        let (request, listing) = (self.pager.request, self.listing);
+        let note = (!request.note.is_empty()).then(|| ("note", self.markers.note(request.note)));
+        let broken = listing.broken.as_ref().map(|reason| ("input", self.markers.note(reason)));
+        let price = |trailer: &Option<Trailer>| trailer.as_ref().map_or(0, |it| self.price(it));
+        let last = self.price(&self.onward(0)).max(price(&broken));
+        let room = budget - last - price(&note) - self.pager.job.tokens(2);
+
+        let is_complete = |draft: &Draft| draft.members.len() == self.remaining();
+        let plain = self.plain(room);
+        let is_enough = plain.as_ref().is_some_and(|it| is_complete(it) && !it.is_shortened);
+        let briefs = (request.shows_more && !is_enough).then(|| self.briefs(room)).flatten();
+        let whole_items = plain.as_ref().map_or(0, |draft| draft.members.len());
+        let draft = briefs.filter(|it| is_complete(it) || whole_items < ENOUGH_WHOLE).or(plain)?;
+
+        let mut page = Joiner::new(listing.is_keyed(), true);
+        for member in &draft.members {
+            page.push(&[member]);
+        }
+        let last =
+            if is_complete(&draft) { broken } else { Some(self.onward(draft.members.len())) };
+        let trailers: Vec<Trailer> = [note, draft.advice, last].into_iter().flatten().collect();
+        let page = append_markers(page.finish(), self.markers, &trailers);
+        Some(if listing.is_lines { as_json_lines(&page) } else { page })
+    }
+
+    /// As many items as fit whole, or as `fields` leaves them. If none does, the first is shrunk.
+    fn plain(&self, mut room: Cost) -> Option<Draft> {
+        let (job, json) = (self.pager.job, self.listing.json());
+        let mut draft = Draft::default();
+        for (row, item) in self.items.iter().enumerate() {
+            let (label, limited) = (json.label(item.child), self.limited(row));
+            let text = limited.as_deref().unwrap_or(json.bytes(item.value()));
+            room -= job.label_price(label) + job.line_break(true);
+            if let Some(price) = job.price_within(text, room) {
+                draft.members.push([label, text].concat());
+                room -= price;
+                continue;
             }
-            markers.extend(if next < items.len() { Some(onward(next)) } else { broken.clone() });
-            let page = append_markers(page.finish(), fitter.markers, &markers);
-            Some(if is_lines { as_json_lines(&page) } else { page })
+            if row == 0 {
+                let step = pointer::step(json, item.child, item.index());
+                let path =
+                    format!("shortened; the rest is at path {}/{step}", self.listing.pointer);
+                draft.advice = Some(("path", self.markers.note(&path)))
+                    .filter(|it| self.price(it) * 2 <= room);
+                room -= draft.advice.as_ref().map_or(0, |advice| self.price(advice));
+                draft.members.push([label, &shrink(job, self.markers, text, room)?].concat());
+                draft.is_shortened = true;
+            }
+            break;
+        }
+        Some(draft)
+    }
+
+    /// What `fields` leaves of an item, with its id, if they limit it.
+    fn limited(&self, row: usize) -> Option<Vec<u8>> {
+        let (request, json) = (self.pager.request, self.listing.json());
+        if request.fields.is_empty() || request.shows_more {
+            return None;
+        }
+        let (item, [id, _]) = (self.items[row].value(), self.identities[row]);
+        let mut values = Vec::from_iter(id);
+        self.route.follow(json, item, &mut values);
+        if values.is_empty() {
+            return Some(b"{}".to_vec());
+        }
+        Some(projection(self.pager.job, json, self.markers).write(item, whole(values)))
+    }
+
+    /// As many items as fit when each has an equal share of `room`, or else only its brief.
+    fn briefs(&self, mut room: Cost) -> Option<Draft> {
+        let (job, json) = (self.pager.job, self.listing.json());
+        let advice = ("fields", self.markers.note(BRIEFS_NOTE));
+        room -= self.price(&advice);
+        let (mut draft, small) = (Draft::default(), job.tokens(SMALL_ITEM));
+        for (row, item) in self.items.iter().enumerate() {
+            let label = json.label(item.child);
+            room -= job.label_price(label) + job.line_break(true);
+            let share = match room / signed(self.remaining() - row) {
+                // Not all can be shown, so the first, which is most likely the answer, gets more.
+                share if row == 0 && share * 2 < small => room / 4,
+                share => share,
+            };
+            let text = self.within_share(row, share.max(small).min(room));
+            let Some(price) = job.price_within(&text, room) else { break };
+            draft.is_shortened |= text != json.bytes(item.value());
+            draft.members.push([label, &text].concat());
+            room -= price;
+        }
+        draft.advice = draft.is_shortened.then_some(advice);
+        (!draft.members.is_empty()).then_some(draft)
+    }
+
+    /// The most of an item that fits `share`, but no less than its brief: its id, its label and
+    /// the fields of the request.
+    fn within_share(&self, row: usize, share: Cost) -> Vec<u8> {
+        let (job, json, item) = (self.pager.job, self.listing.json(), self.items[row].value());
+        if job.price_within(json.bytes(item), share).is_some() {
+            return json.bytes(item).to_vec();
+        }
+        let mut values: Vec<Value> = self.identities[row].into_iter().flatten().collect();
+        let is_nameless = values.is_empty();
+        for path in self.pager.request.fields {
+            let mut found = Vec::new();
+            Route::new(slice::from_ref(path)).follow(json, item, &mut found);
+            found.sort_unstable_by_key(|value| value.start());
+            values.extend(found.into_iter().take(BRIEF_VALUES));
+        }
+        if (is_nameless || share >= job.tokens(ROOMY_SHARE))
+            && let Some(shrunk) = shrink(job, self.markers, json.bytes(item), share)
+            && values
+                .iter()
+                .all(|&value| memmem::find(&shrunk, with_key(json, value, item)).is_some())
+        {
+            return shrunk;
+        }
+        let wants = values.into_iter().map(|value| self.want_in_brief(value)).collect();
+        projection(job, json, self.markers).write(item, wants)
+    }
+
+    /// A long string shows the passage in which the query's words first stand.
+    fn want_in_brief(&self, value: Value) -> Want {
+        let (text, query) = (self.listing.json().bytes(value), &self.pager.job.query);
+        let is_searched = text.len() > BRIEF_CHARS && text[0] == b'"' && !query.terms.is_empty();
+        let hits = if is_searched { every_match(text, Syntax::Json, query) } else { Vec::new() };
+        let start = value.start() as u32;
+        hits.first().map_or(Want::value(value, BRIEF_CHARS), |hit| {
+            Want::hit(Hit { start: start + hit.start, end: start + hit.end, ..*hit })
         })
     }
 
-    /// An item too large for a page, or what `fields` left of it, within `budget`.
-    fn shrink(
-        self,
-        fitter: &Fitter<'_>,
-        item: Child,
-        projected: Option<&[u8]>,
-        budget: Cost,
-    ) -> Option<Piece> {
-        let nesting = Nesting::default().item();
-        let Some(projected) = projected else { return fitter.fit(item, budget, &nesting) };
-        let document = scan::parse(projected)?;
-        Fitter::new(self.job, document.json(), fitter.markers).fit(
-            Child::keyless(document.json().root()),
-            budget,
-            &nesting,
-        )
+    /// How many of the chosen items this page and those after it have.
+    fn remaining(&self) -> usize {
+        self.pager.request.total.saturating_sub(self.pager.request.offset).max(self.items.len())
     }
 
-    /// The items that were asked for, and a message if some ids name none.
-    fn select(
-        self,
-        fitter: &Fitter<'_>,
-        table: &Table<'_>,
-    ) -> Result<(Vec<Item>, Option<String>), String> {
-        let (json, hits) = (fitter.json, &fitter.found.matches);
-        if !self.request.ids.is_empty() {
-            return self.by_id(json, table);
-        }
-        if self.job.query.terms.is_empty() {
-            return Ok((Item::all(json, table.list).collect(), None));
-        }
-        let mut matches = Matches::new(table, hits, 0, 0);
-        matches.weigh_identity(table, hits);
-        if matches.ranked.is_empty() {
-            return Err(
-                "no item matches the query; try other words, or page with offset".to_owned()
-            );
-        }
-        Ok((matches.ranked.iter().map(|found| found.item).collect(), None))
+    /// Says where the next page starts, after one of `shown` items.
+    fn onward(&self, shown: usize) -> Trailer {
+        let left = counted(self.remaining() - shown, "more item");
+        let next = self.pager.request.offset + shown;
+        ("next", self.markers.note(&format!("{left} not shown; next offset={next}")))
     }
 
-    /// An id is an item's key, its id column or the item itself. Failing those it is a value of
-    /// another column that a model could take for the id.
-    fn by_id(
-        self,
-        json: Json<'_>,
-        table: &Table<'_>,
-    ) -> Result<(Vec<Item>, Option<String>), String> {
-        let id = table.columns.id;
-        let others: Vec<usize> =
-            table.other_ids().take(MOST_OTHER_IDS).chain(table.columns.label).collect();
-        let column_ids: Vec<ColumnId> = id.into_iter().chain(others.iter().copied()).collect();
-        let items = Item::all(json, table.list).collect();
-        let grid = Grid::new(table, items, &column_ids);
-        let cell = |row: usize, column_id: Option<ColumnId>| {
-            Some(json.inside(grid.first(row, column_id?).filter(|&id| !json.is_container(id))?))
-        };
-        let own_id = |row: usize| match grid.items[row].child {
-            child if child.has_key() => Some(json.key(child)),
-            child if !json.is_container(child.value) => Some(json.inside(child.value)),
-            _ => cell(row, id),
-        };
-        let mut missing: HashMap<Vec<u8>, bool> =
-            self.request.ids.iter().map(|id| (id.clone().into_bytes(), true)).collect();
-        let mut rows = Vec::new();
-        for other in [None].into_iter().chain(others.into_iter().map(Some)) {
-            let name_of = |row: usize| if other.is_some() { cell(row, other) } else { own_id(row) };
-            for row in 0..grid.items.len() {
-                if let Some(is_missing) =
-                    name_of(row).and_then(|name| missing.get_mut(&unescape(name)))
-                {
-                    *is_missing = false;
-                    rows.push(row);
-                }
-            }
-            missing.retain(|_, is_missing| *is_missing);
-        }
-        rows.sort_unstable();
-        rows.dedup();
-        let unknown: Vec<String> = self
-            .request
-            .ids
-            .iter()
-            .filter(|id| missing.contains_key(id.as_bytes()))
-            .map(|id| mention(id))
-            .collect();
-        let unknown = (!unknown.is_empty()).then(|| {
-            let more = if unknown.len() > IDS_LISTED { ", …" } else { "" };
-            format!(
-                "no item has the id {}{more}",
-                unknown[..unknown.len().min(IDS_LISTED)].join(", ")
-            )
-        });
-        if !rows.is_empty() {
-            return Ok((rows.into_iter().map(|row| grid.items[row]).collect(), unknown));
-        }
-        let examples: Vec<String> = (0..grid.items.len())
-            .filter_map(own_id)
-            .take(IDS_LISTED)
-            .map(mention_escaped)
-            .collect();
-        let advice = if examples.is_empty() {
-            "these items have no ids".to_owned()
-        } else {
-            format!("ids here look like {}", examples.join(", "))
-        };
-        Err(format!("{}; {advice}. Try query, or page with offset", unknown.unwrap_or_default()))
+    fn price(&self, (_, marker): &Trailer) -> Cost {
+        self.pager.job.price(&quote(marker.as_bytes())) + self.pager.job.tokens(4)
     }
 }
 
-fn mention_escaped(inside: &[u8]) -> String {
-    mention(&String::from_utf8_lossy(&unescape(inside)))
+/// The items at `positions`, in that order, found in one walk of the list.
+fn items_at(json: Json<'_>, list: Value, positions: &[u32]) -> Option<Vec<Item>> {
+    let mut ascending = positions.to_vec();
+    ascending.sort_unstable();
+    let mut all = Item::all(json, list);
+    let found: Vec<Item> = ascending
+        .iter()
+        .map(|&position| all.find(|item| item.index() == position as usize))
+        .collect::<Option<_>>()?;
+    positions.iter().map(|position| Some(found[ascending.binary_search(position).ok()?])).collect()
 }
 
-fn no_such_fields(json: Json<'_>, item: Value) -> String {
-    let keys: Vec<String> = json
-        .children(item)
-        .filter(|child| child.has_key())
-        .take(20)
-        .map(|child| mention_escaped(json.key(child)))
-        .collect();
-    if keys.is_empty() {
-        return "these items have no fields; leave out fields".to_owned();
-    }
-    format!("no such fields; there are fields such as {}", keys.join(", "))
+/// The JSON value `text` within `budget`, cut as an item of a short form would be.
+fn shrink(job: &Job<'_>, markers: &Markers, text: &[u8], budget: Cost) -> Option<Vec<u8>> {
+    let document = scan::parse(text)?;
+    let (json, nesting) = (document.json(), Nesting::default().item());
+    Some(Fitter::new(job, json, markers).fit(Child::keyless(json.root()), budget, &nesting)?.text)
 }
 
-/// `item` with only the fields that `fields` keeps and its id, if it has any of those.
-fn project(
-    fitter: &Fitter<'_>,
-    fields: &Patterns,
-    item: Value,
-    id: Option<Value>,
-) -> Option<Vec<u8>> {
-    let json = fitter.json;
-    let mut wants: Vec<Want> = id.into_iter().map(|id| Want::value(id, usize::MAX)).collect();
-    let mut pending = vec![(item, FieldPath::default(), 0)];
-    while let Some((value, path, depth)) = pending.pop() {
-        for child in json.children(value) {
-            let path =
-                if child.has_key() { fields.field(&path, json.key(child)) } else { path.clone() };
-            if path.wish == Wish::Keep {
-                wants.push(Want::value(child.value, usize::MAX));
-            } else if depth < DEEPEST_FIELD && json.is_container(child.value) {
-                pending.push((child.value, path, depth + 1));
-            }
-        }
-    }
-    (!wants.is_empty())
-        .then(|| Projection { job: fitter.job, cells: fitter.cells() }.write(item, wants))
+fn projection<'a>(job: &'a Job<'a>, json: Json<'a>, markers: &'a Markers) -> Projection<'a> {
+    Projection { job, cells: Cells { json, markers, copies_objects: true } }
+}
+
+fn whole(values: Vec<Value>) -> Vec<Want> {
+    values.into_iter().map(|value| Want::value(value, usize::MAX)).collect()
+}
+
+/// The text of a value in `item`, from its key on if it has one.
+fn with_key(json: Json<'_>, value: Value, item: Value) -> &[u8] {
+    let opens_key = |&at: &usize| json.text[at] == b'"' && !is_escaped(json.text, at);
+    let has_key = json.text[item.start()..value.start()].ends_with(b":");
+    let key_start = has_key.then(|| (item.start()..value.start() - 2).rfind(opens_key)).flatten();
+    &json.text[key_start.unwrap_or(value.start())..value.end()]
 }

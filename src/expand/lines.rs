@@ -1,27 +1,22 @@
 //! Pages through the lines of a text or a long string.
 
-use super::{Page, Pager, TOO_SMALL};
+use super::{Pager, no_page};
+use crate::error::Error;
 use crate::job::{Cost, signed, unsigned};
 use crate::rank::Syntax;
 use crate::render::{Markers, Passage, counted};
 use crate::strings::letters::is_continuation;
-use crate::text::{Line, Lines, count_lines};
+use crate::text::{Line, count_lines};
 
 /// An offset from here on is this number plus a place in bytes, which is how a page goes on inside
 /// a line. No text has so many lines. Either kind means the same at every budget.
-const BYTE_OFFSETS: usize = 3_000_000_000;
+pub const BYTE_OFFSETS: usize = 3_000_000_000;
 
 impl Pager<'_> {
-    pub(super) fn lines(self, text: &[u8]) -> Page {
+    pub(super) fn lines(self, text: &[u8]) -> Result<Vec<u8>, Error> {
         let offset = self.request.offset;
-        if !self.request.ids.is_empty() || !self.request.fields.is_empty() {
-            return Err("this is text, which has no ids or fields; use query or offset".to_owned());
-        }
         if offset == 0 && self.job.size_within(text, self.budget).is_some() {
             return Ok(text.to_vec());
-        }
-        if !self.job.query.terms.is_empty() {
-            return self.matching_lines(text);
         }
         let start = match offset.checked_sub(BYTE_OFFSETS) {
             Some(place) => (place..text.len()).find(|&at| !is_continuation(text[at])),
@@ -30,10 +25,10 @@ impl Pager<'_> {
             }
         };
         let Some(start) = start.filter(|&start| start < text.len()) else {
-            return Err(format!(
+            return Err(no_page(format!(
                 "offset {offset} is past the end of {}",
                 counted(count_lines(text), "line")
-            ));
+            )));
         };
         let (rest, markers) = (&text[start..], Markers::new(text, Syntax::Plain));
         let onward = |left: usize, next: usize| {
@@ -54,16 +49,6 @@ impl Pager<'_> {
             // No line break is added, so that pages without their markers join to the text.
             Some([page, onward(count_lines(after), next).as_bytes()].concat())
         })
-    }
-
-    fn matching_lines(self, text: &[u8]) -> Page {
-        let lines = Lines::new(self.job, text);
-        let marker = format!("\n{}", lines.markers().note("to page, give offset and no query"));
-        let reserved = self.job.size(marker.as_bytes());
-        if reserved >= self.budget {
-            return Err(TOO_SMALL.to_owned());
-        }
-        self.tighten(|budget| Some([&lines.fit(budget - reserved).0, marker.as_bytes()].concat()))
     }
 
     /// The length of the whole lines that fit `room`; or if none does, of a part of the first.

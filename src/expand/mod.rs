@@ -1,138 +1,212 @@
 //! Reads back what a short form left out, a page at a time, from the original text.
+//!
+//! A [`Target`] is what a path leads to: a JSON value or a text. The Python layer asks it for its
+//! items' fields and values, chooses items by them, and then asks for a page of those items.
 
+mod fields;
+mod find;
 mod items;
 mod lines;
 mod pointer;
+mod route;
+mod search;
+
+pub use fields::{FieldNode, Owned, Values};
+pub use find::Selection;
+pub use route::Step;
 
 use crate::error::{Error, MAX_INPUT_BYTES};
-use crate::fit::Fitter;
 use crate::job::{Cost, Job, signed};
+use crate::locate::is_collection;
 use crate::options::Options;
-use crate::rank::Syntax;
-use crate::render::Markers;
 use crate::scan::string::unescape;
-use crate::scan::{self, Document, Reading, Type};
-use crate::strings::letters::is_continuation;
-use pointer::Target;
+use crate::scan::{self, Child, Document, Json, Reading, Spool, Stored, Type};
+use pointer::Reached;
 
 /// How many strings deep JSON inside a string is followed.
 const MOST_STRINGS: usize = 8;
+/// How many characters of a name or a path a message quotes.
+const LONGEST_MENTION: usize = 60;
 
-const TOO_SMALL: &str = "the budget is too small for a page";
+/// What a path leads to.
+pub enum Target {
+    /// Input that is not JSON, or the contents of a string.
+    Text(Stored),
+    /// Any other JSON value.
+    Json(Box<Listing>),
+}
 
-/// What to read back.
+/// A JSON value whose children are the items to read.
+pub struct Listing {
+    document: Document,
+    child: Child,
+    /// The JSON Pointer of the value.
+    pub pointer: String,
+    /// The items were lines of JSON, and a page writes them so.
+    is_lines: bool,
+    /// Why the JSON broke off, which the last page must say.
+    broken: Option<String>,
+}
+
+/// What one page is to show.
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
-    /// A JSON Pointer; `None` is the main list.
-    pub path: Option<&'a str>,
-    /// Items by the id or label that the short form showed; all if empty.
-    pub ids: &'a [String],
-    /// Dotted field paths with `*`; all if empty.
-    pub fields: &'a [String],
-    pub query: &'a str,
-    /// How many items or lines to pass over.
+    /// How many of the chosen items, or how many lines or matches of a text, came before the page.
     pub offset: usize,
+    /// The words to find in a text. Among items, it guides which parts of a long value are shown.
+    pub query: &'a str,
+    /// How many items were chosen.
+    pub total: usize,
+    /// The positions of those from `offset` on, in order, or of as many as a page could hold.
+    pub positions: &'a [u32],
+    /// The fields to which each item is limited; all if empty.
+    pub fields: &'a [Vec<Step>],
+    /// `fields` are no limit, but the least that an item shows when there is no room for all.
+    pub shows_more: bool,
+    /// What the page says of the choice, such as how many items matched. It may be empty.
+    pub note: &'a str,
 }
 
-/// One page of `input`, within the budget, as valid UTF-8.
-///
-/// # Errors
-/// When the input is past the size limit.
-pub fn expand(input: &[u8], request: Request<'_>, options: &Options) -> Result<Vec<u8>, Error> {
-    if input.len() > MAX_INPUT_BYTES {
-        return Err(Error::TooLarge);
+impl Target {
+    /// Follows a JSON Pointer, or with none finds the main list. If `wants_items`, a string at the
+    /// end of the path is read as JSON where it can be.
+    ///
+    /// # Errors
+    /// When the input is too large, or nothing is at the path.
+    pub fn open(input: &[u8], path: Option<&str>, wants_items: bool) -> Result<Self, Error> {
+        if input.len() > MAX_INPUT_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let repaired = scan::repair(input, None)?;
+        let text = repaired.as_deref().unwrap_or(input);
+        let (document, is_lines, broken) = match scan::read(text, None)? {
+            Reading::Json(document) => (document, false, None),
+            Reading::Lines(document) => (document, true, None),
+            Reading::CutOff { document, reason, .. } => (document, false, Some(reason)),
+            // The root of JSON with text around it is that text.
+            Reading::Framed { document, reason, .. } if path != Some("") => {
+                let advice = |reason| format!("{reason}; an empty path pages the whole text");
+                (document, false, reason.map(advice))
+            }
+            _ if path.is_some_and(|path| !path.is_empty()) => {
+                return Err(no_page("this result is text, not JSON; leave out path"));
+            }
+            _ => {
+                let mut copy = Spool::new(None, text.len());
+                copy.push(text);
+                return copy.finish().map(Self::Text);
+            }
+        };
+        let target = Self::follow(document, path, wants_items)?;
+        Ok(match target {
+            Self::Json(mut listing) => {
+                (listing.is_lines, listing.broken) =
+                    (is_lines && listing.pointer.is_empty(), broken);
+                Self::Json(listing)
+            }
+            text @ Self::Text(_) => text,
+        })
     }
-    let repaired = scan::repair(input, None)?;
-    let text = repaired.as_deref().unwrap_or(input);
-    let job = Job::new(options, request.query.into(), text);
-    let pager = Pager { job: &job, request, budget: signed(options.budget), broken: None };
-    let page = match scan::read(text, None)? {
-        Reading::Lines(document) => pager.document(&document, request.path, "", true, 0),
-        Reading::Json(document) => pager.document(&document, request.path, "", false, 0),
-        Reading::CutOff { document, reason, .. } => {
-            Pager { broken: Some(&reason), ..pager }.document(&document, request.path, "", false, 0)
+
+    /// Follows `path` through `document`, and on through the JSON that its strings hold.
+    fn follow(
+        mut document: Document,
+        mut path: Option<&str>,
+        wants_items: bool,
+    ) -> Result<Self, Error> {
+        let (mut above, mut strings) = (String::new(), 0);
+        loop {
+            let json = document.json();
+            let Reached { child, pointer, rest } = pointer::resolve(json, path, &above)?;
+            if json.type_of(child.value) != Type::String {
+                let listing = Listing { document, child, pointer, is_lines: false, broken: None };
+                return Ok(Self::Json(Box::new(listing)));
+            }
+            let text = unescape(json.inside(child.value));
+            let goes_inside =
+                strings < MOST_STRINGS && (path.is_none() || !rest.is_empty() || wants_items);
+            document = match goes_inside.then(|| scan::read(&text, None)).transpose()? {
+                Some(
+                    Reading::Json(inner)
+                    | Reading::Lines(inner)
+                    | Reading::CutOff { document: inner, .. }
+                    | Reading::Framed { document: inner, .. },
+                ) => inner,
+                _ if rest.is_empty() => return Ok(Self::Text(Stored::Memory(text))),
+                _ => {
+                    return Err(no_page(format!(
+                        "the value at path {pointer} is a string, with nothing at {rest}"
+                    )));
+                }
+            };
+            (path, above, strings) =
+                (Some(rest).filter(|rest| !rest.is_empty()), pointer, strings + 1);
         }
-        // The root of JSON with text around it is that text.
-        Reading::Framed { document, reason, .. } if request.path != Some("") => {
-            let broken =
-                reason.map(|reason| format!("{reason}; an empty path pages the whole text"));
-            Pager { broken: broken.as_deref(), ..pager }.document(
-                &document,
-                request.path,
-                "",
-                false,
-                0,
-            )
+    }
+
+    /// The text, or the whole document that holds the value.
+    #[must_use]
+    pub fn text(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text,
+            Self::Json(listing) => listing.json().text,
         }
-        _ if request.path.is_some_and(|path| !path.is_empty()) => {
-            Err("this result is text, not JSON; leave out path".to_owned())
+    }
+
+    /// One page, within the budget, as valid UTF-8.
+    ///
+    /// # Errors
+    /// When there is no such page.
+    pub fn page(&self, request: Request<'_>, options: &Options) -> Result<Vec<u8>, Error> {
+        let job = Job::new(options, request.query.into(), self.text());
+        let pager = Pager { job: &job, request, budget: signed(options.budget) };
+        match self {
+            Self::Json(listing) => pager.items(listing),
+            Self::Text(text) if request.query.is_empty() => pager.lines(text),
+            Self::Text(text) => pager.matching_lines(text),
         }
-        _ => pager.lines(text),
-    };
-    Ok(page.unwrap_or_else(|message| pager.clip(message)))
+    }
 }
 
-/// A page, or a message that tells the model what to ask for instead.
-type Page = Result<Vec<u8>, String>;
+impl Listing {
+    fn json(&self) -> Json<'_> {
+        self.document.json()
+    }
 
+    /// How many items there are. A value that is no container has none.
+    #[must_use]
+    pub fn count(&self) -> usize {
+        self.json().count(self.child.value)
+    }
+
+    /// Whether the value is a list or an object keyed by id, and so not a single record.
+    #[must_use]
+    pub fn is_collection(&self) -> bool {
+        is_collection(self.json(), self.child.value)
+    }
+
+    /// Whether the items have keys.
+    #[must_use]
+    pub fn is_keyed(&self) -> bool {
+        self.json().type_of(self.child.value) == Type::Object
+    }
+}
+
+/// What every kind of page is made from.
 #[derive(Clone, Copy)]
 struct Pager<'a> {
     job: &'a Job<'a>,
     request: Request<'a>,
     budget: Cost,
-    /// What the last page must say if the JSON broke off.
-    broken: Option<&'a str>,
 }
 
 impl Pager<'_> {
-    /// A page of the value at `path`. `above` is the pointer to the string that held the document.
-    fn document(
-        self,
-        document: &Document,
-        path: Option<&str>,
-        above: &str,
-        is_lines: bool,
-        strings: usize,
-    ) -> Page {
-        let json = document.json();
-        let Target { child, pointer, rest } = pointer::resolve(json, path, above)?;
-        if json.type_of(child.value) == Type::String {
-            let text = unescape(json.inside(child.value));
-            let goes_inside = strings < MOST_STRINGS
-                && (path.is_none() || !rest.is_empty() || !self.request.ids.is_empty());
-            return match goes_inside.then(|| scan::read(&text, None)) {
-                Some(Ok(
-                    Reading::Json(inner)
-                    | Reading::Lines(inner)
-                    | Reading::CutOff { document: inner, .. }
-                    | Reading::Framed { document: inner, .. },
-                )) => self.document(
-                    &inner,
-                    Some(rest).filter(|rest| !rest.is_empty()),
-                    &pointer,
-                    false,
-                    strings + 1,
-                ),
-                _ if rest.is_empty() => self.lines(&text),
-                _ => {
-                    Err(format!("the value at path {pointer} is a string, with nothing at {rest}"))
-                }
-            };
-        }
-        let markers = Markers::new(json.text, Syntax::Json);
-        self.items(
-            &Fitter::new(self.job, json, &markers),
-            child,
-            &pointer,
-            is_lines && pointer.is_empty(),
-        )
-    }
-
-    /// The first page that fits, each made for less by what the last was over.
-    fn tighten(self, page: impl Fn(Cost) -> Option<Vec<u8>>) -> Page {
+    /// The first draft that fits. Prices are only close to sizes, so a draft may be over; the next
+    /// is then made for that much less.
+    fn tighten(self, draft: impl Fn(Cost) -> Option<Vec<u8>>) -> Result<Vec<u8>, Error> {
         let mut budget = self.budget;
         while budget > 0
-            && let Some(page) = page(budget)
+            && let Some(page) = draft(budget)
         {
             let size = self.job.size(&page);
             if size <= self.budget {
@@ -140,23 +214,17 @@ impl Pager<'_> {
             }
             budget = budget * self.budget / size - 1 - budget / 32;
         }
-        Err(TOO_SMALL.to_owned())
+        Err(no_page("the budget is too small for a page"))
     }
+}
 
-    /// As much of `message` as fits.
-    fn clip(self, message: String) -> Vec<u8> {
-        let mut message = message.into_bytes();
-        while self.job.size(&message) > self.budget {
-            let shorter = message.len() * 7 / 8;
-            message.truncate((0..=shorter).rfind(|&at| !is_continuation(message[at])).unwrap_or(0));
-        }
-        message
-    }
+fn no_page(message: impl Into<String>) -> Error {
+    Error::NoPage(message.into())
 }
 
 /// `text`, cut short enough to be quoted in a message.
 fn mention(text: &str) -> String {
-    let start: String =
-        text.chars().take(60).map(|next| if next < ' ' { ' ' } else { next }).collect();
+    let printable = |next: char| if next < ' ' { ' ' } else { next };
+    let start: String = text.chars().take(LONGEST_MENTION).map(printable).collect();
     if start.len() < text.len() { start + "…" } else { start }
 }

@@ -1,6 +1,7 @@
 //! JSON Pointers (RFC 6901), followed and written.
 
-use super::mention;
+use super::{mention, no_page};
+use crate::error::Error;
 use crate::locate::main_list;
 use crate::scan::string::unescape;
 use crate::scan::{Child, Json, Type};
@@ -8,7 +9,8 @@ use crate::scan::{Child, Json, Type};
 /// How many keys a message about a wrong path lists.
 const KEYS_LISTED: usize = 12;
 
-pub struct Target<'a> {
+/// Where a path led.
+pub struct Reached<'a> {
     pub child: Child,
     pub pointer: String,
     /// What is left of the path, if it leads into a string.
@@ -28,20 +30,22 @@ pub fn resolve<'a>(
     json: Json<'_>,
     path: Option<&'a str>,
     above: &str,
-) -> Result<Target<'a>, String> {
-    let mut target =
-        Target { child: Child::keyless(json.root()), pointer: above.to_owned(), rest: "" };
-    let Some(path) = path else { return Ok(main(json, target)) };
-    target.rest = path;
-    while !target.rest.is_empty() && json.type_of(target.child.value) != Type::String {
+) -> Result<Reached<'a>, Error> {
+    let mut reached =
+        Reached { child: Child::keyless(json.root()), pointer: above.to_owned(), rest: "" };
+    let Some(path) = path else { return Ok(main(json, reached)) };
+    reached.rest = path;
+    while !reached.rest.is_empty() && json.type_of(reached.child.value) != Type::String {
         // A model may well leave out the first slash.
-        let steps = target.rest.strip_prefix('/').unwrap_or(target.rest);
+        let steps = reached.rest.strip_prefix('/').unwrap_or(reached.rest);
         let (wanted, rest) = steps.split_at(steps.find('/').unwrap_or(steps.len()));
-        let children = json.children(target.child.value).enumerate();
-        let Some((_, child)) =
-            children.clone().find(|&(position, child)| step(json, child, position) == wanted)
-        else {
-            let has = match json.type_of(target.child.value) {
+        let children = json.children(reached.child.value).enumerate();
+        let mut named =
+            children.clone().filter(|&(position, child)| step(json, child, position) == wanted);
+        // Of a key that an object repeats, the last counts.
+        let is_object = json.type_of(reached.child.value) == Type::Object;
+        let Some((_, child)) = (if is_object { named.last() } else { named.next() }) else {
+            let has = match json.type_of(reached.child.value) {
                 Type::Object => {
                     let keys = children
                         .take(KEYS_LISTED)
@@ -49,23 +53,23 @@ pub fn resolve<'a>(
                     format!("has keys such as {}", keys.collect::<Vec<_>>().join(", "))
                 }
                 Type::Array => {
-                    format!("is a list of {}, counted from 0", json.count(target.child.value))
+                    format!("is a list of {}, counted from 0", json.count(reached.child.value))
                 }
                 Type::String | Type::Scalar => "has no parts".to_owned(),
             };
-            return Err(format!(
+            return Err(no_page(format!(
                 "nothing is at path {}; the value at \"{}\" {has}",
                 mention(path),
-                mention(&target.pointer)
-            ));
+                mention(&reached.pointer)
+            )));
         };
-        target = Target { child, pointer: format!("{}/{wanted}", target.pointer), rest };
+        reached = Reached { child, pointer: format!("{}/{wanted}", reached.pointer), rest };
     }
-    Ok(target)
+    Ok(reached)
 }
 
 /// The main list; or the string that holds most of the document, if the list is smaller; or the root.
-fn main<'a>(json: Json<'_>, root: Target<'a>) -> Target<'a> {
+fn main<'a>(json: Json<'_>, root: Reached<'a>) -> Reached<'a> {
     let descend = |holds: &dyn Fn(Child) -> bool| {
         let (mut child, mut pointer) = (root.child, root.pointer.clone());
         while let Some((position, next)) =
@@ -75,7 +79,7 @@ fn main<'a>(json: Json<'_>, root: Target<'a>) -> Target<'a> {
             pointer.push_str(&step(json, next, position));
             child = next;
         }
-        Target { child, pointer, rest: "" }
+        Reached { child, pointer, rest: "" }
     };
     let bulk = descend(&|child| child.value.len() * 2 > json.text.len());
     let is_string = json.type_of(bulk.child.value) == Type::String;

@@ -206,7 +206,12 @@ impl<'a> Scanner<'a> {
             closer: opener + 2,
         });
         if self.index.len() < self.index_limit {
-            self.index.push(Container { start, end: 0, after: 0, count: 0 });
+            // The index only saves time, so it stops growing where memory ends.
+            if self.index.try_reserve(1).is_ok() {
+                self.index.push(Container { start, end: 0, after: 0, count: 0 });
+            } else {
+                self.index_limit = self.index.len();
+            }
         }
         Ok(())
     }

@@ -10,17 +10,21 @@ use crate::error::{Error, MAX_INPUT_BYTES};
 
 /// What a spool with a folder holds in memory.
 const IN_MEMORY: usize = 4 << 20;
+/// A run of at most this many bytes is copied at a fixed width.
+const SHORT_RUN: usize = 32;
 
 /// Collects a stream, or a rewritten copy of one.
 pub struct Spool {
     buffer: Vec<u8>,
-    /// The buffer's length past which it is written out.
+    /// The buffer's length past which it grows or, with a folder, is written out. The buffer has
+    /// room for that much, so that appending never allocates and so never aborts.
     limit: usize,
     folder: Option<PathBuf>,
     file: Option<File>,
     written: usize,
-    /// The first failed write. Appending stays infallible, which keeps the scanner's loop small.
-    failure: Option<io::Error>,
+    /// The first failed write or allocation. Appending stays infallible, which keeps the scanner's
+    /// loop small: after a failure the bytes are only counted.
+    failure: Option<Error>,
 }
 
 /// The contents of a finished [`Spool`].
@@ -44,15 +48,16 @@ impl Spool {
     /// A spool for about `expected` bytes. With no `folder` it stays in memory.
     #[must_use]
     pub fn new(folder: Option<&Path>, expected: usize) -> Self {
-        let limit = if folder.is_some() { IN_MEMORY } else { usize::MAX };
-        Self {
-            buffer: Vec::with_capacity(expected.min(limit) + 32),
-            limit,
+        let mut spool = Self {
+            buffer: Vec::new(),
+            limit: 0,
             folder: folder.map(Path::to_owned),
             file: None,
             written: 0,
             failure: None,
-        }
+        };
+        spool.failure = spool.reserve(spool.most_in_memory().min(expected + SHORT_RUN)).err();
+        spool
     }
 
     /// Appends one chunk of a stream.
@@ -64,7 +69,7 @@ impl Spool {
             return Err(Error::TooLarge);
         }
         self.push(chunk);
-        self.failure.take().map_or(Ok(()), |cause| Err(Error::Spool(cause)))
+        self.failure.take().map_or(Ok(()), Err)
     }
 
     #[inline]
@@ -86,8 +91,8 @@ impl Spool {
     #[allow(clippy::inline_always, reason = "the scanner calls it at every run of white space")]
     pub(crate) fn push_run(&mut self, source: &[u8], start: usize, end: usize) {
         let length = self.buffer.len();
-        match source[start..].first_chunk::<32>() {
-            Some(chunk) if end - start <= 32 && length + 32 <= self.limit => {
+        match source[start..].first_chunk::<SHORT_RUN>() {
+            Some(chunk) if end - start <= SHORT_RUN && length + SHORT_RUN <= self.limit => {
                 self.buffer.extend_from_slice(chunk);
                 self.buffer.truncate(length + end - start);
             }
@@ -105,11 +110,12 @@ impl Spool {
     }
 
     pub(crate) fn finish(mut self) -> Result<Stored, Error> {
-        if self.written > 0 {
-            self.overflow(&[]);
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
         }
-        if let Some(cause) = self.failure {
-            return Err(Error::Spool(cause));
+        if self.written > 0 {
+            self.write_out(&[]).map_err(Error::Spool)?;
+            self.written += self.buffer.len();
         }
         match self.file {
             Some(file) if self.written > 0 => file
@@ -121,10 +127,29 @@ impl Spool {
         }
     }
 
+    fn most_in_memory(&self) -> usize {
+        if self.folder.is_some() { IN_MEMORY } else { usize::MAX }
+    }
+
+    fn reserve(&mut self, more: usize) -> Result<(), Error> {
+        self.buffer.try_reserve(more)?;
+        self.limit = self.buffer.capacity().min(self.most_in_memory());
+        Ok(())
+    }
+
+    /// Appends what the buffer has no room for.
     #[cold]
     fn overflow(&mut self, more: &[u8]) {
         if self.failure.is_none() {
-            self.failure = self.write_out(more).err();
+            let stays_in_memory = self.buffer.len() + more.len() <= self.most_in_memory();
+            self.failure = if stays_in_memory {
+                self.reserve(more.len()).err()
+            } else {
+                self.write_out(more).err().map(Error::Spool)
+            };
+            if stays_in_memory && self.failure.is_none() {
+                return self.buffer.extend_from_slice(more);
+            }
         }
         self.written += self.buffer.len() + more.len();
         self.buffer.clear();

@@ -12,6 +12,9 @@ from .options import Options, without_surrogates
 _FULL_ENOUGH = 0.93
 # After this many drafts, one that fits is taken, and each that does not halves the next.
 _CAREFUL_DRAFTS = 4
+# The bytes for each token with which a page is first drafted, and those past which none is.
+_USUAL_TOKEN_BYTES = 4
+_LONG_TOKEN_BYTES = 8
 
 
 class CountedEngine(Engine):
@@ -39,16 +42,15 @@ class CountedEngine(Engine):
         )
         return answer._replace(size=size)
 
-    def expand(self, text: Text, request: Request) -> Any:
-        sample = text[:20_000]
-        guess = _length(sample) * self.options.budget * 7 // (8 * max(self.size(sample), 1))
+    def page(self, target: Any, request: Request) -> str:
         answer, _ = self._search(
-            lambda engine: Answer(engine.expand(text, request), 0, 0),
-            guess=guess,
-            too_large=max(guess, 1) + 1,
-            empty=Answer(text[:0], 0, 0),
+            lambda engine: Answer(engine.page(target, request), 0, 0),
+            guess=self.options.budget * _USUAL_TOKEN_BYTES,
+            too_large=self.options.budget * _LONG_TOKEN_BYTES,
+            empty=Answer("", 0, 0),
         )
-        return answer.text
+        page: str = answer.text
+        return page
 
     def compact_many(
         self, texts: list[Text], queries: list[Query], threads: int

@@ -32,8 +32,12 @@ class Engine:
     def compact(self, text: Text, query: Query, as_text: bool) -> Answer:
         return self._with_valid(text, self._engine.compact, query, as_text)
 
-    def expand(self, text: Text, request: Request) -> Any:
-        return self._with_valid(text, self._engine.expand, request)
+    def open(self, text: Text, path: str | None, wants_items: bool) -> Any:
+        """The backend's `Target` for what `path` leads to in `text`."""
+        return self._with_valid(text, _backend.core.Target, path, wants_items)
+
+    def page(self, target: Any, request: Request) -> str:
+        return self._engine.page(target, request)
 
     def compact_many(
         self, texts: list[Text], queries: list[Query], threads: int

@@ -1,9 +1,9 @@
 """Read back what a short form left out."""
 
 from collections.abc import Iterable
-from typing import AnyStr
+from typing import Any, AnyStr
 
-from .._records import Request
+from .._formats import Conversion, convert
 from .build import engine_for
 from .options import (
     Layout,
@@ -15,7 +15,7 @@ from .options import (
     strings,
     wrong_type,
 )
-from .query import as_query
+from .pages import Question, answer
 
 # Past every offset that a page can give, in lines or in bytes.
 _LAST_OFFSET = 2**33
@@ -37,29 +37,60 @@ def expand(
     keep: Iterable[str] = (),
     drop: Iterable[str] = (),
     hint: str | None = None,
+    detect_formats: bool = True,
+    where: Iterable[str] | None = None,
+    sort: str | None = None,
+    stats: Iterable[str] | None = None,
 ) -> AnyStr:
     """Read back from the original `text` what its short form left out, a page at a time.
 
-    A page ends with the next offset. An unknown id, field or path gets a message for the model.
+    A page ends with the next offset. An unknown id, field or path, or a condition that cannot be
+    read, gets a message for the model. None, "" and [] all leave an argument unused, except that
+    "" is a path.
 
     Args:
         path: A JSON Pointer. None is the main list, and "" is the root.
         ids: The items to return, by the ids that the short form showed.
         fields: Dotted field paths, with `*`, to which each item is limited.
-        query: Return the items that match, best first.
-        offset: How many items, or lines of a text or a long string, to pass over.
+        query: Return the items that match, best first, or the lines that do.
+        offset: How many items, lines or matches to pass over.
+        where: Conditions that must all hold, such as "state = open" or "title has time zone".
+        sort: The field to order the items by, with "-" before it for descending.
+        stats: Fields to count and sum up over the chosen items, in place of showing the items.
     """
-    engine = engine_for(budget, unit, tokenizer, layout, related_share, keep, drop, hint)
-    check_text(text)
-    request = Request(
-        path=None if path is None else optional_string("path", path),
-        ids=_ids(ids),
-        fields=strings("fields", fields),
-        query=as_query(query),
-        offset=min(integer("offset", offset, least=0), _LAST_OFFSET),
+    engine = engine_for(
+        budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
     )
-    page: AnyStr = engine.expand(text, request)
-    return page
+    check_text(text)
+    question = Question(
+        path=None if path is None or _is_empty_list(path) else optional_string("path", path),
+        ids=_ids(_given(ids)),
+        fields=_names("fields", fields),
+        query=optional_string("query", _given(query)).strip(),
+        offset=_offset(_given(offset)),
+        where=_names("where", where),
+        sort=optional_string("sort", _given(sort)).strip(),
+        stats=_names("stats", stats),
+    )
+    page = answer(engine, text, convert(text) if detect_formats else Conversion(), question)
+    return page.encode() if isinstance(text, bytes) else page
+
+
+def _is_empty_list(value: object) -> bool:
+    return isinstance(value, list | tuple) and not value
+
+
+def _given(value: Any) -> Any:
+    """`value`, or None for the other blanks with which models fill what they do not need."""
+    return None if _is_empty_list(value) or (isinstance(value, str) and not value) else value
+
+
+def _names(name: str, values: object) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, strings(name, values))))
+
+
+def _offset(offset: object) -> int:
+    return 0 if offset is None else min(integer("offset", offset, least=0), _LAST_OFFSET)
 
 
 def _ids(ids: object) -> tuple[str, ...]:

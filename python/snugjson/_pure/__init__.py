@@ -9,9 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from snugjson._pure import compact, expand
-from snugjson._pure.expand.pager import Pager
-from snugjson._pure.job import Job
+from snugjson._pure import compact
+from snugjson._pure.expand import Target
 from snugjson._pure.measure import Meter
 from snugjson._pure.options import Options
 from snugjson._pure.scan import repair
@@ -19,7 +18,7 @@ from snugjson._pure.scan.marks import marks
 from snugjson._pure.scan.spool import Spool
 from snugjson._records import Answer, Query, Request, Settings
 
-__all__ = ["Engine", "Spool", "marks"]
+__all__ = ["Engine", "Spool", "Target", "marks"]
 
 
 def _utf8(text: str | bytes) -> bytes:
@@ -67,11 +66,5 @@ class Engine:
         answer = self.compact(data, query, as_text=False)
         return answer._replace(text=data) if answer.text is None else answer
 
-    def expand(self, text: str | bytes, request: Request) -> str | bytes:
-        pager = Pager(
-            Job(self._options, request.query, repair(_utf8(text))),
-            request.ids,
-            request.fields,
-            request.offset,
-        )
-        return _like(text, expand.expand(_utf8(text), request.path, pager))
+    def page(self, target: Target, request: Request) -> str:
+        return target.page(request, self._options).decode()

@@ -6,7 +6,8 @@
 #![no_main]
 
 use snugjson::measure::{Meter, Unit};
-use snugjson::{Kind, Layout, Mode, Options, Request, Spool, compact, compact_spool, expand};
+use snugjson::{Error, Kind, Layout, Mode, Options, Request, Spool, Step, Target};
+use snugjson::{compact, compact_spool};
 use snugjson_fuzz::{VOCABULARIES, is_json, is_shallow};
 
 /// Room for `{"…":"[Trimmed]"}` with the longest mark, in any unit.
@@ -26,17 +27,51 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let input = multiplied(text, shape);
 
     check_compact(&input, &query, mode, &options);
-    let request = Request {
-        path: words.first().map(String::as_str).filter(|_| request & 1 != 0),
-        ids: if request & 2 == 0 { &[] } else { &words },
-        fields: if request & 4 == 0 { &[] } else { &words },
-        query: if request & 8 == 0 { "" } else { &query },
-        offset: usize::from(request >> 4),
-    };
-    let page = expand(&input, request, &options).expect("content never raises");
-    assert!(Meter::new(options.unit).size(&page) <= budget, "a page is over budget");
-    str::from_utf8(&page).expect("a page is valid UTF-8");
+    check_page(&input, &query, &words, request, &options);
 });
+
+/// Reads back as the Python layer would. The low bits of `flags` choose the arguments, and the high
+/// ones are the offset.
+fn check_page(input: &[u8], query: &str, words: &[String], flags: u8, options: &Options) {
+    let path = words.first().map(String::as_str).filter(|_| flags & 1 != 0);
+    let ids = if flags & 2 == 0 { &[] } else { words };
+    let fields: Vec<Vec<Step>> = words
+        .iter()
+        .filter(|_| flags & 4 != 0)
+        .map(|word| word.split('.').map(|key| Step::Key(key.to_owned())).collect())
+        .collect();
+    let (query, offset) = (if flags & 8 == 0 { "" } else { query }, usize::from(flags >> 4));
+    let page = Target::open(input, path, !ids.is_empty()).and_then(|target| {
+        let positions = match &target {
+            Target::Json(listing) if listing.count() > 0 => {
+                assert!(listing.fields(true).iter().all(|node| str::from_utf8(node.key).is_ok()));
+                listing.values(Some(&fields), None)?;
+                if ids.is_empty() && query.is_empty() {
+                    (0..listing.count() as u32).collect()
+                } else {
+                    listing.find(ids, query)?.positions
+                }
+            }
+            _ => Vec::new(),
+        };
+        let (total, shows_more) = (positions.len(), offset % 2 == 1);
+        let (positions, fields) = (positions.get(offset..).unwrap_or_default(), &fields);
+        target.page(
+            Request { offset, query, total, positions, fields, shows_more, note: "" },
+            options,
+        )
+    });
+    match page {
+        Ok(page) => {
+            assert!(
+                Meter::new(options.unit).size(&page) <= options.budget,
+                "a page is over budget"
+            );
+            str::from_utf8(&page).expect("a page is valid UTF-8");
+        }
+        Err(error) => assert!(matches!(error, Error::NoPage(_)), "content never raises"),
+    }
+}
 
 fn options(budget: usize, unit: u8, flags: u8, words: &[String]) -> Options {
     let [first, second] = VOCABULARIES.each_ref().map(Unit::Tokens);

@@ -1,80 +1,129 @@
-"""Reads back what a short form left out, a page at a time, from the original text."""
+"""Reads back what a short form left out, a page at a time, from the original text.
+
+A `Target` is what a path leads to: a JSON value or a text. The Python layer asks it for its items'
+fields and values, chooses items by them, and then asks for a page of those items.
+"""
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Sequence
+
 from snugjson._pure import scan
 from snugjson._pure.error import check_length
-from snugjson._pure.expand.items import page_of_items
+from snugjson._pure.expand import fields, find, items
 from snugjson._pure.expand.lines import page_of_lines
-from snugjson._pure.expand.pager import NoPageError, Pager
-from snugjson._pure.expand.pointer import Target, resolve
-from snugjson._pure.expand.selection import no_such_fields, project
-from snugjson._pure.fit import Fitter
-from snugjson._pure.fit.piece import Nesting
+from snugjson._pure.expand.pager import Listing, Pager
+from snugjson._pure.expand.pointer import resolve
+from snugjson._pure.expand.search import matching_lines
+from snugjson._pure.job import Job
 from snugjson._pure.locate import is_collection
-from snugjson._pure.paths import Patterns
-from snugjson._pure.rank.search import Syntax
-from snugjson._pure.render.markers import Markers
+from snugjson._pure.options import Options
 from snugjson._pure.scan import Form
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import unescape
-from snugjson._pure.strings.letters import char_start
+from snugjson._records import FieldNode, NoPageError, Owned, Query, Request, Steps
 
 # How many strings deep JSON inside a string is followed.
 _MOST_STRINGS = 8
 
 
-def expand(data: bytes, path: str | None, pager: Pager) -> bytes:
-    """One page of `data` within the budget, or as much as fits of why there is none."""
-    check_length(len(data))
-    text = scan.repair(data)
-    check_length(len(text))
-    try:
-        return _page(pager, text, path)
-    except NoPageError as refusal:
-        message = str(refusal).encode()
-    while pager.job.size(message) > pager.job.options.budget:
-        message = message[: char_start(message, len(message) * 7 // 8)]
-    return message
+class Target:
+    """What a path leads to in a text. All but `is_text` and `is_collection` are only for JSON."""
+
+    def __init__(self, text: str | bytes, path: str | None, wants_items: bool) -> None:
+        """Follows a JSON Pointer, or with none finds the main list.
+
+        If `wants_items`, a string at the end of the path is read as JSON where it can be.
+        """
+        data = text.encode() if isinstance(text, str) else text
+        check_length(len(data))
+        data = scan.repair(data)
+        check_length(len(data))
+        self._content = _open(data, path, wants_items)
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self._content, bytes)
+
+    @property
+    def is_collection(self) -> bool:
+        return not self.is_text and is_collection(self._listing.value)
+
+    @property
+    def is_keyed(self) -> bool:
+        return self._listing.value.is_object
+
+    @property
+    def count(self) -> int:
+        return len(self._listing.value.children)
+
+    @property
+    def pointer(self) -> str:
+        return self._listing.pointer
+
+    def fields(self, of_items: bool) -> list[FieldNode]:
+        value = self._listing.value
+        return fields.fields(value.children if of_items else [value])
+
+    def values(
+        self, paths: Sequence[Steps] | None, positions: Sequence[int] | None
+    ) -> tuple[Owned, Owned, Owned]:
+        listed = self._listing.value.children
+        return fields.values(
+            listed if positions is None else [listed[at] for at in positions], paths
+        )
+
+    def find(self, ids: Sequence[str], query: str) -> tuple[list[int], int, str]:
+        return find.find(self._listing, ids, query)
+
+    def limited_to(self, paths: Sequence[Steps]) -> Target:
+        limited = copy.copy(self)
+        limited._content = items.limited_to(self._listing, paths)
+        return limited
+
+    def page(self, request: Request, options: Options) -> bytes:
+        content, query = self._content, Query(request.query)
+        if isinstance(content, Listing):
+            pager = Pager(Job(options, query, content.root.text), request)
+            return items.page_of_items(pager, content)
+        pager = Pager(Job(options, query, content), request)
+        return (matching_lines if request.query else page_of_lines)(pager, content)
+
+    @property
+    def _listing(self) -> Listing:
+        if isinstance(self._content, bytes):
+            raise ValueError("a text has no items")
+        return self._content
 
 
-def _page(pager: Pager, text: bytes, path: str | None) -> bytes:
+def _open(text: bytes, path: str | None, wants_items: bool) -> Listing | bytes:
     form, root, reason, _, _ = scan.read(text)
     # The root of JSON with text around it is that text.
     if root is None or (form is Form.FRAMED and path == ""):
         if path:
             raise NoPageError("this result is text, not JSON; leave out path")
-        return page_of_lines(pager, text)
+        return text
     if reason and form is Form.FRAMED:
         reason += "; an empty path pages the whole text"
-    pager, is_lines = pager._replace(broken=reason), form is Form.LINES
-    target = resolve(root, path, "")
+    content = _follow(root, path, wants_items)
+    if isinstance(content, bytes):
+        return content
+    return content._replace(is_lines=form is Form.LINES and not content.pointer, broken=reason)
+
+
+def _follow(root: Value, path: str | None, wants_items: bool) -> Listing | bytes:
+    """Follows `path` from `root`, and on through the JSON that strings hold."""
+    value, pointer, rest = resolve(root, path, "")
     strings = 0
-    while target.value.is_string:
-        text = unescape(target.value.inside)
-        goes_inside = strings < _MOST_STRINGS and (path is None or target.rest or pager.ids)
+    while value.is_string:
+        text = unescape(value.inside)
+        goes_inside = strings < _MOST_STRINGS and (path is None or rest or wants_items)
         if goes_inside and (inner := scan.read(text).root):
-            root, path, is_lines, strings = inner, target.rest or None, False, strings + 1
-            target = resolve(root, path, target.pointer)
-        elif target.rest:
-            raise NoPageError(
-                f"the value at path {target.pointer} is a string, with nothing at {target.rest}"
-            )
+            root, path, strings = inner, rest or None, strings + 1
+            value, pointer, rest = resolve(root, path, pointer)
+        elif rest:
+            raise NoPageError(f"the value at path {pointer} is a string, with nothing at {rest}")
         else:
-            return page_of_lines(pager, text)
-    return _page_of_value(pager, root, target, is_lines=is_lines and not target.pointer)
-
-
-def _page_of_value(pager: Pager, root: Value, target: Target, *, is_lines: bool) -> bytes:
-    fitter, value = Fitter(pager.job, root, Markers(root.text, Syntax.JSON)), target.value
-    if not value.children:
-        return pager.tighten(
-            lambda most: (it := fitter.fit(value, most + 1, Nesting())) and it.text
-        )
-    if is_collection(value) or not pager.fields:
-        return page_of_items(pager, fitter, target, is_lines=is_lines)
-    projected = project(fitter, Patterns(pager.fields, ()), value, None)
-    if not projected or not (record := scan.parse(projected)):
-        raise no_such_fields(value)
-    target = Target(record, target.pointer)
-    return _page_of_value(pager._replace(fields=()), record, target, is_lines=False)
+            return text
+    return Listing(root, value, pointer)

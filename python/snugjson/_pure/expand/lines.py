@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-from snugjson._pure.expand.pager import TOO_SMALL, NoPageError, Pager
+from snugjson._pure.expand.pager import Pager
 from snugjson._pure.job import Job
 from snugjson._pure.rank.search import Syntax
 from snugjson._pure.render.markers import Markers, counted
 from snugjson._pure.render.passage import Passage
 from snugjson._pure.strings.letters import char_start, is_continuation
-from snugjson._pure.text import Lines
 from snugjson._pure.text.line import Line, count_lines
+from snugjson._records import NoPageError
 
 # An offset from here on is this number plus a place in bytes, which is how a page goes on inside
 # a line. No text has so many lines. Either kind means the same at every budget.
-_BYTE_OFFSETS = 3_000_000_000
+BYTE_OFFSETS = 3_000_000_000
 
 
 def page_of_lines(pager: Pager, text: bytes) -> bytes:
-    job, offset = pager.job, pager.offset
-    if pager.ids or pager.fields:
-        raise NoPageError("this is text, which has no ids or fields; use query or offset")
+    job, offset = pager.job, pager.request.offset
     if offset == 0 and job.fits(text, job.options.budget):
         return text
-    if job.query.terms:
-        return _matching_lines(pager, text)
     if (start := _place_of(text, offset)) >= len(text):
         lines = counted(count_lines(text), "line").decode()
         raise NoPageError(f"offset {offset} is past the end of {lines}")
@@ -32,15 +28,15 @@ def page_of_lines(pager: Pager, text: bytes) -> bytes:
     def onward(left: int, following: int) -> bytes:
         return markers.note(counted(left, "more line") + b" not shown; next offset=%d" % following)
 
-    reserved = job.size(onward(len(rest), _BYTE_OFFSETS))
+    reserved = job.size(onward(len(rest), BYTE_OFFSETS))
 
     def draft(budget: int) -> bytes | None:
         if job.fits(rest, budget):
             return rest
         if not (page := rest[: _page_length(job, rest, budget - reserved)]):
             return None
-        by_lines = offset < _BYTE_OFFSETS and page.endswith(b"\n")
-        following = offset + count_lines(page) if by_lines else _BYTE_OFFSETS + start + len(page)
+        by_lines = offset < BYTE_OFFSETS and page.endswith(b"\n")
+        following = offset + count_lines(page) if by_lines else BYTE_OFFSETS + start + len(page)
         # No line break is added, so that pages without their markers join to the text.
         return page + onward(count_lines(rest[len(page) :]), following)
 
@@ -49,21 +45,13 @@ def page_of_lines(pager: Pager, text: bytes) -> bytes:
 
 def _place_of(text: bytes, offset: int) -> int:
     """Where the page at `offset` starts. Past the text if there is none."""
-    if offset < _BYTE_OFFSETS:
+    if offset < BYTE_OFFSETS:
         parts = text.split(b"\n", offset)
         return len(text) - len(parts[-1]) if len(parts) > offset else len(text)
-    at = offset - _BYTE_OFFSETS
+    at = offset - BYTE_OFFSETS
     while at < len(text) and is_continuation(text[at]):
         at += 1
     return at
-
-
-def _matching_lines(pager: Pager, text: bytes) -> bytes:
-    lines = Lines(pager.job, text)
-    marker = b"\n" + lines.markers.note(b"to page, give offset and no query")
-    if (reserved := pager.job.size(marker)) >= pager.job.options.budget:
-        raise NoPageError(TOO_SMALL)
-    return pager.tighten(lambda budget: lines.fit(budget - reserved)[0] + marker)
 
 
 def _page_length(job: Job, text: bytes, room: int) -> int:

@@ -1,4 +1,4 @@
-"""What every kind of page shares: the request, the budget, and the way to refuse."""
+"""What every kind of page is made from."""
 
 from __future__ import annotations
 
@@ -7,34 +7,49 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from snugjson._pure.job import Job
+from snugjson._pure.measure import Meter
+from snugjson._pure.options import Options
+from snugjson._pure.scan.document import Value
+from snugjson._records import NoPageError, Query, Request
 
-TOO_SMALL = "the budget is too small for a page"
+# How many characters of a name or a path a message quotes.
 _LONGEST_MENTION = 60
 
 
-class NoPageError(Exception):
-    """Its message tells the model what to ask for instead, and becomes the answer."""
+class Listing(NamedTuple):
+    """A JSON value whose children are the items to read."""
+
+    root: Value
+    value: Value
+    # The JSON Pointer of the value.
+    pointer: str
+    # The items were lines of JSON, and a page writes them so.
+    is_lines: bool = False
+    # Why the JSON broke off, which the last page must say.
+    broken: str | None = None
 
 
 class Pager(NamedTuple):
     job: Job
-    # Items by the id or label that the short form showed; all if empty.
-    ids: tuple[str, ...]
-    # Dotted field paths with `*`; all if empty.
-    fields: tuple[str, ...]
-    # How many items or lines to pass over.
-    offset: int
-    # What the last page must say if the JSON broke off.
-    broken: str | None = None
+    request: Request
 
     def tighten(self, draft: Callable[[int], bytes | None]) -> bytes:
-        """The first page that fits, each made for less by what the last was over."""
+        """The first draft that fits.
+
+        Prices are only close to sizes, so a draft may be over; the next is then made for that much
+        less.
+        """
         budget = most = self.job.options.budget
         while budget > 0 and (page := draft(budget)) is not None:
             if (size := self.job.size(page)) <= most:
                 return page
             budget = budget * most // size - 1 - budget // 32
-        raise NoPageError(TOO_SMALL)
+        raise NoPageError("the budget is too small for a page")
+
+
+def plain_job(query: str = "", text: bytes = b"") -> Job:
+    """A job for work that depends on no option."""
+    return Job(Options(1, Meter("bytes", None), False, 500, (), (), None), Query(query), text)
 
 
 def mention(text: str) -> str:

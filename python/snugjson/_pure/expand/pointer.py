@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from snugjson._pure.expand.pager import NoPageError, mention
+from snugjson._pure.expand.pager import mention
 from snugjson._pure.locate import main_list
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import unescape
+from snugjson._records import NoPageError
 
 # How many keys a message about a wrong path lists.
 _KEYS_LISTED = 12
 
 
-class Target(NamedTuple):
+class Reached(NamedTuple):
+    """Where a path led."""
+
     value: Value
     pointer: str
     # What is left of the path, if it leads into a string.
@@ -28,22 +31,23 @@ def step(child: Value) -> str:
     return unescape(child.key).decode().replace("~", "~0").replace("/", "~1")
 
 
-def resolve(root: Value, path: str | None, above: str) -> Target:
+def resolve(root: Value, path: str | None, above: str) -> Reached:
     """Follows `path` from the root, whose own pointer is `above`."""
     if path is None:
-        return _main(Target(root, above))
+        return _main(Reached(root, above))
     value, pointer, rest = root, above, path
     while rest and not value.is_string:
         # A model may well leave out the first slash.
         wanted, slash, rest = rest.removeprefix("/").partition("/")
-        child = next((child for child in value.children if step(child) == wanted), None)
+        # Of a key that an object repeats, the last counts.
+        child = next((child for child in reversed(value.children) if step(child) == wanted), None)
         if child is None:
             raise NoPageError(
                 f'nothing is at path {mention(path)}; the value at "{mention(pointer)}" '
                 + _parts_of(value)
             )
         value, pointer, rest = child, f"{pointer}/{wanted}", slash + rest
-    return Target(value, pointer, rest)
+    return Reached(value, pointer, rest)
 
 
 def _parts_of(value: Value) -> str:
@@ -55,7 +59,7 @@ def _parts_of(value: Value) -> str:
     return "has no parts"
 
 
-def _main(root: Target) -> Target:
+def _main(root: Reached) -> Reached:
     """The main list; or the string that holds most of the document, if the list is smaller."""
     bulk = _descend(root, lambda child: child.length * 2 > root.value.length)
     main = main_list(root.value)
@@ -65,7 +69,7 @@ def _main(root: Target) -> Target:
     return bulk if is_string else root
 
 
-def _descend(target: Target, holds: Callable[[Value], bool]) -> Target:
-    while child := next(filter(holds, target.value.children), None):
-        target = Target(child, f"{target.pointer}/{step(child)}")
-    return target
+def _descend(reached: Reached, holds: Callable[[Value], bool]) -> Reached:
+    while child := next(filter(holds, reached.value.children), None):
+        reached = Reached(child, f"{reached.pointer}/{step(child)}")
+    return reached
