@@ -81,7 +81,7 @@ def write_stats(
     def draft(fields: int, most: int) -> str:
         stats = _object(summary.write(offset, most) for summary in summaries[:fields])
         left = len(summaries) - fields
-        notes = "; ".join(filter(None, (note, left and f"{left} more fields not shown")))
+        notes = "; ".join(filter(None, (note, f"{left} more fields not shown" if left else "")))
         members = [f'"items":{total}', f'"matched":{matched}', f'"stats":{stats}']
         if notes:
             members.append(f'"…":{json.dumps(notes, ensure_ascii=False)}')

@@ -121,7 +121,7 @@ class _Page:
     def _identity(self, row: int) -> tuple[Value | None, Value | None]:
         """An item's id and its label."""
         roles = (self._columns.id, self._columns.label)
-        item_id, label = (column and self._grid.first(row, column.field) for column in roles)
+        item_id, label = (self._grid.first(row, it.field) if it else None for it in roles)
         return item_id, label
 
     def _limited(self, row: int) -> bytes | None:

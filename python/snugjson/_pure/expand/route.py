@@ -16,7 +16,7 @@ class Route:
     """A tree of paths, in which those that begin alike share their first steps.
 
     In a list, a key stands for that member of every element, and for the value of an element like
-    `{"Key": key, "Value": …}`. The step None is every element of a list; or a value that is no list.
+    `{"Key": key, "Value": …}`. The step None is every element of a list, or any other value.
     """
 
     def __init__(self, paths: Iterable[Steps] = ()) -> None:
