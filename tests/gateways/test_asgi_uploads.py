@@ -1,13 +1,18 @@
 """How the middleware reads bodies, driven one ASGI message at a time."""
 
 import asyncio
+import gc
 import gzip
+import os
+import threading
+import tracemalloc
 
 import anyio
 import pytest
 from starlette.requests import Request
 from starlette.responses import Response
 
+from snugjson import Trimmed
 from snugjson.integrations.asgi import TrimMiddleware
 
 from .samples import CHAT
@@ -79,6 +84,20 @@ async def test_a_body_that_the_client_abandons_goes_nowhere():
     assert await client.outcome() is None
 
 
+async def test_an_abandoned_body_is_freed_without_a_garbage_collection():
+    client = large_request(TrimMiddleware(read_and_answer), 8, ends=False)
+    client.leave()
+    gc.disable()
+    tracemalloc.start()
+    try:
+        await client.outcome()
+        held, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held < MB < 8 * MB < peak
+
+
 async def test_a_pause_gets_a_408_long_before_the_deadline(monkeypatch):
     monkeypatch.setattr("snugjson.integrations._http.STALL_SECONDS", 0.01)
     assert await Client(TrimMiddleware(read_and_answer), b"{", ends=False).outcome() == 408
@@ -106,6 +125,29 @@ async def test_large_bodies_wait_for_room_and_small_ones_do_not(ending):
     end = {"completes": lambda: first.upload(b" "), "leaves": first.leave}
     end.get(ending, first.served.cancel)()
     assert await second.outcome() == 200
+
+
+async def test_an_ordinary_body_does_not_wait_for_the_threads_of_large_ones(monkeypatch):
+    may_finish, started = threading.Event(), []
+
+    def slow_on_large_bodies(body, *_, **__):
+        if len(body) > MB:
+            started.append(True)
+            may_finish.wait()
+        return Trimmed(body, [])
+
+    monkeypatch.setattr("snugjson.integrations._adapter.trim_request", slow_on_large_bodies)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    middleware = TrimMiddleware(read_and_answer)
+    large = [large_request(middleware, 2) for _ in range(2)]
+    try:
+        with anyio.fail_after(60):
+            while len(started) < len(large):
+                await asyncio.sleep(0.005)
+        assert await Client(middleware, b" " * 200_000).outcome() == 200
+    finally:
+        may_finish.set()
+    assert [await client.outcome() for client in large] == [200, 200]
 
 
 async def test_a_body_larger_than_the_room_goes_alone():

@@ -1,7 +1,7 @@
 """Request bodies in memory, with a bound on each and a bound on their sum."""
 
 import io
-from collections.abc import Awaitable, Callable
+from functools import partial
 
 import anyio
 from starlette.datastructures import Headers
@@ -11,7 +11,7 @@ from ._compression import content_encoding, decompress
 from ._http import HttpError, Upload
 
 # Up to this size a body needs no room, so ordinary requests never wait behind large ones.
-_SMALL_BYTES = 1024 * 1024
+SMALL_BYTES = 1024 * 1024
 
 
 class Room:
@@ -65,20 +65,24 @@ class HeldBody:
                 received.write(await self._upload.read())
                 if received.tell() > self._limit:
                     raise self._too_large()
-                if received.tell() > _SMALL_BYTES:
+                if received.tell() > SMALL_BYTES:
                     await self._take_room()
         finally:
             self.content = received.getvalue()
+            # A failure's traceback would keep the buffer until the next garbage collection.
+            received.close()
 
-    async def decompressed(self, in_thread: Callable[..., Awaitable[bytes | None]]) -> bytes:
+    async def decompressed(self, threads: anyio.CapacityLimiter) -> bytes:
         """Return the plain body, or raise an `HttpError` or one of `DAMAGE_ERRORS`."""
         if self._encoding == "identity":
             return self.content
-        small = min(self._limit, _SMALL_BYTES)
-        plain = await in_thread(decompress, self.content, self._encoding, small)
+        up_to = partial(decompress, self.content, self._encoding)
+        plain = await anyio.to_thread.run_sync(
+            up_to, min(self._limit, SMALL_BYTES), limiter=threads
+        )
         if plain is None:
             await self._take_room()
-            plain = await in_thread(decompress, self.content, self._encoding, self._limit)
+            plain = await anyio.to_thread.run_sync(up_to, self._limit, limiter=threads)
         if plain is None:
             raise self._too_large()
         return plain
@@ -96,7 +100,7 @@ class HeldBody:
             nonlocal given, is_done
             if is_done:
                 return await receive()
-            piece = self.content[given : given + _SMALL_BYTES]
+            piece = self.content[given : given + SMALL_BYTES]
             given += len(piece)
             if is_done := given >= len(self.content):
                 self.release()

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
 
 import anyio
 from starlette.datastructures import Headers, MutableHeaders
@@ -16,12 +15,10 @@ from .._policy import Policy
 from .._policy.sizes import KB, byte_limit, parse_size
 from ._adapter import Adapter, OnNotice, Outcome, PolicyChoice, logger
 from ._compression import DAMAGE_ERRORS, ENCODINGS, content_encoding
-from ._held_body import HeldBody, Room
+from ._held_body import SMALL_BYTES, HeldBody, Room
 from ._http import HttpError, Upload
 
 __all__ = ["TrimMiddleware"]
-
-_Result = TypeVar("_Result")
 
 # Only the end of a path is matched, since gateways and clouds put their own prefixes before it.
 _PROVIDER_PATH = re.compile(
@@ -47,6 +44,7 @@ _BATCH_FACTOR = 4
 # to that. Other formats are read in Python, and at these sizes hold the loop for up to 20 ms.
 _MAX_INLINE_BYTES = 64 * KB
 _MAX_INLINE_BYTES_IN_PYTHON = 16 * KB
+_SLOW_THREADS = 16
 
 
 class TrimMiddleware(Adapter):
@@ -83,8 +81,10 @@ class TrimMiddleware(Adapter):
         self._upload_timeout = upload_timeout
         # Requests that arrive together take turns, so that the loop runs between their trims.
         self._turn = anyio.Lock()
-        # More threads would add only memory, and take the places of the application's own.
+        # These threads are counted apart from the application's own. Work that can take long, on a
+        # large body or with a store, has its own, so that ordinary requests do not queue behind it.
         self._threads = anyio.CapacityLimiter(max(os.cpu_count() or 1, 2))
+        self._slow_threads = anyio.CapacityLimiter(_SLOW_THREADS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_post = scope["type"] == "http" and scope["method"] == "POST"
@@ -118,23 +118,23 @@ class TrimMiddleware(Adapter):
     async def _trim(self, body: HeldBody, policy: Policy) -> bool:
         """Replace the body's content if anything is cut, and say whether it was."""
         try:
-            plain = await body.decompressed(self._in_thread)
+            plain = await body.decompressed(self._slow_threads)
         except DAMAGE_ERRORS as error:
             self._report(Outcome(body.content, [Notice("malformed", error=type(error).__name__)]))
             return False
-        if _is_quick(policy, len(plain)):
-            async with self._turn:
-                outcome = self._apply_policy(plain, policy)
+        trim = partial(self._apply_policy, plain, policy)
+        if policy._may_block or len(plain) > SMALL_BYTES:
+            outcome = await anyio.to_thread.run_sync(trim, limiter=self._slow_threads)
+        elif len(plain) > _max_inline_bytes(policy):
+            outcome = await anyio.to_thread.run_sync(trim, limiter=self._threads)
         else:
-            outcome = await self._in_thread(self._apply_policy, plain, policy)
+            async with self._turn:
+                outcome = trim()
         self._report(outcome)
         if outcome.body is plain:
             return False
         body.content = outcome.body
         return True
-
-    async def _in_thread(self, function: Callable[..., _Result], *arguments: object) -> _Result:
-        return await anyio.to_thread.run_sync(function, *arguments, limiter=self._threads)
 
 
 def _may_change(scope: Scope) -> bool:
@@ -156,12 +156,9 @@ def _is_signed(headers: Headers, query: bytes) -> bool:
     )
 
 
-def _is_quick(policy: Policy, size: int) -> bool:
-    """Whether a body can be trimmed on the event loop. A store may block, whatever the size."""
-    if policy._may_block:
-        return False
+def _max_inline_bytes(policy: Policy) -> int:
     is_native = _backend.BACKEND == "rust" and not callable(policy.tokenizer)
-    return size <= (_MAX_INLINE_BYTES if is_native else _MAX_INLINE_BYTES_IN_PYTHON)
+    return _MAX_INLINE_BYTES if is_native else _MAX_INLINE_BYTES_IN_PYTHON
 
 
 def _with_plain_body(scope: Scope, size: int) -> Scope:
