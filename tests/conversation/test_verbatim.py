@@ -22,14 +22,14 @@ DIFF = "".join(
 NUMBERED = "".join(f"{n:6}\t{line}\n" for n, line in enumerate(SOURCE.splitlines(), 1))
 
 
-def sent(name, arguments, *texts):
+def sent(name, arguments, *texts, policy=POLICY):
     """Return the text blocks of one result after trimming."""
     blocks = [{"type": "input_text", "text": text} for text in texts]
     items = [
         {"type": "custom_tool_call", "call_id": "c", "name": name, "input": arguments},
         {"type": "custom_tool_call_output", "call_id": "c", "output": blocks},
     ]
-    output = trim_request({"input": items}, POLICY).body["input"][1]["output"]
+    output = trim_request({"input": items}, policy).body["input"][1]["output"]
     return [block["text"] for block in output]
 
 
@@ -240,3 +240,19 @@ def test_a_verbatim_table_past_the_byte_cap_keeps_exact_lines():
     body = {"messages": [{"role": "tool", "name": "read_file", "content": table}]}
     short = trim_request(body, Policy(size_threshold="2KB")).body["messages"][0]["content"]
     assert all(line.startswith("…") for line in set(short.splitlines()) - set(table.splitlines()))
+
+
+def test_a_tool_with_a_clients_name_for_prose_is_cut_when_it_gives_records():
+    assert not is_whole("task", {"id": 4}, listing())
+    assert is_whole("task", {"id": 4}, json.dumps({"report": SOURCE}))
+    assert is_whole("task", {"subagent_type": "surveyor"}, listing())
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("Read", NUMBERED), ("Task", SOURCE), ("show_changes", DIFF)]
+)
+def test_a_budget_under_a_tools_own_name_applies_and_one_under_a_glob_does_not(name, text):
+    arguments = json.dumps({"subagent_type": "surveyor"} if name == "Task" else {})
+    by_name, by_glob = (Policy(tools={key: {"budget": 90}}) for key in (name, "*"))
+    assert count_tokens(*sent(name, arguments, text, policy=by_name)) <= 90
+    assert sent(name, arguments, text, policy=by_glob) == [text]

@@ -17,7 +17,7 @@ from .names import MAX_NAME_CHARS, READ_BACK_TOOL, bare_names, is_read_back
 from .replay import Identity, ReplayCache
 from .sizes import KB, UNLIMITED, byte_limit, parse_size
 from .stores import GuardedStore, Store, open_store
-from .verbatim import is_verbatim_tool
+from .verbatim import is_prose_tool, is_verbatim_tool
 
 __all__ = ["READ_BACK_TOOL", "Policy", "Rule", "policy_or_default", "rule_for", "share_cache"]
 
@@ -141,6 +141,7 @@ class Rule(NamedTuple):
     """One tool's settings with the defaults filled in.
 
     `verbatim` is None where the name does not settle it, and the call and its result do.
+    `has_own_budget` tells whether the budget was set for this tool by its name, and not by a glob.
     """
 
     budget: int
@@ -148,6 +149,7 @@ class Rule(NamedTuple):
     keep: tuple[str, ...]
     drop: tuple[str, ...]
     verbatim: bool | None
+    has_own_budget: bool
 
 
 def rule_for(policy: Policy, name: str | None) -> Rule:
@@ -155,19 +157,23 @@ def rule_for(policy: Policy, name: str | None) -> Rule:
     name = (name or "")[-MAX_NAME_CHARS:]
     names = bare_names(name)
     rule = next((policy.tools[bare] for bare in names if bare in policy.tools), None)
-    # A budget given to a file reader by name would mean nothing if the reader stayed verbatim.
-    exempt = rule is None or "budget" not in rule
-    if exempt and is_read_back(name):
+    has_own_budget = rule is not None and "budget" in rule
+    if not has_own_budget and is_read_back(name):
         rule = {**_READ_BACK_RULE, **(rule or {})}
     elif rule is None:
         globs = (glob for glob in policy.tools if any(fnmatchcase(bare, glob) for bare in names))
         rule = next((policy.tools[glob] for glob in globs), {})
+    verbatim = True if is_verbatim_tool(name) else None
+    # A budget given to such a tool by name would mean nothing if its results stayed verbatim.
+    if has_own_budget and (verbatim or is_prose_tool(name)):
+        verbatim = False
     return Rule(
         rule.get("budget", policy.budget),
         byte_limit(rule.get("size_threshold", policy.size_threshold)),
         rule.get("keep", policy.keep),
         rule.get("drop", policy.drop),
-        rule.get("verbatim", True if exempt and is_verbatim_tool(name) else None),
+        rule.get("verbatim", verbatim),
+        has_own_budget,
     )
 
 

@@ -20,6 +20,8 @@ _MARKS = {
 _MAX_BLOCKS = 32
 # Gemini CLI's result is an object, and the text is appended to the string that comes first in it.
 _FIRST_STRING = re.compile(rb'(\{"(?:output|error)":)("(?:[^"\\]++|\\.)*+")')
+# The closing mark is looked for this near the object's end.
+_ENDING_BYTES = 1024
 
 
 def split_appended(text: str) -> tuple[str, str]:
@@ -72,8 +74,8 @@ def _split(text: bytes) -> tuple[bytes, list[bytes]]:
 
 
 def _split_json(data: bytes) -> tuple[bytes, list[bytes]]:
-    found = data.startswith((b'{"output":"', b'{"error":"')) and any(m in data for m in _MARKS)
-    if not found or not (first := _FIRST_STRING.match(data)):
+    ending = data[-_ENDING_BYTES:]
+    if not any(mark in ending for mark in _MARKS) or not (first := _FIRST_STRING.match(data)):
         return data, []
     output, blocks = _split(json.loads(first[2]).encode(errors="replace"))
     if not blocks:

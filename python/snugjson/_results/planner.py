@@ -120,7 +120,8 @@ class Planner:
         contents = [decoded(slot, self.source) for slot in result.slots]
         if rule.verbatim is None:
             arguments = self.once(parse_arguments, result.call.arguments)
-            verbatim = verbatim_parts(self.once(call_prints, arguments), contents)
+            prints = self.once(call_prints, result.call.name, arguments)
+            verbatim = verbatim_parts(prints, contents, by_shape=not rule.has_own_budget)
         else:
             verbatim = [rule.verbatim] * len(contents)
         return list(map(Part, contents, map(holds_json, result.slots), verbatim))

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _Item = dict[str, Any]
 
 _TOOL_SEARCH: _Item = {"name": "tool_search"}
+_UNKNOWN_CALL: _Item = {}
 _UNKNOWN_TOOL = "unknown_tool"
 
 
@@ -102,6 +103,16 @@ class ToolOutputTrimmer:
         # The SDK pairs a reused id with its last call. A query has to come from the one before.
         calls = _calls_by_id(items) if end else {}
         question = None
+        queries: dict[tuple[int, str | None], Query] = {}
+
+        def query_of(call: _Item) -> Query | None:
+            """Return what to compact for, or None if outputs get a preview."""
+            # Many outputs can share one long call, which is read once.
+            key = (id(call), question)
+            if self.compact and key not in queries:
+                queries[key] = query_for(parse_arguments(call.get("arguments")), question)
+            return queries.get(key)
+
         for index in range(end):
             item = items[index]
             if not isinstance(item, dict):
@@ -111,13 +122,15 @@ class ToolOutputTrimmer:
                 output = item.get("output", "")
                 if isinstance(output, str) and len(output) <= self.max_output_chars:
                     continue
-                call = calls.get(_call_id(item), {})
-                if self._may_trim(call) and (short := self._shorten_output(output, call, question)):
+                call = calls.get(_call_id(item), _UNKNOWN_CALL)
+                if not self._may_trim(call):
+                    continue
+                if short := self._shorten_output(output, call, query_of(call)):
                     trimmed[index] = {**item, "output": short}
             elif kind == "tool_search_output":
                 call = calls.get(_call_id(item), _TOOL_SEARCH)
                 if self._may_trim(call):
-                    trimmed[index] = self._trim_tool_search(item, call, question)
+                    trimmed[index] = self._trim_tool_search(item, query_of(call))
             elif self.compact:
                 calls.update(_calls_by_id([item]))
                 if self.use_question:
@@ -131,9 +144,8 @@ class ToolOutputTrimmer:
         name = qualified_name(call)
         return name is not None and (name in tools or call["name"] in tools)
 
-    def _shorten_output(self, output: object, call: _Item, question: str | None) -> str | None:
+    def _shorten_output(self, output: object, call: _Item, query: Query | None) -> str | None:
         name = qualified_name(call) or _UNKNOWN_TOOL
-        query = self._query(call, question)
         if isinstance(output, list):
             structured = read_structured(output)
             if structured is None or structured.size <= self.max_output_chars:
@@ -141,10 +153,6 @@ class ToolOutputTrimmer:
             return self._shorten_structured(structured, name, query)
         text = _serialise(output) if self.compact and isinstance(output, dict) else str(output)
         return self._shorten_text(text, name, query) if len(text) > self.max_output_chars else None
-
-    def _query(self, call: _Item, question: str | None) -> Query | None:
-        """Return what to compact for, or None if outputs get a preview."""
-        return query_for(parse_arguments(call.get("arguments")), question) if self.compact else None
 
     def _shorten_text(self, text: str, name: str, query: Query | None) -> str:
         if query is not None:
@@ -158,10 +166,10 @@ class ToolOutputTrimmer:
                 return header + _compacted(output.text, room, query)
         return structured_preview(output, name, self.preview_chars, self.max_output_chars)
 
-    def _trim_tool_search(self, item: _Item, call: _Item, question: str | None) -> _Item:
+    def _trim_tool_search(self, item: _Item, query: Query | None) -> _Item:
         if isinstance(results := item.get("results"), list):
             if len(text := _serialise(results)) > self.max_output_chars:
-                short = self._shorten_text(text, _TOOL_SEARCH["name"], self._query(call, question))
+                short = self._shorten_text(text, _TOOL_SEARCH["name"], query)
                 return {**item, "results": [{"text": short}]}
         elif isinstance(tools := item.get("tools"), list):
             size = len(_serialise(tools))

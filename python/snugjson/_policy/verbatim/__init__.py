@@ -11,16 +11,17 @@ from operator import or_
 
 from ..names import bare_names, words_of
 from .known import TOOLS
-from .shapes import is_file_or_diff, is_listing
+from .shapes import is_file_or_diff, is_listing, is_records
 from .shell import Prints, script_prints, shell_prints
 
-__all__ = ["Prints", "call_prints", "is_verbatim_tool", "verbatim_parts"]
+__all__ = ["call_prints", "is_prose_tool", "is_verbatim_tool", "verbatim_parts"]
 
 _ENDINGS = tuple(f"_{ending}" for ending in TOOLS["endings"])
 
 # Codex reaches its tools from JavaScript, as in `await tools.exec_command({cmd: "cat app.py"})`.
 _MAX_PROGRAM_CHARS = 16384
-_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`)"""
+# The last quote is optional, which keeps the time linear when it is missing.
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"?+|'(?:[^'\\\n]|\\.)*+'?+|`(?:[^`\\]|\\.)*+`?+)"""
 _JAVASCRIPT = re.compile(
     rf"""(?P<string>{_STRING})|//.*|\btools\.(?P<tool>\w+)\s*\(\s*(?:
         \{{(?:{_STRING}|[^{{}}"'`])*?(?P<runs>["']?\b(?:cmd|command)\b["']?)
@@ -32,40 +33,52 @@ _ESCAPE = re.compile(r"\\(.)")
 
 
 def is_verbatim_tool(name: str) -> bool:
-    bare = bare_names(name)[-1].lower()
-    is_built_in = not name.startswith("mcp")
-    return (
-        bare in TOOLS["names"]
-        or (is_built_in and bare in TOOLS["built_in_names"])
-        or words_of(name).endswith(_ENDINGS)
-    )
+    """Tell whether a tool's name alone makes its results verbatim."""
+    return bare_names(name)[-1].lower() in TOOLS["names"] or words_of(name).endswith(_ENDINGS)
 
 
-def call_prints(arguments: object) -> list[Prints]:
+def is_prose_tool(name: str) -> bool:
+    """Tell whether a tool's name makes its results verbatim unless they are records."""
+    return name.lower() in TOOLS["prose_names"]
+
+
+def call_prints(name: str | None, arguments: object) -> list[Prints]:
     """Judge a call by its parsed arguments. A program gets an entry for each call it makes."""
+    if isinstance(arguments, Mapping):
+        is_view = arguments.get("command") == "view" and "path" in arguments
+        if is_view or any(key in arguments for key in TOOLS["sub_agent_arguments"]):
+            return [Prints.FILE]
+    if name and is_prose_tool(name):
+        return [Prints.PROSE]
     if isinstance(arguments, str):
         return _program_prints(arguments) or [script_prints(arguments)]
-    if not isinstance(arguments, Mapping):
-        return [Prints.OTHER]
-    is_view = arguments.get("command") == "view" and "path" in arguments
-    if is_view or any(key in arguments for key in TOOLS["sub_agent_arguments"]):
-        return [Prints.FILE]
-    return [shell_prints(arguments)]
+    return [shell_prints(arguments) if isinstance(arguments, Mapping) else Prints.OTHER]
 
 
-def verbatim_parts(prints: Sequence[Prints], parts: Sequence[bytes]) -> list[bool]:
-    """Tell for each part of a result whether it is verbatim."""
+def verbatim_parts(
+    prints: Sequence[Prints], parts: Sequence[bytes], *, by_shape: bool
+) -> list[bool]:
+    """Tell for each part of a result whether it is verbatim.
+
+    With `by_shape`, so is a diff or a numbered file whose call gave no sign of one.
+    """
     # A program's result is a header and then one part for each thing that it printed.
     if len(prints) > 1 and len(parts) == len(prints) + 1:
         prints = [Prints.LITTLE, *prints]
     else:
         prints = [reduce(or_, prints)] * len(parts)
     return [
-        kinds == Prints.FILE
-        or (kinds == Prints.FILE | Prints.LISTING and not is_listing(part))
-        or is_file_or_diff(part)
+        _call_says_so(kinds, part) or (by_shape and is_file_or_diff(part))
         for kinds, part in zip(prints, parts, strict=True)
     ]
+
+
+def _call_says_so(prints: Prints, part: bytes) -> bool:
+    if prints == Prints.PROSE:
+        return not is_records(part)
+    if prints == Prints.FILE | Prints.LISTING:
+        return not is_listing(part)
+    return prints == Prints.FILE
 
 
 def _program_prints(program: str) -> list[Prints]:

@@ -15,26 +15,36 @@ _FILE_DIFF = re.compile(
 )
 # A line as `cat -n` or an editor tool numbers it.
 _NUMBERED_LINE = re.compile(rb"^(?=[ \d]{6}\t| *\d+\xe2\x86\x92) *\d+.*\n?", re.MULTILINE)
+_ESCAPED_NUMBER = re.compile(rb"\\n *\d+(?:\\t|\xe2\x86\x92)")
 # A line that is a path, or a match after its path or number, or a branch of a tree.
 _LISTED_LINE = re.compile(
     rb"^(?:[\w./\\-]*[\w-][:-]\d+[:-].*|\d+[:-].*|[\w./\\-]+[./\\][\w-]+(?::.*)?\r?$"
     rb"|[-dl][-rwx]{9}.*|\xe2\x94.*)\n?",
     re.MULTILINE,
 )
-# Numbers show in the first lines or not at all, which spares other text a full search.
-_HEAD_BYTES = 1024
-_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+# Hunks and line numbers show this early or not at all, which spares other text a full search.
+_FIRST_HUNK_BYTES = 8192
+_FIRST_NUMBER_BYTES = 1024
+# The last quote is optional, or text that was cut off in a string would take quadratic time.
+_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
+_OPENS_AS_JSON = re.compile(rb'\s*(?:\{\s*"|\[\s*[\[{"])')
 
 
 def is_file_or_diff(data: bytes) -> bool:
     """Tell a diff or a file with numbered lines, also as the one large string of a JSON object."""
     if data.startswith(b"{"):
         # In a string, a line feed is an escape.
-        if b"\\n@@" not in data and b"\\n     2\\t" not in data:
+        head = data[:_FIRST_HUNK_BYTES]
+        if b"\\n@@" not in head and not _ESCAPED_NUMBER.search(head, 0, _FIRST_NUMBER_BYTES):
             return False
         text = main_string(data)
         return text is not None and _is_file_or_diff(text.encode(errors="replace"))
-    return not data.startswith(b"[{") and _is_file_or_diff(data)
+    return _is_file_or_diff(data)
+
+
+def is_records(data: bytes) -> bool:
+    """Tell JSON that is more than a wrapper around one text."""
+    return bool(_OPENS_AS_JSON.match(data)) and main_string(data) is None
 
 
 def is_listing(data: bytes) -> bool:
@@ -57,9 +67,10 @@ def main_string(data: bytes) -> str | None:
 
 
 def _is_file_or_diff(text: bytes) -> bool:
-    if b"@@ -" in text and _fills(_FILE_DIFF, text):
+    if b"@@ -" in text[:_FIRST_HUNK_BYTES] and _fills(_FILE_DIFF, text):
         return True
-    return bool(_NUMBERED_LINE.search(text, 0, _HEAD_BYTES)) and _fills(_NUMBERED_LINE, text)
+    is_numbered = _NUMBERED_LINE.search(text, 0, _FIRST_NUMBER_BYTES) is not None
+    return is_numbered and _fills(_NUMBERED_LINE, text)
 
 
 def _fills(pattern: re.Pattern[bytes], text: bytes) -> bool:

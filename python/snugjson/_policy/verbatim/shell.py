@@ -6,7 +6,7 @@ from enum import Flag, auto
 
 from .known import COMMANDS
 
-COMMAND_KEYS = ("command", "cmd", "commands")
+_COMMAND_KEYS = ("command", "cmd", "commands")
 
 # A longer script is a program, and no plain read.
 _MAX_SCRIPT_CHARS = 4096
@@ -31,17 +31,21 @@ _GIT_OPTIONS = re.compile(r"^git(?: (?:-[Cc]|--git-dir|--work-tree) \S+| -\S+)+"
 
 
 class Prints(Flag):
-    """The kinds of output that a call gives. `LITTLE`, the empty set, is a few lines at most."""
+    """The kinds of output that a call gives. `LITTLE`, the empty set, is a few lines at most.
+
+    `FILE` stands for all that is verbatim whatever it holds, a diff and a report among them.
+    """
 
     LITTLE = 0
     FILE = auto()
+    PROSE = auto()
     LISTING = auto()
     OTHER = auto()
 
 
 def shell_prints(arguments: Mapping[str, object]) -> Prints:
     """Judge the script, the list of scripts or the list of words in a call's arguments."""
-    for key in COMMAND_KEYS:
+    for key in _COMMAND_KEYS:
         value = arguments.get(key)
         if isinstance(value, str):
             return script_prints(value)
