@@ -8,7 +8,7 @@ import gc
 import json
 import statistics
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -21,7 +21,10 @@ import snugjson
 from report import HEADINGS, Row, print_setting, print_table, row
 from snugjson import Policy, ToolOutputTrimmer, trim_request
 
-REPLAY_TARGET = 3
+SMALL, SMALL_SIZE = 300, 2000
+QUESTION = f"Which of these is about the {payloads.QUERY}, and is it still open?"
+# Letters that no escape, literal or exponent has, so that the JSON stays valid.
+CYRILLIC = str.maketrans("gikmopv", "гикмопв")
 ARGUMENTS = {"q": payloads.QUERY}
 
 Items = list[dict[str, Any]]
@@ -73,14 +76,21 @@ def as_object(output: str) -> Any:
     return json.loads(output) if output.startswith("{") else {"output": output}
 
 
-# The history's key, one step of it, and how the provider's SDK writes JSON.
+def spaced(body: object) -> bytes:
+    return json.dumps(body).encode()
+
+
+ASKED = {"role": "user", "content": QUESTION}
+# The history's key, the question in it, one step of it, and how the provider's SDK writes JSON.
 FORMATS = {
-    "Chat Completions": ("messages", chat_step, orjson.dumps),
-    "Responses": ("input", responses_step, orjson.dumps),
-    "Anthropic": ("messages", anthropic_step, orjson.dumps),
-    "Gemini": ("contents", gemini_step, lambda body: json.dumps(body).encode()),
-    "Converse": ("messages", converse_step, lambda body: json.dumps(body).encode()),
+    "Chat Completions": ("messages", ASKED, chat_step, orjson.dumps),
+    "Responses": ("input", ASKED, responses_step, orjson.dumps),
+    "Anthropic": ("messages", ASKED, anthropic_step, orjson.dumps),
+    "Gemini": ("contents", {"role": "user", "parts": [{"text": QUESTION}]}, gemini_step, spaced),
+    "Converse": ("messages", {**ASKED, "content": [{"text": QUESTION}]}, converse_step, spaced),
 }
+# One whose results are strings, and one whose results are objects.
+TWO_FORMATS = ("Chat Completions", "Gemini")
 
 
 def median_seconds(contenders: Mapping[str, Contender], rounds: int) -> dict[str, float]:
@@ -97,16 +107,23 @@ def median_seconds(contenders: Mapping[str, Contender], rounds: int) -> dict[str
     return {name: statistics.median(seconds[1:]) for name, seconds in samples.items()}
 
 
-def time_request(body: bytes, results: int, rounds: int) -> dict[str, float]:
+def requests(outputs: list[str], formats: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    for name in formats:
+        key, question, step, dumps = FORMATS[name]
+        steps = (item for n, output in enumerate(outputs) for item in step(f"c{n}", output))
+        yield name, dumps({"model": "m", key: [question, *steps]})
+
+
+def time_request(body: bytes, cuts: int, rounds: int) -> dict[str, float]:
     for_bytes, for_dicts = Policy(), Policy()
-    if [notice.kind for notice in trim_request(body, for_bytes).notices] != ["trimmed"] * results:
-        raise SystemExit("the benchmark needs every result to be trimmed")
+    if [notice.kind for notice in trim_request(body, for_bytes).notices] != ["trimmed"] * cuts:
+        raise SystemExit(f"the benchmark needs exactly {cuts} results to be trimmed")
     return median_seconds(
         {
             "orjson": lambda: lambda: orjson.dumps(orjson.loads(body)),
-            "cold": lambda: partial(trim_request, body, Policy()),
+            "new": lambda: partial(trim_request, body, Policy()),
             "bytes": lambda: partial(trim_request, body, for_bytes),
-            # Parsed anew, or the cache would find its own strings and skip comparing them.
+            # Parsed anew, since a str keeps the UTF-8 copy that an earlier call made of it.
             "dict": lambda: partial(trim_request, orjson.loads(body), for_dicts),
         },
         rounds,
@@ -114,20 +131,25 @@ def time_request(body: bytes, results: int, rounds: int) -> dict[str, float]:
 
 
 def request_rows(results: int, size: int, rounds: int) -> Iterator[list[str]]:
-    kinds = {"JSON": partial(payloads.listing, payloads.issue), "logs": payloads.log}
-    for kind, make in kinds.items():
-        outputs = [make(size, seed).decode() for seed in range(results)]
-        for name, (key, step, dumps) in FORMATS.items():
-            history = [item for n, output in enumerate(outputs) for item in step(f"c{n}", output)]
-            body = dumps({"model": "m", key: history})
-            seconds = time_request(body, results, rounds)
-            ratios = [seconds[case] / seconds["orjson"] for case in ("cold", "bytes", "dict")]
+    listings = [payloads.listing(payloads.issue, size, seed).decode() for seed in range(results)]
+    logs = [payloads.log(size, seed).decode() for seed in range(results)]
+    small = [payloads.listing(payloads.issue, SMALL_SIZE, seed).decode() for seed in range(SMALL)]
+    # Each kind: its results, how many of them are cut, and the formats to send them in.
+    kinds = {
+        "JSON": (listings, results, FORMATS),
+        "logs": (logs, results, TWO_FORMATS),
+        "JSON, not ASCII": ([text.translate(CYRILLIC) for text in listings], results, TWO_FORMATS),
+        f"{SMALL} small results": (small, 0, TWO_FORMATS),
+        f"{SMALL} small results and a large one": ([*small, listings[0]], 1, TWO_FORMATS),
+    }
+    for kind, (outputs, cuts, formats) in kinds.items():
+        for name, body in requests(outputs, formats):
+            seconds = time_request(body, cuts, rounds)
             yield [
                 f"{name}, {kind}",
                 f"{len(body) / 1e6:.1f} MB",
                 f"{seconds['orjson'] * 1000:.1f} ms",
-                *(f"{ratio:.1f}x" for ratio in ratios),
-                "yes" if max(ratios[1:]) <= REPLAY_TARGET else "NO",
+                *(f"{seconds[case] / seconds['orjson']:.2f}x" for case in ("new", "bytes", "dict")),
             ]
 
 
@@ -163,13 +185,10 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=9)
     arguments = parser.parse_args()
 
-    print_setting("snugjson", "orjson", "numpy", "openai-agents")
+    print_setting("snugjson", "orjson", "openai-agents")
     print(f"Backend: {snugjson.BACKEND}")
-    headings = ["Request", "Size", "orjson load and dump", "Cold", "Replayed", "Replayed as a dict"]
-    print_table(
-        [*headings, f"Replays within {REPLAY_TARGET}x"],
-        request_rows(arguments.results, arguments.size, arguments.rounds),
-    )
+    headings = ["Request", "Size", "orjson load and dump", "New", "Replayed", "Replayed as a dict"]
+    print_table(headings, request_rows(arguments.results, arguments.size, arguments.rounds))
     print_table(HEADINGS, trimmer_rows(arguments.rounds))
 
 

@@ -32,6 +32,8 @@ pub use expand::{FieldNode, Listing, Owned, Request, Selection, Step, Target, Va
 pub use fit::{Kind, Outcome};
 pub use options::{Layout, Options};
 pub use rank::Wording;
+#[doc(hidden)]
+pub use scan::outline;
 pub use scan::{MAX_DEPTH, Spool};
 
 /// The scanner's spelling of `input`, if that is exactly one JSON value. For the fuzz targets.

@@ -2,6 +2,8 @@
 
 #![allow(clippy::needless_pass_by_value, reason = "PyO3 extracts arguments by value")]
 
+mod outline;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -360,17 +362,8 @@ impl Engine {
     }
 }
 
-/// The offsets of a valid JSON document's marks, packed as native 64-bit integers.
-#[pyfunction]
-fn marks<'py>(py: Python<'py>, document: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
-    // This is several times quicker a byte than compacting.
-    let offsets = guarded(py, document.len() / 8, || Ok(crate::scan::marks::marks(document)))?;
-    let packed: Vec<[u8; 8]> = offsets.into_iter().map(|at| (at as u64).to_ne_bytes()).collect();
-    Ok(PyBytes::new(py, packed.as_flattened()))
-}
-
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Engine, Spool, Target, marks};
+    use super::{Engine, Spool, Target, outline::Outline};
 }

@@ -1,11 +1,18 @@
-from collections.abc import Sequence
-from typing import Self, final
+from collections.abc import Callable, Sequence
+from typing import Any, Self, final
 
 from ._records import Answer, FieldNode, Owned, Query, Request, Settings, Steps
 
-__all__ = ["Engine", "Spool", "Target", "marks"]
+__all__ = ["Engine", "Outline", "Spool", "Target"]
 
-def marks(document: bytes) -> bytes: ...
+@final
+class Outline:
+    def __new__(cls, body: bytes, opaque_keys: Sequence[str], depth: int) -> Self: ...
+    def value(
+        self, span: Callable[[int, int], Any], longest_string: int, shortest_item: int
+    ) -> Any: ...
+    def members(self, start: int | None) -> dict[str | int, tuple[int, int]]: ...
+    def decode(self, start: int, end: int) -> bytes: ...
 
 @final
 class Spool:

@@ -5,7 +5,7 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString};
 
-use super::guarded;
+use super::{bytes, guarded};
 use crate::scan::outline::{self, Fault, Node, Opaque};
 
 /// Outlining and decoding are about this many times quicker a byte than compacting.
@@ -82,10 +82,7 @@ impl Outline {
             let value = &text[start..end];
             Ok(if value[0] == b'"' { outline::unescape(value) } else { outline::minify(value) })
         })??;
-        PyBytes::new_with(py, decoded.len(), |bytes| {
-            bytes.copy_from_slice(&decoded);
-            Ok(())
-        })
+        bytes(py, &decoded)
     }
 }
 
@@ -152,8 +149,8 @@ fn string<'py>(py: Python<'py>, text: &[u8], node: Node) -> PyResult<Bound<'py, 
         &quoted[1..quoted.len() - 1]
     };
     PyString::from_bytes(py, utf8).or_else(|_| {
-        let bytes = PyBytes::new(py, utf8);
-        PyString::from_encoded_object(&bytes, Some(c"utf-8"), Some(c"surrogatepass"))
+        let encoded = bytes(py, utf8)?;
+        PyString::from_encoded_object(&encoded, Some(c"utf-8"), Some(c"surrogatepass"))
     })
 }
 

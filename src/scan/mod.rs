@@ -3,7 +3,7 @@
 mod document;
 mod mapped;
 #[cfg(feature = "python")]
-pub mod marks;
+pub mod outline;
 mod scanner;
 pub mod simd;
 mod spool;

@@ -1,12 +1,13 @@
 """Editing a body in place: every byte outside the replaced results stays."""
 
 import json
-import random
+import tracemalloc
 
 import pytest
 
 from snugjson import Policy, trim_request
-from snugjson._request import spans
+from snugjson._wire.span import Span
+from snugjson._wire.transcript import Transcript
 
 from .histories import as_text, conversation, listing, note, one_call, records
 from .sdk_bodies import CHAT, CONVERSE, GEMINI, every_format
@@ -107,30 +108,50 @@ def test_other_forms_of_the_bytes_come_back_in_that_form(convert):
     assert after == convert(trim_request(body, Policy(300)).body)
 
 
-def random_value(rng, depth):
-    def text():
-        return "".join(rng.choices('\\\\\\""{}[],: é\n', k=rng.randrange(8)))
+@pytest.mark.one_backend
+@every_format
+@pytest.mark.parametrize("size", [0, 499, 500, 501, 600, 5000])
+@pytest.mark.parametrize("as_object", [False, True])
+def test_bytes_and_values_give_the_same_at_sizes_around_every_shortcut(wire, size, as_object):
+    text = ("é\n" * size).encode()[:size].decode(errors="ignore")
+    steps = conversation(2, parallel=2, output={"data": [text]} if as_object else text or " ")
+    steps[0] = steps[0]._replace(question=note(1, 400))
+    steps[1].uses[0].arguments.update(data={"q": note(2, 200)}, text=note(3, 200))
+    body = wire.body(steps)
+    for policy in (Policy(500, unit="bytes"), Policy(9000, batch_ceiling="1KB")):
+        from_bytes, from_values = trim_request(body, policy), trim_request(json.loads(body), policy)
+        assert json.loads(from_bytes.body) == from_values.body
+        assert from_bytes.notices == from_values.notices
 
-    if not depth or rng.random() < 0.2:
-        return rng.choice([text(), text(), -1.5, None, True])
-    members = [random_value(rng, depth - 1) for _ in range(rng.randrange(4))]
-    return members if rng.random() < 0.5 else {text(): member for member in members}
+
+@pytest.mark.one_backend
+@every_format
+def test_a_result_that_was_seen_before_is_not_decoded(wire, monkeypatch):
+    body = wire.body(conversation(2, output={"items": records()}))
+    policy = Policy(300)
+    first = trim_request(body, policy)
+    monkeypatch.delattr(Span, "decode")
+    assert trim_request(body, policy) == first
+    assert [notice.kind for notice in first.notices] == ["trimmed"] * 2
 
 
-def descendants(value, path=()):
-    if isinstance(value, dict | list):
-        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield (*path, key), member
-            yield from descendants(member, (*path, key))
+@pytest.mark.one_backend
+@every_format
+def test_small_results_are_not_read_even_beside_a_long_message(wire, monkeypatch):
+    steps = conversation(2, parallel=9, output={"items": records(1)})
+    body = wire.body([steps[0]._replace(question=listing()), steps[1]])
+    monkeypatch.delattr(Transcript, "add_result")
+    assert trim_request(body, Policy(600)).body is body
 
 
-def test_the_span_of_every_value_is_that_value():
-    for seed in range(150):
-        rng = random.Random(seed)
-        document = {"root": random_value(rng, 5)}
-        text = json.dumps(document, indent=rng.choice([None, 1]), ensure_ascii=seed % 2).encode()
-        index = spans.Spans(text)
-        for path, value in descendants(document):
-            found = text[slice(*index.find(path))]
-            assert json.loads(found) == value, seed
-            assert found == found.strip(), seed
+@pytest.mark.one_backend
+def test_an_object_result_is_never_built_as_python_values():
+    body = GEMINI.body(one_call({"pairs": "PAIRS"}))
+    body = body.replace(b'"PAIRS"', json.dumps([[n % 7, n % 5] for n in range(100_000)]).encode())
+    trim_request(body, Policy(301))  # Loads the vocabulary.
+    tracemalloc.start()
+    try:
+        assert len(trim_request(body, Policy(300)).body) < 3000
+        assert tracemalloc.get_traced_memory()[1] < 3 * len(body)
+    finally:
+        tracemalloc.stop()

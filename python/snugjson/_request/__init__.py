@@ -6,9 +6,14 @@ from typing import Any, Generic, TypeVar
 
 from .._notice import Notice
 from .._policy import Policy, policy_or_default
-from .._results import JsonSource, plan_steps
-from .._wire import find_steps
-from .._wire.payload import Edit, apply_edits
+from .._policy.sizes import byte_limit
+from .._results import Plan, plan_steps
+from .._results.read_back import hint_for
+from .._results.read_back.gateway import answer_calls
+from .._results.read_back.tool import PLACEHOLDER_START
+from .._wire import History, find_histories
+from .._wire.payload import apply_edits
+from .raw import RawBody
 
 _Body = TypeVar("_Body")
 
@@ -24,14 +29,14 @@ class Trimmed(Generic[_Body]):
 def trim_request(
     body: _Body, policy: Policy | None = None, *, dry_run: bool = False
 ) -> Trimmed[_Body]:
-    """Shrink the tool results of a request, and nothing else.
+    """Shrink the tool results of a request. Only the policy's `read_back` changes anything else.
 
-    A result's short form depends only on that result, its call, the other results of its step and
-    the policy. So what a conversation has already sent never changes as it grows.
+    A result's short form depends only on that result, the other results of its step, the messages
+    before it and the policy. So what a conversation has already sent never changes as it grows.
 
     Args:
-        body: A request in OpenAI Chat Completions, OpenAI Responses, Anthropic Messages, Gemini or
-            Bedrock Converse form: a dict, or its JSON as bytes or str. It comes back as the same
+        body: A request in a form of OpenAI, Anthropic, Gemini, Bedrock Converse, Cohere, Mistral
+            or Ollama: a dict, or its JSON as bytes or str. It comes back as the same
             type and is never mutated. Anything else comes back as it is, with a notice.
         policy: The limits. None means `Policy()`.
         dry_run: Give the notices, and leave the body as it is.
@@ -39,23 +44,25 @@ def trim_request(
     policy = policy_or_default(policy)
     if isinstance(body, bytes | bytearray | memoryview | str):
         return _trim_serialised(body, policy, dry_run)
-    edits, notices = _plan(body, policy, JsonSource())
-    return Trimmed(body if dry_run else apply_edits(body, edits), notices)
+    edits, notices = _plan(body, find_histories(body), policy, dry_run)
+    return Trimmed(apply_edits(body, edits), notices)
 
 
 def _trim_serialised(body: Any, policy: Policy, dry_run: bool) -> Trimmed[Any]:
-    from .raw import RawBody, minify
-
     is_text = isinstance(body, str)
     try:
         raw = RawBody(body.encode(errors="surrogatepass") if is_text else bytes(body))
+        if _needs_no_edit(raw, policy):
+            return Trimmed(body, [])
+        value = raw.document.value()
+        histories = list(map(raw.settle, find_histories(value)))
     except (ValueError, RecursionError) as error:
         cause = type(error).__name__
         if isinstance(error, JSONDecodeError):
             cause += f" at line {error.lineno}, column {error.colno}"
         return Trimmed(body, [Notice("malformed", error=cause)])
-    edits, notices = _plan(raw.value, policy, JsonSource(raw.read, minify))
-    if dry_run or not edits:
+    edits, notices = _plan(value, histories, policy, dry_run)
+    if not edits:
         return Trimmed(body, notices)
     edited = raw.splice(edits)
     return Trimmed(
@@ -63,6 +70,32 @@ def _trim_serialised(body: Any, policy: Policy, dry_run: bool) -> Trimmed[Any]:
     )
 
 
-def _plan(body: object, policy: Policy, source: JsonSource) -> tuple[list[Edit], list[Notice]]:
-    steps = find_steps(body)
-    return ([], [Notice("unknown_format")]) if steps is None else plan_steps(steps, policy, source)
+def _needs_no_edit(raw: RawBody, policy: Policy) -> bool:
+    """Tell from sizes alone that no limit is met, before any result is read."""
+    data = raw.document.data
+    return (
+        # A store also records the results that stay as they are.
+        policy.store is None
+        and len(data) <= byte_limit(policy.batch_ceiling)
+        and policy.read_back != "gateway"
+        and (policy.read_back == "off" or PLACEHOLDER_START.encode() not in data)
+        and raw.has_only_results_up_to(policy._sure_bytes)
+    )
+
+
+def _plan(body: object, histories: list[History], policy: Policy, dry_run: bool) -> Plan:
+    if not histories:
+        return Plan([], [Notice("unknown_format")])
+    if policy.read_back == "off":
+        steps = [step for history in histories for step in history.steps]
+        return plan_steps(steps, policy, dry_run=dry_run)
+
+    answers = [answer_calls(body, history, policy) for history in histories]
+    steps = [step for answered in answers for step in answered.steps]
+    hint = hint_for if all(answered.has_tool for answered in answers) else None
+    plan = plan_steps(steps, policy, hint=hint, dry_run=dry_run)
+    if dry_run:
+        return plan
+    # Where a limit cut an answer, the cut takes its place.
+    edits = [*(edit for answered in answers for edit in answered.edits), *plan.edits]
+    return Plan(list({edit[0].path: edit for edit in edits}.values()), plan.notices)

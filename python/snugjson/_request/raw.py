@@ -1,42 +1,52 @@
-"""A request as it was sent: parsed for reading, and edited in place for writing."""
+"""A request as it was sent: outlined for reading, and edited in place for writing."""
 
 import codecs
 import json
-import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
 
-import orjson
+from .._wire import History, find_steps
+from .._wire.call import ToolResult
+from .._wire.payload import Edit, Path, Slot, dump_json
+from .._wire.span import Document, Span, without_spans
 
-from .._wire.payload import Edit, Slot, dump_json
-
-if TYPE_CHECKING:
-    from .spans import Spans
-
-_STRING_OR_SPACE = re.compile(rb'("(?:[^"\\]++|\\.)*+")|[ \t\r\n]+')
+# Where a value starts and ends.
+_Extent = tuple[int, int]
 
 
 class RawBody:
-    """Any bytes that Python's `json` accepts. Others raise ValueError or RecursionError."""
+    """Any bytes that Python's `json` accepts. Others raise ValueError or RecursionError.
+
+    Attributes:
+        document: The body in UTF-8.
+    """
 
     def __init__(self, body: bytes) -> None:
         self._encoding = _encoding(body)
-        self._utf8 = _transcode(body, self._encoding, "utf-8")
+        utf8 = _transcode(body, self._encoding, "utf-8")
         try:
-            # It alters huge integers, so nothing that is written back comes from this value.
-            self.value = orjson.loads(self._utf8)
-        except orjson.JSONDecodeError:  # Perhaps only a lone surrogate, a NaN or a BOM.
-            self.value = json.loads(self._utf8, parse_int=_read_int)
+            self.document = Document(utf8)
+        except ValueError:
+            # For its error, which says what is wrong and where. It keeps no object.
+            json.loads(utf8, object_pairs_hook=len, parse_int=len, parse_float=len)
+            raise
+        self._members: dict[Path, dict[str | int, _Extent]] = {}
+        self._arguments: dict[int, object] = {}
 
-    def read(self, slot: Slot) -> bytes:
-        """Return a slot's JSON as it was sent."""
-        start, end = self._spans.find(slot.path)
-        return self._utf8[start:end]
+    def has_only_results_up_to(self, size: int) -> bool:
+        """Tell quickly that it is a request, and that no result takes more than `size` bytes.
+
+        In every format a result lies inside one object of a list. So none is left once the short
+        objects of all lists are left out, unless it is large. False may also mean "perhaps".
+        """
+        return find_steps(self.document.value(shortest_item=size + 1)) == []
+
+    def settle(self, history: History) -> History:
+        """Decode the arguments of its calls, and read its JSON results as they were sent."""
+        return History(history.path, [list(map(self._settled, step)) for step in history.steps])
 
     def splice(self, edits: Iterable[Edit]) -> bytes:
         """Return the body with the edits, and every other byte as it was."""
-        view = memoryview(self._utf8)
+        view = memoryview(self.document.data)
         pieces: list[bytes | memoryview] = []
         done = 0
         for start, end, replacement in sorted(self._replacements(edits)):
@@ -44,41 +54,46 @@ class RawBody:
             done = end
         return _transcode(b"".join((*pieces, view[done:])), "utf-8", self._encoding)
 
+    def _settled(self, result: ToolResult) -> ToolResult:
+        call = result.call
+        if not isinstance(call.arguments, str):
+            # Results that share a call go on sharing its arguments.
+            if id(call.arguments) not in self._arguments:
+                self._arguments[id(call.arguments)] = without_spans(call.arguments)
+            call = call._replace(arguments=self._arguments[id(call.arguments)])
+        return ToolResult(call, list(map(self._as_sent, result.slots)), *result[2:])
+
+    def _as_sent(self, slot: Slot) -> Slot:
+        """Python's values have lost the text of their numbers."""
+        if isinstance(slot.value, dict | list):
+            return Slot(slot.path, Span(self.document, *self._find(slot.path)))
+        return slot
+
     def _replacements(self, edits: Iterable[Edit]) -> Iterator[tuple[int, int, bytes]]:
-        find = self._spans.find
         for slot, short in edits:
-            yield *find(slot.path), short if isinstance(short, bytes) else dump_json(short)
+            value = short if isinstance(short, bytes) else dump_json(short)
+            siblings, key = self._members_of(slot.path[:-1]), slot.path[-1]
+            if key not in siblings:
+                end = max(siblings.values())[1]
+                name = dump_json(key) + b":" if isinstance(key, str) else b""
+                yield end, end, b"," + name + value
+                continue
+            yield *siblings[key], value
             if slot.joined:
-                kept_start, kept_end = find(slot.path[:-1])
-                yield find((*slot.path[:-2], slot.joined[0]))[0], kept_start, b""
-                yield kept_end, find((*slot.path[:-2], slot.joined[-1]))[1], b""
+                blocks = self._members_of(slot.path[:-2])
+                kept_start, kept_end = blocks[slot.path[-2]]
+                yield blocks[slot.joined[0]][0], kept_start, b""
+                yield kept_end, blocks[slot.joined[-1]][1], b""
 
-    @cached_property
-    def _spans(self) -> "Spans":
-        # Most requests have nothing to edit, and so no need of numpy.
-        from .spans import Spans
+    def _find(self, path: Path) -> _Extent:
+        """Of duplicate keys, the last counts."""
+        return self._members_of(path[:-1])[path[-1]]
 
-        return Spans(self._utf8)
-
-
-def minify(sent: bytes) -> bytes:
-    """Undo a client's spacing and escapes, which the model never sees. Numbers keep their text."""
-    exact = orjson.Fragment
-    try:
-        return orjson.dumps(
-            json.loads(sent, parse_int=exact, parse_float=exact, parse_constant=exact)
-        )
-    except (TypeError, RecursionError):  # A lone surrogate, or very deep nesting.
-        return _STRING_OR_SPACE.sub(_minify_token, sent)
-
-
-def _minify_token(token: re.Match[bytes]) -> bytes:
-    return dump_json(json.loads(token[1].decode(errors="surrogatepass"))) if token[1] else b""
-
-
-def _read_int(digits: str) -> int | float:
-    """Read an integer as orjson does, which also avoids Python's limit on its length."""
-    return int(digits) if len(digits) <= 20 else float(digits)
+    def _members_of(self, path: Path) -> dict[str | int, _Extent]:
+        if path not in self._members:
+            start = self._find(path)[0] if path else None
+            self._members[path] = self.document.outline.members(start)
+        return self._members[path]
 
 
 def _encoding(body: bytes) -> str:

@@ -10,14 +10,12 @@ from .._notice import Notice
 from .._policy import Policy
 from .._policy.sizes import byte_limit
 from .._wire.payload import Edit
-from .content import JsonSource, bytes_at_most, replacement
+from .content import bytes_at_most, replacement
 from .first_forms import FirstForms
 from .form import Form
 from .planner import Hint, Planner, Step
 
-__all__ = ["Hint", "JsonSource", "Plan", "plan_step", "plan_steps"]
-
-_FROM_VALUES = JsonSource()
+__all__ = ["Hint", "Plan", "plan_step", "plan_steps"]
 
 
 class Plan(NamedTuple):
@@ -30,7 +28,6 @@ class Plan(NamedTuple):
 def plan_steps(
     steps: Iterable[Step],
     policy: Policy,
-    source: JsonSource = _FROM_VALUES,
     *,
     hint: Hint | None = None,
     dry_run: bool = False,
@@ -38,7 +35,7 @@ def plan_steps(
     """Work out the edits for a whole conversation. A dry run gives only the notices."""
     steps = list(steps)
     ceiling = byte_limit(policy.batch_ceiling)
-    planner = Planner(policy, ceiling, source, hint)
+    planner = Planner(policy, ceiling, hint)
     plan = Plan([], [])
     if policy._store is None:
         all_forms = [
@@ -62,7 +59,7 @@ def plan_steps(
 def plan_step(step: Step, policy: Policy, ceiling: int) -> Plan:
     """Work out the edits for one step under a ceiling of its own, with no cache and no store."""
     plan = Plan([], [])
-    _add_step(plan, step, Planner(policy, ceiling, _FROM_VALUES, None).fit_step(step), 0, ceiling)
+    _add_step(plan, step, Planner(policy, ceiling, None).fit_step(step), 0, ceiling)
     return plan
 
 

@@ -10,7 +10,7 @@ from .._policy import Policy, Rule, rule_for
 from .._policy.names import MAX_NAME_CHARS
 from .._policy.verbatim import call_prints, verbatim_parts
 from .._wire.call import ToolResult
-from .content import JsonSource, as_sent, decoded, holds_json
+from .content import as_sent, decoded, holds_json
 from .fit import Limits, fair_shares, fit, total_bytes
 from .form import Form, weight
 from .part import Part
@@ -26,9 +26,8 @@ _Value = TypeVar("_Value")
 class Planner:
     """Plans the steps of one request. An unexpected error in one result stays in its form."""
 
-    def __init__(self, policy: Policy, ceiling: int, source: JsonSource, hint: Hint | None) -> None:
+    def __init__(self, policy: Policy, ceiling: int, hint: Hint | None) -> None:
         self.policy = policy
-        self.source = source
         self._ceiling = ceiling
         self._hint = hint
         self._derived: dict[Hashable, tuple[Any, object]] = {}
@@ -56,7 +55,7 @@ class Planner:
                 digest.update(self.once(_digest_of, call.arguments))
                 digest.update(self.once(_digest_of, result.question))
                 for slot in result.slots:
-                    encoding, content = as_sent(slot, self.source)
+                    encoding, content = as_sent(slot)
                     digest.update(f"{encoding} {len(content)} ".encode())
                     digest.update(content)
         except Exception:
@@ -117,7 +116,7 @@ class Planner:
         return form, sum(min(len(short.data), len(short.smallest)) for short in shorts)
 
     def _parts(self, result: ToolResult, rule: Rule) -> list[Part]:
-        contents = [decoded(slot, self.source) for slot in result.slots]
+        contents = [decoded(slot) for slot in result.slots]
         if rule.verbatim is None:
             arguments = self.once(parse_arguments, result.call.arguments)
             prints = self.once(call_prints, result.call.name, arguments)

@@ -33,7 +33,7 @@ def step_key(step: Step, planner: Planner) -> str:
         arguments = planner.once(_arguments_digest, call.arguments)
         digest.update(_canonical([call.name, call.id, arguments, len(result.slots)]))
         for slot in result.slots:
-            content = decoded(slot, planner.source)
+            content = decoded(slot)
             digest.update(_canonical(["json" if holds_json(slot) else "text", len(content)]))
             digest.update(content)
     return _KEY_PREFIX + digest.hexdigest()

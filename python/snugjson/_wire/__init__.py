@@ -5,11 +5,12 @@ have shapes that cannot be confused, so each is read wherever it is found.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import gemini, items, messages
 from .call import ToolResult
 from .payload import Path
+from .span import is_text
 from .transcript import Transcript
 
 # Where a body may hold a history, and what reads it. "*" stands for each item of a list.
@@ -26,17 +27,31 @@ _HISTORIES = {
 }
 
 
+class History(NamedTuple):
+    """One conversation of a request: where it lies, and its results by model step."""
+
+    path: Path
+    steps: list[list[ToolResult]]
+
+
+def find_histories(body: object) -> list[History]:
+    """Return a request's conversations. A batch has many, and an unknown format has none."""
+    histories = []
+    for pattern, read in _HISTORIES.items():
+        if not isinstance(body, dict) or pattern[0] not in body:
+            continue
+        for history, path in _follow(body, pattern, ()):
+            if _is_history(history) or (read is items.read and is_text(history)):
+                transcript = Transcript()
+                read(history, path, transcript)
+                histories.append(History(path, transcript.steps))
+    return histories
+
+
 def find_steps(body: object) -> list[list[ToolResult]] | None:
     """Return a request's tool results, grouped by model step, or None for an unknown format."""
-    transcripts = []
-    for pattern, read in _HISTORIES.items():
-        for history, path in _follow(body, pattern, ()):
-            if _is_history(history) or (read is items.read and isinstance(history, str)):
-                transcripts.append(Transcript())
-                read(history, path, transcripts[-1])
-    if not transcripts:
-        return None
-    return [step for transcript in transcripts for step in transcript.steps]
+    histories = find_histories(body)
+    return [step for history in histories for step in history.steps] if histories else None
 
 
 def _follow(value: Any, pattern: tuple[str, ...], path: Path) -> Iterator[tuple[Any, Path]]:

@@ -16,6 +16,7 @@ def read_block(block: dict[str, Any], path: Path, transcript: Transcript) -> Non
         transcript.add_call(call, by_code=by_code)
     elif kind == "tool_result":
         call = transcript.call_for(string(block, "tool_use_id"))
-        transcript.add_result(call, content_slots(block.get("content"), (*path, "content")))
+        place = (*path, "content")
+        transcript.add_result(call, content_slots(block.get("content"), place), place)
     elif kind == "compaction":
         transcript.forget_question()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .payload import Slot
+from .payload import Path, Slot
 
 
 class Call(NamedTuple):
@@ -26,8 +26,12 @@ class ToolResult(NamedTuple):
         call: The call that it answers.
         slots: The places in it that may be shortened.
         question: What the person typed in their nearest earlier message.
+        path: Where all of it lies, if that is in a request.
+        unfilled: The slots as the client sent them, if read-back has put a page in their place.
     """
 
     call: Call
     slots: list[Slot]
     question: str | None = None
+    path: Path = ()
+    unfilled: list[Slot] | None = None

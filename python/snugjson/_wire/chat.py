@@ -21,4 +21,5 @@ def read_calls(message: dict[str, Any], transcript: Transcript) -> None:
 def read_result(message: dict[str, Any], path: Path, transcript: Transcript) -> None:
     name = string(message, "name") or string(message, "tool_name")
     call = transcript.call_for(string(message, "tool_call_id"), name)
-    transcript.add_result(call, content_slots(message.get("content"), (*path, "content")))
+    place = (*path, "content")
+    transcript.add_result(call, content_slots(message.get("content"), place), place)

@@ -13,5 +13,5 @@ def read_block(block: dict[str, Any], path: Path, transcript: Transcript) -> Non
         transcript.add_call(Call(string(use, "name"), use.get("input"), string(use, "toolUseId")))
     elif result := child(block, "toolResult"):
         call = transcript.call_for(string(result, "toolUseId"))
-        slots = content_slots(result.get("content"), (*path, "toolResult", "content"))
-        transcript.add_result(call, slots)
+        place = (*path, "toolResult", "content")
+        transcript.add_result(call, content_slots(result.get("content"), place), place)

@@ -5,6 +5,7 @@ from typing import Any
 from .call import Call
 from .payload import Path, Slot, value_slots
 from .shape import child, objects, string
+from .span import opened
 from .transcript import Transcript
 
 _MAX_REFERENCE_DEPTH = 32
@@ -23,14 +24,14 @@ def read(contents: object, path: Path, transcript: Transcript) -> None:
             elif result := child(part, key):
                 call = transcript.call_for(string(result, "id"), string(result, "name"))
                 place = (*path, index, "parts", position, key, "response")
-                transcript.add_result(call, _slots(result, place))
+                transcript.add_result(call, _slots(result, place), place)
         if role == "user":
             transcript.user_says([part for _, part in parts if not part.get("thought")])
 
 
 def _slots(result: dict[str, Any], path: Path) -> list[Slot]:
     response = result.get("response")
-    around = _around_references(response, path) if result.get("parts") else None
+    around = _around_references(opened(response), path) if result.get("parts") else None
     return value_slots(response, path) if around is None else around
 
 

@@ -9,7 +9,8 @@ from .transcript import Transcript
 
 def _read_result(item: dict[str, Any], path: Path, transcript: Transcript) -> None:
     call = transcript.call_for(string(item, "call_id"), string(item, "name"))
-    transcript.add_result(call, output_slots(item.get("result"), (*path, "result")))
+    place = (*path, "result")
+    transcript.add_result(call, output_slots(item.get("result"), place), place)
 
 
 READERS = {"function_result": _read_result}

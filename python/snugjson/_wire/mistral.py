@@ -16,7 +16,8 @@ def _read_call(item: dict[str, Any], _: Path, transcript: Transcript) -> None:
 
 def _read_result(item: dict[str, Any], path: Path, transcript: Transcript) -> None:
     call = transcript.call_for(string(item, "tool_call_id"))
-    transcript.add_result(call, content_slots(item.get("result"), (*path, "result")))
+    place = (*path, "result")
+    transcript.add_result(call, content_slots(item.get("result"), place), place)
 
 
 READERS = {"function.call": _read_call, "function.result": _read_result}

@@ -11,6 +11,10 @@ from copy import copy
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import orjson
+
+from .span import Span, is_text, opened
+
 Path = tuple[str | int, ...]
 
 _TEXT_TYPES = ("text", "input_text", "output_text")
@@ -46,7 +50,7 @@ class Slot(NamedTuple):
 
     Attributes:
         path: The keys and indexes that lead to it.
-        value: Text as str or bytes, or JSON as a dict or a list.
+        value: Text as str or bytes, JSON as a dict or a list, or either as a `Span`.
         joined: The indexes of the text blocks that `value` stands for, if there are several.
             When it is replaced, only the block at `path` remains.
     """
@@ -56,27 +60,31 @@ class Slot(NamedTuple):
     joined: range = range(0)
 
 
+# What goes in a slot: a text, or JSON as bytes. A slot may also be one that its parent still lacks.
 Edit = tuple[Slot, str | bytes]
 
 
 def output_slots(output: object, path: Path) -> list[Slot]:
     """Return the slots of a result in no particular format: text, content blocks or JSON."""
-    if isinstance(output, list) and _is_content(output):
-        return content_slots(output, path)
+    items = opened(output) if isinstance(output, Span) and output.raw[0] == ord("[") else output
+    if isinstance(items, list) and _is_content(items):
+        return content_slots(items, path)
     return value_slots(output, path)
 
 
 def value_slots(value: object, path: Path) -> list[Slot]:
     """Return one slot for all of a text or of a JSON object or list, and none for other values."""
-    return [Slot(path, value)] if isinstance(value, str | bytes | dict | list) else []
+    return [Slot(path, value)] if isinstance(value, str | bytes | dict | list | Span) else []
 
 
 def content_slots(content: object, path: Path) -> list[Slot]:
     """Return the slots of a string or of a list of content blocks."""
-    if isinstance(content, str):
+    if is_text(content):
         return [Slot(path, content)]
     if not isinstance(content, list):
         return []
+    if len(content) <= _MAX_SEPARATE_BLOCKS:
+        return list(_block_slots(enumerate(content), path))
     slots: list[Slot] = []
     for labels, group in groupby(enumerate(content), key=lambda pair: _text_labels(pair[1])):
         run = list(group)
@@ -89,8 +97,6 @@ def content_slots(content: object, path: Path) -> list[Slot]:
 
 def dump_json(value: object) -> bytes:
     """Write a value as minified JSON."""
-    import orjson
-
     # orjson refuses a huge integer, a lone surrogate and a key that is not a string.
     with suppress(TypeError):
         fast = orjson.dumps(value)
@@ -107,20 +113,26 @@ def dump_json(value: object) -> bytes:
 
 
 def apply_edits(root: Any, edits: Iterable[Edit]) -> Any:
-    """Return `root` with the edits, given in document order. Only their ancestors are copied."""
+    """Return `root` with the edits. Only their ancestors are copied."""
     holder = [root]
     copies: dict[Path, Any] = {(): holder}
-    # Last first, so that removing blocks moves nothing that is still to be edited.
-    for slot, short in reversed(list(edits)):
+    joins: list[tuple[range, Path]] = []
+    for slot, short in edits:
         path = (0, *slot.path)
         for depth in range(1, len(path)):
             if path[:depth] not in copies:
                 parent, key = copies[path[: depth - 1]], path[depth - 1]
                 copies[path[:depth]] = parent[key] = copy(parent[key])
-        is_text = isinstance(slot.value, str | bytes)
-        copies[path[:-1]][path[-1]] = short if is_text else json.loads(short)
+        parent, key = copies[path[:-1]], path[-1]
+        if isinstance(parent, list) and key == len(parent):
+            parent.append(None)
+        is_json = isinstance(short, bytes) and not isinstance(slot.value, bytes)
+        parent[key] = json.loads(short) if is_json else short
         if slot.joined:
-            copies[path[:-2]][slot.joined.start : slot.joined.stop] = [copies[path[:-1]]]
+            joins.append((slot.joined, path))
+    # Last first, so that removing blocks moves none that are still to be removed.
+    for joined, path in sorted(joins, key=lambda join: -join[0].start):
+        copies[path[:-2]][joined.start : joined.stop] = [copies[path[:-1]]]
     return holder[0]
 
 
@@ -128,11 +140,11 @@ def _joined_slot(blocks: list[tuple[int, Any]], path: Path) -> Slot:
     """Make one slot of many text blocks. It lies in the last with a cache mark, which so stays."""
     indexes = range(blocks[0][0], blocks[-1][0] + 1)
     marked = (index for index, block in blocks if any(map(block.get, _CACHE_MARKS)))
-    text = "\n".join(block["text"] for _, block in blocks)
+    text = "\n".join(opened(block["text"]) for _, block in blocks)
     return Slot((*path, max(marked, default=indexes[-1]), "text"), text, indexes)
 
 
-def _block_slots(blocks: list[tuple[int, Any]], path: Path) -> Iterator[Slot]:
+def _block_slots(blocks: Iterable[tuple[int, Any]], path: Path) -> Iterator[Slot]:
     for index, block in blocks:
         if is_text_block(block):
             yield Slot((*path, index, "text"), block["text"])
@@ -142,7 +154,7 @@ def _block_slots(blocks: list[tuple[int, Any]], path: Path) -> Iterator[Slot]:
             kind, resource, output = block.get("type"), block.get("resource"), block.get("output")
             if kind == "resource" and is_text_block(resource):  # MCP
                 yield Slot((*path, index, "resource", "text"), block["resource"]["text"])
-            elif kind == "custom_tool_call_output" and isinstance(output, str):  # LangChain
+            elif kind == "custom_tool_call_output" and is_text(output):  # LangChain
                 yield Slot((*path, index, "output"), output)
             elif kind == "document" and isinstance(
                 document := block.get("document"), dict
@@ -154,7 +166,7 @@ def is_text_block(block: Any) -> bool:
     return (
         isinstance(block, dict)
         and block.get("type", "text") in _TEXT_TYPES
-        and isinstance(block.get("text"), str)
+        and is_text(block.get("text"))
     )
 
 
@@ -162,7 +174,7 @@ def _is_json(block: object) -> bool:
     return (
         isinstance(block, dict)
         and block.get("type", "json") == "json"
-        and isinstance(block.get("json"), str | dict | list)
+        and isinstance(block.get("json"), str | dict | list | Span)
     )
 
 

@@ -7,8 +7,10 @@ request looks like after trimming, so a change to them is a change of FORMAT_VER
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from .payload import is_text_block
+from .span import is_text, opened
 
 # An element with one of these tags is the client's, with all that is in it.
 _TAGS = (
@@ -57,9 +59,9 @@ def typed_words(content: object) -> str | None:
     Args:
         content: A string, or a list of strings and content blocks. Only text is read.
     """
-    blocks = content if isinstance(content, list) else [content]
+    blocks: list[Any] = content if isinstance(content, list) else [content]
     texts = (block["text"] if is_text_block(block) else block for block in blocks)
-    pieces = (piece for text in texts if isinstance(text, str) for piece in _typed_pieces(text))
+    pieces = (piece for text in filter(is_text, texts) for piece in _typed_pieces(opened(text)))
     return "\n".join(filter(None, pieces)) or None
 
 

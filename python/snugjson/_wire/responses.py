@@ -5,6 +5,7 @@ from typing import Any
 from .call import Call
 from .payload import Path, Slot, content_slots
 from .shape import child, objects, string
+from .span import is_text
 from .transcript import Transcript
 
 # By a call's type: the key of its arguments, and its tool's name if it is built in.
@@ -36,7 +37,8 @@ def _read_result(item: dict[str, Any], path: Path, transcript: Transcript) -> No
     call_id = string(item, "call_id") or string(item, "id")
     call = transcript.call_for(call_id, qualified_name(item) or built_in)
     if not _is_by_code(item):
-        transcript.add_result(call, _slots(kind, item.get("output"), (*path, "output")))
+        place = (*path, "output")
+        transcript.add_result(call, _slots(kind, item.get("output"), place), place)
 
 
 READERS = {
@@ -62,11 +64,11 @@ def _is_by_code(item: dict[str, Any]) -> bool:
 
 
 def _slots(kind: str, output: object, path: Path) -> list[Slot]:
-    if kind != "shell_call_output" or isinstance(output, str):
+    if kind != "shell_call_output" or is_text(output):
         return content_slots(output, path)
     return [
         Slot((*path, index, stream), text)
         for index, command in objects(output)
         for stream in ("stdout", "stderr")
-        if (text := string(command, stream))
+        if is_text(text := command.get(stream)) and text
     ]

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 
 from .call import Call, ToolResult
-from .payload import Slot
+from .payload import Path, Slot
 from .question import typed_words
 
 
@@ -65,7 +65,7 @@ class Transcript:
             in_order = self._last_call
         return (in_order or Call(name))._replace(id=call_id)
 
-    def add_result(self, call: Call, slots: list[Slot]) -> None:
+    def add_result(self, call: Call, slots: list[Slot], path: Path = ()) -> None:
         if self._is_by_code.get(call.id):
             return
         if not self._step_is_open:
@@ -73,7 +73,7 @@ class Transcript:
             self._step_is_open = True
         if self._unread_messages:
             self._read_messages()
-        self.steps[-1].append(ToolResult(call, slots, self._question))
+        self.steps[-1].append(ToolResult(call, slots, self._question, path))
 
     def _read_messages(self) -> None:
         """Take the newest one that a person wrote as the question. Older ones are never read."""

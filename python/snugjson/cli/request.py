@@ -2,12 +2,12 @@
 
 import argparse
 import json
-import os
 import sys
 from pathlib import Path
 
 from .._policy import Policy
 from .._request import trim_request
+from ._output import write_output
 
 _PROGRAM = "snugjson request"
 
@@ -26,24 +26,18 @@ def main(argv: list[str]) -> int:
     trimmed = trim_request(body, policy, dry_run=arguments.dry_run)
     report = "".join(f"{notice}\n" for notice in trimmed.notices)
     try:
-        if arguments.dry_run:
-            sys.stdout.buffer.write(report.encode())
-        else:
+        if not arguments.dry_run:
             sys.stderr.write(report)
-            sys.stdout.buffer.write(trimmed.body)
-        sys.stdout.flush()
+        write_output(report.encode() if arguments.dry_run else trimmed.body)
     except OSError as error:
-        # Python flushes once more as it exits, and would report the same error again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            return _fail(f"standard output: {error.strerror}")
+        return _fail(f"standard output: {error.strerror}")
     return int(any(notice.kind in ("malformed", "unknown_format") for notice in trimmed.notices))
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog=_PROGRAM,
-        description="Trim the tool results in an OpenAI, Anthropic, Gemini or Bedrock request. "
+        description="Trim the tool results in a request to a model provider. "
         "The body goes to standard output, and a line for each cut to standard error.",
     )
     parser.add_argument(

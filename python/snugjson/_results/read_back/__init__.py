@@ -13,8 +13,9 @@ from typing import Any
 from ..._api.expand import expand
 from ..._policy import READ_BACK_TOOL, Policy, rule_for
 from ..._wire.call import ToolResult
-from ..._wire.payload import dump_json
-from ..appended import split_appended
+from ..appended import detach
+from ..content import decoded, holds_json
+from ..part import Part
 from .tool import DESCRIPTION, PARAMETERS, placeholder
 
 __all__ = [
@@ -48,14 +49,8 @@ def hint_for(result: ToolResult) -> str:
 
 def content_of(result: ToolResult) -> bytes:
     """Return all that can be read back of a result. What a client appended is not part of it."""
-    values = (slot.value for slot in result.slots)
-    parts = (
-        split_appended(value)[0].encode(errors="surrogatepass")
-        if isinstance(value, str)
-        else dump_json(value)
-        for value in values
-    )
-    return b"\n".join(filter(None, parts))
+    outputs, _ = detach([Part(decoded(slot), holds_json(slot)) for slot in result.slots])
+    return b"\n".join(output.data for output in outputs if output.data)
 
 
 def ref_of(content: bytes) -> str:
