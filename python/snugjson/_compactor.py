@@ -21,6 +21,7 @@ from ._api.options import (
 )
 from ._api.query import as_query
 from ._api.shorten import Shortened, reconsider, shorten
+from ._fork import importing
 from ._formats import Format, may_convert
 
 if TYPE_CHECKING:
@@ -127,7 +128,8 @@ class Compactor:
 
         JSON and lines are cut without the GIL. The readers of other formats run on this thread.
         """
-        import numpy as np
+        with importing:
+            import numpy as np
 
         inputs = _listed("texts", texts)
         for text in inputs:

@@ -119,3 +119,31 @@ def test_version_names_the_backend_and_the_format(backend):
     pattern = rf"snugjson \d+\.\d+\.\S+ \({backend} backend, format {FORMAT_VERSION}\)"
     done = run("--version")
     assert re.fullmatch(pattern, done.stdout.decode().strip()), done.stderr.decode()
+
+
+@pytest.mark.one_backend
+def test_input_that_is_not_utf8_gets_a_warning_and_an_option():
+    data = "café\n".encode("cp1252") * 300
+    warned = run("--budget", "50", stdin=data)
+    assert warned.returncode == 0
+    assert warned.stderr.count(b"not UTF-8 (byte 0xe9 at offset 3)") == 1
+    named = run("--budget", "50", "--encoding", "cp1252", stdin=data)
+    assert (named.stdout, named.stderr) == (compact_json("café\n" * 300, 50).encode(), b"")
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize(
+    ("encoding", "message"),
+    [("ascii", b"the input is not ascii"), ("hex", b"'hex' is not a known text encoding")],
+)
+def test_a_wrong_encoding_is_an_error(encoding, message):
+    done = run("--budget", "50", "--encoding", encoding, stdin=b"caf\xe9")
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert message in done.stderr
+
+
+@pytest.mark.one_backend
+def test_other_formats_are_read_unless_that_is_turned_off():
+    data = b"id,name\n" + b"".join(b"%d,parcel\n" % n for n in range(300))
+    assert run("--budget", "150", "--stats", stdin=data).stderr.startswith(b"csv: ")
+    assert run("--budget", "150", "--no-detect-formats", stdin=data).stdout.startswith(b"id,name\n")

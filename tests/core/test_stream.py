@@ -62,3 +62,12 @@ def test_an_error_of_the_source_reaches_the_caller(tmp_path):
         compact_stream(failing(), 200)
     with pytest.raises(FileNotFoundError):
         compact_stream(tmp_path / "absent.json", 200)
+
+
+@pytest.mark.one_backend
+def test_a_file_past_the_limit_is_refused_before_it_is_read(tmp_path):
+    with (tmp_path / "sparse").open("w+b") as file:
+        file.truncate(2**31 + 1)
+        with pytest.raises(ValueError, match="larger than the limit of 2 GiB"):
+            compact_stream(file, 100)
+        assert file.tell() == 0

@@ -16,9 +16,13 @@ __all__ = ["LARGEST_INPUT", "Conversion", "Format", "convert", "may_convert"]
 LARGEST_INPUT = 8 << 20
 # The start of a larger input is read, only to tell whether the limit is what kept it from a reader.
 _TRIAL = 64 << 10
-# JSON is known by this many characters at its start, and its middle is probed for as many.
+# JSON is known by this many characters at its start, and probed for as many further in.
 _GLANCE = 256
-_OPENS_LIKE_JSON = re.compile(r'\ufeff?\s*+(?:\[\s*+)*+\{\s*+"|\s*+\[\s*+"[^"]*+"(?!, *+\')')
+# Brackets and numbers up to a first string, or to the end of the glance. Or else one long string.
+_OPENS_LIKE_JSON = re.compile(
+    r'\ufeff?\s*+(?:[\[{](?:[\[\]{}\s\d.,eE+-]|null|true|false)*+(?:"|[a-z]*+\Z)'
+    r'|(?P<string>"(?:[^"\\\n]++|\\.)*+\\?\Z))'
+)
 _UNESCAPED_QUOTE = re.compile(r'"(?<!\\")')
 
 
@@ -73,15 +77,23 @@ def convert(text: str | bytes) -> Conversion:
 
 
 def _readers(text: str | bytes) -> list[str]:
-    """The readers to try. Of JSON, only a glance at its start and its middle is taken."""
-    if _OPENS_LIKE_JSON.match(_decoded(text[:_GLANCE])):
-        middle = len(text) // 2
-        return (
-            []
-            if _UNESCAPED_QUOTE.search(_decoded(text[middle : middle + _GLANCE]), 1)
-            else ["wrapped"]
-        )
-    return suspects(_decoded(text[: HEAD * 4])[:HEAD].removeprefix("\ufeff"))
+    """The readers to try. JSON gets a few glances, which tell whether it may be one long string."""
+    opening = _OPENS_LIKE_JSON.match(_decoded(text[:_GLANCE]))
+    # A string that never ends is JSON no longer, but may still hold some.
+    if not opening or (opening["string"] and not _decoded(text[-8:]).rstrip().endswith('"')):
+        return suspects(_head(text))
+    if '"' not in opening[0]:
+        return []
+    for at in (len(text) // 2, len(text) // 4, len(text) * 2 // 3):
+        if _UNESCAPED_QUOTE.search(_decoded(text[at : at + _GLANCE]), 1):
+            return []
+    return ["wrapped"] if len(text) >= _GLANCE * 8 else []
+
+
+def _head(text: str | bytes) -> str:
+    """The same characters for a string as for its UTF-8."""
+    head = _decoded(text[:HEAD])
+    return head if head.isascii() else _decoded(text[: HEAD * 4])[:HEAD].removeprefix("\ufeff")
 
 
 def _decoded(text: str | bytes) -> str:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from .form import Form, is_aside, is_literal
-from .sniff import TITLE_LINES
+from .sniff import HEAD, TITLE_LINES
 from .tables import Row, Table, is_header, lines_of, write
 
 _GAP = re.compile(r" {2,}")
@@ -16,16 +16,23 @@ _INK = bytes(byte != ord(" ") for byte in range(256))
 _INK_RUN = re.compile(b"\x01+")
 # No wider header is believed, which bounds the work for each row.
 _WIDEST = 2000
+# How many runs of lines may stand above the first table.
+_TITLE_BLOCKS = 3
 
 
 def read(text: str) -> Form | None:
+    # Listings also have columns. A look at the start spares splitting all of a long one.
+    first_blocks = islice(_blocks(text[:HEAD]), _TITLE_BLOCKS + 1)
+    if not any(isinstance(part, Table) for block in first_blocks for part in _split(block)):
+        return None
     parts: list[Table | str] = []
-    outside = 0
+    outside = seen = 0
     for block in _blocks(text):
         found = _split(block)
         parts += [*found, ""]
         outside += sum(len(part) for part in found if isinstance(part, str))
-        if not is_aside(outside, len(text)):
+        seen += sum(map(len, block))
+        if outside > HEAD and not is_aside(outside, seen):
             return None
     form = write(parts, len(text))
     return Form("table", form, "table shown as JSON") if form else None

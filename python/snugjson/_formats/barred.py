@@ -3,12 +3,14 @@
 import re
 
 from .form import Form
+from .sniff import HEAD
 from .tables import Row, Table, lines_of, write
 
 _BARS = "|│┃║"
 _BAR = re.compile(rf"(?<!\\)[{_BARS}]")
 # Dashes and joints, in ASCII or from the box-drawing block.
 _RULE = re.compile(r"(?=.*[-=─━═])(?=.*[|+\u250c-\u257f])[-=+|: \u2500-\u257f]++")
+_JOINT = re.compile(r"[-=─━═][ :]?[|+┼╇╪╬]")
 _HEADING = re.compile(r"#{1,6} ++(.+)")
 # An empty anchor, a link within the page, or an escape. They show as the group, or as nothing.
 _MARKUP = re.compile(
@@ -17,6 +19,8 @@ _MARKUP = re.compile(
 
 
 def read(text: str) -> Form | None:
+    if not _JOINT.search(text, 0, HEAD):
+        return None
     lines = lines_of(text)
     parts: list[Table | str] = []
     at = 0

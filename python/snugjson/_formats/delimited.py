@@ -3,13 +3,16 @@
 import csv
 import io
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from .form import Form
 from .sniff import TITLE_LINES
 from .tables import FEWEST_ROWS, Row, Table, is_header, write
 
-# The header is chosen by this many characters, so that a wrong guess costs little.
+# The header is chosen by this many records, in at most this many characters, so that a wrong guess
+# costs little.
+_TRIAL_RECORDS = 12
 _TRIAL = 32 << 10
 
 
@@ -43,7 +46,8 @@ def _find_header(lines: list[str]) -> tuple[int, str] | None:
     """The first line that heads a table, and the separator that gives it the most columns."""
     for start, line in enumerate(lines[: TITLE_LINES + 1]):
         for separator in sorted((it for it in "\t,;|" if it in line), key=line.count, reverse=True):
-            if _table(lines[start:], separator):
+            trial = _parse(lines[start:], _dialect(line, separator), _TRIAL_RECORDS)
+            if trial and _share_of_whole_rows(trial) > 0.5 and not trial.header_is_a_row():
                 follows_a_row = start and _is_like(lines[start - 1], line, separator)
                 return None if follows_a_row else (start, separator)
     return None
@@ -55,11 +59,15 @@ def _is_like(above: str, header: str, separator: str) -> bool:
     return cells == header.count(separator) and not above.startswith("#")
 
 
+def _dialect(header: str, separator: str) -> _Dialect:
+    return _Dialect(separator, True, header.count(separator + " ") == header.count(separator))
+
+
 def _table(lines: list[str], separator: str) -> Table | None:
-    is_spaced = lines[0].count(separator + " ") == lines[0].count(separator)
-    table = _parse(lines, _Dialect(separator, True, is_spaced))
+    dialect = _dialect(lines[0], separator)
+    table = _parse(lines, dialect)
     if table and separator == "\t" and any(isinstance(row, str) for row in table.rows):
-        unquoted = _parse(lines, _Dialect(separator, False, is_spaced))
+        unquoted = _parse(lines, dialect._replace(is_quoted=False))
         table = max(table, unquoted or table, key=_share_of_whole_rows)
     if not table or table.header_is_a_row():
         return None
@@ -68,7 +76,7 @@ def _table(lines: list[str], separator: str) -> Table | None:
     if len(body.rows) < FEWEST_ROWS or not body.is_regular():
         return None
     # Indented code has tabs, and a list in code ends its lines with commas.
-    is_doubtful = is_spaced or not any(table.sample()[0]) or not table.names[-1].strip()
+    is_doubtful = dialect.is_spaced or not any(table.sample()[0]) or not table.names[-1].strip()
     if is_doubtful and not (len(table.names) > 2 and table.has_column_of_figures()):
         return None
     # Two columns of words, with no value twice, may as well have no header.
@@ -80,14 +88,14 @@ def _share_of_whole_rows(table: Table) -> float:
     return sum(not isinstance(row, str) for row in table.rows) / max(len(table.rows), 1)
 
 
-def _parse(lines: list[str], dialect: _Dialect) -> Table | None:
+def _parse(lines: list[str], dialect: _Dialect, limit: int | None = None) -> Table | None:
     records = _records(lines, dialect)
     names, source = next(records, ([], ""))
     if not is_header(names) or not source.startswith(lines[0]):
         return None
     width = len(names)
     # Files that were joined repeat their header.
-    found = [record for record in records if record[0] != names]
+    found = [record for record in islice(records, limit) if record[0] != names]
     # Some programs leave out a row's last cells if they are empty. Only a habit is taken for that.
     short = sum(width // 2 < len(cells) < width for cells, _ in found)
     fewest = width // 2 + 1 if width > 3 and short > 2 and short * 10 > len(found) else width

@@ -42,7 +42,12 @@ class LimitError(Exception):
 def clean(text: str) -> str:
     """`text` as parsers need it: with no byte order mark, and U+FFFD for each surrogate."""
     text = text.removeprefix("\ufeff")
-    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+    try:
+        # Far quicker than a search for surrogates, which are rare.
+        _ = text.isascii() or text.encode()
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return text
 
 
 def too_deep(what: str, limit: int = DEEPEST) -> LimitError:

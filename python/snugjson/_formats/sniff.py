@@ -1,8 +1,11 @@
 """Tells from an input's first lines which readers are worth trying. Most logs get no further."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 
+from .._fork import importing
 from .form import Form
 
 # How many characters of an input are looked at.
@@ -10,66 +13,93 @@ HEAD = 4096
 # How many lines may stand above a table's header.
 TITLE_LINES = 12
 
-# What a tool prints before its payload: an HTTP response's head, or a few lines that are not code.
-_PREAMBLE = r"""(?:HTTP/\d.*+\n(?:[\w-]++:.*+\n)*+|(?:[\w$][^\n<{'"=]{0,200}+\n\s*+){0,3}?)\s*+"""
-_PAGE = r"(?i:<!doctype\s++html|<html[\s>])"
-_PART_OF_A_PAGE = (
-    r"<(?i:head|body|main|article|section|div|table|[ou]l|h[1-6]|p|nav|header|meta|title)[\s>]"
-)
 _PROLOG = r"(?:<\?xml[^>]*+>\s*+)?(?:<!--(?s:.*?)-->\s*+)*+"
 # A quote of Python's own, a tuple, or a class. JSON opens with none of them.
-_REPR = (
-    r"(?:[\[{]\s*+)++(?:[bu]?'|\(|<\w|[\w.]++\(|(?:-?\d++|None|True|False)[:,] [^\n\"]*?['(])"
-    r"|\{-?\d++: |\((?:[\[{(']|\d++, )|b?'[\[{]"
-    r"|(?:[A-Z]\w*+|defaultdict|deque|dict_[a-z]++|namespace)\((?:\w++=|[\[{<])"
-)
-# The group that matches names the reader, and starts where its payload does.
+_REPR = r"""
+    (?:[\[{]\s*+)++ (?: [bu]?' | \( | <\w | [\w.]++\( | (?:-?\d++|None|True|False),[ ][^\n"]*?['(] )
+  | \{-?\d++:[ ] | \((?:[\[{(']|\d++,[ ]) | b?'[\[{]
+  | (?:[A-Z]\w*+|defaultdict|deque|dict_[a-z]++|namespace) \( (?:\w++=|[\[{<])
+"""
+# In both of these, the group that matches names the reader and starts where the payload does.
+# Before an opening this plain, a tool may print an HTTP head or a few lines that are not code.
 OPENING = re.compile(
-    rf"{_PREAMBLE}(?:(?P<html>{_PROLOG}{_PAGE})|(?P<xml><\?xml\s)"
-    rf"|(?:[A-Za-z ]{{1,40}}+: )?(?P<python>{_REPR}))"
+    rf"""
+    \s*+ (?: HTTP/\d.*+\n (?:[\w-]++:.*+\n)*+ \s*+ | (?:[\w$][^\n<{{'"=]{{0,200}}+\n\s*+){{0,3}}? )
+    (?: (?P<html> {_PROLOG} (?i:<!doctype\s++html|<html[\s>]) )
+      | (?P<xml> <\?xml\s )
+      | (?:[A-Za-z ]{{1,40}}+:[ ])? (?P<python> {_REPR} ) )
+    """,
+    re.VERBOSE,
 )
 _BARE_OPENING = re.compile(
-    rf"\s*+(?:(?P<markup>{_PROLOG}{_PART_OF_A_PAGE})|(?P<xml><[A-Za-z_!])"
-    r"""|(?P<python>\w++=(?:None |True |False |-?[\d.]++ |['\[{<]|[\w.]++\())"""
-    r"""|(?P<escaped>"?[\[{](?:[\[{\s]|\\++[nrt])*+\\++")"""
-    r"""|(?P<json>[\[{]\s*+["\[{\]}])"""
-    r"|(?:#.*+\s++)*+(?P<yaml>---\s|%YAML|(?:- ++)?[\w\"'$/][^\n:]{0,60}+:"
-    r"""(?!\s*+[\[{][\s{]*+")(?:\r?\n| \S)))"""
+    rf"""
+    \s*+
+    (?: (?P<markup> {_PROLOG} <(?i:head|body|main|article|section|div|table|[ou]l|h\d|p|meta)[\s>] )
+      | (?P<xml> <[A-Za-z_!] )
+      | (?P<python> \w++= (?: (?:None|True|False|-?[\d.]++)[ ] | ['\[{{<] | [\w.]++\( ) )
+      | (?P<escaped> "?[\[{{] (?:[\[{{\s]|\\++[nrt])*+ \\++" )
+      | (?:\#.*+\s++)*+
+        (?P<yaml> ---\s | %YAML | (?:-[ ]++)? [A-Za-z_"'$/][^\n\t:]{{0,60}}+:
+                  (?!\s*+[\[{{][\s{{]*+") (?:\r?\n|[ ]\S) (?=(?s:.*?)\n[ -]) ) )
+    """,
+    re.VERBOSE,
 )
-_CELL = r"[^\n\t,;|={}]{0,80}+"
-_HEADER = re.compile(
-    rf"(?:.*+\n){{0,{TITLE_LINES}}}?(?:"
-    rf"(?P<delimited>[^\n\t,;|={{}}:]{{0,80}}+([\t,;|])(?:.{{0,80}}?\2)??{_CELL}(?:\2|\r?\n))"
-    r"|(?P<aligned>[ ]*+[^\s:=]++(?:[ ][^\s:=]++){0,3}+[ ]{2,}+[^\W\d]))"
+# The first line that could be a table's header, with the row after it, or the rule under a header.
+# Timestamps, colons and assignments end the attempt on a line early.
+_TABLE = re.compile(
+    rf"""
+    (?:.*+\n){{0,{TITLE_LINES + 1}}}?
+    (?: (?=[-=+|: \u2500-\u257f])
+        (?: (?P<barred> [ |+:├┡╞╠┼]*+ [-=─━═]++ [ :]*+ [|+┼╇╪╬] )
+          | (?P<ruled> [ ]*+ (?: \+\+\+-= | [-=─]{{2,}}+ [ ]++ [-=─]{{2}} ) ) )
+      | (?![ ]*+\d++[^\w ])
+        (?: (?P<delimited>
+              (?: (?:Unnamed:)? [^\n\t,;|={{:]{{1,120}}+ | (?=[\t,;|]\w++[\t,;|]) )
+              (?P<separator>[\t,;|]) (?!.*?[ ][ \t])
+              (?: (?P=separator)*+ [^\s,;|] .*+ | (?: [ ][^\n,;|.=:]{{1,40}}+ [,;|]? ){{2,}}+ \r? )
+              (?: \Z | \n\s*+ (?: (?=.*?(?P=separator)) | " | .*+\Z ) ) )
+          | (?P<aligned>
+              [ ]*+ [A-Z%\#][^\n:=,a-z]*? [ ][ ][A-Z%] [^\n=,a-z]*+ \n
+            | [ ]*+ [A-Za-z%\#][^\s:=,.]*+ (?=.*?[ ][ ]) (?:[ ]++[^\s:=,.]++){{2,}}+ [ \r]*+
+              \n [^\n\d]*+ \d ) ) )
+    """,
+    re.VERBOSE,
 )
-_RULE_WITH_BARS = re.compile(r"\n[ |+:├┡╞╠]*+[-=─━═]++[ :]*+[|+┼╇╪╬]")
-_RULE_WITH_GAPS = re.compile(r"\n *+(?:\+\+\+-=|[-=─]{2,}+ ++[-=─]{2})")
-_READERS = {"markup": ["html", "xml"], "escaped": ["escaped"], "json": []}
+# A Markdown page may have any number of lines above its first table.
+_MARKDOWN_RULE = re.compile(r"\n\|[ :]*+-++[ :]*+\|")
+_READERS = {
+    "markup": ["html", "xml"],
+    "ruled": ["aligned"],
+    "aligned": ["aligned", "barred"],
+    "delimited": ["barred", "delimited", "aligned"],
+}
 
 
 def suspects(head: str) -> list[str]:
     """The modules of the readers to try, in order."""
-    opening = OPENING.match(head) or _BARE_OPENING.match(head)
-    kind = opening.lastgroup if opening else None
-    if kind and kind != "yaml":
-        return _READERS.get(kind, [kind])
-    found = [kind] if kind else []
-    if _RULE_WITH_BARS.search(head):
-        found.append("barred")
-    if _HEADER.match(head):
-        found += ["delimited", "aligned"]
-    elif _RULE_WITH_GAPS.search(head):
-        found.append("aligned")
-    return found
+    matches = OPENING.match(head), _BARE_OPENING.match(head), _TABLE.match(head)
+    kinds = [match.lastgroup or "" for match in matches if match]
+    if "|" in head and _MARKDOWN_RULE.search(head):
+        kinds.append("barred")
+    if not kinds or kinds[0] == "html":
+        return kinds[:1]
+    return list(dict.fromkeys(name for kind in kinds for name in _READERS.get(kind, [kind])))
 
 
 def read_with(readers: list[str], text: str) -> Form | None:
-    """The form from the first reader that takes `text`. Each is imported when first needed."""
+    """The form from the first reader that takes `text`."""
     for name in readers:
-        form: Form | None = import_module(f"{__package__}.{name}").read(text)
-        if form:
+        if form := _reader(name)(text):
             return form
     return None
+
+
+@cache
+def _reader(name: str) -> Callable[[str], Form | None]:
+    """A reader's module is imported when it is first needed, and its parser with it."""
+    with importing:
+        read: Callable[[str], Form | None] = import_module(f"{__package__}.{name}").read
+    return read
 
 
 def payload_start(text: str) -> int:

@@ -51,7 +51,8 @@ class Table(NamedTuple):
     def header_is_a_row(self) -> bool:
         """Whether a name comes again in its column, or is numbered as its cells are."""
         for name, *cells in self.sample():
-            if name and name in cells:
+            # `top` has a column named S, where S stands for sleeping.
+            if len(name) > 1 and name in cells:
                 return True
             if _DIGITS.search(name) and not _PERIOD.fullmatch(name):
                 shapes = list(map(_shape, cells))

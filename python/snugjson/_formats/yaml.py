@@ -154,7 +154,10 @@ def read(text: str) -> Form | None:
         try:
             for event in yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
                 reader.take(event)
-        except yaml.YAMLError:
+        except yaml.YAMLError as error:
+            # libyaml looks ahead, and may reach its own limit before it gives an event.
+            if "nesting depth" in str(error):
+                raise too_deep("YAML") from None
             rest = text[reader.whole_until :]
             if not is_aside(len(rest), len(text)):
                 return None

@@ -2,7 +2,6 @@
 
 import argparse
 import codecs
-import os
 import sys
 import time
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from .._api.query import as_query
 from .._api.shorten import Shortened, shorten_chunks
 from .._api.stream import chunks_of
 from .._backend import BACKEND, FORMAT_VERSION
+from ._output import write_output
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _MARKS = {
@@ -29,16 +29,9 @@ def main(words: list[str]) -> int:
     arguments = _parser().parse_args(words)
     try:
         shortened = _compact(arguments)
-        answer = shortened.answer
-        sys.stdout.buffer.write(answer.text)
+        output = shortened.answer.text
         # The budget counts every byte, so only a terminal gets a closing line break.
-        if sys.stdout.isatty() and not answer.text.endswith(b"\n"):
-            sys.stdout.buffer.write(b"\n")
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        # Python flushes again at exit, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        write_output(output + b"\n" * (sys.stdout.isatty() and not output.endswith(b"\n")))
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         print(f"snugjson: {where}{error.strerror or error}", file=sys.stderr)
