@@ -216,8 +216,12 @@ def test_a_program_that_reads_and_runs_has_only_the_run_cut():
     ],
     ids=["diff", "commit", "coloured", "wrapped diff", "numbered", "wrapped numbered"],
 )
-def test_a_diff_or_a_numbered_file_is_whole_from_any_tool(text):
-    assert is_whole("show_changes", {}, text)
+def test_a_diff_or_a_numbered_file_is_whole_if_the_call_might_give_one(text):
+    assert is_whole("Bash", {"command": "make changes"}, text)
+    assert is_whole("pull_request_read", {"method": "get_diff"}, text)
+    assert is_whole("show_patch", {}, text)
+    assert is_whole(None, {}, text)
+    assert not is_whole("fetch", {"url": "https://shop.example/changes"}, text)
 
 
 @pytest.mark.parametrize(
@@ -232,7 +236,7 @@ def test_a_diff_or_a_numbered_file_is_whole_from_any_tool(text):
     ids=["quoted diff", "forged header", "list of patches", "tab-separated", "forged tag"],
 )
 def test_a_result_that_only_holds_or_imitates_one_is_cut(text):
-    assert not is_whole("fetch", {}, text)
+    assert not is_whole("Bash", {"command": "make changes"}, text)
 
 
 def test_a_verbatim_table_past_the_byte_cap_keeps_exact_lines():
@@ -249,7 +253,7 @@ def test_a_tool_with_a_clients_name_for_prose_is_cut_when_it_gives_records():
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("Read", NUMBERED), ("Task", SOURCE), ("show_changes", DIFF)]
+    ("name", "text"), [("Read", NUMBERED), ("Task", SOURCE), ("show_patch", DIFF)]
 )
 def test_a_budget_under_a_tools_own_name_applies_and_one_under_a_glob_does_not(name, text):
     arguments = json.dumps({"subagent_type": "surveyor"} if name == "Task" else {})

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import or_
 
-from ..names import bare_names, words_of
+from ..names import MAX_NAME_CHARS, bare_names, words_of
 from .known import TOOLS
 from .shapes import is_file_or_diff, is_listing, is_records
 from .shell import Prints, script_prints, shell_prints
@@ -17,6 +17,7 @@ from .shell import Prints, script_prints, shell_prints
 __all__ = ["call_prints", "is_prose_tool", "is_verbatim_tool", "verbatim_parts"]
 
 _ENDINGS = tuple(f"_{ending}" for ending in TOOLS["endings"])
+_TELLING_WORDS = frozenset(TOOLS["telling_words"])
 
 # Codex reaches its tools from JavaScript, as in `await tools.exec_command({cmd: "cat app.py"})`.
 _MAX_PROGRAM_CHARS = 16384
@@ -52,7 +53,8 @@ def call_prints(name: str | None, arguments: object) -> list[Prints]:
         return [Prints.PROSE]
     if isinstance(arguments, str):
         return _program_prints(arguments) or [script_prints(arguments)]
-    return [shell_prints(arguments) if isinstance(arguments, Mapping) else Prints.OTHER]
+    known = arguments if isinstance(arguments, Mapping) else {}
+    return [shell_prints(known) if not name or _has_telling_word(name, known) else Prints.DATA]
 
 
 def verbatim_parts(
@@ -60,7 +62,7 @@ def verbatim_parts(
 ) -> list[bool]:
     """Tell for each part of a result whether it is verbatim.
 
-    With `by_shape`, so is a diff or a numbered file whose call gave no sign of one.
+    With `by_shape`, so is a diff or a numbered file whose call only might have given one.
     """
     # A program's result is a header and then one part for each thing that it printed.
     if len(prints) > 1 and len(parts) == len(prints) + 1:
@@ -68,9 +70,16 @@ def verbatim_parts(
     else:
         prints = [reduce(or_, prints)] * len(parts)
     return [
-        _call_says_so(kinds, part) or (by_shape and is_file_or_diff(part))
+        _call_says_so(kinds, part) or (by_shape and kinds != Prints.DATA and is_file_or_diff(part))
         for kinds, part in zip(prints, parts, strict=True)
     ]
+
+
+def _has_telling_word(name: str, arguments: Mapping[object, object]) -> bool:
+    """Look in the name, and in the arguments' names and values, as in {"format": "diff"}."""
+    texts = (text for text in (name, *arguments, *arguments.values()) if isinstance(text, str))
+    words = (word for text in texts for word in words_of(text[-MAX_NAME_CHARS:]).split("_"))
+    return not _TELLING_WORDS.isdisjoint(words)
 
 
 def _call_says_so(prints: Prints, part: bytes) -> bool:

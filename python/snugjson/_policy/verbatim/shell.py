@@ -34,6 +34,7 @@ class Prints(Flag):
     """The kinds of output that a call gives. `LITTLE`, the empty set, is a few lines at most.
 
     `FILE` stands for all that is verbatim whatever it holds, a diff and a report among them.
+    `OTHER` may turn out to be a file or a diff, and `DATA` keeps its budget even if it does.
     """
 
     LITTLE = 0
@@ -41,6 +42,7 @@ class Prints(Flag):
     PROSE = auto()
     LISTING = auto()
     OTHER = auto()
+    DATA = auto()
 
 
 def shell_prints(arguments: Mapping[str, object]) -> Prints:
