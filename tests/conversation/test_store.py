@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import pickle
+import re
 import sqlite3
 import threading
 import time
@@ -12,9 +13,10 @@ from contextlib import closing
 import pytest
 
 from snugjson import Policy, trim_request
+from snugjson._results.read_back import placeholder
 
 from ..core.processes import output_of
-from .histories import Step, Use, conversation, listing, note, one_call
+from .histories import Step, Use, as_text, conversation, listing, note, one_call
 from .sdk_bodies import ANTHROPIC, CHAT, every_format
 
 # A store holds what either backend made.
@@ -99,6 +101,25 @@ def test_a_form_outlives_its_question_and_the_way_it_is_encoded(url):
     later = trim_request(kept, Policy(300, store=url)).body
     assert later["messages"][-1] == json.loads(first)["messages"][-1]
     assert later != fresh(300, kept).body
+
+
+@pytest.mark.parametrize("mode", ["client", "gateway"])
+@every_format
+def test_a_page_of_read_back_outlives_a_new_budget_and_its_original(wire, mode, url):
+    first, second = (Policy(budget, read_back=mode, store=url) for budget in (300, 900))
+    steps = one_call(listing())
+    (short,) = wire.results(trim_request(wire.body(steps), first).body)
+    arguments = {"ref": re.search(r"ref (\w+)", as_text(short))[1], "offset": 31}
+    answer = placeholder(arguments) if mode == "client" else "No such tool."
+    steps.append(Step([Use("c2", "read_back", arguments, answer)]))
+
+    # The page comes from the original, even for a policy that finds the short form in the store.
+    sent = wire.results(trim_request(wire.body(steps), second).body)
+    assert sent[0] == short
+    assert note(33) in as_text(sent[1])
+    assert wire.results(trim_request(wire.body(steps), first).body) == sent
+    compacted = trim_request(wire.body([steps[1]._replace(question="Go on.")]), first)
+    assert (wire.results(compacted.body), compacted.notices) == (sent[1:], [])
 
 
 def test_of_policies_that_race_one_wins_for_all(url):

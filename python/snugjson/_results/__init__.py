@@ -73,18 +73,15 @@ def _add_step(plan: Plan, step: Step, forms: Sequence[Form], first: int, ceiling
     total = 0
     for index, (result, form) in enumerate(zip(step, forms, strict=True), first):
         total += form.bytes_after
-        edits = [
-            (slot, replacement(slot, short))
-            for slot, short in zip(result.slots, form.shorts, strict=True)
-            if short is not None
-        ]
-        plan.edits.extend(edits)
-        name, call_id = result.call.name, result.call.id
+        for slot, short in zip(result.slots, form.shorts, strict=True):
+            if short is not None:
+                plan.edits.append((slot, replacement(slot, short)))
+        call = result.call
         if form.error:
-            plan.notices.append(Notice("failed", name, call_id, index, error=form.error))
-        elif edits:
+            plan.notices.append(Notice("failed", call.name, call.id, index, error=form.error))
+        elif form.limit:
             figures = (form.bytes_before, form.bytes_after, form.limit, form.limit_value)
-            plan.notices.append(Notice("trimmed", name, call_id, index, *figures))
+            plan.notices.append(Notice("trimmed", call.name, call.id, index, *figures))
     if total > ceiling:
         plan.notices.append(
             Notice(

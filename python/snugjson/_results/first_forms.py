@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._policy.stores import GuardedStore
+from .._wire.call import ToolResult
+from .content import decoded
 from .form import Form, weight
 from .planner import Planner, Step
 from .record import CorruptRecordError, read_record, step_key, write_record
@@ -78,6 +80,7 @@ class FirstForms:
                 offers[index] = (key, write_record(key, [form.unchanged() for form in forms]))
             # A failure may pass, and must not keep a result at its full size for good.
             elif not any(form.error for form in forms):
+                forms = list(map(_with_pages, self._steps[index], forms))
                 offers[index] = (key, write_record(key, forms))
         if offers:
             winners, error = self._store.put_all(list(offers.values()))
@@ -109,3 +112,11 @@ class FirstForms:
         if index not in self._fresh_forms:
             self._fresh_forms[index] = self._planner.forms(self._steps[index], self._digests[index])
         return self._fresh_forms[index]
+
+
+def _with_pages(result: ToolResult, form: Form) -> Form:
+    """Put pages of read-back in the form too, so that they outlast the policy and the original."""
+    if result.unfilled is None:
+        return form
+    pairs = zip(result.slots, form.shorts, strict=True)
+    return form._replace(shorts=tuple(decoded(slot) if s is None else s for slot, s in pairs))

@@ -87,7 +87,7 @@ class Planner:
                     capped, _ = self._fit_result(step[index], shares[index])
                     if capped.error:
                         capped = forms[index]._replace(error=capped.error)
-                    else:
+                    elif capped.limit:
                         capped = capped._replace(limit="batch_ceiling", limit_value=self._ceiling)
                     forms[index] = capped
                     total -= sizes[index] - capped.bytes_after
@@ -105,6 +105,8 @@ class Planner:
         except Exception as error:
             # The message could quote the content, so only the type is kept.
             return Form((None,) * len(result.slots), 0, 0, error=type(error).__name__), 0
+        if list(shorts) == parts:
+            limit = None  # Its smallest form can be over the limit, and be what it is already.
         pairs = zip(parts, shorts, strict=True)
         form = Form(
             tuple(None if short.data == part.data else short.data for part, short in pairs),

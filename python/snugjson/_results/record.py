@@ -31,8 +31,13 @@ def step_key(step: Step, planner: Planner) -> str:
     for result in step:
         call = result.call
         arguments = planner.once(_arguments_digest, call.arguments)
-        digest.update(_canonical([call.name, call.id, arguments, len(result.slots)]))
-        for slot in result.slots:
+        slots = result.slots
+        if result.unfilled is not None:
+            # A page of read-back depends on the policy, so what it replaced stands for it.
+            digest.update(_canonical(["filled", *map(holds_json, slots)]))
+            slots = result.unfilled
+        digest.update(_canonical([call.name, call.id, arguments, len(slots)]))
+        for slot in slots:
             content = decoded(slot)
             digest.update(_canonical(["json" if holds_json(slot) else "text", len(content)]))
             digest.update(content)
