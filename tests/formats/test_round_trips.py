@@ -18,6 +18,8 @@ SAVED = {
     "with a byte order mark": lambda text: "\ufeff" + text,
     "as bytes with a mark": lambda text: ("\ufeff" + text).encode(),
     "with CRLF": lambda text: text.replace("\n", "\r\n"),
+    "with CR": lambda text: text.replace("\n", "\r"),
+    "in a code fence": lambda text: f"```text\n{text}\n```\n",
     "with no last line break": str.rstrip,
     "between blank lines": lambda text: f"\n\n{text}\n\n",
 }
@@ -38,7 +40,11 @@ def test_separated_values(separator, quoting):
     check(write, "csv", partial(table, extra=["", " padded", "tab\there"]))
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_separator_at_the_end_of_each_line():
+    check(partial(delimited, separator=";", lineterminator=";\n"), "csv")
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_line_breaks_inside_quotes(ending):
     for seed in SEEDS:
         items = table(seed)

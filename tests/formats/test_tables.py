@@ -11,7 +11,12 @@ pytestmark = pytest.mark.one_backend
 
 def test_names_that_are_missing_or_repeated_lose_no_column():
     text = ",size,size,share %s\n" + "".join(f"{n},a{n},b{n},c\n" for n in range(5))
-    assert form_of(text, "csv")[1] == {"column1": "1", "size": "a1", "size#2": "b1", "share %s": "c"}
+    assert form_of(text, "csv")[1] == {
+        "column1": "1",
+        "size": "a1",
+        "size#2": "b1",
+        "share %s": "c",
+    }
 
 
 def test_years_may_name_columns():

@@ -93,7 +93,7 @@ def _readers(text: str | bytes) -> list[str]:
 def _head(text: str | bytes) -> str:
     """The same characters for a string as for its UTF-8."""
     head = _decoded(text[:HEAD])
-    return head if head.isascii() else _decoded(text[: HEAD * 4])[:HEAD].removeprefix("\ufeff")
+    return clean(head if head.isascii() else _decoded(text[: HEAD * 4])[:HEAD])
 
 
 def _decoded(text: str | bytes) -> str:

@@ -33,9 +33,17 @@ def read(text: str) -> Form | None:
         return None
     above = [line.rstrip("\r\n" + separator) for line in lines[:start]]
     below = table.take_footer()
-    form = write([*above, table, *below], len(text))
+    form = write([*above, _without_empty_end(table), *below], len(text))
     name = "TSV" if separator == "\t" else "CSV"
     return Form("csv", form, f"{name} shown as JSON") if form else None
+
+
+def _without_empty_end(table: Table) -> Table:
+    """A separator at the end of every line makes no column."""
+    rows = table.rows
+    if table.names[-1] or any(row[-1] for row in rows if not isinstance(row, str)):
+        return table
+    return Table(table.names[:-1], [row if isinstance(row, str) else row[:-1] for row in rows])
 
 
 def _lines(text: str) -> list[str]:

@@ -18,6 +18,7 @@ quote = encode_basestring
 is_literal = re.compile(
     r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?|true|false"
 ).fullmatch
+_FENCE = re.compile(r"```\w*+\r?\n")
 
 
 class Form(NamedTuple):
@@ -40,8 +41,13 @@ class LimitError(Exception):
 
 
 def clean(text: str) -> str:
-    """`text` as parsers need it: with no byte order mark, and U+FFFD for each surrogate."""
+    """`text` with no byte order mark or code fence, with line feeds, and with no surrogates."""
     text = text.removeprefix("\ufeff")
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    if text.startswith("```") and (fence := _FENCE.match(text)):
+        inside, _, after = text[fence.end() :].partition("\n```")
+        text = text if after.strip() else inside
     try:
         # Far quicker than a search for surrogates, which are rare.
         _ = text.isascii() or text.encode()

@@ -102,7 +102,7 @@ def write(parts: Sequence[Table | str], input_length: int) -> str | None:
     titles, values, lines = [], [], []
     for part in [*parts, None]:
         if isinstance(part, str):
-            lines.append(part)
+            lines.append(part.rstrip())
             continue
         if (text := "\n".join(lines)).strip():
             titles.append("text")
