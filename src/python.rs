@@ -301,7 +301,8 @@ impl Engine {
         let input = borrow(text)?;
         // Counting is several times slower a byte than compacting.
         guarded(text.py(), input.len() * 4, || {
-            Ok(Meter::new(self.0.unit).size(String::from_utf8_lossy(input).as_bytes()))
+            let repaired = crate::scan::repair(input, None)?;
+            Ok(Meter::new(self.0.unit).size(repaired.as_deref().unwrap_or(input)))
         })
     }
 

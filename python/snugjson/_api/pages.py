@@ -14,6 +14,8 @@ from .stats import Summary, write_stats
 
 # How many of the fields that were filtered or sorted on an item shows for certain.
 _MOST_COMPARED = 16
+# Stats of more fields than this leave no room for advice on each.
+_FEW_FIELDS = 3
 
 
 class Question(NamedTuple):
@@ -98,7 +100,11 @@ class _Listing:
             tree = FieldTree(target.fields(of_items), target.pointer, is_keyed=target.is_keyed)
             fields = self._limit(tree)
             if not of_items:
-                self._target, fields = target.limited_to(fields), ()
+                self._target, self._question = (
+                    target.limited_to(fields),
+                    question._replace(fields=()),
+                )
+                return self.page()
         positions, best = self._found()
         if question.query and not question.ids:
             self._count(positions, best)
@@ -164,10 +170,12 @@ class _Listing:
         self._notes.append(note)
 
     def _stats(self, items: Items, fields: Sequence[Field], positions: Sequence[int]) -> str:
-        summaries = [
-            Summary.of(field.name, items.comparable(field, items.values(field, positions)))
-            for field in fields
-        ]
+        summaries = []
+        for field in fields:
+            values = items.values(field, positions)
+            summaries.append(Summary.of(field.name, values))
+            if len(fields) <= _FEW_FIELDS:
+                self._notes.append(items.advice_on_objects(field, values))
         total, offset = self._target.count, self._question.offset
         return write_stats(self._engine, summaries, len(positions), total, self._note(), offset)
 

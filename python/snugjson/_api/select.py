@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from .._records import NoPageError
 from .fields import Field, FieldTree, UnknownFieldError, listed, mention, nearest
+from .options import without_surrogates
 from .values import ABSENT, Values, compare_numbers, is_date
 
 _OPERATOR = re.compile(r"==|!=|<=|>=|[=<>]|(?<=\s)has(?=\s)", re.IGNORECASE)
@@ -43,11 +44,10 @@ class Items:
         kinds = self._target.values(field.paths, None if is_all else sorted(positions or ()))
         return Values.of(kinds, blank_is_absent=self._blank_is_absent)
 
-    def comparable(self, field: Field, values: Values) -> Values:
-        """`values`, unless they are objects, of which a field must be chosen."""
-        if values.are_objects() and (inside := self.fields.inside(field)):
-            raise NoPageError(f"{mention(field.name)} holds objects; use one of {inside}")
-        return values
+    def advice_on_objects(self, field: Field, values: Values) -> str:
+        """If the values are objects, which of their fields to ask for instead."""
+        inside = self.fields.inside(field) if values.are_objects() else ""
+        return inside and f"{mention(field.name)} holds objects; use one of {inside}"
 
     def condition(self, text: str) -> Condition:
         """Reads `field op value`."""
@@ -87,13 +87,18 @@ class Items:
 
         An item with several values stands where the first of them does.
         """
-        values = self.comparable(field, self.values(field, positions))
+        values = self._comparable(field, self.values(field, positions))
         first: dict[int, None] = {}
         for position in chain(values.owners_in_order(descending=descending), sorted(positions)):
             first[position] = None
             if len(first) >= most:
                 break
         return list(first)
+
+    def _comparable(self, field: Field, values: Values) -> Values:
+        if advice := self.advice_on_objects(field, values):
+            raise NoPageError(advice)
+        return values
 
     def _holders(self, condition: Condition, values: Values) -> Iterator[int]:
         """The owner of each value for which the condition holds."""
@@ -102,11 +107,11 @@ class Items:
         if op == "has":
             outcomes = _contains(values, value)
         elif op in _ORDERINGS:
-            outcomes = _orders(self.comparable(field, values), op, value)
+            outcomes = _orders(self._comparable(field, values), op, value)
         else:
             literals = self._literals(condition)
             outcomes = _equals(
-                values if literals else self.comparable(field, values), value, literals
+                values if literals else self._comparable(field, values), value, literals
             )
             if op == "!=":
                 outcomes = [map(operator.not_, kind) for kind in outcomes]
@@ -125,7 +130,7 @@ def _value(text: str) -> tuple[str, bool]:
     if len(text) < 2 or text[0] != text[-1] or text[0] not in "\"'":
         return text, False
     try:
-        return json.loads(text), True
+        return without_surrogates(json.loads(text)), True
     except ValueError:
         return text[1:-1], True
 
@@ -157,11 +162,15 @@ def _equals(values: Values, value: str, literals: Iterable[str]) -> list[Iterabl
 def _orders(values: Values, op: str, value: str) -> list[Iterable[bool]]:
     numbers, strings, _ = (kind.texts for kind in values)
     comparison = _ORDERINGS[op]
-    as_text: Iterable[bool] = map(comparison, strings, repeat(value))
     if not _is_number(value):
-        return [repeat(False), as_text]
+        # Among words or versions, what happens to spell a number is one of them.
+        as_text = map(comparison, numbers, repeat(value)) if strings else repeat(False)
+        return [as_text, map(comparison, strings, repeat(value))]
     # Among numbers, a word such as "n/a" is neither more nor less than one.
-    return [compare_numbers(numbers, comparison, value), repeat(False) if numbers else as_text]
+    return [
+        compare_numbers(numbers, comparison, value),
+        (comparison(text, value) and (not numbers or "0" <= text[:1] <= "9") for text in strings),
+    ]
 
 
 def _advice(condition: Condition, values: Values) -> str:

@@ -18,6 +18,8 @@ _LEADING_ZERO = re.compile(r"-?0[0-9]")
 # A sum with more characters is written with an exponent, if that is shorter.
 _LONGEST_PLAIN_SUM = 40
 _LONGEST_VALUE = 200
+# Of many different numbers or dates, one answer counts only this many of the commonest.
+_COUNTS_BESIDE_A_RANGE = 12
 # How `counts` names what is not a string. A string that spells one of these is put in quotes.
 _NAMES = {ABSENT: "(absent)", "null": "null", "true": "true", "false": "false"}
 _OBJECT = "(object)"
@@ -32,6 +34,8 @@ class Summary(NamedTuple):
     ranges: list[str]
     # The commonest first, and equally common ones in the order of the list.
     counts: list[tuple[str, int]]
+    # How many of them one answer may show.
+    most_shown: int
 
     @staticmethod
     def of(name: str, values: Values) -> "Summary":
@@ -44,6 +48,7 @@ class Summary(NamedTuple):
                 if text not in dates
             }
         )
+        is_mostly_ranged = len(numbers) + len(dates) > len(counts) + _COUNTS_BESIDE_A_RANGE
         ranges = []
         if numbers:
             least, greatest = min(numbers, key=Decimal), max(numbers, key=Decimal)
@@ -60,10 +65,12 @@ class Summary(NamedTuple):
             _OBJECT if text.startswith("{") else _NAMES.get(text, text)
             for text in values.others.texts
         )
-        return Summary(name, ranges, counts.most_common())
+        most_shown = _COUNTS_BESIDE_A_RANGE if is_mostly_ranged else len(counts)
+        return Summary(name, ranges, counts.most_common(), most_shown)
 
     def write(self, offset: int, most: int) -> str:
         """As a member of an object, with at most `most` counts from `offset` on."""
+        most = min(most, self.most_shown)
         shown = self.counts[offset : offset + most]
         members = list(self.ranges)
         if shown:

@@ -1,0 +1,44 @@
+"""An input too large for the memory that is left raises `MemoryError`, and the process lives."""
+
+import sys
+
+import pytest
+
+from .processes import output_of
+
+SCRIPT = """
+import resource, snugjson
+items = b"[%b1]" % (b'{"id": 1, "note": "Left at the gate"}, ' * 1_000_000)
+calls = {
+    "copy": (snugjson.compact_json, items),
+    "repair": (snugjson.compact_json, items + b"\\xff"),
+    "count": (lambda text, _: snugjson.count_tokens(text), items + b"\\xff"),
+    "items": (snugjson.expand, items),
+    "lines": (snugjson.expand, b"a line\\n" * 6_000_000),
+}
+long_string = b'"%b"' % (b"a line\\\\n" * 3_500_000)
+snugjson.compact_json(items[:9000], 100), snugjson.expand(items[:9000], 100)
+
+def allow(megabytes):
+    used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + (megabytes << 20), -1))
+
+def attempt(name, function, text):
+    try:
+        function(text, 100)
+    except MemoryError:
+        print(name)
+
+allow(15)
+for name, call in calls.items():
+    attempt(name, *call)
+# There is room for the document, and not for the string's contents as well.
+allow(40)
+attempt("string", snugjson.expand, long_string)
+"""
+
+
+@pytest.mark.one_backend
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_failed_allocation_raises_memory_error():
+    assert output_of(SCRIPT).split() == ["copy", "repair", "count", "items", "lines", "string"]
