@@ -26,9 +26,17 @@ BUDGET = 2000
 MB = 1_000_000
 
 
-def reading(rng: random.Random, number: int) -> dict[str, Any]:
-    """About the least that an item can be, which makes the most work for each byte."""
-    return {"id": number, "sensor": rng.randrange(50), "value": round(rng.gauss(20, 5), 3)}
+def reading(rng: random.Random, place: int) -> dict[str, Any]:
+    return {"id": place, "sensor": rng.randrange(50), "value": round(rng.gauss(20, 5), 3)}
+
+
+def pair(rng: random.Random, second: int) -> Any:
+    return [1_700_000_000 + second, str(round(rng.random() * 100, 4))]
+
+
+def number(rng: random.Random, _: int) -> Any:
+    """The least that an item can be, which makes the most work for each byte."""
+    return rng.randrange(10**7)
 
 
 # Each filter passes most items, so that most are sorted.
@@ -37,6 +45,8 @@ CASES: list[tuple[payloads.Record, str, str]] = [
     (payloads.pod, "phase = Running", "metadata.name"),
     (payloads.event, "ms > 1", "-ms"),
     (reading, "sensor < 45", "-value"),
+    (pair, "1 > 10", "-1"),
+    (number, "value > 1000000", "-value"),
 ]
 
 
@@ -92,7 +102,7 @@ def rows(sizes: list[int], rounds: int) -> Iterator[list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--megabytes", type=int, nargs="+", default=[10, 40])
+    parser.add_argument("--megabytes", type=int, nargs="+", default=[10, 30])
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     print_setting("snugjson", "orjson")

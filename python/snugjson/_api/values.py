@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from itertools import chain, compress, count, groupby, repeat
-from operator import eq, not_
+from operator import eq, ge, le, not_
 from typing import Any, NamedTuple, TypeAlias
 
 from .._records import Owned
@@ -19,6 +19,8 @@ Comparison: TypeAlias = Callable[[Any, Any], bool]
 
 # The text among `Values.others` of an item that lacks the field.
 ABSENT = ""
+# One in this many values is sampled, and about one in this many is sorted before the rest.
+_SAMPLED = 31
 is_date = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}").match
 
 
@@ -65,13 +67,12 @@ class Values(NamedTuple):
     def owners_in_order(self, *, descending: bool) -> Iterator[int]:
         """The owner of each number, then of each string, then of each `false` and `true`.
 
-        Equal values keep the order of the list. Only what is consumed is sorted exactly.
+        Equal values keep the order of the list. Little more is sorted than is consumed.
         """
         truths = self.others.only(text in ("false", "true") for text in self.others.texts)
         yield from _owners_by_number(self.numbers, descending)
         for owners, texts in (self.strings, truths):
-            order = sorted(range(len(texts)), key=texts.__getitem__, reverse=descending)
-            yield from map(owners.__getitem__, order)
+            yield from map(owners.__getitem__, _in_order(texts, descending))
 
 
 def compare_numbers(texts: Sequence[str], comparison: Comparison, number: str) -> list[bool]:
@@ -86,9 +87,19 @@ def compare_numbers(texts: Sequence[str], comparison: Comparison, number: str) -
 
 def _owners_by_number(numbers: Kind, descending: bool) -> Iterator[int]:
     owners, texts = numbers
-    rough = list(map(float, texts)).__getitem__
-    for _, group in groupby(sorted(range(len(texts)), key=rough, reverse=descending), rough):
+    rough = list(map(float, texts))
+    for _, group in groupby(_in_order(rough, descending), rough.__getitem__):
         tied = list(group)
         if len(tied) > 1 and len(set(map(texts.__getitem__, tied))) > 1:
             tied.sort(key=lambda at: Decimal(texts[at]), reverse=descending)
         yield from map(owners.__getitem__, tied)
+
+
+def _in_order(keys: Sequence[Any], descending: bool) -> Iterator[int]:
+    """The places of `keys` in their order. A page mostly needs only the first part's."""
+    if not keys:
+        return
+    sample = sorted(keys[::_SAMPLED], reverse=descending)
+    is_early = list(map(ge if descending else le, keys, repeat(sample[len(sample) // _SAMPLED])))
+    for part in (is_early, map(not_, is_early)):
+        yield from sorted(compress(count(), part), key=keys.__getitem__, reverse=descending)
