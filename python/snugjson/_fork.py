@@ -37,6 +37,7 @@ def _release_all() -> None:
 
 
 # Held around an import inside a function, since Python locks a module while it is imported.
+# It must not be held around one that makes a logger: a fork may already hold `logging`'s lock.
 importing = fork_safe_lock()
 
 if hasattr(os, "register_at_fork"):

@@ -298,6 +298,7 @@ def test_a_url_is_a_key_of_a_policy_file_and_survives_a_pickle(tmp_path, url):
     [
         *("forms.db", "sqlite:///", "sqlite://forms.db", "postgres://me:secret@127.0.0.1", 5, {}),
         *("sqlite:///x?ttl=soon", "sqlite:///x?timeout=0", "sqlite:///x?mode=ro"),
+        "sqlite:///:memory:",
         *("redis://me:secret/@127.0.0.1", "redis://127.0.0.1?ttl=-1", "redis://127.0.0.1?tll=9"),
     ],
 )

@@ -132,10 +132,13 @@ def _open_url(url: str) -> GuardedStore:
     if address.startswith("sqlite:///") and (path := address.removeprefix("sqlite:///")):
         if options:
             raise ValueError(f"store: unknown option {min(options)!r}; there are ttl and timeout")
+        if path == ":memory:":
+            raise ValueError("store: an SQLite store needs a file, which outlasts the process")
         with importing:
             from .sqlite import SqliteStore
         store = SqliteStore(path, ttl, timeout)
     elif address.startswith(("redis://", "rediss://")):
+        # Not under `importing`, since the client makes loggers as it is imported.
         from .redis import RedisStore
 
         store = RedisStore(f"{address}?{urlencode(options)}", ttl, timeout)

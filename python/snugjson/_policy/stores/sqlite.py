@@ -35,7 +35,7 @@ class SqliteStore:
     """One connection for a process. It is closed before a fork, which SQLite's locks require."""
 
     def __init__(self, path: str, ttl: float, timeout: float) -> None:
-        self._path = os.path.abspath(path)
+        self._path = os.path.abspath(os.path.expanduser(path))
         self._ttl = ttl
         self._timeout = timeout
         self._connection: sqlite3.Connection | None = None
