@@ -1,5 +1,7 @@
 """HTML as its content."""
 
+import json
+
 import pytest
 
 from snugjson import compact_json
@@ -50,3 +52,11 @@ def test_menus_get_only_what_the_content_leaves():
     output = compact_json(page, 400, hint="Ask for more.")
     assert output.splitlines()[1:22] == [*facts, "# Menus"]
     assert output.count("Ask for more.") == 1
+
+
+@pytest.mark.one_backend
+def test_a_page_inside_a_string_says_that_its_menus_are_left_out():
+    page = "<html><body><nav>Home</nav>" + "<p>Some words of content.</p>" * 99
+    lines = json.loads(convert(json.dumps({"page": page})).text)["page"].splitlines()
+    assert lines[0] == "… [HTML shown as its text, without its menus]"
+    assert lines[1:] == ["Some words of content."] * 99

@@ -90,7 +90,7 @@ def test_a_package_list_under_its_legend():
     rows = "".join(f"ii  lib{n}    1.{n}.0    a  small library\n" for n in range(9))
     text = f"Desired=Hold\n||/ Name    Version  Description\n+++-=======-========-====\n{rows}"
     assert form_of(text, "table")["rows"][2] == {
-        "||/": "ii",
+        "Status": "ii",
         "Name": "lib2",
         "Version": "1.2.0",
         "Description": "a  small library",

@@ -79,6 +79,8 @@ def _ruled(header: str, rule: str, lines: list[str]) -> Table | None:
         del starts[1]
     if isinstance(names := _cells(header, starts), str):
         return None
+    # `dpkg` draws lines up to its legend where the name of its status column would be.
+    names = ["Status" if name == "||/" else name for name in names]
     table = Table(
         names, [line if _RULE.fullmatch(line) else _cells(line, starts) for line in lines]
     )

@@ -13,6 +13,8 @@ Format: TypeAlias = Literal[
 DEEPEST = 100
 # Column names and aliases repeat in a form, which can make it many times its input.
 LONGEST_FORM = 64 << 20
+# A page with less text than this beside its menus may be read for them.
+_LEAST_CONTENT = 200
 
 quote = encode_basestring
 is_literal = re.compile(
@@ -30,6 +32,13 @@ class Form(NamedTuple):
     notice: str
     # How many characters at the end of `text` matter less than the rest: a page's menus.
     appendix_length: int = 0
+
+    def for_a_string(self) -> "Form":
+        """Inside a string all lines compete alike, so a page with content goes without its menus."""
+        content = self.text[: len(self.text) - self.appendix_length]
+        if not self.appendix_length or len(content) < _LEAST_CONTENT:
+            return self
+        return Form(self.format, content, f"{self.notice}, without its menus")
 
     @property
     def notice_line(self) -> str:

@@ -218,9 +218,11 @@ class Parser:
             form = read_with(readers, clean(text))
         except LimitError:
             return None
-        if form:
-            self.notices[f"in a string, {form.notice}"] = None
-        return form and (quote(form.text) if form.format == "html" else form.text)
+        if not form:
+            return None
+        form = form.for_a_string()
+        self.notices[f"in a string, {form.notice}"] = None
+        return quote(form.text) if form.format == "html" else form.text
 
     def is_whole(self) -> bool:
         return self.kind == "end" and not self.has_stopped

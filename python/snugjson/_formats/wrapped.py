@@ -33,4 +33,5 @@ def read(text: str) -> Form | None:
         return None
     if not (form := read_with(readers, clean(inside))):
         return None
+    form = form.for_a_string()
     return Form("json", text[:start] + quote(form.notice_line + form.text) + text[end:], "")
