@@ -1,6 +1,5 @@
 """Fit the parts of one result into a budget and a byte cap."""
 
-import json
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import islice
@@ -10,6 +9,7 @@ from .._api import compact_json, compact_text, count_tokens
 from .._notice import Limit
 from .._policy.verbatim.shapes import main_string
 from .._wire.payload import dump_json
+from .._wire.span import Document
 from .appended import attach, detach
 from .part import MARK, Part
 
@@ -199,6 +199,7 @@ def _is_json_file(data: bytes) -> bool:
 
 def _is_container(data: bytes) -> bool:
     try:
-        return isinstance(json.loads(data, parse_int=str), dict | list)
+        Document(data, opaque_depth=0)
     except (ValueError, RecursionError):
         return False
+    return data.lstrip()[:1] in (b"{", b"[")
