@@ -1,6 +1,7 @@
 //! Finds items by their ids or by the words that they hold.
 
 use std::collections::HashMap;
+use std::iter::from_fn;
 
 use super::{Listing, mention, no_page};
 use crate::error::Error;
@@ -16,6 +17,8 @@ use crate::table::{ColumnId, Grid, Item, Matches, Table};
 const MOST_OTHER_IDS: usize = 4;
 /// How many ids a message lists.
 const IDS_LISTED: usize = 3;
+/// Ids are read for this many items at a time, so that their memory does not grow with the list.
+const BATCH_ITEMS: usize = 1024;
 
 /// The items that were found.
 pub struct Selection {
@@ -69,33 +72,22 @@ pub fn put_best_first<T>(ranked: &mut [T], evidence: impl Fn(&T) -> Evidence) ->
 /// An id is an item's key, its id column or the item itself. Failing those it is a value of
 /// another column that a model could take for the id.
 fn by_id(table: &Table<'_>, ids: &[String]) -> Result<Selection, Error> {
-    let (json, id) = (table.json, table.columns.id);
-    let others: Vec<ColumnId> =
-        table.other_ids().take(MOST_OTHER_IDS).chain(table.columns.label).collect();
-    let columns: Vec<ColumnId> = id.into_iter().chain(others.iter().copied()).collect();
-    let grid = Grid::new(table, Item::all(json, table.list).collect(), &columns);
-    let cell = |row: usize, column: Option<ColumnId>| {
-        Some(json.inside(grid.first(row, column?).filter(|&id| !json.is_container(id))?))
-    };
-    let own_id = |row: usize| match grid.items[row].child {
-        child if child.has_key() => Some(json.key(child)),
-        child if !json.is_container(child.value) => Some(json.inside(child.value)),
-        _ => cell(row, id),
-    };
+    let others = table.other_ids().take(MOST_OTHER_IDS).chain(table.columns.label);
     let mut missing: HashMap<&[u8], bool> =
         ids.iter().map(|id| (comparable(id.as_bytes()), true)).collect();
     let mut positions = Vec::new();
-    for other in [None].into_iter().chain(others.into_iter().map(Some)) {
-        for row in 0..grid.items.len() {
-            let name = if other.is_some() { cell(row, other) } else { own_id(row) }.map(unescape);
-            if let Some(name) = name
-                && let Some((&id, _)) = missing.get_key_value(comparable(&name))
-            {
+    for column in [None].into_iter().chain(others.map(Some)) {
+        for (item, name) in names(table, column) {
+            if let Some((&id, _)) = missing.get_key_value(comparable(&name)) {
                 missing.insert(id, false);
-                positions.push(row as u32);
+                positions.try_reserve(1)?;
+                positions.push(item.index() as u32);
             }
         }
         missing.retain(|_, is_missing| *is_missing);
+        if missing.is_empty() {
+            break;
+        }
     }
     positions.sort_unstable();
     positions.dedup();
@@ -111,10 +103,9 @@ fn by_id(table: &Table<'_>, ids: &[String]) -> Result<Selection, Error> {
     if !positions.is_empty() {
         return Ok(Selection { best: positions.len(), positions, note });
     }
-    let examples: Vec<String> = (0..grid.items.len())
-        .filter_map(own_id)
+    let examples: Vec<String> = names(table, None)
         .take(IDS_LISTED)
-        .map(|id| mention(&String::from_utf8_lossy(&unescape(id))))
+        .map(|(_, id)| mention(&String::from_utf8_lossy(&id)))
         .collect();
     let advice = if examples.is_empty() {
         "these items have no ids".to_owned()
@@ -122,6 +113,32 @@ fn by_id(table: &Table<'_>, ids: &[String]) -> Result<Selection, Error> {
         format!("ids here look like {}", examples.join(", "))
     };
     Err(no_page(format!("{note}; {advice}. Try query, or page with offset")))
+}
+
+/// Each item's value in `column`, or with no column its own id, if it has one.
+fn names<'a>(
+    table: &'a Table<'a>,
+    column: Option<ColumnId>,
+) -> impl Iterator<Item = (Item, Vec<u8>)> + 'a {
+    let (json, read) = (table.json, column.or(table.columns.id));
+    let mut items = Item::all(json, table.list);
+    let batches = from_fn(move || {
+        let batch: Vec<Item> = items.by_ref().take(BATCH_ITEMS).collect();
+        (!batch.is_empty()).then(|| Grid::new(table, batch, read.as_slice()))
+    });
+    batches.flat_map(move |grid| {
+        (0..grid.items.len()).filter_map(move |row| {
+            let item = grid.items[row];
+            let name = match item.child {
+                child if column.is_none() && child.has_key() => json.key(child),
+                child if column.is_none() && !json.is_container(child.value) => {
+                    json.inside(child.value)
+                }
+                _ => json.inside(grid.first(row, read?).filter(|&id| !json.is_container(id))?),
+            };
+            Some((item, unescape(name)))
+        })
+    })
 }
 
 /// `id`, less the `.0` with which some writers end a whole number.

@@ -53,7 +53,9 @@ impl Pager<'_> {
         }
         let total = matches.len();
         if offset >= total {
-            return Err(no_page(format!("offset {offset} is past the end of {total} matching")));
+            return Err(no_page(format!(
+                "offset {offset} is past the end of the matches, which number {total}"
+            )));
         }
         let matching_lines = matches.chunk_by(|one, next| one.number == next.number).count();
         let rarity = Rarity::new(lines.max(total), matches.iter().map(|found| found.evidence));

@@ -76,7 +76,7 @@ class Summary(NamedTuple):
         if shown:
             members.append('"counts":' + _object(f"{_string(text)}:{n}" for text, n in shown))
         if (left := len(self.counts) - offset - most) > 0:
-            members.append(f'"…":"{left} more values not shown; next offset={offset + most}"')
+            members.append(f'"…":"{_more(left, "value")} not shown; next offset={offset + most}"')
         return f"{_string(self.name)}:{_object(members)}"
 
 
@@ -88,7 +88,7 @@ def write_stats(
     def draft(fields: int, most: int) -> str:
         stats = _object(summary.write(offset, most) for summary in summaries[:fields])
         left = len(summaries) - fields
-        notes = "; ".join(filter(None, (note, f"{left} more fields not shown" if left else "")))
+        notes = "; ".join(filter(None, (note, f"{_more(left, 'field')} not shown" if left else "")))
         members = [f'"items":{total}', f'"matched":{matched}', f'"stats":{stats}']
         if notes:
             members.append(f'"…":{json.dumps(notes, ensure_ascii=False)}')
@@ -103,6 +103,10 @@ def write_stats(
     fields = _largest(len(summaries), lambda fields: fits(fields, 1))
     most = _largest(min(longest, engine.options.budget), lambda most: fits(fields, most))
     return draft(fields, max(most, 1))
+
+
+def _more(count: int, noun: str) -> str:
+    return f"{count} more {noun}{'s' * (count > 1)}"
 
 
 def _largest(limit: int, fits: Callable[[int], bool]) -> int:

@@ -51,7 +51,7 @@ def matching_lines(pager: Pager, text: bytes) -> bytes:
             f"no line of {lines} matches the query; try other words, or page with offset"
         )
     if offset >= total:
-        raise NoPageError(f"offset {offset} is past the end of {total} matching")
+        raise NoPageError(f"offset {offset} is past the end of the matches, which number {total}")
     line_count = len({match.number for match in matches})
     rarity = Rarity(max(lines, total), (match.evidence for match in matches))
     matches.sort(key=lambda match: -rarity.score(match.evidence))
