@@ -8,15 +8,16 @@ import html
 import io
 import json
 import random
+import re
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-import payloads
 import yaml
-from report import print_setting, print_table
 
+import payloads
+from report import print_setting, print_table
 from snugjson import Compactor
 from snugjson._formats import convert
 
@@ -96,7 +97,12 @@ def _reader_rows() -> Iterator[list[str]]:
 
 def _declining_rows() -> Iterator[list[str]]:
     compactor = Compactor(_BUDGET, detect_formats=False)
-    for name, make in [("Log", payloads.log), ("JSON", partial(payloads.listing, payloads.issue))]:
+    inputs = {
+        "Log": payloads.log,
+        "Log with no times": lambda size: re.sub(rb"(?m)^\S+ ", b"", payloads.log(size)),
+        "JSON": partial(payloads.listing, payloads.issue),
+    }
+    for name, make in inputs.items():
         for size in (5_000, 50_000, 1_000_000):
             data = make(size)
             if convert(data).text is not None:

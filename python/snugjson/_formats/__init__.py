@@ -7,8 +7,9 @@ None when in doubt, which leaves the input to the line path.
 import re
 from typing import Any, NamedTuple
 
-from .form import Format, LimitError, clean
+from .form import Format, LimitError, bare, clean
 from .sniff import HEAD, read_with, suspects
+from .wrapped import readers_of_string
 
 __all__ = ["LARGEST_INPUT", "Conversion", "Format", "convert", "may_convert"]
 
@@ -87,13 +88,13 @@ def _readers(text: str | bytes) -> list[str]:
     for at in (len(text) // 2, len(text) // 4, len(text) * 2 // 3):
         if _UNESCAPED_QUOTE.search(_decoded(text[at : at + _GLANCE]), 1):
             return []
-    return ["wrapped"] if len(text) >= _GLANCE * 8 else []
+    return ["wrapped"] if len(text) >= _GLANCE * 8 and readers_of_string(_head(text)) else []
 
 
 def _head(text: str | bytes) -> str:
     """The same characters for a string as for its UTF-8."""
     head = _decoded(text[:HEAD])
-    return clean(head if head.isascii() else _decoded(text[: HEAD * 4])[:HEAD])
+    return bare(head if head.isascii() else _decoded(text[: HEAD * 4])[:HEAD])
 
 
 def _decoded(text: str | bytes) -> str:

@@ -34,7 +34,7 @@ class Form(NamedTuple):
     appendix_length: int = 0
 
     def for_a_string(self) -> "Form":
-        """Inside a string all lines compete alike, so a page with content goes without its menus."""
+        """In a string all lines compete alike, so a page with content goes without its menus."""
         content = self.text[: len(self.text) - self.appendix_length]
         if not self.appendix_length or len(content) < _LEAST_CONTENT:
             return self
@@ -49,20 +49,26 @@ class LimitError(Exception):
     """The input is in a reader's format, but past a limit. The message becomes `Result.reason`."""
 
 
-def clean(text: str) -> str:
-    """`text` with no byte order mark or code fence, with line feeds, and with no surrogates."""
+def bare(text: str) -> str:
+    """`text` with no byte order mark or code fence around it, and with line feeds."""
     text = text.removeprefix("\ufeff")
     if "\n" not in text:
         text = text.replace("\r", "\n")
     if text.startswith("```") and (fence := _FENCE.match(text)):
         inside, _, after = text[fence.end() :].partition("\n```")
-        text = text if after.strip() else inside
-    try:
-        # Far quicker than a search for surrogates, which are rare.
-        _ = text.isascii() or text.encode()
-    except UnicodeEncodeError:
-        return re.sub("[\ud800-\udfff]", "\ufffd", text)
+        return text if after.strip() else inside
     return text
+
+
+def clean(text: str) -> str:
+    """`text` as readers take it: bare, and with U+FFFD for each surrogate."""
+    if not text.isascii():
+        try:
+            # Far quicker than a search for surrogates, which are rare.
+            text.encode()
+        except UnicodeEncodeError:
+            text = re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return bare(text)
 
 
 def too_deep(what: str, limit: int = DEEPEST) -> LimitError:

@@ -1,4 +1,4 @@
-"""Tells from an input's first lines which readers are worth trying. Most logs get no further."""
+"""Tells from an input's first lines which readers are worth trying."""
 
 import re
 from collections.abc import Callable
@@ -13,6 +13,8 @@ HEAD = 4096
 # How many lines may stand above a table's header.
 TITLE_LINES = 12
 
+# Two lines with the time of day near their start. Most logs are done with here.
+_LOG = re.compile(r"(?:[^\n:\t,;|<{'\"]{1,40}+(?<=\d):\d\d:\d\d.*+\n){2}")
 _PROLOG = r"(?:<\?xml[^>]*+>\s*+)?(?:<!--(?s:.*?)-->\s*+)*+"
 # A quote of Python's own, a tuple, or a class. JSON opens with none of them.
 _REPR = r"""
@@ -39,8 +41,8 @@ _BARE_OPENING = re.compile(
       | (?P<python> \w++= (?: (?:None|True|False|-?[\d.]++)[ ] | ['\[{{<] | [\w.]++\( ) )
       | (?P<escaped> "?[\[{{] (?:[\[{{\s]|\\++[nrt])*+ \\++" )
       | (?:\#.*+\s++)*+
-        (?P<yaml> ---\s | %YAML | (?:-[ ]++)? [A-Za-z_"'$/][^\n\t:]{{0,60}}+:
-                  (?!\s*+[\[{{][\s{{]*+") (?=\r?\n|[ ]\S) (?s:.*?)\n[ -] ) )
+        (?P<yaml> ---\s | %YAML | (?:-[ ]++)? [A-Za-z_"'$/][^\s:]*+ (?:[ ][^\s:]++)?:
+                  (?!\s*+[\[{{][\s{{]*+") (?=\r?\n|[ ]\S) (?:.*+\n)+?[ -] ) )
     """,
     re.VERBOSE,
 )
@@ -52,7 +54,7 @@ _TABLE = re.compile(
     (?: (?=[-=+|: \u2500-\u257f])
         (?: (?P<barred> [ |+:├┡╞╠┼]*+ [-=─━═]++ [ :]*+ [|+┼╇╪╬] )
           | (?P<ruled> [ ]*+ (?: \+\+\+-= | [-=─]{{2,}}+ [ ]++ [-=─]{{2}} ) ) )
-      | (?![ ]*+\d++[^\w ])
+      | (?! [ ]*+\d++[^\w ] | [^\n\t,;|=:]*+ (?: = | :(?<!Unnamed:) ) )
         (?: (?P<delimited>
               (?: (?:Unnamed:)? [^\n\t,;|={{:]{{1,120}}+ | (?=[\t,;|]\w++[\t,;|]) )
               (?P<separator>[\t,;|]) (?!.*?[ \t][ ])
@@ -60,7 +62,7 @@ _TABLE = re.compile(
               (?: \Z | \n\s*+ (?: (?=.*?(?P=separator)) | " | .*+\Z ) ) )
           | (?P<aligned>
               [ ]*+ [A-Z%\#][^\n:=,a-z]*? [ ][ ][A-Z%] [^\n=,a-z]*+ \n
-            | [ ]*+ [A-Za-z%\#][^\s:=,.]*+ (?=.*?[ ][ ]) (?:[ ]++[^\s:=,.]++){{2,}}+ [ \r]*+
+            | [ ]*+ [A-Za-z%\#][^\s:=,.]*+ (?:[ ][^\s:=,.]++)*+ [ ](?:[ ]++[^\s:=,.]++)++ [ \r]*+
               \n [^\n\d]*+ \d ) ) )
     """,
     re.VERBOSE,
@@ -77,6 +79,8 @@ _READERS = {
 
 def suspects(head: str) -> list[str]:
     """The modules of the readers to try, in order."""
+    if _LOG.match(head):
+        return []
     matches = OPENING.match(head), _BARE_OPENING.match(head), _TABLE.match(head)
     kinds = [match.lastgroup or "" for match in matches if match]
     if "|" in head and _MARKDOWN_RULE.search(head):

@@ -6,25 +6,37 @@ The form takes the string's place, with its notice, and stays a string: the JSON
 import json
 import re
 
-from .form import Form, clean, is_aside, quote
+from .form import Form, bare, clean, is_aside, quote
 from .sniff import HEAD, read_with, suspects
 
-_LATEST_START = 1024
+# The string must be open at this character.
+_LATEST_START = 512
 # Stops at the quote of the first string that does not end in the text that it is given.
 _WHOLE_STRINGS = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+')
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
-def read(text: str) -> Form | None:
-    before = _WHOLE_STRINGS.match(text, 0, min(_LATEST_START, len(text) // 5 + 1))
-    start = before.end() if before else 0
-    if not text.startswith('"', start):
-        return None
-    # Without what may be the first part of an escape.
-    opening = text[start : start + HEAD].rstrip("\\u0123456789abcdefABCDEF")
+def readers_of_string(head: str) -> list[str]:
+    """The readers to try on the string that runs to the end of `head`, if there is one."""
+    # Without what may be the first part of an escape, and without the end of a short input.
+    opening = head[_string_start(head) : len(head) * 4 // 5].rstrip("\\u0123456789abcdefABCDEF")
     try:
-        if not (readers := suspects(clean(_DECODER.raw_decode(opening + '"')[0]))):
-            return None
+        inside, end = _DECODER.raw_decode(opening + '"') if opening.startswith('"') else ("", 0)
+    except ValueError:
+        return []
+    return suspects(bare(inside)) if end > len(opening) else []
+
+
+def _string_start(text: str) -> int:
+    before = _WHOLE_STRINGS.match(text, 0, _LATEST_START)
+    return before.end() if before else 0
+
+
+def read(text: str) -> Form | None:
+    if not (readers := readers_of_string(text[:HEAD])):
+        return None
+    start = _string_start(text)
+    try:
         inside, end = _DECODER.raw_decode(text, start)
         if not is_aside(len(text) - (end - start), len(text)):
             return None
