@@ -16,7 +16,7 @@ from .options import optional_string, without_surrogates
 # An argument is judged by the words of its name.
 _PAGING = frozenset(
     """limit page offset max size count top first last timeout cursor token after before since until
-    start end step sort order direction format fields method""".split()  # noqa: SIM905
+    start end step sort direction format fields method""".split()  # noqa: SIM905
 )
 _SCOPE = frozenset(
     """owner org organization repo repository project namespace region state status workspace
@@ -103,7 +103,7 @@ def _read_argument(name: str, text: str, sought: list[str], applied: list[str]) 
         _read_command(text, sought, applied)
     elif not _SCOPE.isdisjoint(words):
         applied.append(text)
-    elif not _PAGING.isdisjoint(words) and words[-1] != "name":
+    elif _only_pages(words, text):
         return
     elif text.startswith(("http://", "https://")):
         address = text.partition("?")[0].rstrip("/").split("/")
@@ -113,6 +113,13 @@ def _read_argument(name: str, text: str, sought: list[str], applied: list[str]) 
     else:
         applied += _QUALIFIER.findall(text)
         sought.append(_QUALIFIER.sub("", text))
+
+
+def _only_pages(words: list[str], text: str) -> bool:
+    """`page` and `order: desc` say how to fetch, while `page_id` and `order: 7613` say what."""
+    if "order" in words and not _ID.fullmatch(text):
+        return True
+    return not _PAGING.isdisjoint(words) and words[-1] not in ("id", "ids", "name")
 
 
 def _read_command(command: str, sought: list[str], applied: list[str]) -> None:
