@@ -1,7 +1,7 @@
 """What every adapter has: a policy, the one way to trim, and a way to tell what happened.
 
 For each request an adapter calls `_policy_for`, `_apply_policy` and `_report`, in that order. Only
-the second may block, and only the other two run the user's functions.
+the second may block. The other two call the policy function and `on_notice`, on the event loop.
 """
 
 import asyncio
