@@ -19,7 +19,7 @@ use crate::error::{Error, MAX_INPUT_BYTES};
 use crate::job::{Cost, Job, signed};
 use crate::locate::is_collection;
 use crate::options::Options;
-use crate::scan::string::unescape;
+use crate::scan::string::unescape_into;
 use crate::scan::{self, Child, Document, Json, Reading, Spool, Stored, Type};
 use pointer::Reached;
 
@@ -122,7 +122,9 @@ impl Target {
                 let listing = Listing { document, child, pointer, is_lines: false, broken: None };
                 return Ok(Self::Json(Box::new(listing)));
             }
-            let text = unescape(json.inside(child.value));
+            let mut text = Vec::new();
+            text.try_reserve_exact(child.value.len())?;
+            unescape_into(json.inside(child.value), &mut text);
             let goes_inside =
                 strings < MOST_STRINGS && (path.is_none() || !rest.is_empty() || wants_items);
             document = match goes_inside.then(|| scan::read(&text, None)).transpose()? {

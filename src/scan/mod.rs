@@ -2,7 +2,6 @@
 
 mod document;
 mod mapped;
-#[cfg(feature = "python")]
 pub mod outline;
 mod scanner;
 pub mod simd;

@@ -80,6 +80,12 @@ pub fn quote(text: &[u8]) -> Vec<u8> {
 /// The text for which the inside of a valid JSON string stands.
 pub fn unescape(inside: &[u8]) -> Vec<u8> {
     let mut out = Vec::with_capacity(inside.len());
+    unescape_into(inside, &mut out);
+    out
+}
+
+/// Appends what [`unescape`] gives, which is never longer than `inside`.
+pub fn unescape_into(inside: &[u8], out: &mut Vec<u8>) {
     let mut from = 0;
     while from < inside.len() {
         let stop = Baseline.string_stop(inside, from);
@@ -88,7 +94,6 @@ pub fn unescape(inside: &[u8]) -> Vec<u8> {
         out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
         from = stop + length;
     }
-    out
 }
 
 /// Whether the byte at `at` follows a backslash that is not itself escaped.

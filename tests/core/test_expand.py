@@ -152,6 +152,12 @@ def test_every_id_that_a_marker_names_can_be_read_back(wrap, budget, query):
         assert name in map(str, leaves(item))
 
 
+@pytest.mark.parametrize(("written", "asked"), [(3007.0, 3007), (3007, "3007.0")])
+def test_a_whole_number_is_the_same_id_with_or_without_its_point(written, asked):
+    keyed = json.dumps({str(written + at): item for at, item in enumerate(ITEMS)})
+    assert json.loads(expand(keyed, 200, ids=[asked])) == {str(written): ITEMS[0]}
+
+
 def test_the_key_is_the_id_in_an_object_keyed_by_id():
     text = dump({f"lib/{item['id']}": item for item in ITEMS})
     assert json.loads(expand(text, 200, ids="lib/3040")) == {"lib/3040": ITEMS[40]}

@@ -372,6 +372,8 @@ def test_the_list_is_found_in_an_envelope_a_string_or_around_a_longer_list():
     assert ids_of(expand(json.dumps({"out": TEXT}), 900, path="/out", where=["id = 105"])) == [105]
     few = [{"id": 1, "state": "open", "files": list(range(99))}, {"id": 2, "state": "closed"}]
     assert ids_of(expand(json.dumps(few), 900, where=["state = closed"])) == [2]
+    for condition in ("value > 97", "value > 99"):
+        assert "only the list at path /0/files" in expand(json.dumps(few), 900, where=[condition])
 
 
 @pytest.mark.one_backend

@@ -8,7 +8,7 @@ from .._formats import Conversion
 from .._records import NoPageError, Request, Steps
 from .build import build, with_budget
 from .engine import Engine, Text
-from .fields import Field, FieldTree, UnknownFieldError, dotted
+from .fields import Field, FieldTree, UnknownFieldError, dotted, mention
 from .select import Items
 from .stats import Summary, write_stats
 
@@ -100,10 +100,8 @@ class _Listing:
             tree = FieldTree(target.fields(of_items), target.pointer, is_keyed=target.is_keyed)
             fields = self._limit(tree)
             if not of_items:
-                self._target, self._question = (
-                    target.limited_to(fields),
-                    question._replace(fields=()),
-                )
+                self._target = target.limited_to(fields)
+                self._question = question._replace(fields=())
                 return self.page()
         positions, best = self._found()
         if question.query and not question.ids:
@@ -119,6 +117,9 @@ class _Listing:
             order = items.fields.one(question.sort.removeprefix("-").removeprefix("+").strip())
         fields = self._limit(items.fields) if question.fields and not summed else ()
 
+        # A list inside another may have siblings, which the counts leave out.
+        if not question.path and any(map(str.isdigit, self._target.pointer.split("/"))):
+            self._notes.append(f"only the list at path {mention(self._target.pointer)} was read")
         found, best = self._found()
         positions, advice = items.where(conditions, found)
         if len(best) < len(found):
@@ -133,7 +134,7 @@ class _Listing:
         if order:
             most, descending = question.offset + engine.options.budget, question.sort[0] == "-"
             positions = items.sort(order, positions, most, descending=descending)
-        sorted_on = order.paths or () if order else ()
+        sorted_on = order.paths if order and order.paths else ()
         if fields:
             return self._write(engine, positions, total, Request(fields=fields + sorted_on))
         filtered_on = (path for condition in conditions for path in condition.field.paths or ())
@@ -162,8 +163,10 @@ class _Listing:
         """Says how many items matched. If none did, that is the whole answer."""
         total = self._target.count
         if not positions:
-            advice = advice or ("try other words, or page with offset" * bool(self._question.query))
-            raise NoPageError(f"no item matches (0 of {total}){'; ' * bool(advice)}{advice}")
+            if self._question.query and not advice:
+                advice = "try other words, or page with offset"
+            self._notes = [f"no item matches (0 of {total})", advice, *self._notes]
+            raise NoPageError(self._note())
         note = f"{len(positions)} of {total} items match"
         if len(best) < len(positions):
             note += f" some word of the query, {len(best)} of them best"

@@ -106,7 +106,7 @@ fn multiplied(text: &[u8], shape: u8) -> Vec<u8> {
 }
 
 fn check_compact(input: &[u8], query: &str, mode: Mode, options: &Options) {
-    let run = |text| compact(text, query, mode, options).expect("content never raises");
+    let run = |text| compact(text, query.into(), mode, options).expect("content never raises");
     let (meter, outcome) = (Meter::new(options.unit), run(input));
     assert_eq!(run(input), outcome, "the same call gave other bytes");
 
@@ -142,5 +142,5 @@ fn check_compact(input: &[u8], query: &str, mode: Mode, options: &Options) {
     for chunk in input.chunks(61) {
         spool.write(chunk).expect("a spool in memory");
     }
-    assert_eq!(compact_spool(spool, query, options).expect("a spool in memory"), outcome);
+    assert_eq!(compact_spool(spool, query.into(), options).expect("a spool in memory"), outcome);
 }
