@@ -16,6 +16,7 @@ from snugjson import (
     compact_stream,
     compact_text,
     count_tokens,
+    expand,
     trim_request,
 )
 from snugjson._formats import LARGEST_INPUT
@@ -94,9 +95,21 @@ def test_in_a_request(detect_formats):
 
 @pytest.mark.one_backend
 def test_keep_and_drop_name_columns():
-    dropped = list(ITEMS[0])[2]
-    assert f'"{dropped}"' in compact_json(CSV, 600, keep=[dropped])
-    assert f'"{dropped}":"{ITEMS[70][dropped]}"' not in compact_json(CSV, 600, drop=[dropped])
+    rows = (f"{n},parcel {n},https://example.com/p/{n * 7919}" for n in range(100))
+    text = "\n".join(["id,name,link", *rows])
+    assert "example.com" not in compact_json(text, 500)
+    assert "example.com" in compact_json(text, 500, keep=["link"])
+    assert "parcel 0" in compact_json(text, 500)
+    assert "parcel 0" not in compact_json(text, 500, drop=["name"])
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize("name", WRITERS)
+def test_what_was_left_out_is_read_back_from_the_same_form(name):
+    text = WRITERS[name][0](ITEMS)
+    asked = {"query": "zeppelin"} if name == "html" else {"where": ["id = 170"]}
+    assert "zeppelin" not in compact_json(text, 150)
+    assert "zeppelin" in expand(text, 300, **asked)
 
 
 @pytest.mark.one_backend

@@ -124,3 +124,19 @@ def test_a_table_whose_names_would_swell_it_is_refused():
     names = ",".join(f"{'n' * 100}_{chr(97 + n % 26) * (n // 26 + 1)}" for n in range(100))
     conversion = convert(names + "\n" + ("1" + "," * 99 + "\n") * 7000)
     assert conversion.reason == "the table is larger than 64 MiB as JSON"
+
+
+def test_a_box_with_types_under_its_names():
+    top = "┌───────┬─────────┐\n│  id   │  name   │\n│ int32 │ varchar │\n├───────┼─────────┤\n"
+    form = form_of(top + "│     1 │ a       │\n" * 9, "table")
+    assert (form["text"], form["rows"][8]) == ("│ int32 │ varchar │", {"id": "1", "name": "a"})
+
+
+def test_cells_that_are_padded_before_their_tabs():
+    text = "NAME   \tSTATE   \tAGE\n" + "".join(f"web-{n}  \tup      \t{n}\n" for n in range(5))
+    assert form_of(text, "csv")[3] == {"NAME": "web-3", "STATE": "up", "AGE": "3"}
+
+
+def test_any_number_of_comments_above_the_header():
+    text = "# a note\n" * 30 + "id,kind\n" + "".join(f"{n},box\n" for n in range(300))
+    assert len(form_of(text, "csv")["rows"]) == 300

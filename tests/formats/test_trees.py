@@ -132,6 +132,15 @@ def test_values_in_a_repr(value, expected):
     assert form_of(repr({"it": value}), "python") == {"it": expected}
 
 
+def test_bare_names_are_values_only_inside_a_call():
+    assert form_of("{'at': Time(zone=UTC)}", "python")["at"] == {"__class__": "Time", "zone": "UTC"}
+    assert convert("{'at': now, 'zone': UTC}").text is None
+
+
+def test_yaml_under_the_command_that_printed_it():
+    assert form_of(f"$ cat a.yaml\n{RECORDS}", "yaml")["before"] == "$ cat a.yaml"
+
+
 def test_a_large_container_inside_a_call_is_read():
     groups = defaultdict(list, {f"g{n}": [n] for n in range(50)})
     assert form_of(repr(groups), "python")["args"][1]["g7"] == ["7"]

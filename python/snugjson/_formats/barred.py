@@ -32,11 +32,13 @@ def read(text: str) -> Form | None:
         end = at + 2
         while end < len(lines) and (_BAR.search(lines[end]) or _RULE.fullmatch(lines[end])):
             end += 1
-        is_boxed = at > 0 and _RULE.fullmatch(lines[at - 1]) is not None
-        table = _table(lines[at], lines[at + 1 : end], is_boxed=is_boxed)
+        # A box may have the columns' types on a line under their names.
+        top = at - 1 if at > 1 and _BAR.search(lines[at - 1]) and _is_lid(parts[-2:-1]) else at
+        is_boxed = top < at or _is_lid(parts[-1:])
+        table = _table(lines[top], lines[at + 1 : end], is_boxed=is_boxed)
         footer = table.take_footer()
         if table.is_regular():
-            del parts[len(parts) - is_boxed :]
+            parts[len(parts) - is_boxed - (at - top) :] = lines[top + 1 : at + 1]
             parts += [table._replace(title=_take_heading(parts) or table.title), *footer]
         else:
             parts += lines[at:end]
@@ -52,6 +54,11 @@ def _heads_a_table(lines: list[str], at: int) -> bool:
         and _BAR.search(lines[at])
         and not _RULE.fullmatch(lines[at])
     )
+
+
+def _is_lid(parts: list[Table | str]) -> bool:
+    """Whether `parts` is one line, and that is the top of a box."""
+    return any(isinstance(part, str) and _RULE.fullmatch(part) for part in parts)
 
 
 def _take_heading(parts: list[Table | str]) -> str | None:

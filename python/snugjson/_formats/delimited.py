@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from .form import Form
@@ -52,7 +52,9 @@ def _lines(text: str) -> list[str]:
 
 def _find_header(lines: list[str]) -> tuple[int, str] | None:
     """The first line that heads a table, and the separator that gives it the most columns."""
-    for start, line in enumerate(lines[: TITLE_LINES + 1]):
+    # The last line of the comments may be the header.
+    first = max(len(list(takewhile(lambda line: line.startswith("#"), lines))) - 1, 0)
+    for start, line in enumerate(lines[first : first + TITLE_LINES + 1], first):
         for separator in sorted((it for it in "\t,;|" if it in line), key=line.count, reverse=True):
             trial = _parse(lines[start:], _dialect(line, separator), _TRIAL_RECORDS)
             if trial and _share_of_whole_rows(trial) > 0.5 and not trial.header_is_a_row():
@@ -104,7 +106,10 @@ def _parse(lines: list[str], dialect: _Dialect, limit: int | None = None) -> Tab
     width = len(names)
     # Files that were joined repeat their header.
     found = [record for record in islice(records, limit) if record[0] != names]
-    # Some programs leave out a row's last cells if they are empty. Only a habit is taken for that.
+    # Some programs pad their cells, so that the columns line up.
+    if any(name.endswith("  ") for name in names):
+        found = [([cell.rstrip(" ") for cell in cells], source) for cells, source in found]
+    # Others leave out a row's last cells if they are empty. Only a habit is taken for that.
     short = sum(width // 2 < len(cells) < width for cells, _ in found)
     fewest = width // 2 + 1 if width > 3 and short > 2 and short * 10 > len(found) else width
 

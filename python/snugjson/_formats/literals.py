@@ -35,7 +35,7 @@ _SHORT_ESCAPES = {
     for letter, meaning in zip("nrtbf\\'\"/", "\n\r\t\b\f\\'\"/", strict=True)
 }
 _CONSTANTS = {"None": "null", "True": "true", "False": "false", "null": "null"}
-_OTHER_NUMBER = re.compile(r"[-+]?(?:nan|inf|NaN|Infinity|[0-9.][\w.+-]*+)")
+_OTHER_NUMBER = re.compile(r"[-+]?(?:nan|inf|NaN|NaT|Infinity|[0-9.][\w.+-]*+)")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _OPENS_LIKE_JSON = re.compile(r"\s*+[\[{]")
 
@@ -62,6 +62,7 @@ class Parser:
         self._tokens: Iterator[re.Match[str]] = _TOKEN.finditer(text, start)
         self._depth = depth
         self._strings = strings
+        self._open_calls = 0
         self.has_stopped = False
         # How the strings that were read as documents are shown, without repeats.
         self.notices: dict[str, None] = {}
@@ -96,7 +97,10 @@ class Parser:
             container = self._call() if kind == "call" else self._brackets()
             self._depth -= 1
             return container
-        written = quote(token) if kind == "opaque" else _word(token) if kind == "word" else None
+        written = _word(token) if kind == "word" else None
+        # A bare name is a value only in a call, as in `TzInfo(UTC)`. Elsewhere it is code or prose.
+        if kind == "opaque" or (kind == "word" and self._open_calls):
+            written = written or quote(token)
         # A number at the very end may have lost its last digits.
         if written is None or (kind == "word" and self._depth and self._is_last_token()):
             self._stop()
@@ -166,6 +170,7 @@ class Parser:
     def _call(self) -> str:
         start, members = self._match.start("call"), [("__class__", quote(self.token[:-1]))]
         arguments: list[str] = []
+        self._open_calls += 1
         self._advance()
         while self._has_more(")", is_first=len(members) + len(arguments) == 1):
             name = self.token[:-1] if self.kind == "keyword" else None
@@ -177,6 +182,7 @@ class Parser:
                 members.append((name, value))
             else:
                 arguments.append(value)
+        self._open_calls -= 1
         end = self._match.start()
         if (arguments or len(members) == 1) and end - start <= _LONGEST_CALL:
             return quote(self._text[start:end])

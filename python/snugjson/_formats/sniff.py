@@ -10,7 +10,7 @@ from .form import Form
 
 # How many characters of an input are looked at.
 HEAD = 4096
-# How many lines may stand above a table's header.
+# How many lines may stand above a table's header, after any number of comments.
 TITLE_LINES = 12
 
 # Two lines with the time of day near their start. Most logs are done with here.
@@ -26,7 +26,9 @@ _REPR = r"""
 # Before an opening this plain, a tool may print an HTTP head or a few lines that are not code.
 OPENING = re.compile(
     rf"""
-    \s*+ (?: HTTP/\d.*+\n (?:[\w-]++:.*+\n)*+ \s*+ | (?:[\w$][^\n<{{'"=]{{0,200}}+\n\s*+){{0,3}}? )
+    \s*+
+    (?: HTTP/\d.*+\n (?:[\w-]++:.*+\n)*+ \s*+
+      | (?: [\w$][^\n<{{'"=]*+ (?:(?<![ ])=\S*+)? \r?\n\s*+ ){{0,5}}? )
     (?: (?P<html> {_PROLOG} (?i:<!doctype\s++html|<html[\s>]) )
       | (?P<xml> <\?xml\s )
       | (?:[A-Za-z ]{{1,40}}+:[ ])? (?P<python> {_REPR} ) )
@@ -40,8 +42,9 @@ _BARE_OPENING = re.compile(
       | (?P<xml> <[A-Za-z_!] )
       | (?P<python> \w++= (?: (?:None|True|False|-?[\d.]++)[ ] | ['\[{{<] | [\w.]++\( ) )
       | (?P<escaped> "?[\[{{] (?:[\[{{\s]|\\++[nrt])*+ \\++" )
-      | (?:\#.*+\s++)*+
-        (?P<yaml> ---\s | %YAML | (?:-[ ]++)? [A-Za-z_"'$/][^\s:]*+ (?:[ ][^\s:]++)?:
+      | (?:\$[ ].*+\s++)? (?:\#.*+\s++)*+
+        (?P<yaml> ---\s | %YAML
+                | (?: -[ ]++[\w"'{{][^\n:]*+ | [\w"'$/][^\s:]*+ (?:[ ][^\s:]++)? ) :
                   (?!\s*+[\[{{][\s{{]*+") (?=\r?\n|[ ]\S) (?:.*+\n)+?[ -] ) )
     """,
     re.VERBOSE,
@@ -50,14 +53,14 @@ _BARE_OPENING = re.compile(
 # Timestamps, colons and assignments end the attempt on a line early.
 _TABLE = re.compile(
     rf"""
-    (?:.*+\n){{0,{TITLE_LINES + 1}}}?
+    (?:\#.*+\n(?=\#))*+ (?:.*+\n){{0,{TITLE_LINES + 1}}}?
     (?: (?=[-=+|: \u2500-\u257f])
         (?: (?P<barred> [ |+:├┡╞╠┼]*+ [-=─━═]++ [ :]*+ [|+┼╇╪╬] )
           | (?P<ruled> [ ]*+ (?: \+\+\+-= | [-=─]{{2,}}+ [ ]++ [-=─]{{2}} ) ) )
       | (?! [ ]*+\d++[^\w ] | [^\n\t,;|=:]*+ (?: = | :(?<!Unnamed:) ) )
         (?: (?P<delimited>
               (?: (?:Unnamed:)? [^\n\t,;|={{:]{{1,120}}+ | (?=[\t,;|]\w++[\t,;|]) )
-              (?P<separator>[\t,;|]) (?!.*?[ \t][ ])
+              (?P<separator>[\t,;|]) (?!(?<=\t).*?[ \t][ ][^ \t\r\n])
               (?: (?P=separator)*+ [^\s,;|] .*+ | (?: [ ][^\n,;|.=:]{{1,40}}+ [,;|]? ){{2,}}+ \r? )
               (?: \Z | \n\s*+ (?: (?=.*?(?P=separator)) | " | .*+\Z ) ) )
           | (?P<aligned>

@@ -149,6 +149,11 @@ class _Reader:
 
 
 def read(text: str) -> Form | None:
+    command, _, output = text.partition("\n") if text.startswith("$ ") else ("", "", text)
+    return _read(output, command)
+
+
+def _read(text: str, before: str) -> Form | None:
     reader, rest = _Reader(text), ""
     try:
         try:
@@ -169,5 +174,5 @@ def read(text: str) -> Form | None:
         return None
     documents = reader.documents.values
     notice = "YAML shown as JSON" + ", without its comments" * (reader.comments > 0)
-    form = framed("", documents[0] if len(documents) == 1 else array_of(documents), rest)
+    form = framed(before, documents[0] if len(documents) == 1 else array_of(documents), rest)
     return Form("yaml", form, notice + ", up to where it breaks off" * bool(rest))
