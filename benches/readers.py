@@ -67,13 +67,13 @@ def _formats() -> Iterator[tuple[str, Callable[[Records], str]]]:
 
 
 def _seconds(*calls: Callable[[], object], rounds: int) -> list[float]:
-    """The least time of each call. They take turns, so that a noisy moment hits them all."""
+    """The least CPU time of each call. They take turns, so that a noisy moment hits them all."""
     best = [float("inf")] * len(calls)
     for _ in range(rounds):
         for at, call in enumerate(calls):
-            start = time.perf_counter()
+            start = time.process_time()
             call()
-            best[at] = min(best[at], time.perf_counter() - start)
+            best[at] = min(best[at], time.process_time() - start)
     return best
 
 

@@ -140,3 +140,7 @@ def test_cells_that_are_padded_before_their_tabs():
 def test_any_number_of_comments_above_the_header():
     text = "# a note\n" * 30 + "id,kind\n" + "".join(f"{n},box\n" for n in range(300))
     assert len(form_of(text, "csv")["rows"]) == 300
+
+
+def test_a_wide_rule_over_short_lines_is_no_table():
+    assert convert("ab  " * 200 + "\n" + "--  " * 200 + "\n" + "1\n" * 2000).text is None

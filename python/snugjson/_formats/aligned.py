@@ -61,30 +61,28 @@ def _split(block: list[str]) -> list[Table | str]:
         else:
             continue
         if table:
-            footer = table.take_footer()
-            return [*block[:at], table, *footer]
+            return [*block[:at], *table.with_footer()]
         break
     return [*block]
 
 
-def _is_sound(table: Table) -> bool:
-    body = table._replace(rows=list(table.rows))
-    body.take_footer()
-    return body.is_regular()
+def _is_too_sparse(columns: int, lines: list[str]) -> bool:
+    """More cells than characters make no table, and would take more than linear time."""
+    return columns * len(lines) > sum(map(len, lines))
 
 
 def _ruled(header: str, rule: str, lines: list[str]) -> Table | None:
     starts = [0, *(run.start() for run in _RULE_RUN.finditer(rule) if run.start())]
     if rule.startswith(" "):
         del starts[1]
-    if isinstance(names := _cells(header, starts), str):
+    if _is_too_sparse(len(starts), lines) or isinstance(names := _cells(header, starts), str):
         return None
     # `dpkg` draws lines up to its legend where the name of its status column would be.
     names = ["Status" if name == "||/" else name for name in names]
     table = Table(
         names, [line if _RULE.fullmatch(line) else _cells(line, starts) for line in lines]
     )
-    return table if _is_sound(table) else None
+    return table if table.is_regular() else None
 
 
 def _unruled(header: str, lines: list[str]) -> Table | None:
@@ -93,7 +91,7 @@ def _unruled(header: str, lines: list[str]) -> Table | None:
         if (
             is_header(table.names)
             and not any("  " in name for name in table.names)
-            and _is_sound(table)
+            and table.is_regular()
             and not table.header_is_a_row()
             and (header.isupper() or (len(table.names) > 2 and table.has_column_of_figures()))
         ):
@@ -109,7 +107,7 @@ def _readings(header: str, lines: list[str]) -> Iterator[Table]:
     # Where single spaces part some names, they part all: `RSS TTY` is two columns that touch.
     if header.isupper() and len(groups) < len(starts) < len(words):
         yield _by_words(words, lines)
-    if not isinstance(names, str):
+    if not isinstance(names, str) and not _is_too_sparse(len(starts), lines):
         yield Table(names, [_cells(line, starts) if "  " in line else line for line in lines])
     yield Table(groups, [_by_gaps(line, len(groups)) for line in lines])
     if header.isupper():

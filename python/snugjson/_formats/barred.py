@@ -36,10 +36,9 @@ def read(text: str) -> Form | None:
         top = at - 1 if at > 1 and _BAR.search(lines[at - 1]) and _is_lid(parts[-2:-1]) else at
         is_boxed = top < at or _is_lid(parts[-1:])
         table = _table(lines[top], lines[at + 1 : end], is_boxed=is_boxed)
-        footer = table.take_footer()
         if table.is_regular():
             parts[len(parts) - is_boxed - (at - top) :] = lines[top + 1 : at + 1]
-            parts += [table._replace(title=_take_heading(parts) or table.title), *footer]
+            parts += table._replace(title=_take_heading(parts) or table.title).with_footer()
         else:
             parts += lines[at:end]
         at = end

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .form import Form
 from .sniff import TITLE_LINES
-from .tables import FEWEST_ROWS, Row, Table, is_header, write
+from .tables import Row, Table, is_header, write
 
 # The header is chosen by this many records, in at most this many characters, so that a wrong guess
 # costs little.
@@ -32,8 +32,7 @@ def read(text: str) -> Form | None:
     if not (table := _table(lines[start:], separator)):
         return None
     above = [line.rstrip("\r\n" + separator) for line in lines[:start]]
-    below = table.take_footer()
-    form = write([*above, _without_empty_end(table), *below], len(text))
+    form = write([*above, *_without_empty_end(table).with_footer()], len(text))
     name = "TSV" if separator == "\t" else "CSV"
     return Form("csv", form, f"{name} shown as JSON") if form else None
 
@@ -79,17 +78,13 @@ def _table(lines: list[str], separator: str) -> Table | None:
     if table and separator == "\t" and any(isinstance(row, str) for row in table.rows):
         unquoted = _parse(lines, dialect._replace(is_quoted=False))
         table = max(table, unquoted or table, key=_share_of_whole_rows)
-    if not table or table.header_is_a_row():
-        return None
-    body = table._replace(rows=list(table.rows))
-    body.take_footer()
-    if len(body.rows) < FEWEST_ROWS or not body.is_regular():
+    if not table or not table.is_regular() or table.header_is_a_row():
         return None
     # Indented code has tabs, and a list in code ends its lines with commas.
     is_doubtful = dialect.is_spaced or not any(table.sample()[0]) or not table.names[-1].strip()
     if is_doubtful and not (len(table.names) > 2 and table.has_column_of_figures()):
         return None
-    # Two columns of words, with no value twice, may as well have no header.
+    # Two columns of words, with few values twice, may as well have no header.
     is_pairs = len(table.names) == 2 and all(len(set(it)) * 2 > len(it) for it in table.sample())
     return None if is_pairs and not table.has_column_of_figures() else table
 

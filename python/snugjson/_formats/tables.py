@@ -10,7 +10,7 @@ from .form import LONGEST_FORM, LimitError, array_of, distinct, is_aside, object
 Row: TypeAlias = Sequence[str] | str
 
 # Fewer rows than this may agree by chance.
-FEWEST_ROWS = 3
+_FEWEST_ROWS = 3
 # A table may have one odd row in this many.
 _ROWS_PER_ODD_ROW = 10
 # How many rows a header is compared with.
@@ -31,17 +31,21 @@ class Table(NamedTuple):
     rows: list[Row]
     title: str = "rows"
 
-    def is_regular(self) -> bool:
-        odd = sum(isinstance(row, str) for row in self.rows)
-        return len(self.rows) > odd * (_ROWS_PER_ODD_ROW - 1)
+    def body(self) -> list[Row]:
+        """The rows up to the last that matches the header. Those after it are a footer."""
+        end = len(self.rows)
+        while end and isinstance(self.rows[end - 1], str):
+            end -= 1
+        return self.rows[:end]
 
-    def take_footer(self) -> list[str]:
-        """Removes the odd rows at the end, which are lines below the table, and gives them."""
-        footer = []
-        while self.rows and isinstance(last := self.rows[-1], str):
-            footer.append(last)
-            self.rows.pop()
-        return footer[::-1]
+    def is_regular(self) -> bool:
+        body = self.body()
+        return len(body) > sum(isinstance(row, str) for row in body) * (_ROWS_PER_ODD_ROW - 1)
+
+    def with_footer(self) -> list["Table | str"]:
+        """The table without its footer, and then the footer's lines."""
+        body = self.body()
+        return [self._replace(rows=body), *map(str, self.rows[len(body) :])]
 
     def sample(self) -> list[tuple[str, ...]]:
         """Each column's name and first cells."""
@@ -93,7 +97,7 @@ def write(parts: Sequence[Table | str], input_length: int) -> str | None:
     """
     tables = [part for part in parts if isinstance(part, Table)]
     outside = sum(len(part) for part in parts if isinstance(part, str))
-    if sum(len(table.rows) for table in tables) < FEWEST_ROWS or not is_aside(
+    if sum(len(table.rows) for table in tables) < _FEWEST_ROWS or not is_aside(
         outside, input_length
     ):
         return None
