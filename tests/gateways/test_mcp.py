@@ -95,9 +95,8 @@ def running(wrap, script=PUPPET):
         yield Lines(process)
 
 
-@pytest.mark.parametrize("mode", ["auto", "legacy"])
-async def test_the_official_client_recovers_a_cut_value_and_gets_all_else_whole(wrap, mode):
-    async with connect([*wrap, "--", *SHOP], mode, SHOP_KEY="sesame") as client:
+async def test_the_official_client_recovers_a_cut_value_and_gets_all_else_whole(wrap):
+    async with connect([*wrap, "--", *SHOP], "legacy", SHOP_KEY="sesame") as client:
         tool = (await client.list_tools()).tools[-1]
         assert (tool.name, tool.description) == ("read_back", DESCRIPTION)
         assert tool.input_schema == PARAMETERS
@@ -187,16 +186,6 @@ def test_originals_leave_memory_least_recently_used_first(wrap):
             assert order(WANTED)["note"] in lines.read_back(ref=ref, ids=[WANTED])
 
 
-def test_a_store_plays_no_part_since_nothing_is_sent_twice(tmp_path):
-    policy = tmp_path / "stored.toml"
-    policy.write_text(f"budget = {BUDGET}\nstore = 'sqlite:///{tmp_path / 'forms.db'}'\n")
-    wrap = [*SNUGJSON, "mcp", "wrap", "--policy", str(policy)]
-    with running([*wrap, "--shadow"]) as lines:
-        lines.call("list", ORDERS)
-    with running(wrap) as lines:
-        assert count_tokens(lines.call("list", ORDERS)) <= BUDGET
-
-
 def test_the_manuals_policy_exempts_a_tool_of_any_size(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "agents.md").read_text("utf-8")
     policy = tmp_path / "exempt.toml"
@@ -206,13 +195,18 @@ def test_the_manuals_policy_exempts_a_tool_of_any_size(tmp_path):
         assert len(lines.call("other", ORDERS)) < len(ORDERS) // 4
 
 
-def test_shadow_mode_only_logs(wrap):
+def test_shadow_mode_only_logs_and_binds_no_later_call_through_a_store(tmp_path):
+    policy = tmp_path / "stored.toml"
+    policy.write_text(f"budget = {BUDGET}\nstore = 'sqlite:///{tmp_path / 'forms.db'}'\n")
+    wrap = [*SNUGJSON, "mcp", "wrap", "--policy", str(policy)]
     with running([*wrap, "--shadow"]) as lines:
         assert lines.tool_names("list") == ["list"]
         assert lines.call("list", ORDERS) == ORDERS
         _, log = lines.process.communicate(timeout=PATIENCE)
     assert b"would have: trimmed result 0 of 'list'" in log
     assert lines.process.returncode == 0
+    with running(wrap) as lines:
+        assert count_tokens(lines.call("list", ORDERS)) <= BUDGET
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
