@@ -47,7 +47,7 @@ fn check_page(input: &[u8], query: &str, words: &[String], flags: u8, options: &
                 assert!(listing.fields(true).iter().all(|node| str::from_utf8(node.key).is_ok()));
                 listing.values(Some(&fields), None)?;
                 if ids.is_empty() && query.is_empty() {
-                    (0..listing.count() as u32).collect()
+                    (0..).take(listing.count()).collect()
                 } else {
                     listing.find(ids, query)?.positions
                 }
