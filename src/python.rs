@@ -366,5 +366,5 @@ impl Engine {
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Engine, Spool, Target, outline::Outline};
+    use super::{Engine, Spool, Target, outline::Outline, outline::digest};
 }

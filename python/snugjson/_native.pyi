@@ -3,7 +3,9 @@ from typing import Any, Self, final
 
 from ._records import Answer, FieldNode, Owned, Query, Request, Settings, Steps
 
-__all__ = ["Engine", "Outline", "Spool", "Target"]
+__all__ = ["Engine", "Outline", "Spool", "Target", "digest"]
+
+def digest(text: str | bytes, start: int = 0, end: int | None = None) -> bytes: ...
 
 @final
 class Outline:

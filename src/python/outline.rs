@@ -1,11 +1,11 @@
-//! The binding of a request's outline. `snugjson._pure.scan.outline` documents each method.
+//! The binding of a request's outline. `snugjson._pure.scan.outline` documents each function.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString};
 
-use super::{bytes, guarded};
+use super::{borrow, bytes, guarded};
 use crate::scan::outline::{self, Fault, Node, Opaque};
 
 /// Outlining and decoding are about this many times quicker a byte than compacting.
@@ -84,6 +84,19 @@ impl Outline {
         })??;
         bytes(py, &decoded)
     }
+}
+
+#[pyfunction]
+#[pyo3(signature = (text, start=0, end=None))]
+pub fn digest<'py>(
+    text: &Bound<'py, PyAny>,
+    start: usize,
+    end: Option<usize>,
+) -> PyResult<Bound<'py, PyBytes>> {
+    let utf8 = borrow(text)?;
+    let work = || Ok(blake3::hash(&utf8[start..end.unwrap_or(utf8.len())]));
+    let length = end.unwrap_or(utf8.len()).saturating_sub(start);
+    bytes(text.py(), guarded(text.py(), length / SPEEDUP, work)?.as_bytes())
 }
 
 /// Makes Python values of nodes.

@@ -2,6 +2,7 @@
 
 import sys
 
+from .. import _backend
 from .._api.options import without_surrogates
 from .._wire.payload import Slot, dump_json
 from .._wire.span import Span, is_text
@@ -19,15 +20,19 @@ def bytes_at_most(slot: Slot) -> int:
     return slot.value.size if isinstance(slot.value, Span) else sys.maxsize
 
 
-def as_sent(slot: Slot) -> tuple[str, bytes | memoryview]:
-    """Return the name of an encoding and the content in it, at the least cost."""
-    if isinstance(slot.value, Span):
-        return "raw", slot.value.raw
+def as_sent(slot: Slot) -> tuple[str, bytes]:
+    """Return the name of an encoding and a digest of the content in it, at the least cost."""
+    value, digest = slot.value, _backend.core.digest
+    if isinstance(value, Span):
+        return "raw", value.digest()
     if holds_json(slot):
-        return "json", dump_json(slot.value)
-    if isinstance(slot.value, str):
-        return "str", slot.value.encode(errors="surrogatepass")
-    return "bytes", slot.value
+        return "json", digest(dump_json(value))
+    if isinstance(value, bytes):
+        return "bytes", digest(value)
+    try:
+        return "str", digest(value)
+    except UnicodeEncodeError:
+        return "str", digest(value.encode(errors="surrogatepass"))
 
 
 def decoded(slot: Slot) -> bytes:

@@ -66,7 +66,7 @@ Edit = tuple[Slot, str | bytes]
 
 def output_slots(output: object, path: Path) -> list[Slot]:
     """Return the slots of a result in no particular format: text, content blocks or JSON."""
-    items = opened(output) if isinstance(output, Span) and output.raw[0] == ord("[") else output
+    items = opened(output) if isinstance(output, Span) and output.is_list else output
     if isinstance(items, list) and _is_content(items):
         return content_slots(items, path)
     return value_slots(output, path)

@@ -53,15 +53,18 @@ class Span:
         self.is_json = document.data[start] != _QUOTE
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Span) and self.raw == other.raw
+        return isinstance(other, Span) and self.digest() == other.digest()
 
     def __hash__(self) -> int:
-        return hash(self.raw)
+        return hash(self.digest())
 
     @property
-    def raw(self) -> memoryview:
-        """Its bytes as they were sent."""
-        return memoryview(self._document.data)[self._start : self._end]
+    def is_list(self) -> bool:
+        return self._document.data[self._start] == ord("[")
+
+    def digest(self) -> bytes:
+        """Identify its bytes as they were sent, within this process."""
+        return _backend.core.digest(self._document.data, self._start, self._end)
 
     def decode(self) -> bytes:
         """Return a string's text, as `surrogatepass` encodes it, or else minified JSON."""

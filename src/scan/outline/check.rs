@@ -112,7 +112,7 @@ fn number_end(text: &[u8], start: usize) -> Option<usize> {
 
 /// The end of the string whose opening quote is at `start`, past its closing quote.
 #[inline(always)]
-pub fn string_end(text: &[u8], start: usize) -> Option<usize> {
+fn string_end(text: &[u8], start: usize) -> Option<usize> {
     let stop = Baseline.string_stop(text, start + 1);
     if *text.get(stop)? == b'"' { Some(stop + 1) } else { escaped_string_end(text, stop) }
 }

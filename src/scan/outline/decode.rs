@@ -3,7 +3,8 @@
 use wide::u8x16;
 
 use super::Fault;
-use super::check::string_end;
+use super::check::past_space;
+use crate::scan::simd::{Baseline, Lanes};
 use crate::scan::string::{read_escape, spell};
 
 /// How many bytes are copied before looking for a backslash among them.
@@ -84,41 +85,65 @@ fn escaped_character(text: &[u8]) -> Result<(char, usize), u16> {
 pub fn minify(value: &[u8]) -> Result<Vec<u8>, Fault> {
     let mut out = Vec::new();
     out.try_reserve_exact(value.len())?;
-    let has_raw_surrogates = simdutf8::basic::from_utf8(value).is_err();
-    let mut at = 0;
-    while let Some(&byte) = value.get(at) {
-        if byte == b'"' {
-            let end = string_end(value, at).ok_or(Fault::NotJson)?;
-            let string = &value[at..end];
-            if has_raw_surrogates || string.contains(&b'\\') {
-                write_string(&unescape(string)?, &mut out);
-            } else {
-                out.extend_from_slice(string);
+    // What lies before `copied` has been written.
+    let (mut at, mut copied, mut is_in_string) = (0, 0, false);
+    loop {
+        if is_in_string {
+            at = Baseline.string_stop(value, at);
+        }
+        match value[at..] {
+            [] => break,
+            [b'"', ..] => (at, is_in_string) = (at + 1, !is_in_string),
+            [b'\\', b'u' | b'/', ..] => {
+                out.extend_from_slice(&value[copied..at]);
+                at += respell(&value[at..], &mut out);
+                copied = at;
             }
-            at = end;
-        } else {
-            if byte > b' ' {
-                out.push(byte);
+            [b'\\', ..] => at += 2,
+            [0..=b' ', ..] => {
+                out.extend_from_slice(&value[copied..at]);
+                at = past_space(value, at + 1);
+                copied = at;
             }
-            at += 1;
+            _ => at += 1,
         }
     }
-    Ok(out)
+    out.extend_from_slice(&value[copied..]);
+    Ok(if simdutf8::basic::from_utf8(&out).is_ok() { out } else { escape_raw_surrogates(&out) })
 }
 
-fn write_string(mut text: &[u8], out: &mut Vec<u8>) {
-    out.push(b'"');
-    while let [byte, rest @ ..] = text {
-        text = rest;
-        match (*byte, rest) {
-            (b'"' | b'\\' | ..b' ', _) => out.extend(spell(char::from(*byte), &mut [0; 6])),
-            (0xed, [high @ 0xa0..=0xbf, low, rest @ ..]) => {
-                let surrogate = 0xd000 | u16::from(high & 0x3f) << 6 | u16::from(low & 0x3f);
-                out.extend(format!("\\u{surrogate:04x}").bytes());
-                text = rest;
-            }
-            _ => out.push(*byte),
+/// Writes the escape at the start of `text` in its shortest form, and returns its length.
+fn respell(text: &[u8], out: &mut Vec<u8>) -> usize {
+    match escaped_character(text) {
+        Ok((character, length)) if character.is_ascii() => {
+            out.extend_from_slice(spell(character, &mut [0; 6]));
+            length
+        }
+        Ok((character, length)) => {
+            out.extend(character.encode_utf8(&mut [0; 4]).bytes());
+            length
+        }
+        Err(_) => {
+            out.extend(text[..6].to_ascii_lowercase());
+            6
         }
     }
-    out.push(b'"');
+}
+
+fn escape_raw_surrogates(mut text: &[u8]) -> Vec<u8> {
+    let mut out = Vec::new();
+    loop {
+        text = match text {
+            [] => return out,
+            [0xed, high @ 0xa0..=0xbf, low, rest @ ..] => {
+                let surrogate = 0xd000 | u16::from(high & 0x3f) << 6 | u16::from(low & 0x3f);
+                out.extend(format!("\\u{surrogate:04x}").bytes());
+                rest
+            }
+            [byte, rest @ ..] => {
+                out.push(*byte);
+                rest
+            }
+        };
+    }
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -134,6 +135,16 @@ class Outline:
     def _next(self, at: int) -> int:
         """Where the next key, value or closing bracket is."""
         return _end_of(_BEFORE_VALUE, self._text, at)
+
+
+def digest(text: str | bytes, start: int = 0, end: int | None = None) -> bytes:
+    """A cryptographic digest of a text's UTF-8, or of a part of that.
+
+    Each backend uses the quickest that it has, so a digest is only for keys within one process.
+    A lone surrogate raises `UnicodeEncodeError`.
+    """
+    utf8 = text.encode() if isinstance(text, str) else text
+    return hashlib.sha256(memoryview(utf8)[start:end]).digest()
 
 
 def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
