@@ -260,3 +260,12 @@ def test_a_mistake_gets_a_sentence(ref, arguments):
 def test_a_placeholder_with_no_arguments_in_it_gets_a_sentence():
     forged = re.sub(r"request \w+", "request _", placeholder({}))
     assert seen(CHAT, [reading({}, forged)], CLIENT)[0].startswith("Could not read that: ")
+
+
+def test_a_file_is_read_back_by_its_lines_whatever_its_format():
+    table = "id,note\n" + "".join(f"{n},{note(n, 3)}\n" for n in range(300))
+    policy = Policy(BUDGET, size_threshold="2KB", read_back="client")
+    steps = one_call(table, "read_file")
+    ref = re.search(r"with ref (\w+)", seen(CHAT, steps, policy)[0])[1]
+    page = seen(CHAT, [*steps, reading({"ref": ref, "offset": 151})], policy)[1]
+    assert f"150,{note(150, 3)}\n151," in page

@@ -86,14 +86,16 @@ def read_content(
         tool: The tool that gave the content. Its rule's budget limits the page.
         budget: A further limit on the page.
     """
-    own_budget = rule_for(policy, tool).budget
+    rule = rule_for(policy, tool)
+    # A file that was cut by lines is read back by lines, whatever its format.
+    options = {**policy._options, "detect_formats": policy.detect_formats and not rule.verbatim}
     try:
         page = expand(
             content,
-            own_budget if budget is None else min(budget, own_budget),
+            rule.budget if budget is None else min(budget, rule.budget),
             hint=_hint(ref_in(arguments)),
             **_selection(arguments),
-            **policy._options,
+            **options,
         )
     except (TypeError, ValueError) as error:
         return f"Could not read that: {error}"
