@@ -269,3 +269,16 @@ def test_a_file_is_read_back_by_its_lines_whatever_its_format():
     ref = re.search(r"with ref (\w+)", seen(CHAT, steps, policy)[0])[1]
     page = seen(CHAT, [*steps, reading({"ref": ref, "offset": 151})], policy)[1]
     assert f"150,{note(150, 3)}\n151," in page
+
+
+def test_an_error_while_answering_is_a_notice(ref):
+    def broken(text):
+        raise RuntimeError
+
+    body = with_tool(CHAT, CHAT.items([*ORIGINAL, reading({"ref": ref}, REFUSAL)]))
+    request = trim_request(body, Policy(BUDGET, tokenizer=broken, read_back="gateway"))
+    assert request.body["messages"] == body["messages"]
+    assert {(notice.kind, notice.call_id) for notice in request.notices} == {
+        ("failed", "c1"),
+        ("failed", "r1"),
+    }

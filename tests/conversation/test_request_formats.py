@@ -255,10 +255,11 @@ def test_gemini_interactions(result):
     assert note(41) in json.dumps(body)
 
 
-def test_ollama_pairs_by_name_and_order_without_ids():
+@pytest.mark.parametrize("key", ["tool_name", "unnamed"])
+def test_ollama_pairs_by_name_and_order_without_ids(key):
     uses = [("search", 23, LISTING), ("read_file", 0, SOURCE), ("search", 41, LISTING)]
     calls = [{"function": {"name": name, "arguments": {"q": f"sample-{n}"}}} for name, n, _ in uses]
-    results = [{"role": "tool", "tool_name": name, "content": text} for name, _, text in uses]
+    results = [{"role": "tool", key: name, "content": text} for name, _, text in uses]
     body, _ = trimmed(
         json.dumps({"messages": [{"role": "assistant", "tool_calls": calls}, *results]})
     )

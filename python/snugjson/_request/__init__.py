@@ -94,6 +94,7 @@ def _plan(body: object, histories: list[History], policy: Policy, dry_run: bool)
     steps = [step for answered in answers for step in answered.steps]
     hint = hint_for if all(answered.has_tool for answered in answers) else None
     plan = plan_steps(steps, policy, hint=hint, dry_run=dry_run)
+    plan.notices.extend(notice for answered in answers for notice in answered.notices)
     if dry_run:
         return plan
     # Where a limit cut an answer, the cut takes its place.

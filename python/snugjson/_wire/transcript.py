@@ -22,8 +22,7 @@ class Transcript:
         self._step_is_open = False
         self._calls_by_id: dict[str, Call] = {}
         self._is_by_code: dict[str | None, bool] = {}
-        self._last_call = Call()
-        # The latest step's calls that no result has answered yet.
+        # The latest step's calls that no result has answered yet, by name. None has them all.
         self._waiting: defaultdict[str | None, deque[Call]] = defaultdict(deque)
         self._has_answers = False
         self._question: str | None = None
@@ -48,8 +47,8 @@ class Transcript:
         if self._has_answers:
             self._waiting.clear()
             self._has_answers = False
-        self._waiting[call.name].append(call)
-        self._last_call = call
+        for name in {call.name, None}:
+            self._waiting[name].append(call)
         for call_id in filter(None, (call.id, other_id)):
             self._calls_by_id[call_id] = call
         self._is_by_code[call.id] = by_code
@@ -57,13 +56,10 @@ class Transcript:
     def call_for(self, call_id: str | None, name: str | None = None) -> Call:
         """Find the call that a result answers: by its id, or else by its name and in order."""
         self._has_answers = True
-        waiting = self._waiting.get(name) if name else None
-        in_order = waiting.popleft() if waiting else None
-        if call_id in self._calls_by_id:
-            return self._calls_by_id[call_id]
-        if in_order is None and call_id is None and name in (None, self._last_call.name):
-            in_order = self._last_call
-        return (in_order or Call(name))._replace(id=call_id)
+        # An unknown id with no name beside it says only that the call is not in this history.
+        waiting = self._waiting.get(name) if name or not call_id else None
+        in_order = waiting.popleft() if waiting else Call(name)
+        return self._calls_by_id.get(call_id or "") or in_order._replace(id=call_id)
 
     def add_result(self, call: Call, slots: list[Slot], path: Path = ()) -> None:
         if self._is_by_code.get(call.id):

@@ -4,15 +4,17 @@ An answer takes the place of the client's result for the call. It is made from w
 alone, so every later request gets the same one with no state kept.
 """
 
-import hashlib
 import re
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from ... import _backend
 from ..._api.build import engine_for
 from ..._api.query import parse_arguments
+from ..._notice import Notice
 from ..._policy import READ_BACK_TOOL, Policy, rule_for
 from ..._policy.names import is_read_back
 from ..._wire import History
@@ -38,11 +40,13 @@ class Answered(NamedTuple):
     Attributes:
         steps: Its results as they are to be planned, with the answers in their slots.
         edits: What puts the answers and the tool's definition into the request.
+        notices: One for each answer that an unexpected error prevented.
         has_tool: Whether notices may name the tool. They may not if its name is taken.
     """
 
     steps: list[list[ToolResult]]
     edits: list[Edit]
+    notices: list[Notice]
     has_tool: bool
 
 
@@ -58,25 +62,30 @@ def answer_calls(body: object, history: History, policy: Policy) -> Answered:
         if is_gateway_tool and lists:
             edits.append(lists[0].add(_TOOL))
 
+    answered = Answered([], edits, [], has_tool)
     originals = _Originals(policy)
-    steps = []
     for step in history.steps:
-        answered = []
-        for result in step:
-            if is_gateway_tool and result.call.name == READ_BACK_TOOL:
-                slots = _replaced(result, originals.page(result.call.arguments))
-                edits += success_edits(body, result.path)
-            else:
-                slots = _filled(result, originals, policy)
+        results = list(step)
+        for index, result in enumerate(step):
+            call = result.call
+            try:
+                if is_gateway_tool and call.name == READ_BACK_TOOL:
+                    slots = _replaced(result, originals.page(call.arguments))
+                    edits += success_edits(body, result.path)
+                else:
+                    slots = _filled(result, originals, policy)
+            except Exception as error:
+                answered.notices.append(
+                    Notice("failed", call.name, call.id, error=type(error).__name__)
+                )
+                continue
             if slots is not result.slots:
-                before = set(map(id, result.slots))
-                edits += [_edit(slot) for slot in slots if id(slot) not in before]
-                answered.append(result._replace(slots=slots, unfilled=result.slots))
-            else:
-                answered.append(result)
-        originals.add(answered)
-        steps.append(answered)
-    return Answered(steps, edits, has_tool)
+                sent = set(map(id, result.slots))
+                edits += [_edit(slot) for slot in slots if id(slot) not in sent]
+                results[index] = result._replace(slots=slots, unfilled=result.slots)
+        originals.add(results)
+        answered.steps.append(results)
+    return answered
 
 
 class _Originals:
@@ -97,15 +106,17 @@ class _Originals:
             return "Could not read that: the arguments must be a JSON object with a ref."
         ref = ref_in(arguments)
         while ref not in self._by_ref and self._unread:
-            content = content_of(result := self._unread.pop())
-            self._by_ref.setdefault(ref_of(content), (result, hashlib.sha256(content).digest()))
+            # A result that is no JSON was not cut, so no notice gave it a ref.
+            with suppress(TypeError, ValueError):
+                content = content_of(result := self._unread.pop())
+                self._by_ref.setdefault(ref_of(content), (result, _backend.core.digest(content)))
         if ref not in self._by_ref:
             return UNKNOWN_REF
 
         policy = self._policy
         result, digest = self._by_ref[ref]
         # A ref is too short to keep tenants apart, so the key has the whole digest.
-        call = hashlib.sha256(ascii((result.call.name, budget, arguments)).encode()).digest()
+        call = _backend.core.digest(ascii((result.call.name, budget, arguments)))
         key = (policy._fingerprint, digest, call)
         page: str | None = policy._cache.get(key)
         if page is None:
@@ -129,10 +140,11 @@ def _replaced(result: ToolResult, page: str) -> list[Slot]:
     texts = [split_appended(opened(slot.value)) for slot in slots]
     last = max((index for index, (own, _) in enumerate(texts) if own.strip()), default=0)
     answer = slots[last]._replace(value=page + texts[last][1])
-    if last and answer.path[len(path) + 1 :] == ("text",):
-        first_block, last_block = (int(slot.path[len(path)]) for slot in (slots[0], answer))
-        start = slots[0].joined.start if slots[0].joined else first_block
-        answer = answer._replace(joined=range(start, max(last_block + 1, answer.joined.stop)))
+    match slots[0].path[len(path) :], answer.path[len(path) :]:
+        # The text blocks before the last of the client's own go with it.
+        case (int(first_block), *_), (int(last_block), "text") if last:
+            start = slots[0].joined.start if slots[0].joined else first_block
+            answer = answer._replace(joined=range(start, max(last_block + 1, answer.joined.stop)))
     return [answer, *slots[last + 1 :]]
 
 
