@@ -61,6 +61,10 @@ pub mod search {
     pub fn in_inflected_alarm_words(word: &[u8]) -> bool { matches!(word, b"\xd0\xbe\xd1\x88\xd0\xb8\xd0\xb1\xd0\xba") }
     pub const UNSPACED_ALARM_WORDS: &[&str] = &["错误", "失败", "エラー"];
     pub fn in_unspaced_alarm_words(word: &[u8]) -> bool { matches!(word, b"\xe9\x94\x99\xe8\xaf\xaf" | b"\xe5\xa4\xb1\xe8\xb4\xa5" | b"\xe3\x82\xa8\xe3\x83\xa9\xe3\x83\xbc") }
+    pub const WARNING_WORDS: &[&str] = &["warn"];
+    pub fn in_warning_words(word: &[u8]) -> bool { matches!(word, b"warn") }
+    pub const CUT_WORDS: &[&str] = &["truncated", "omitted", "clipped", "elided", "not shown"];
+    pub fn in_cut_words(word: &[u8]) -> bool { matches!(word, b"truncated" | b"omitted" | b"clipped" | b"elided" | b"not shown") }
     pub const INFLECTIONS: &[&str] = &["s", "es", "d", "ed", "ing"];
     pub fn in_inflections(word: &[u8]) -> bool { matches!(word, b"s" | b"es" | b"d" | b"ed" | b"ing") }
     pub const DERIVATIONS: &[&str] = &["e", "y", "ies", "ied", "er", "ers", "or", "ors", "ion", "ions", "ation", "ure", "ures", "ment", "ings", "al", "ly", "stamp"];
@@ -263,23 +267,35 @@ pub mod nested {
 }
 
 pub mod lines {
-    pub const EDGE_DIVISOR: i64 = 12;
-    pub const STRONG_SCORE: i64 = 400;
-    pub const LEAST_SCORE: i64 = 20;
-    pub const RELATED_DIVISOR: i64 = 3;
-    pub const LEADING_PERCENT: i64 = 75;
-    pub const VERDICT_BONUS: i64 = 400;
-    pub const ALARM_RARITY_DIVISOR: i64 = 4;
-    pub const MENTION_COUNT: usize = 8;
-    pub const ERRORS_PERCENT: i64 = 70;
-    pub const RIVAL_ERRORS_PERCENT: i64 = 50;
-    pub const ERRORS_BY_WEAK_PERCENT: i64 = 40;
-    pub const ERRORS_BY_STRONG_PERCENT: i64 = 20;
-    pub const RELATED_PERCENT: i64 = 140;
-    pub const RIVAL_RELATED_PERCENT: i64 = 80;
-    pub const WEAK_RELATED_PERCENT: i64 = 40;
+    pub const EDGE_PERCENT: i64 = 8;
+    pub const START_PERCENT: i64 = 15;
+    pub const FAILED_START_PERCENT: i64 = 8;
+    pub const STRONG_PERCENT: i64 = 140;
+    pub const WEAK_PERCENT: i64 = 50;
+    pub const ERRORS_PERCENT: i64 = 55;
+    pub const END_PERCENT: i64 = 10;
+    pub const WARNINGS_PERCENT: i64 = 10;
+    pub const OUTLINE_PERCENT: i64 = 65;
+    pub const SAMPLES_PERCENT: i64 = 20;
+    pub const MORE_ERRORS_PERCENT: i64 = 45;
+    pub const MORE_RELATED_PERCENT: i64 = 70;
+    pub const MORE_ALARMS_PERCENT: i64 = 50;
+    pub const TOP_PERCENT: i64 = 70;
+    pub const CONTEXT_PERCENT: i64 = 25;
     pub const CONTEXT_COUNT: usize = 3;
+    pub const STRONG_CONTEXT_COUNT: usize = 8;
+    pub const ERROR_CONTEXT_COUNT: usize = 3;
     pub const REPEAT_COUNT: usize = 24;
+    pub const UNUSED_DIVISOR: i64 = 10;
+    pub const STRONG_SCORE: i64 = 400;
+    pub const STRONG_TERM_SCORE: i64 = 60;
+    pub const LEAST_SCORE: i64 = 20;
+    pub const RELATED_DIVISOR: i64 = 5;
+    pub const LEADING_PERCENT: i64 = 85;
+    pub const RARE_COUNT: usize = 12;
+    pub const CROWD_COUNT: usize = 3;
+    pub const ROUTINE_COUNT: usize = 16;
+    pub const OUTLIER_COUNT: usize = 30;
 }
 
 pub mod passage {

@@ -1,12 +1,14 @@
 //! Rank: finds the query's terms in the text, and scores whatever holds them.
 
 mod accents;
+mod cuts;
 mod prefilter;
 mod query;
 mod search;
 mod sentence;
 mod term;
 
+pub use cuts::{cut_marks, earlier_cut};
 pub use query::{Query, Wording};
 pub use search::{Found, Hit, Syntax, alarm_terms, every_match, search, within};
 pub use sentence::Extreme;

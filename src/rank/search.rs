@@ -22,12 +22,15 @@ const HITS_PER_END: usize = 4096;
 const MOST_COUNTED: usize = 64;
 const LONGEST_SUFFIX: usize = 6;
 
-static ALARMS: LazyLock<Vec<Term>> = LazyLock::new(|| {
+/// The words that every search seeks: alarms, then warnings, then the words for a cut.
+static WATCHED: LazyLock<Vec<Term>> = LazyLock::new(|| {
     let terms =
         |words: &'static [&str], ending| words.iter().map(move |word| Term::new(word, ending));
     terms(rules::ALARM_WORDS, Ending::English)
         .chain(terms(rules::INFLECTED_ALARM_WORDS, Ending::Inflected))
         .chain(terms(rules::UNSPACED_ALARM_WORDS, Ending::Any))
+        .chain(terms(rules::WARNING_WORDS, Ending::English))
+        .chain(terms(rules::CUT_WORDS, Ending::None))
         .collect()
 });
 
@@ -81,8 +84,13 @@ pub fn within(hits: &[Hit], range: Range<usize>) -> &[Hit] {
 pub struct Found {
     pub matches: Vec<Hit>,
     pub alarms: Vec<Hit>,
+    pub warnings: Vec<Hit>,
+    /// The words with which an earlier layer may have marked a cut.
+    pub cuts: Vec<Hit>,
     /// The query's terms that may have more hits than were kept.
     pub overflowed: u32,
+    /// The same may be so of an alarm or a warning.
+    pub has_more_alarms: bool,
 }
 
 /// Whether a text is canonical JSON, in which quotes and escapes have a meaning.
@@ -93,7 +101,7 @@ pub enum Syntax {
 }
 
 pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
-    let terms: Vec<&Term> = query.terms.iter().chain(ALARMS.iter()).collect();
+    let terms: Vec<&Term> = query.terms.iter().chain(WATCHED.iter()).collect();
     let asked = query.terms.len();
     let reader = Reader { text, syntax };
     let mut kept: Vec<(Vec<Hit>, VecDeque<Hit>)> = vec![Default::default(); terms.len()];
@@ -124,9 +132,15 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
         hits
     };
     let is_full = |term: usize| u32::from(kept[term].1.len() == HITS_PER_END) << term;
+    let (rest, cuts) = kept.split_at(kept.len() - rules::CUT_WORDS.len());
+    let (rest, warnings) = rest.split_at(rest.len() - rules::WARNING_WORDS.len());
+    let (alarms, warnings) = (merge(&rest[asked..]), merge(warnings));
     let mut found = Found {
         matches: merge(&kept[..asked]),
-        alarms: merge(&kept[asked..]),
+        has_more_alarms: alarms.len().max(warnings.len()) >= 2 * HITS_PER_END,
+        alarms,
+        warnings,
+        cuts: merge(cuts),
         overflowed: (0..asked).map(is_full).sum(),
     };
     mark_phrases(&mut found.matches, query);

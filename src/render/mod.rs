@@ -8,7 +8,7 @@ mod rows;
 
 pub use cells::{Cells, NARROW, WIDE};
 pub use markers::{ABSENT, Markers, TRIMMED, counted};
-pub use passage::Passage;
+pub use passage::{MARKER_BYTES, Passage};
 pub use project::{Projection, Want};
 pub use rows::{Rows, Shown};
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use memchr::{memchr_iter, memrchr};
+use memchr::{memchr_iter, memrchr, memrchr2};
 
 use super::counted;
 use crate::job::{Cost, Job, signed, unsigned};
@@ -14,7 +14,7 @@ use crate::strings::CLAUSE_ENDS;
 use crate::strings::letters::{char_at, is_attached, is_continuation};
 
 /// About the length of a gap's marker.
-const MARKER_BYTES: usize = 28;
+pub const MARKER_BYTES: usize = 28;
 /// How far a cut moves to reach a space, before a weak break will do.
 const BREAK_REACH: usize = 24;
 /// How far back the start of a URL or path is sought.
@@ -22,7 +22,6 @@ const ADDRESS_REACH: usize = 512;
 
 pub struct Excerpt {
     pub text: Vec<u8>,
-    pub size: Cost,
     /// It is only a marker.
     pub is_blank: bool,
 }
@@ -63,13 +62,35 @@ impl Passage<'_> {
 
     /// Whether a cut at `at` splits no word: it is at an end, at a space, or between JSON values.
     fn is_break(self, at: usize) -> bool {
-        at == 0
-            || at == self.text.len()
-            || self.is_space(at)
+        if at == 0 || at == self.text.len() {
+            return true;
+        }
+        let is_between_words = self.is_space(at)
             || self.text[at - 1] == b' '
             || matches!(self.text[..at], [.., b'"' | b'}' | b']', b','])
             || CLAUSE_ENDS.iter().any(|mark| self.text[..at].ends_with(mark.as_bytes()))
             || at >= 2 && self.text[at - 2] == b'\\' && self.is_space(at - 2)
+            || self.text[at - 1..].starts_with(b",http");
+        is_between_words && !self.is_in_quoted_path(at)
+    }
+
+    fn is_in_quoted_path(self, at: usize) -> bool {
+        let behind = &self.text[at.saturating_sub(ADDRESS_REACH)..at];
+        let ahead = &self.text[at..self.text.len().min(at + ADDRESS_REACH)];
+        memrchr2(b'"', b'\'', behind).is_some_and(|quote| {
+            let opens_path = matches!(
+                behind[quote + 1..],
+                [b'/', ..] | [b'~' | b'.', b'/', ..] | [b'A'..=b'Z', b':', b'\\', ..]
+            );
+            opens_path && ahead.contains(&behind[quote])
+        })
+    }
+
+    /// A flag is two regional letters, so a row of flags is counted from its start.
+    fn splits_a_flag(self, at: usize) -> bool {
+        let is_regional = |letter: &[u8]| letter.starts_with(&"🇦".as_bytes()[..3]);
+        let before = self.text[..at].rchunks_exact(4).take_while(|&letter| is_regional(letter));
+        is_regional(&self.text[at..]) && before.count() % 2 == 1
     }
 
     /// Whether a cut at `at` will do in text that has no spaces.
@@ -82,6 +103,9 @@ impl Passage<'_> {
         !is_continuation(after)
             && (!before.is_ascii() || !after.is_ascii() || b",;>".contains(&before))
             && !is_joined()
+            // Such a semicolon may be inside a colour code.
+            && !(before == b';' && after.is_ascii_digit())
+            && !self.splits_a_flag(at)
     }
 
     /// The first good place to cut among `places`. A weak break serves if there is no other near,
@@ -101,6 +125,7 @@ impl Passage<'_> {
         let word = &behind[memrchr(b' ', behind).map_or(0, |space| space + 1)..];
         word.starts_with(b"/")
             || memchr_iter(b':', word).any(|colon| word[colon..].starts_with(b"://"))
+            || self.is_in_quoted_path(at)
     }
 
     /// The last good place to cut from `floor` to `at`, or else `floor`.
@@ -121,16 +146,20 @@ impl Passage<'_> {
             return None;
         }
         let anchors = anchors(hits, offset);
-        // The first try is generous, and each next one is shorter by what the last was over.
+        // Each next try is scaled by how far the last was off. Only the first may be too short.
         let mut length = signed(self.text.len()).min(budget * 3 / job.tokens(1) * 3 / 2);
-        for _ in 0..8 {
+        for attempt in 0..8 {
             let ranges = self.ranges(&anchors, unsigned(length));
             let text = self.join(&ranges);
             let size = job.size(&text);
-            if size <= budget {
-                return Some(Excerpt { text, size, is_blank: ranges.is_empty() });
+            let is_short =
+                attempt == 0 && size < budget * 3 / 4 && length < signed(self.text.len());
+            if size <= budget && !is_short {
+                return Some(Excerpt { text, is_blank: ranges.is_empty() });
             }
-            length = length.min(signed(text.len())) * budget / size - 8 - length / 32;
+            let tried = if is_short { length } else { length.min(signed(text.len())) };
+            let scaled = tried * budget / size.max(1) - 8 - length / 32;
+            length = scaled.min(signed(self.text.len()));
         }
         None
     }

@@ -1,136 +1,144 @@
-//! Ranks the lines that are worth keeping from the middle of a text.
+//! Ranks the lines in which the search found something: the query's terms, errors and warnings.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use super::Line;
-use crate::job::signed;
-use crate::rank::{Evidence, Found, Hit, Rarity, UNIQUE, within};
+use super::line::{Line, signature};
+use super::shape::{ByKind, Shape, each_bit};
+use crate::rank::{Evidence, Found, Hit, MAX_TERMS, Query, Rarity, alarm_terms, within};
 use crate::rules::lines as rules;
 
-/// No budget in use shows more lines from the middle than this.
+/// No budget in use shows more lines of one sort than this.
 const MOST_ANCHORS: usize = 400;
-/// How much of a line its signature covers.
-const SIGNED_BYTES: usize = 240;
 
-#[derive(Clone, Copy)]
-pub struct Anchor {
-    pub line: Line,
-    /// An earlier anchor has the same signature.
-    pub is_repeat: bool,
-    /// It is among the best, whose context is worth more than the other anchors.
-    pub is_leading: bool,
-    pub score: i64,
+/// Lines of one sort, each list best first.
+#[derive(Default)]
+pub struct Anchors {
+    /// The best, whose context is worth more than the other lines.
+    pub leading: Vec<Line>,
+    pub others: Vec<Line>,
+    /// Those that differ from a better one only in their numbers.
+    pub repeats: Vec<Line>,
 }
 
-impl Anchor {
-    /// For an error line: whether it is written as a verdict.
-    pub fn is_verdict(&self) -> bool {
-        self.score >= rules::VERDICT_BONUS
-    }
-}
-
-/// What is left of a line's start without the words that hold a digit: times, counters and ids.
-/// Lines with one signature are near-identical.
-pub fn signature(line: &[u8]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(line.len().min(SIGNED_BYTES));
-    let (mut word_start, mut has_digit) = (0, false);
-    for &byte in line.iter().take(SIGNED_BYTES).chain(b" ") {
-        if byte.is_ascii_alphanumeric() {
-            has_digit |= byte.is_ascii_digit();
-            out.push(byte);
-            continue;
+impl Anchors {
+    /// `ranked` says of each line whether it is among the best.
+    fn of(text: &[u8], ranked: impl Iterator<Item = (Line, bool)>) -> Self {
+        let (mut anchors, mut seen) = (Self::default(), HashSet::new());
+        for (line, is_leading) in ranked.take(MOST_ANCHORS) {
+            match (seen.insert(signature(line.bytes(text))), is_leading) {
+                (false, _) => anchors.repeats.push(line),
+                (true, true) => anchors.leading.push(line),
+                (true, false) => anchors.others.push(line),
+            }
         }
-        if has_digit {
-            out.truncate(word_start);
-        }
-        if !byte.is_ascii_whitespace() {
-            out.push(byte);
-        }
-        (word_start, has_digit) = (out.len(), false);
+        anchors
     }
-    out
-}
 
-/// The words that [`signature`] leaves out.
-pub fn numbered_words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let words = line[..line.len().min(SIGNED_BYTES)].split(|byte| !byte.is_ascii_alphanumeric());
-    words.filter(|word| word.iter().any(u8::is_ascii_digit))
-}
-
-fn lines_with(text: &[u8], mut hits: &[Hit]) -> Vec<(Line, Evidence)> {
-    let mut lines = Vec::new();
-    while let Some(first) = hits.first() {
-        let line = Line::around(text, first.start());
-        let (own, rest) =
-            hits.split_at(hits.iter().take_while(|hit| hit.start() < line.end).count());
-        lines.push((line, Evidence::of(own)));
-        hits = rest;
+    pub fn distinct(&self) -> impl Iterator<Item = Line> {
+        self.leading.iter().chain(&self.others).copied()
     }
-    lines
 }
 
-/// Orders lines by score, and near-identical ones after all that differ.
-fn ranked(text: &[u8], mut scored: Vec<(i64, Line)>) -> Vec<Anchor> {
-    scored.sort_by_key(|&(score, _)| Reverse(score));
-    let best = scored.first().map_or(0, |&(score, _)| score);
-    let mut seen: HashMap<Vec<u8>, usize> = HashMap::new();
-    let mut anchors: Vec<(usize, Anchor)> = Vec::new();
-    for (score, line) in scored.into_iter().take(MOST_ANCHORS * 4) {
-        let times = seen.entry(signature(&text[line.start..line.end])).or_default();
-        anchors.push((
-            (*times).min(2),
-            Anchor {
-                line,
-                is_repeat: *times > 0,
-                is_leading: *times == 0 && score * 100 >= best * rules::LEADING_PERCENT,
-                score,
-            },
-        ));
-        *times += 1;
-    }
-    anchors.sort_by_key(|&(times, _)| times);
-    anchors.into_iter().take(MOST_ANCHORS).map(|(_, anchor)| anchor).collect()
+fn lines_with<'h>(text: &[u8], mut hits: &'h [Hit]) -> impl Iterator<Item = (Line, &'h [Hit])> {
+    std::iter::from_fn(move || {
+        let line = Line::around(text, hits.first()?.start());
+        let count = hits.iter().take_while(|hit| hit.start() < line.end).count();
+        Some((line, hits.split_off(..count)?))
+    })
 }
 
-/// The lines that match the query nearly as well as the best one does.
-pub fn related_lines(text: &[u8], found: &Found, count: usize, alarm_terms: u32) -> Vec<Anchor> {
-    let lines = lines_with(text, &found.matches);
-    let rarity = Rarity::new(count, lines.iter().map(|&(_, held)| held));
-    let score = |&(line, held): &(Line, Evidence)| {
-        let has_verdict =
-            within(&found.alarms, line.start..line.end).iter().any(|hit| hit.has(Hit::EXACT));
+/// The first that is written like `Error:` or `FAILED`, or opens its line like `Traceback`, and so
+/// is no mere mention.
+fn verdict(text: &[u8], line: Line, alarms: &[Hit]) -> Option<Hit> {
+    let opens = |hit: &Hit| hit.start() == line.start && text[line.start].is_ascii_uppercase();
+    alarms.iter().copied().find(|hit| hit.has(Hit::EXACT) || opens(hit))
+}
+
+/// The lines that match the query, and the best one's score.
+pub fn related_lines(text: &[u8], found: &Found, count: usize, query: &Query) -> (Anchors, i64) {
+    let lines: Vec<_> =
+        lines_with(text, &found.matches).map(|(line, hits)| (line, Evidence::of(hits))).collect();
+    let (rarity, alarming) = (Rarity::new(count, lines.iter().map(|it| it.1)), alarm_terms(query));
+    let score = |(line, held): (Line, Evidence)| {
         // Asking what failed is answered by the error lines, not by each line that says "fail".
-        let score = rarity.score(held.only(!alarm_terms));
-        let score = score + rarity.score(held.only(alarm_terms)).min(score) / 2;
-        (score + score / 2 * i64::from(has_verdict), line)
+        let score = rarity.score(held.only(!alarming));
+        let score = score + rarity.score(held.only(alarming)).min(score) / 2;
+        let is_error = verdict(text, line, within(&found.alarms, line.start..line.end)).is_some();
+        (score + score / 2 * i64::from(is_error), line, held.terms(Hit::ANYWHERE))
     };
-    let mut scored: Vec<_> = lines.iter().map(score).collect();
-    let best = scored.iter().map(|&(score, _)| score).max().unwrap_or(0);
-    scored.retain(|&(score, _)| {
-        score * rules::RELATED_DIVISOR >= best && score >= rules::LEAST_SCORE
-    });
-    ranked(text, scored)
+    let mut scored: Vec<_> = lines.into_iter().map(score).collect();
+    let best = scored.iter().map(|&(score, ..)| score).max().unwrap_or(0);
+    let least = (best / rules::RELATED_DIVISOR).max(rules::LEAST_SCORE);
+    scored.retain(|&(score, ..)| score >= least);
+    scored.sort_by_key(|&(score, ..)| Reverse(score));
+    // A line is worth less for each better one that has its terms, so that every term gets a line.
+    let (mut turns, leading) = ([0; MAX_TERMS], best * rules::LEADING_PERCENT / 100);
+    let worth = |(score, line, terms): (i64, Line, u32)| {
+        let mut turn = i64::MAX;
+        for term in each_bit(terms.into()) {
+            turns[term] += 1;
+            turn = turn.min(turns[term]);
+        }
+        (score / turn, line, score >= leading)
+    };
+    let mut ranked: Vec<_> = scored.into_iter().map(worth).collect();
+    ranked.sort_by_key(|&(worth, ..)| Reverse(worth));
+    (Anchors::of(text, ranked.into_iter().map(|(_, line, leads)| (line, leads))), best)
 }
 
-/// The lines that tell of a failure: verdicts first, then rare words, then later lines, since a
-/// run mostly ends soon after what ended it.
-pub fn error_lines(text: &[u8], found: &Found, count: usize) -> Vec<Anchor> {
-    let lines = lines_with(text, &found.alarms);
-    let rarity = Rarity::new(count, lines.iter().map(|&(_, held)| held));
-    let score = |&(line, held): &(Line, Evidence)| {
-        let lateness = signed(line.start) * UNIQUE / signed(text.len());
-        let is_verdict = held.terms(Hit::EXACT) != 0;
-        let by_rarity = rarity.score(held) / rules::ALARM_RARITY_DIVISOR;
-        (by_rarity + lateness + rules::VERDICT_BONUS * i64::from(is_verdict), line)
+/// The lines that tell of trouble.
+pub struct Alarms {
+    pub errors: Anchors,
+    /// Those that speak of a failure in passing.
+    pub mentions: Anchors,
+    pub warnings: Anchors,
+    /// The last to speak of a failure, which is often the summary of a run.
+    pub last: Option<Line>,
+    /// Where each of them starts, in order.
+    pub error_starts: Vec<usize>,
+    pub warning_starts: Vec<usize>,
+}
+
+impl Alarms {
+    pub fn new(text: &[u8], found: &Found) -> Self {
+        let (mut errors, mut mentions) = (Vec::new(), Vec::new());
+        for (line, hits) in lines_with(text, &found.alarms) {
+            match verdict(text, line, hits) {
+                Some(hit) => errors.push((line, hit)),
+                None => mentions.push((line, hits[0])),
+            }
+        }
+        let warnings: Vec<_> = lines_with(text, &found.warnings)
+            .filter_map(|(line, hits)| Some((line, verdict(text, line, hits)?)))
+            .collect();
+        let starts = |lines: &[(Line, Hit)]| lines.iter().map(|(line, _)| line.start).collect();
+        Self {
+            last: found.alarms.last().map(|hit| Line::around(text, hit.start())),
+            error_starts: starts(&errors),
+            warning_starts: starts(&warnings),
+            errors: by_turns(text, errors),
+            mentions: by_turns(text, mentions),
+            warnings: by_turns(text, warnings),
+        }
+    }
+}
+
+/// Every kind of alarm gets a line before any gets a second. Its first words say which it is.
+///
+/// A run mostly ends soon after what ended it, so later lines come first. But the very first, which
+/// may be the cause of all others, comes second.
+fn by_turns(text: &[u8], mut lines: Vec<(Line, Hit)>) -> Anchors {
+    lines.reverse();
+    if let Some(after_the_last @ [_, ..]) = lines.get_mut(1..) {
+        after_the_last.rotate_right(1);
+    }
+    let (mut turns, mut shape) = (ByKind::<usize>::default(), Shape::default());
+    let turn = |(line, hit): (Line, Hit)| {
+        shape.read(text, Line { start: hit.start(), end: line.end });
+        (*turns.entry(shape.kinds[1]).and_modify(|turn| *turn += 1).or_default(), line)
     };
-    let mut anchors = ranked(text, lines.iter().map(score).collect());
-    // Where there are verdicts, few of the lines that merely mention a failure matter.
-    let has_verdict = anchors.first().is_some_and(Anchor::is_verdict);
-    let mut mentions = 0;
-    anchors.retain(|anchor| {
-        mentions += usize::from(!anchor.is_verdict());
-        !has_verdict || anchor.is_verdict() || mentions <= rules::MENTION_COUNT
-    });
-    anchors
+    let mut ranked: Vec<_> = lines.into_iter().map(turn).collect();
+    ranked.sort_by_key(|&(turn, _)| turn);
+    Anchors::of(text, ranked.into_iter().map(|(turn, line)| (line, turn == 0)))
 }

@@ -1,90 +1,57 @@
-//! The line path, for text that is not JSON: both ends, errors, and lines related to the query.
+//! The line path, for text that is not JSON: exact lines of each kind, with every gap counted.
 
 mod anchors;
+mod gaps;
+mod line;
+mod outline;
 mod selection;
+mod shape;
+mod spread;
+mod survey;
 
-use std::iter::successors;
-
-pub use anchors::signature;
-use anchors::{Anchor, error_lines, related_lines};
-use memchr::{memchr, memchr_iter, memrchr};
+use anchors::{Alarms, Anchors, related_lines};
+pub use line::{Line, count_lines, signature};
+use outline::Outline;
 use selection::Selection;
+use spread::{MOST_ROUNDS, add_context, grow, grow_over_runs};
+use survey::{Survey, surveyed_lines};
 
-use crate::job::{Cost, Job};
-use crate::rank::{Found, Syntax, alarm_terms, search};
+use crate::job::{Cost, Job, signed};
+use crate::rank::{Found, Syntax, alarm_terms, cut_marks, search};
 use crate::render::Markers;
 use crate::rules::lines as rules;
 
-const DIFF: &[u8] = b"diff ";
-/// How many lines above a line its heading may be.
-const FARTHEST_HEADING: usize = 2000;
-
-/// One line, with its line break if it has one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Line {
-    pub start: usize,
-    pub end: usize,
-}
-
-impl Line {
-    /// The line that holds the byte at `at`.
-    pub fn around(text: &[u8], at: usize) -> Self {
-        Self {
-            start: memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1),
-            end: memchr(b'\n', &text[at..]).map_or(text.len(), |distance| at + distance + 1),
-        }
-    }
-
-    pub fn next(self, text: &[u8]) -> Option<Self> {
-        (self.end < text.len()).then(|| Self::around(text, self.end))
-    }
-
-    pub fn previous(self, text: &[u8]) -> Option<Self> {
-        Some(Self::around(text, self.start.checked_sub(1)?))
-    }
-
-    /// What a line belongs to: in a diff its file, and else the unindented line above its block.
-    fn heading(self, text: &[u8]) -> Option<Self> {
-        let is_diff = text.starts_with(DIFF);
-        let is_heading = |line: &Self| {
-            if is_diff {
-                text[line.start..].starts_with(DIFF)
-            } else {
-                !text[line.start].is_ascii_whitespace()
-            }
-        };
-        successors(Some(self), |line| line.previous(text)).take(FARTHEST_HEADING).find(is_heading)
-    }
-}
-
-pub fn count_lines(text: &[u8]) -> usize {
-    memchr_iter(b'\n', text).count() + usize::from(text.last().is_some_and(|&last| last != b'\n'))
-}
-
-/// A text that was searched, and can be fitted to one budget after another.
+/// A text that was searched and surveyed, and can be fitted to one budget after another.
 pub struct Lines<'a> {
     job: &'a Job<'a>,
     text: &'a [u8],
     found: Found,
     markers: Markers,
-    related: Vec<Anchor>,
-    errors: Vec<Anchor>,
+    survey: Survey,
+    outline: Outline,
+    alarms: Alarms,
+    related: Anchors,
+    is_strong: bool,
     pub count: usize,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(job: &'a Job<'a>, text: &'a [u8]) -> Self {
-        let found = search(text, Syntax::Plain, &job.query);
-        let count = count_lines(text);
-        let related = related_lines(text, &found, count, alarm_terms(&job.query));
-        let errors = error_lines(text, &found, count);
+        let (found, count) = (search(text, Syntax::Plain, &job.query), count_lines(text));
+        let (lines, alarms) = (surveyed_lines(text, count), Alarms::new(text, &found));
+        let (related, best) = related_lines(text, &found, count, &job.query);
+        let asks_what_failed = alarm_terms(&job.query) != 0 && !alarms.errors.leading.is_empty();
+        let least = rules::STRONG_SCORE.max(rules::STRONG_TERM_SCORE * signed(job.query.length));
         Self {
             job,
             text,
             found,
             markers: Markers::new(text, Syntax::Plain),
+            survey: Survey::new(text, &lines),
+            outline: Outline::new(text, &lines),
+            alarms,
             related,
-            errors,
+            is_strong: best > least && !asks_what_failed,
             count,
         }
     }
@@ -96,37 +63,97 @@ impl<'a> Lines<'a> {
     /// The text in about `budget`, and how many lines that shows.
     pub fn fit(&self, budget: Cost) -> (Vec<u8>, usize) {
         let mut kept = Selection::new(self, budget);
-        if self.text.is_empty() {
-            return kept.render();
-        }
-        let ends = [Line::around(self.text, 0), Line::around(self.text, self.text.len() - 1)];
-        for line in ends {
-            kept.take(line, kept.spent() + budget / rules::EDGE_DIVISOR);
-        }
-        let asks_what_failed = alarm_terms(&self.job.query) != 0;
-        let is_strong = self.related.first().is_some_and(|best| best.score > rules::STRONG_SCORE);
-        let has_verdict = self.errors.first().is_some_and(Anchor::is_verdict);
-        // In percent of the related share, and of the budget.
-        let (for_related, for_errors) = match (asks_what_failed, is_strong) {
-            _ if self.related.is_empty() => (0, rules::ERRORS_PERCENT),
-            (true, false) => (rules::WEAK_RELATED_PERCENT, rules::ERRORS_PERCENT),
-            (true, true) => (rules::RIVAL_RELATED_PERCENT, rules::RIVAL_ERRORS_PERCENT),
-            _ if !has_verdict => (rules::RELATED_PERCENT, 0),
-            (false, true) => (rules::RELATED_PERCENT, rules::ERRORS_BY_STRONG_PERCENT),
-            (false, false) => (100, rules::ERRORS_BY_WEAK_PERCENT),
-        };
-        let related_share = budget * Cost::from(self.job.options.related_share) / 1000;
-        kept.take_anchors(
-            &self.related,
-            budget.min(kept.spent() + related_share * for_related / 100),
-            2,
-        );
-        kept.take_anchors(&self.errors, budget.min(kept.spent() + budget * for_errors / 100), 0);
-        kept.grow_ends(true);
-        // With nothing to stand out against, look-alike lines are the content, as in a table.
-        if self.related.is_empty() && self.errors.is_empty() {
-            kept.grow_ends(false);
+        if !self.text.is_empty() {
+            self.take_edges(&mut kept);
+            self.take_urgent(&mut kept);
+            self.take_each_kind(&mut kept);
+            fill(&mut kept);
         }
         kept.render()
     }
+
+    fn of_related_share(&self, percent: i64) -> i64 {
+        percent * i64::from(self.job.options.related_share) / 1000
+    }
+
+    /// The first line, the last, the last to speak of a failure, and the marks of an earlier cut.
+    fn take_edges(&self, kept: &mut Selection<'_>) {
+        let text = self.text;
+        let ends = [0, text.len() - 1].map(|at| Line::around(text, at));
+        for line in ends.into_iter().chain(self.alarms.last) {
+            kept.take(line, kept.share(rules::EDGE_PERCENT));
+        }
+        let cuts = cut_marks(text, &self.found).map(|mark| Line::around(text, mark.start));
+        kept.take_each(cuts, kept.share(rules::EDGE_PERCENT), false);
+    }
+
+    /// The start, the related lines, each kind of error, and the end.
+    fn take_urgent(&self, kept: &mut Selection<'_>) {
+        let errors = &self.alarms.errors.leading;
+        let percent = if self.is_strong { rules::STRONG_PERCENT } else { rules::WEAK_PERCENT };
+        let percent = self.of_related_share(percent);
+        // The best line may have the whole budget, since half of it would be no answer.
+        if let Some(&best) = self.related.leading.first().filter(|_| percent > 0) {
+            kept.take(best, kept.budget);
+        }
+        let start =
+            if errors.is_empty() { rules::START_PERCENT } else { rules::FAILED_START_PERCENT };
+        grow_over_runs(kept, kept.share(start), true);
+        self.take_related(kept, kept.share(percent));
+        let until = kept.share(rules::ERRORS_PERCENT);
+        let shown = kept.take_each(errors.iter().copied(), until, false);
+        let best = kept.take_each(shown.into_iter().take(rules::CONTEXT_COUNT), until, true);
+        add_context(kept, &best, rules::ERROR_CONTEXT_COUNT, until);
+        grow_over_runs(kept, kept.share(rules::END_PERCENT), false);
+    }
+
+    fn take_related(&self, kept: &mut Selection<'_>, until: Cost) {
+        let Anchors { leading, others, repeats } = &self.related;
+        let share = until - kept.spent;
+        let before_context = until - share * rules::CONTEXT_PERCENT / 100;
+        let mut shown = kept.take_each(leading.iter().copied(), before_context, true);
+        if self.is_strong {
+            let best = &shown[..shown.len().min(rules::CONTEXT_COUNT)];
+            add_context(kept, best, rules::STRONG_CONTEXT_COUNT, before_context);
+        }
+        shown.extend(kept.take_each(others.iter().copied(), before_context, true));
+        kept.take_each(repeats.iter().copied().take(rules::REPEAT_COUNT), until - share / 2, true);
+        add_context(kept, &shown, MOST_ROUNDS, until);
+    }
+
+    /// One line of each kind and of each part, and then more of those that matter.
+    fn take_each_kind(&self, kept: &mut Selection<'_>) {
+        let Alarms { errors, mentions, warnings, .. } = &self.alarms;
+        let (samples, openings) = (&self.survey.samples, &self.outline.openings);
+        let take = |kept: &mut Selection<'_>, lines: &[Line], percent: i64| {
+            kept.take_each(lines.iter().copied(), kept.share(percent), false);
+        };
+        take(kept, &warnings.leading, rules::WARNINGS_PERCENT);
+        // A whole outline says what is there and what is not. A part of one is worth less.
+        let length = openings.iter().map(|line| line.length()).sum();
+        if self.job.guess(length) + signed(openings.len()) * kept.gaps.least_price <= kept.budget {
+            take(kept, openings, rules::OUTLINE_PERCENT);
+        }
+        take(kept, samples, rules::SAMPLES_PERCENT);
+        let until = kept.share(rules::MORE_ERRORS_PERCENT);
+        let shown = kept.take_each(errors.distinct(), until, false);
+        add_context(kept, &shown, MOST_ROUNDS, until);
+        take(kept, &mentions.leading, rules::WARNINGS_PERCENT);
+        let until = kept.share(self.of_related_share(rules::MORE_RELATED_PERCENT));
+        kept.take_each(self.related.distinct(), until, true);
+        take(kept, openings, rules::OUTLINE_PERCENT);
+        let lesser = samples.iter().chain(&errors.repeats).copied();
+        let rest = errors.distinct().chain(warnings.distinct()).chain(lesser);
+        kept.take_each(rest, kept.share(rules::MORE_ALARMS_PERCENT), false);
+    }
+}
+
+/// Spends the rest on both ends: first on lines that differ, and then on similar ones.
+fn fill(kept: &mut Selection<'_>) {
+    for spread in [grow_over_runs, grow] {
+        spread(kept, kept.spent + (kept.budget - kept.spent) * rules::TOP_PERCENT / 100, true);
+        spread(kept, kept.budget, false);
+        spread(kept, kept.budget, true);
+    }
+    kept.widen_excerpts();
 }

@@ -44,6 +44,8 @@ class search:
     ALARM_WORDS = frozenset((b'abort', b'cannot', b'crash', b'critical', b'denied', b'error', b'exception', b'fail', b'fatal', b'fehler', b'firing', b'killed', b'not ok', b'panic', b'refused', b'segmentation fault', b'timed out', b'traceback', b'unable', b'unhealthy'))
     INFLECTED_ALARM_WORDS = frozenset((b'\xd0\xbe\xd1\x88\xd0\xb8\xd0\xb1\xd0\xba',))
     UNSPACED_ALARM_WORDS = frozenset((b'\xe9\x94\x99\xe8\xaf\xaf', b'\xe5\xa4\xb1\xe8\xb4\xa5', b'\xe3\x82\xa8\xe3\x83\xa9\xe3\x83\xbc'))
+    WARNING_WORDS = frozenset((b'warn',))
+    CUT_WORDS = frozenset((b'truncated', b'omitted', b'clipped', b'elided', b'not shown'))
     INFLECTIONS = frozenset((b's', b'es', b'd', b'ed', b'ing'))
     DERIVATIONS = frozenset((b'e', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ly', b'stamp'))
     SHORT_STRING_BYTES = 100
@@ -243,23 +245,35 @@ class nested:
 
 
 class lines:
-    EDGE_DIVISOR = 12
-    STRONG_SCORE = 400
-    LEAST_SCORE = 20
-    RELATED_DIVISOR = 3
-    LEADING_PERCENT = 75
-    VERDICT_BONUS = 400
-    ALARM_RARITY_DIVISOR = 4
-    MENTION_COUNT = 8
-    ERRORS_PERCENT = 70
-    RIVAL_ERRORS_PERCENT = 50
-    ERRORS_BY_WEAK_PERCENT = 40
-    ERRORS_BY_STRONG_PERCENT = 20
-    RELATED_PERCENT = 140
-    RIVAL_RELATED_PERCENT = 80
-    WEAK_RELATED_PERCENT = 40
+    EDGE_PERCENT = 8
+    START_PERCENT = 15
+    FAILED_START_PERCENT = 8
+    STRONG_PERCENT = 140
+    WEAK_PERCENT = 50
+    ERRORS_PERCENT = 55
+    END_PERCENT = 10
+    WARNINGS_PERCENT = 10
+    OUTLINE_PERCENT = 65
+    SAMPLES_PERCENT = 20
+    MORE_ERRORS_PERCENT = 45
+    MORE_RELATED_PERCENT = 70
+    MORE_ALARMS_PERCENT = 50
+    TOP_PERCENT = 70
+    CONTEXT_PERCENT = 25
     CONTEXT_COUNT = 3
+    STRONG_CONTEXT_COUNT = 8
+    ERROR_CONTEXT_COUNT = 3
     REPEAT_COUNT = 24
+    UNUSED_DIVISOR = 10
+    STRONG_SCORE = 400
+    STRONG_TERM_SCORE = 60
+    LEAST_SCORE = 20
+    RELATED_DIVISOR = 5
+    LEADING_PERCENT = 85
+    RARE_COUNT = 12
+    CROWD_COUNT = 3
+    ROUTINE_COUNT = 16
+    OUTLIER_COUNT = 30
 
 
 class passage:

@@ -47,6 +47,8 @@ _ALARMS = [
     *(Term(word, Ending.INFLECTED) for word in sorted(rules.INFLECTED_ALARM_WORDS)),
     *(Term(word, Ending.ANY) for word in sorted(rules.UNSPACED_ALARM_WORDS)),
 ]
+_WARNINGS = [Term(word, Ending.ENGLISH) for word in sorted(rules.WARNING_WORDS)]
+_CUTS = [Term(word, Ending.NONE) for word in sorted(rules.CUT_WORDS)]
 _DIGITS = frozenset(string.digits.encode())
 _LETTERS = frozenset(string.ascii_letters.encode())
 _ALPHANUMERIC = _LETTERS | _DIGITS
@@ -70,8 +72,13 @@ class Found(NamedTuple):
 
     matches: list[Hit]
     alarms: list[Hit]
+    warnings: list[Hit]
+    # The words with which an earlier layer may have marked a cut.
+    cuts: list[Hit]
     # The query's terms that may have more hits than were kept.
     overflowed: int
+    # The same may be so of an alarm or a warning.
+    has_more_alarms: bool
 
 
 class Syntax(Enum):
@@ -102,8 +109,12 @@ def search(text: bytes, syntax: Syntax, query: Query) -> Found:
     _mark_phrases(matches, query)
     counts = Counter(hit.term for hit in matches)
     overflowed = sum(1 << term for term, count in counts.items() if count == 2 * _HITS_PER_END)
-    alarms = reader.find_all(_ALARMS, reader.alarm_traits, _HITS_PER_END)
-    return Found(matches, alarms, overflowed)
+    alarms, warnings, cuts = (
+        reader.find_all(terms, reader.alarm_traits, _HITS_PER_END)
+        for terms in (_ALARMS, _WARNINGS, _CUTS)
+    )
+    has_more_alarms = max(len(alarms), len(warnings)) >= 2 * _HITS_PER_END
+    return Found(matches, alarms, warnings, cuts, overflowed, has_more_alarms)
 
 
 def every_match(text: bytes, syntax: Syntax, query: Query) -> list[Hit]:

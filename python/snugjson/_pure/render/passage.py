@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -19,13 +20,14 @@ _BREAK_REACH = 24
 # How far back the start of a URL or path is sought.
 _ADDRESS_REACH = 512
 # About the length of a gap's marker.
-_MARKER_BYTES = 28
+MARKER_BYTES = 28
+_PATH_OPENING = re.compile(rb"[~.]?/|[A-Z]:\\")
+_REGIONAL_LETTER = "🇦".encode()[:3]
 _BEFORE_A_BREAK = (b" ", b'",', b"},", b"],", *CLAUSE_ENDS)
 
 
 class Excerpt(NamedTuple):
     text: bytes
-    size: int
     # It is only a marker.
     is_blank: bool
 
@@ -46,13 +48,33 @@ class Passage(NamedTuple):
     def _is_break(self, at: int) -> bool:
         """Whether a cut at `at` splits no word: it is at an end, a space, or between values."""
         text = self.text
-        return (
-            at in (0, len(text))
-            or text[at] in b" \t\r\n"
+        if at in (0, len(text)):
+            return True
+        is_between_words = (
+            text[at] in b" \t\r\n"
             or text.endswith(_BEFORE_A_BREAK, 0, at)
             or self._is_escaped_space(at)
             or (at >= 2 and self._is_escaped_space(at - 2))
+            or text.startswith(b",http", at - 1)
         )
+        return is_between_words and not self._is_in_quoted_path(at)
+
+    def _is_in_quoted_path(self, at: int) -> bool:
+        behind, ahead = (
+            self.text[max(at - _ADDRESS_REACH, 0) : at],
+            self.text[at : at + _ADDRESS_REACH],
+        )
+        quote = max(behind.rfind(b'"'), behind.rfind(b"'"))
+        return (
+            quote >= 0 and bool(_PATH_OPENING.match(behind, quote + 1)) and behind[quote] in ahead
+        )
+
+    def _splits_a_flag(self, at: int) -> bool:
+        """A flag is two regional letters, so a row of flags is counted from its start."""
+        start = at
+        while start >= 0 and self.text.startswith(_REGIONAL_LETTER, start):
+            start -= 4
+        return start < at and (at - start) // 4 % 2 == 0
 
     def _is_weak_break(self, at: int) -> bool:
         """Whether a cut at `at` will do in text that has no spaces, outside a URL or path."""
@@ -61,8 +83,11 @@ class Passage(NamedTuple):
             return False
         if self.text.endswith("\u200d".encode(), 0, at) or is_attached(char_at(self.text, at)):
             return False
+        # Such a semicolon may be inside a colour code.
+        if (before == ord(";") and after in b"0123456789") or self._splits_a_flag(at):
+            return False
         word = self.text[max(at - _ADDRESS_REACH, 0) : at].rpartition(b" ")[2]
-        return not word.startswith(b"/") and b"://" not in word
+        return not (word.startswith(b"/") or b"://" in word or self._is_in_quoted_path(at))
 
     def _first_cut(self, places: range) -> int | None:
         """The first good place to cut among `places`. A weak break serves if no other is near."""
@@ -84,20 +109,24 @@ class Passage(NamedTuple):
         if budget <= 0:
             return None
         anchors = [start - offset for start in _anchors(hits)]
-        # The first try is generous, and each next one is shorter by what the last was over.
+        # Each next try is scaled by how far the last was off. Only the first may be too short.
         length = min(len(self.text), budget * 3 // job.tokens(1) * 3 // 2)
-        for _ in range(8):
+        for attempt in range(8):
             ranges = self._ranges(anchors, length)
             text = self._join(ranges)
-            if (size := job.size(text)) <= budget:
-                return Excerpt(text, size, is_blank=not ranges)
-            length = max(min(length, len(text)) * budget // size - 8 - length // 32, 0)
+            size = job.size(text)
+            is_short = attempt == 0 and size < budget * 3 // 4 and length < len(self.text)
+            if size <= budget and not is_short:
+                return Excerpt(text, is_blank=not ranges)
+            tried = length if is_short else min(length, len(text))
+            scaled = tried * budget // max(size, 1) - 8 - length // 32
+            length = min(max(scaled, 0), len(self.text))
         return None
 
     def _ranges(self, anchors: list[int], length: int) -> list[tuple[int, int]]:
         """What to keep, in about `length` bytes with the markers; in order."""
         anchors = anchors[: 1 + length // rules.PASSAGE_BYTES]
-        length = max(length - _MARKER_BYTES * (len(anchors) + 1), 0)
+        length = max(length - MARKER_BYTES * (len(anchors) + 1), 0)
         is_line = self.syntax is Syntax.PLAIN and not anchors
         if length < (rules.LINE_ENDS_BYTES if is_line else rules.BOTH_ENDS_BYTES):
             head, tail = 0 if anchors else length, 0
@@ -110,9 +139,9 @@ class Passage(NamedTuple):
         for anchor in anchors:
             start = max(min(anchor - each // 3, total - each), 0)
             # A passage that nearly meets either end takes it in: the marker would cost as much.
-            if start <= head + _MARKER_BYTES:
+            if start <= head + MARKER_BYTES:
                 start = min(start, head)
-            wanted.append((start, total if start + each + _MARKER_BYTES >= total else start + each))
+            wanted.append((start, total if start + each + MARKER_BYTES >= total else start + each))
         merged: list[tuple[int, int]] = []
         for start, end in sorted(wanted):
             if merged and start <= merged[-1][1]:

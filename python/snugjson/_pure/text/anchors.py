@@ -1,88 +1,129 @@
-"""Ranks the lines that are worth keeping from the middle of a text."""
+"""Ranks the lines in which the search found something: the query's terms, errors and warnings."""
 
 from __future__ import annotations
 
 from collections import Counter
 from typing import NamedTuple
 
-from snugjson._pure.rank import UNIQUE, Evidence, Rarity, evidence_of, only, terms_with
-from snugjson._pure.rank.search import EXACT, Found, Hit, within
+from snugjson._pure.rank import Rarity, evidence_of, only
+from snugjson._pure.rank.query import Query
+from snugjson._pure.rank.search import EXACT, Found, Hit, alarm_terms, within
 from snugjson._pure.rules import lines as rules
 from snugjson._pure.text.line import Line, signature
+from snugjson._pure.text.shape import Kind, Shape
 
-# No budget in use shows more lines from the middle than this.
+# No budget in use shows more lines of one sort than this.
 _MOST_ANCHORS = 400
 
 
-class Anchor(NamedTuple):
-    line: Line
-    # How many earlier anchors have the same signature.
-    repeats: int
-    # It is among the best, whose context is worth more than the other anchors.
-    is_leading: bool
-    score: int
+class Anchors(NamedTuple):
+    """Lines of one sort, each list best first."""
 
-    @property
-    def is_verdict(self) -> bool:
-        """For an error line: whether it is written as a verdict."""
-        return self.score >= rules.VERDICT_BONUS
+    # The best, whose context is worth more than the other lines.
+    leading: list[Line]
+    others: list[Line]
+    # Those that differ from a better one only in their numbers.
+    repeats: list[Line]
+
+    @staticmethod
+    def of(text: bytes, ranked: list[tuple[Line, bool]]) -> Anchors:
+        """`ranked` says of each line whether it is among the best."""
+        anchors, seen = Anchors([], [], []), set()
+        for line, is_leading in ranked[:_MOST_ANCHORS]:
+            if (own := signature(text, *line)) in seen:
+                anchors.repeats.append(line)
+            else:
+                (anchors.leading if is_leading else anchors.others).append(line)
+            seen.add(own)
+        return anchors
+
+    def distinct(self) -> list[Line]:
+        return self.leading + self.others
 
 
-def _lines_with(text: bytes, hits: list[Hit]) -> dict[Line, Evidence]:
+def _lines_with(text: bytes, hits: list[Hit]) -> dict[Line, list[Hit]]:
     lines = {}
     first = 0
     while first < len(hits):
         line = Line.around(text, hits[first].start)
-        own = within(hits, *line)
-        lines[line] = evidence_of(own)
-        first += len(own)
+        lines[line] = within(hits, *line)
+        first += len(lines[line])
     return lines
 
 
-def _ranked(text: bytes, scores: dict[Line, int]) -> list[Anchor]:
-    """Orders lines by score, and near-identical ones after all that differ."""
-    best = max(scores.values(), default=0)
-    seen: Counter[bytes] = Counter()
-    anchors = []
-    for line in sorted(scores, key=lambda line: -scores[line])[: _MOST_ANCHORS * 4]:
-        own, score = signature(text, *line), scores[line]
-        is_leading = not seen[own] and score * 100 >= best * rules.LEADING_PERCENT
-        anchors.append(Anchor(line, seen[own], is_leading, score))
-        seen[own] += 1
-    return sorted(anchors, key=lambda anchor: min(anchor.repeats, 2))[:_MOST_ANCHORS]
+def _verdict(text: bytes, line: Line, alarms: list[Hit]) -> Hit | None:
+    """The first that is written like `Error:` or `FAILED`, or opens its line like `Traceback`.
 
-
-def related_lines(text: bytes, found: Found, count: int, alarm_terms: int) -> list[Anchor]:
-    """The lines that match the query nearly as well as the best one does."""
-    lines = _lines_with(text, found.matches)
-    rarity = Rarity(count, lines.values())
-    scores = {}
-    for line, held in lines.items():
-        # Asking what failed is answered by the error lines, not by each line that says "fail".
-        score = rarity.score(only(held, ~alarm_terms))
-        score += min(rarity.score(only(held, alarm_terms)), score) // 2
-        has_verdict = any(hit.traits & EXACT for hit in within(found.alarms, *line))
-        scores[line] = score + score // 2 * has_verdict
-    least = max(-(-max(scores.values(), default=0) // rules.RELATED_DIVISOR), rules.LEAST_SCORE)
-    return _ranked(text, {line: score for line, score in scores.items() if score >= least})
-
-
-def error_lines(text: bytes, found: Found, count: int) -> list[Anchor]:
-    """The lines that tell of a failure: verdicts first, then rare words, then later lines.
-
-    A run mostly ends soon after what ended it.
+    Any other is a mere mention.
     """
-    lines = _lines_with(text, found.alarms)
-    rarity = Rarity(count, lines.values())
-    scores = {
-        line: rarity.score(held) // rules.ALARM_RARITY_DIVISOR
-        + line.start * UNIQUE // len(text)
-        + rules.VERDICT_BONUS * bool(terms_with(held, EXACT))
-        for line, held in lines.items()
-    }
-    anchors = _ranked(text, scores)
-    if not anchors or not anchors[0].is_verdict:
-        return anchors
-    # Where there are verdicts, few of the lines that merely mention a failure matter.
-    mentions = [anchor for anchor in anchors if not anchor.is_verdict][: rules.MENTION_COUNT]
-    return [anchor for anchor in anchors if anchor.is_verdict or anchor in mentions]
+    opening = line.start if text[line.start : line.start + 1].isupper() else None
+    return next((hit for hit in alarms if hit.traits & EXACT or hit.start == opening), None)
+
+
+def related_lines(text: bytes, found: Found, count: int, query: Query) -> tuple[Anchors, int]:
+    """The lines that match the query, and the best one's score."""
+    lines = _lines_with(text, found.matches)
+    evidence = {line: evidence_of(hits) for line, hits in lines.items()}
+    rarity = Rarity(count, evidence.values())
+    alarming = alarm_terms(query)
+    scores = {}
+    for line, held in evidence.items():
+        # Asking what failed is answered by the error lines, not by each line that says "fail".
+        score = rarity.score(only(held, ~alarming))
+        score += min(rarity.score(only(held, alarming)), score) // 2
+        scores[line] = score + score // 2 * bool(_verdict(text, line, within(found.alarms, *line)))
+    best = max(scores.values(), default=0)
+    least = max(best // rules.RELATED_DIVISOR, rules.LEAST_SCORE)
+    # A line is worth less for each better one that has its terms, so that every term gets a line.
+    turns: Counter[int] = Counter()
+    worth = {}
+    for line in sorted((it for it in lines if scores[it] >= least), key=lambda it: -scores[it]):
+        terms = {hit.term for hit in lines[line]}
+        worth[line] = scores[line] // (1 + min(turns[term] for term in terms))
+        turns.update(terms)
+    ranked = sorted(worth, key=lambda line: -worth[line])
+    leading = best * rules.LEADING_PERCENT // 100
+    return Anchors.of(text, [(line, scores[line] >= leading) for line in ranked]), best
+
+
+class Alarms:
+    """The lines that tell of trouble."""
+
+    def __init__(self, text: bytes, found: Found) -> None:
+        errors, mentions, warnings = [], [], []
+        for line, hits in _lines_with(text, found.alarms).items():
+            if verdict := _verdict(text, line, hits):
+                errors.append((line, verdict))
+            else:
+                mentions.append((line, hits[0]))
+        for line, hits in _lines_with(text, found.warnings).items():
+            if verdict := _verdict(text, line, hits):
+                warnings.append((line, verdict))
+        self.errors = _by_turns(text, errors)
+        # Those that speak of a failure in passing.
+        self.mentions = _by_turns(text, mentions)
+        self.warnings = _by_turns(text, warnings)
+        # The last to speak of a failure, which is often the summary of a run.
+        self.last = Line.around(text, found.alarms[-1].start) if found.alarms else None
+        # Where each of them starts, in order.
+        self.error_starts = [line.start for line, _ in errors]
+        self.warning_starts = [line.start for line, _ in warnings]
+
+
+def _by_turns(text: bytes, lines: list[tuple[Line, Hit]]) -> Anchors:
+    """Every kind of alarm gets a line before any gets a second. Its first words say which it is.
+
+    A run mostly ends soon after what ended it, so later lines come first. But the very first, which
+    may be the cause of all others, comes second.
+    """
+    turns: Counter[Kind] = Counter()
+    ranked = []
+    latest_first = lines[:0:-1]
+    latest_first[1:1] = lines[:1]
+    for line, hit in latest_first:
+        shape = Shape.of(Line(hit.start, line.end).head(text))
+        kind = shape.kinds[1] if shape else ()
+        ranked.append((turns[kind], line))
+        turns[kind] += 1
+    ranked.sort(key=lambda it: it[0])
+    return Anchors.of(text, [(line, turn == 0) for turn, line in ranked])

@@ -1,0 +1,190 @@
+//! What kind of line a line is, judged by its plain words.
+//!
+//! A chunk is a stretch of letters and digits, with the marks that hold a name, a path or a time
+//! together. A chunk of letters alone is a plain word. All other chunks vary from line to line.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
+use std::sync::LazyLock;
+
+use wide::u8x16;
+
+use super::line::Line;
+
+/// Bytes are classified so many at a time, one to a bit.
+const WINDOW: usize = 64;
+/// A longer number is an id.
+const MOST_DIGITS: usize = 9;
+
+/// A hash of whether a line is indented, of the mark that it opens with, and of the first eight
+/// bytes of each plain word.
+pub type Kind = u64;
+pub type ByKind<T> = HashMap<Kind, T, BuildHasherDefault<Unchanged>>;
+
+/// It differs in each process, so that no text can be made to crowd a table.
+static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
+
+/// The hasher for keys that are hashes already.
+#[derive(Default)]
+pub struct Unchanged(u64);
+
+impl Hasher for Unchanged {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("a kind is written as one number");
+    }
+
+    fn write_u64(&mut self, kind: u64) {
+        self.0 = kind;
+    }
+}
+
+/// `kind`, narrowed by one more word or number.
+pub fn narrowed(kind: Kind, by: u64) -> Kind {
+    let product = u128::from(kind ^ by) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// The shape of the line that was read last.
+#[derive(Default)]
+pub struct Shape {
+    /// Its kind at each level: by one word, by two, and by all. Then by the second word alone.
+    pub kinds: [Kind; 4],
+    /// Each number's position among the chunks, and its whole part.
+    pub numbers: Vec<(u32, u32)>,
+    words: usize,
+    chunks: u32,
+}
+
+impl Shape {
+    /// Says whether the line has a shape, which one of blanks and marks alone has not.
+    pub fn read(&mut self, text: &[u8], line: Line) -> bool {
+        let (head, ahead) = (line.head(text), &text[line.start..]);
+        let indent = head.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
+        let mark = head.get(indent).filter(|_| !is_in_chunk(head, indent));
+        let opening = mark.map_or(0, |&mark| 256 + u64::from(mark)) * 2 + u64::from(indent > 0);
+        self.kinds = [narrowed(*SEED, opening); 4];
+        self.kinds[3] = *SEED;
+        (self.words, self.chunks) = (0, 0);
+        self.numbers.clear();
+        let mut from = indent;
+        while from < head.len() {
+            from += self.read_window(&head[from..], &ahead[from..]);
+        }
+        self.chunks > 0
+    }
+
+    /// Reads the whole chunks at the start of `rest`, and says how many bytes that took.
+    /// `ahead` starts with `rest`, and goes on past the line.
+    fn read_window(&mut self, rest: &[u8], ahead: &[u8]) -> usize {
+        let [letters, digits, joiners] = classify(padded(ahead), rest.len());
+        let goes_on = u64::from(rest.get(WINDOW).is_some_and(is_solid));
+        let mut chunks = letters | digits | joiners & ((letters | digits) >> 1 | goes_on << 63);
+        // A chunk that may go on past the window is left for the next one.
+        let length = WINDOW - if rest.len() > WINDOW { chunks.leading_ones() as usize } else { 0 };
+        if length == 0 {
+            return self.read_long_chunk(rest);
+        }
+        chunks &= u64::MAX >> (WINDOW - length);
+        let starts = chunks & !(chunks << 1);
+        // Adding its first bit to a run of letters clears the run, and sets the bit after it.
+        let after_letters = letters.wrapping_add(starts & letters) & !letters;
+        let at_the_edge = starts & letters & !(u64::MAX.unbounded_shr(letters.leading_ones()));
+        for end in each_bit(after_letters & !chunks).chain((at_the_edge != 0).then_some(WINDOW)) {
+            let start = (starts & u64::MAX >> (WINDOW - end)).ilog2() as usize;
+            self.add_word(padded(&ahead[start..]), end - start);
+        }
+        for start in each_bit(starts & digits) {
+            self.add_number(
+                &rest[start..start + (chunks >> start).trailing_ones() as usize],
+                (starts & !(u64::MAX << start)).count_ones(),
+            );
+        }
+        self.chunks += starts.count_ones();
+        length
+    }
+
+    fn read_long_chunk(&mut self, rest: &[u8]) -> usize {
+        let length = (WINDOW..rest.len()).find(|&at| !is_in_chunk(rest, at)).unwrap_or(rest.len());
+        if rest[..length].iter().all(|byte| is_solid(byte) && !byte.is_ascii_digit()) {
+            self.add_word(padded(rest), length);
+        }
+        self.add_number(&rest[..length], 0);
+        self.chunks += 1;
+        length
+    }
+
+    fn add_word(&mut self, start: [u8; 8], length: usize) {
+        let word = u64::from_le_bytes(start) & u64::MAX >> (64 - 8 * length.min(8));
+        let [first, second, all, alone] = &mut self.kinds;
+        *all = narrowed(*all, word);
+        *first = if self.words < 1 { *all } else { *first };
+        *second = if self.words < 2 { *all } else { *second };
+        *alone = if self.words == 1 { narrowed(*alone, word) } else { *alone };
+        self.words += 1;
+    }
+
+    /// Adds `chunk` if it is like `200`, `0.5` or `12ms`.
+    fn add_number(&mut self, chunk: &[u8], chunks_before: u32) {
+        let digits = |bytes: &[u8]| bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (whole, unit) = chunk.split_at(digits(chunk));
+        let unit = match unit {
+            [b'.', fraction @ ..] if digits(fraction) > 0 => &fraction[digits(fraction)..],
+            _ => unit,
+        };
+        if (1..=MOST_DIGITS).contains(&whole.len())
+            && unit.len() <= 2
+            && unit.iter().all(u8::is_ascii_lowercase)
+        {
+            let number = whole.iter().fold(0, |sum, &digit| sum * 10 + u32::from(digit - b'0'));
+            self.numbers.push((self.chunks + chunks_before, number));
+        }
+    }
+}
+
+#[allow(clippy::trivially_copy_pass_by_ref, reason = "it is handed to iterators")]
+fn is_solid(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || !byte.is_ascii()
+}
+
+fn is_in_chunk(head: &[u8], at: usize) -> bool {
+    is_solid(&head[at])
+        || matches!(head[at], b'_' | b'.' | b'/' | b':' | b'-')
+            && head.get(at + 1).is_some_and(is_solid)
+}
+
+/// The first bytes of `bytes`, with zeros after its end.
+fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    let short = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
+    bytes.first_chunk().copied().unwrap_or_else(short)
+}
+
+/// The letters, the digits and the marks that may join them, among the first `length` bytes.
+fn classify(window: [u8; WINDOW], length: usize) -> [u64; 3] {
+    let mut classes = [0; 3];
+    for (index, &lanes) in window.as_chunks().0.iter().enumerate() {
+        let bytes = u8x16::from_array(lanes);
+        let within = |bytes: u8x16, low: u8, high: u8| {
+            let above = bytes - u8x16::splat(low);
+            above.min(u8x16::splat(high - low)).simd_eq(above)
+        };
+        // A byte that is not ASCII has its top bit set, as a lane that passed a test has.
+        let letters = within(bytes | u8x16::splat(0x20), b'a', b'z') | bytes;
+        let joiners = within(bytes, b'-', b':') | bytes.simd_eq(u8x16::splat(b'_'));
+        for (bits, lanes) in classes.iter_mut().zip([letters, within(bytes, b'0', b'9'), joiners]) {
+            *bits |= u64::from(lanes.to_bitmask()) << (16 * index);
+        }
+    }
+    classes.map(|bits| bits & u64::MAX >> (WINDOW - length.min(WINDOW)))
+}
+
+pub fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
