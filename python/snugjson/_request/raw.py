@@ -12,6 +12,8 @@ from .._wire.span import Document, Span, without_spans
 # Where a value starts and ends.
 _Extent = tuple[int, int]
 
+_MAY_HOLD_SPANS = frozenset({dict, list, Span})
+
 
 class RawBody:
     """Any bytes that Python's `json` accepts. Others raise ValueError or RecursionError.
@@ -55,13 +57,18 @@ class RawBody:
         return _transcode(b"".join((*pieces, view[done:])), "utf-8", self._encoding)
 
     def _settled(self, result: ToolResult) -> ToolResult:
-        call = result.call
-        if not isinstance(call.arguments, str):
-            # Results that share a call go on sharing its arguments.
-            if id(call.arguments) not in self._arguments:
-                self._arguments[id(call.arguments)] = without_spans(call.arguments)
-            call = call._replace(arguments=self._arguments[id(call.arguments)])
-        return ToolResult(call, list(map(self._as_sent, result.slots)), *result[2:])
+        arguments = result.call.arguments
+        members = arguments.values() if isinstance(arguments, dict) else (arguments,)
+        # Results that share a call go on sharing its arguments, which are read once.
+        if id(arguments) not in self._arguments:
+            is_flat = _MAY_HOLD_SPANS.isdisjoint(map(type, members))
+            self._arguments[id(arguments)] = arguments if is_flat else without_spans(arguments)
+        if (settled := self._arguments[id(arguments)]) is not arguments:
+            result = result._replace(call=result.call._replace(arguments=settled))
+        for slot in result.slots:
+            if isinstance(slot.value, dict | list):
+                return result._replace(slots=list(map(self._as_sent, result.slots)))
+        return result
 
     def _as_sent(self, slot: Slot) -> Slot:
         """Python's values have lost the text of their numbers."""

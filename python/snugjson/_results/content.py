@@ -7,6 +7,9 @@ from .._api.options import without_surrogates
 from .._wire.payload import Slot, dump_json
 from .._wire.span import Span, is_text
 
+# Up to here, encoding a text costs less than planning it would.
+_MOST_CHARS_TO_ENCODE = 8192
+
 
 def holds_json(slot: Slot) -> bool:
     value = slot.value
@@ -14,25 +17,27 @@ def holds_json(slot: Slot) -> bool:
 
 
 def bytes_at_most(slot: Slot) -> int:
-    """Bound the size of `decoded` without reading the slot."""
-    if isinstance(slot.value, str):
-        return len(slot.value) * (1 if slot.value.isascii() else 4)
-    return slot.value.size if isinstance(slot.value, Span) else sys.maxsize
+    """Bound the size of `decoded` at little cost."""
+    value = slot.value
+    if not isinstance(value, str):
+        return value.size if isinstance(value, Span) else sys.maxsize
+    if value.isascii():
+        return len(value)
+    is_short = len(value) <= _MOST_CHARS_TO_ENCODE
+    return len(value.encode(errors="surrogatepass")) if is_short else 4 * len(value)
 
 
-def as_sent(slot: Slot) -> tuple[str, bytes]:
+def identity(slot: Slot) -> str:
     """Return the name of an encoding and a digest of the content in it, at the least cost."""
     value, digest = slot.value, _backend.core.digest
     if isinstance(value, Span):
-        return "raw", value.digest()
+        return "raw " + value.digest().hex()
     if holds_json(slot):
-        return "json", digest(dump_json(value))
-    if isinstance(value, bytes):
-        return "bytes", digest(value)
+        return "json " + digest(dump_json(value)).hex()
     try:
-        return "str", digest(value)
+        return "text " + digest(value).hex()
     except UnicodeEncodeError:
-        return "str", digest(value.encode(errors="surrogatepass"))
+        return "surrogates " + digest(value.encode(errors="surrogatepass")).hex()
 
 
 def decoded(slot: Slot) -> bytes:

@@ -1,16 +1,16 @@
 """Work out the forms of a step's results under a policy, or recall them from its cache."""
 
-import hashlib
 import os
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
+from .. import _backend
 from .._api.query import parse_arguments, query_for
 from .._policy import Policy, Rule, rule_for
 from .._policy.names import MAX_NAME_CHARS
 from .._policy.verbatim import call_prints, verbatim_parts
 from .._wire.call import ToolResult
-from .content import as_sent, decoded, holds_json
+from .content import decoded, holds_json, identity
 from .fit import Limits, fair_shares, fit, total_bytes
 from .form import Form, weight
 from .part import Part
@@ -19,6 +19,10 @@ Step = Sequence[ToolResult]
 # Gives the sentence on how to get more of one result, in place of the policy's. It is part of the
 # cache's key, so it must depend on the result alone.
 Hint = Callable[[ToolResult], str]
+
+_DIGEST_BYTES = 32
+# A text up to this long costs less to spell out in a key than to hash.
+_SHORT_CHARS = 256
 
 _Value = TypeVar("_Value")
 
@@ -46,22 +50,26 @@ class Planner:
 
     def digest(self, step: Step) -> bytes:
         """Identify all that a step's forms depend on, besides the policy. Nothing is decoded."""
-        digest = hashlib.sha256()
         try:
-            for result in step:
-                call = result.call
-                name = (call.name or "")[-MAX_NAME_CHARS:]
-                digest.update(ascii((name, call.id, len(result.slots))).encode())
-                digest.update(self.once(_digest_of, call.arguments))
-                digest.update(self.once(_digest_of, result.question))
-                for slot in result.slots:
-                    encoding, content = as_sent(slot)
-                    digest.update(f"{encoding} {len(content)} ".encode())
-                    digest.update(content)
+            return _backend.core.digest(ascii(list(map(self._identity, step))))
         except Exception:
             # What cannot be identified is planned afresh, where an error gets its notice.
-            return os.urandom(digest.digest_size)
-        return digest.digest()
+            return os.urandom(_DIGEST_BYTES)
+
+    def _identity(self, result: ToolResult) -> tuple[object, ...]:
+        name, arguments, call_id = result.call
+        return (
+            (name or "")[-MAX_NAME_CHARS:],
+            call_id,
+            self._brief(arguments),
+            self._brief(result.question),
+            *map(identity, result.slots),
+        )
+
+    def _brief(self, value: object) -> object:
+        """Return a short text as it is, and a digest of anything else."""
+        is_short = value is None or (type(value) is str and len(value) <= _SHORT_CHARS)
+        return value if is_short else self.once(_digest_of, value)
 
     def forms(self, step: Step, digest: bytes) -> Sequence[Form]:
         """Return the step's forms under this policy, whatever a store may hold."""
@@ -139,6 +147,7 @@ class Planner:
         }
 
 
-def _digest_of(value: object) -> bytes:
+def _digest_of(value: object) -> tuple[str]:
+    """In a tuple, so that no short text can pass for it."""
     text = f"str {value}" if isinstance(value, str) else repr(value)
-    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+    return (_backend.core.digest(text.encode(errors="surrogatepass")).hex(),)
