@@ -7,6 +7,7 @@ use pyo3::types::{PyBytes, PyDict, PyList, PyString};
 
 use super::{borrow, bytes, guarded};
 use crate::scan::outline::{self, Fault, Node, Opaque};
+use crate::scan::string::quote;
 
 /// Outlining and decoding are about this many times quicker a byte than compacting.
 const SPEEDUP: usize = 8;
@@ -83,6 +84,11 @@ impl Outline {
             Ok(if value[0] == b'"' { outline::unescape(value) } else { outline::minify(value) })
         })??;
         bytes(py, &decoded)
+    }
+
+    #[staticmethod]
+    fn encode<'py>(py: Python<'py>, text: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+        bytes(py, &quote(text))
     }
 }
 

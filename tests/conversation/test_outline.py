@@ -113,6 +113,12 @@ def test_minifying_keeps_the_text_of_numbers_and_only_the_escapes_that_json_need
     assert outline_of(body).decode(0, len(body)) == expected.encode()
 
 
+def test_a_text_is_encoded_as_json_dumps_would():
+    text = "".join(map(chr, range(300))) + "\u2028😀"
+    expected = json.dumps(text, ensure_ascii=False).encode()
+    assert _backend.core.Outline.encode(text.encode()) == expected
+
+
 def test_what_is_left_undecoded_or_out():
     body = b'{"opaque":[1],"s":"long text","deep":[[[2]]],"l":[{"a":1},7,{"a":"long"},{}]}'
     built = outline_of(body).value(lambda start, end: body[start:end], 8, 10)

@@ -5,7 +5,7 @@ import sys
 from .. import _backend
 from .._api.options import without_surrogates
 from .._wire.payload import Slot, dump_json
-from .._wire.span import Span, is_text
+from .._wire.span import Span
 
 # Up to here, encoding a text costs less than planning it would.
 _MOST_CHARS_TO_ENCODE = 8192
@@ -59,4 +59,8 @@ def decoded(slot: Slot) -> bytes:
 
 def replacement(slot: Slot, short: bytes) -> str | bytes:
     """Return a short form in the type that an edit of this slot takes."""
-    return short.decode() if is_text(slot.value) else short
+    value = slot.value
+    if isinstance(value, Span) and not value.is_json:
+        # It goes back into JSON text, so making a str of it would be wasted.
+        return _backend.core.Outline.encode(short)
+    return short.decode() if isinstance(value, str) else short

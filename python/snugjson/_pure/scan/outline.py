@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from snugjson._pure.scan.string import quote
+
 # A longer integer is read as a float, as its digits could take quadratic time.
 _MAX_INTEGER_CHARS = 20
 _BEFORE_ROOT = re.compile(r"(?:\xef\xbb\xbf)?[ \t\r\n]*")
@@ -125,6 +127,11 @@ class Outline:
         if self._text[start] == '"':
             return self._string(start, end).encode(errors="surrogatepass")
         return _STRING_OR_SPACE.sub(_minify_token, self._body[start:end])
+
+    @staticmethod
+    def encode(text: bytes) -> bytes:
+        """A text in UTF-8 as a JSON string."""
+        return quote(text)
 
     def _string(self, start: int, end: int) -> str:
         return _unescape(self._body[start:end])
