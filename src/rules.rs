@@ -27,11 +27,11 @@ pub mod query {
     pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"could" | b"currently" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"had" | b"has" | b"have" | b"he" | b"hello" | b"her" | b"here" | b"hi" | b"his" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"just" | b"know" | b"let" | b"list" | b"ll" | b"look" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"of" | b"okay" | b"on" | b"only" | b"or" | b"our" | b"per" | b"please" | b"re" | b"see" | b"she" | b"should" | b"show" | b"so" | b"some" | b"still" | b"sure" | b"tell" | b"than" | b"thank" | b"thanks" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"us" | b"ve" | b"very" | b"want" | b"was" | b"we" | b"well" | b"were" | b"what" | b"when" | b"where" | b"which" | b"while" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"yes" | b"you" | b"your" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
     pub const QUANTIFIERS: &[&str] = &["each", "every", "all", "these", "per"];
     pub fn in_quantifiers(word: &[u8]) -> bool { matches!(word, b"each" | b"every" | b"all" | b"these" | b"per") }
-    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"longest" | b"longer" | b"shortest" | b"shorter" | b"slowest" | b"slower" | b"fastest" | b"faster" => &["duration", "elapsed", "latenc", "time", "length"], b"largest" | b"larger" | b"biggest" | b"bigger" | b"smallest" | b"smaller" | b"heaviest" => &["size", "byte"], b"expensive" | b"cheapest" | b"cheaper" => &["pric", "cost", "amount"], _ => &[] } }
+    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"longest" | b"longer" | b"shortest" | b"shorter" | b"slowest" | b"slower" | b"fastest" | b"faster" => &["duration", "elapsed", "latenc", "time", "length"], b"largest" | b"larger" | b"biggest" | b"bigger" | b"smallest" | b"smaller" | b"heaviest" => &["size", "byte"], b"expensive" | b"cheapest" | b"cheaper" => &["pric", "cost", "amount"], _ => &[] } }
     pub const GREATEST_WORDS: &[&str] = &["most", "highest", "largest", "biggest", "greatest", "longest", "slowest", "heaviest", "busiest", "maximum", "max", "top", "peak", "best", "worst"];
     pub fn in_greatest_words(word: &[u8]) -> bool { matches!(word, b"most" | b"highest" | b"largest" | b"biggest" | b"greatest" | b"longest" | b"slowest" | b"heaviest" | b"busiest" | b"maximum" | b"max" | b"top" | b"peak" | b"best" | b"worst") }
-    pub const LEAST_WORDS: &[&str] = &["least", "lowest", "smallest", "shortest", "fastest", "cheapest", "fewest", "minimum", "min"];
-    pub fn in_least_words(word: &[u8]) -> bool { matches!(word, b"least" | b"lowest" | b"smallest" | b"shortest" | b"fastest" | b"cheapest" | b"fewest" | b"minimum" | b"min") }
+    pub const LEAST_WORDS: &[&str] = &["least", "lowest", "smallest", "shortest", "fastest", "cheapest", "fewest", "minimum", "min", "negative"];
+    pub fn in_least_words(word: &[u8]) -> bool { matches!(word, b"least" | b"lowest" | b"smallest" | b"shortest" | b"fastest" | b"cheapest" | b"fewest" | b"minimum" | b"min" | b"negative") }
     pub const NEWEST_WORDS: &[&str] = &["newest", "latest", "recent", "recently", "last"];
     pub fn in_newest_words(word: &[u8]) -> bool { matches!(word, b"newest" | b"latest" | b"recent" | b"recently" | b"last") }
     pub const OLDEST_WORDS: &[&str] = &["oldest", "earliest", "first"];
@@ -87,34 +87,32 @@ pub mod sample {
 
 pub mod column {
     pub const VERDICT_RANK: i64 = 80;
-    pub const CATEGORY_RANK: i64 = 60;
-    pub const DEPTH_PENALTY: i64 = 15;
-    pub const CONSTANT_STATUS_PENALTY: i64 = 30;
-    pub const NAMED_COUNT: usize = 3;
-    pub const USUAL_DIVISOR: i64 = 4;
-    pub const SINGLE_DIVISOR: i64 = 3;
     pub const SHORT_LENGTH: i64 = 32;
     pub const STATUS_VALUES: i64 = 6;
     pub const STATUS_PARTS: &[&str] = &["name", "code", "value"];
     pub fn in_status_parts(word: &[u8]) -> bool { matches!(word, b"name" | b"code" | b"value") }
-    pub const STATUS_PART_PENALTY: i64 = 10;
     pub const USELESS_PENALTY: i64 = 150;
-    pub const URL_PENALTY: i64 = 50;
+    pub const URL_PENALTY: i64 = 60;
+    pub const OPAQUE_PENALTY: i64 = 55;
+    pub const OPAQUE_LENGTH: i64 = 20;
+    pub const STAMP_CHARS: usize = 8;
     pub const CONTAINER_PENALTY: i64 = 30;
     pub const FLAG_PENALTY: i64 = 10;
-    pub const OPAQUE_LENGTH: i64 = 20;
-    pub const OPAQUE_PENALTY: i64 = 15;
     pub const NAME_DIVISOR: i64 = 3;
+    pub const DEPTH_PENALTY: i64 = 15;
     pub const LENGTH_DIVISOR: i64 = 4;
-    pub const EMPTY_PENALTY: i64 = 80;
+    pub const MOST_LENGTH_PENALTY: i64 = 20;
+    pub const EMPTY_PENALTY: i64 = 100;
     pub const CONSTANT_PENALTY: i64 = 45;
     pub const SEVERAL_PENALTY: i64 = 25;
-    pub const REPEATED_TEXT_PENALTY: i64 = 30;
+    pub const BOILERPLATE_PENALTY: i64 = 30;
     pub const ASKED_BONUS: i64 = 30;
+}
+
+pub mod roles {
+    pub const DEPTH_PENALTY: i64 = 15;
     pub const ID_BASE: i64 = 30;
     pub const ID_WORD_RANK: i64 = 20;
-    pub const ID_POSITION_RANK: i64 = 21;
-    pub const ID_URL_RANK: i64 = 10;
     pub const ID_SURE_RANK: i64 = 80;
     pub const ID_LONGEST: i64 = 160;
     pub const ID_LONG_NUMBER_LENGTH: i64 = 14;
@@ -129,8 +127,13 @@ pub mod column {
     pub const LABEL_PROSE_BONUS: i64 = 5;
     pub const LABEL_DEPTH_PENALTY: i64 = 22;
     pub const LABEL_REPEAT_PENALTY: i64 = 20;
+    pub const LABEL_GAP_PENALTY: i64 = 60;
     pub const LABEL_LEAST_BESIDE_NAME: i64 = 45;
     pub const LABEL_LEAST: i64 = 10;
+    pub const CATEGORY_RANK: i64 = 60;
+    pub const CONSTANT_STATUS_PENALTY: i64 = 30;
+    pub const STATUS_COUNT: usize = 2;
+    pub const NAMED_COUNT: usize = 4;
     pub const NAMED_KEY_BONUS: i64 = 40;
     pub const NAMED_OWNER_BONUS: i64 = 28;
     pub const NAMED_IMPLIED_KEY_PENALTY: i64 = 15;
@@ -143,19 +146,29 @@ pub mod column {
     pub const NAMED_VARIETY_BONUS: i64 = 12;
     pub const NAMED_CONSTANT_PENALTY: i64 = 15;
     pub const NAMED_SEVERAL_PENALTY: i64 = 15;
-    pub const NAMED_LOOSE_SEVERAL_PENALTY: i64 = 30;
     pub const NAMED_LEAST: i64 = 16;
+    pub const SORTED_COUNT: usize = 3;
+    pub const SORTED_BONUS: i64 = 100;
+    pub const EXTREME_ITEMS: usize = 10;
+    pub const PAST_LIMIT_ITEMS: usize = 64;
+    pub const OTHER_EXTREME_ITEMS: usize = 3;
+    pub const SHORT_QUERY_COUNT: usize = 24;
 }
 
 pub mod census {
     pub const WATCHED_COUNT: usize = 20;
-    pub const MEASURE_COUNT: usize = 3;
-    pub const RARE_ITEMS: usize = 40;
-    pub const RARE_VERDICT_ITEMS: usize = 5;
-    pub const MEASURE_VALUES: i64 = 3;
-    pub const CATEGORY_COUNT: usize = 3;
+    pub const SPAN_COUNT: usize = 4;
     pub const VALUE_COUNT: usize = 12;
     pub const HOLDER_ITEMS: usize = 16;
+    pub const RARE_ITEMS: usize = 40;
+    pub const RARE_VERDICT_ITEMS: usize = 5;
+    pub const RARE_KEY_ITEMS: usize = 12;
+    pub const CATEGORY_COUNT: usize = 3;
+    pub const OLD_KEYS: &[&str] = &["before", "old", "previous", "prior", "from", "expected"];
+    pub fn in_old_keys(word: &[u8]) -> bool { matches!(word, b"before" | b"old" | b"previous" | b"prior" | b"from" | b"expected") }
+    pub const NEW_KEYS: &[&str] = &["after", "new", "current", "planned", "to", "actual"];
+    pub fn in_new_keys(word: &[u8]) -> bool { matches!(word, b"after" | b"new" | b"current" | b"planned" | b"to" | b"actual") }
+    pub const COMPARED_COUNT: usize = 200;
 }
 
 pub mod matches {
@@ -164,19 +177,32 @@ pub mod matches {
     pub const SIZE_TOLERANCE: i64 = 64;
     pub const FIELD_TERM_DIVISOR: i64 = 4;
     pub const EQUAL_PERCENT: i64 = 80;
+    pub const SCOPE_PERCENT: i64 = 90;
+    pub const SCORE_PER_WORD: i64 = 100;
+    pub const LEAST_CONFIDENCE: i64 = 20;
+    pub const LESSER_TERM_DIVISOR: i64 = 2;
     pub const PRECISE_SCORE: i64 = 200;
 }
 
 pub mod pick {
+    pub const RELATED_PERCENT: i64 = 50;
     pub const CONTENDERS: i64 = 4;
     pub const CONTENDER_TOKENS: i64 = 150;
-    pub const RELATED_PERCENT: i64 = 50;
+    pub const COMMON_MATCH_DIVISOR: i64 = 3;
     pub const SHRUNK_MATCHES: i64 = 5;
+    pub const BEST_SHRUNK_TOKENS: i64 = 30;
     pub const SHRUNK_TOKENS: i64 = 120;
+    pub const CLEAR_PERCENT: i64 = 150;
+    pub const CLEAR_SHARE_PERCENT: i64 = 150;
+    pub const FRAME_TOKENS: i64 = 44;
+    pub const BARE_FRAME_TOKENS: i64 = 24;
+    pub const GAP_TOKENS: i64 = 10;
+    pub const ROWS_PERCENT: i64 = 110;
     pub const RUNNER_UP_ITEMS: usize = 12;
-    pub const RUNNER_UP_PERCENT: i64 = 40;
-    pub const NEVER_FAINT_ITEMS: usize = 2;
+    pub const RUNNER_UP_PERCENT: i64 = 30;
+    pub const ASKED_CONFIDENCE: i64 = 50;
     pub const FIRST_ROUND_ITEMS: usize = 4;
+    pub const FAILURES_DIVISOR: i64 = 4;
     pub const FAILURE_TOKENS: i64 = 60;
     pub const STATED_FAILURE_SCORE: i64 = 50;
     pub const DISTINCT_FAILURE_SCORE: i64 = 200;
@@ -184,39 +210,55 @@ pub mod pick {
 }
 
 pub mod share {
-    pub const FAILURES_DIVISOR: i64 = 4;
-    pub const UNSPENT_DIVISOR: i64 = 5;
-    pub const UNSPENT_PERCENT: i64 = 40;
-    pub const SHARING_ITEMS: usize = 48;
-    pub const HEADER_TOKENS: i64 = 60;
-    pub const SURVEY_TOKENS: i64 = 200;
-    pub const CLEAR_PERCENT: i64 = 150;
-    pub const CLEAR_SHARE_PERCENT: i64 = 150;
-    pub const CLEAR_BUDGET_PERCENT: i64 = 90;
-    pub const FRAME_TOKENS: i64 = 44;
-    pub const BARE_FRAME_TOKENS: i64 = 24;
-    pub const LEAST_MATCH_TOKENS: i64 = 30;
+    pub const SURE_CONFIDENCE: i64 = 50;
+    pub const FEW_MATCHES_COUNT: usize = 4;
+    pub const SHORT_QUERY_COUNT: usize = 24;
+    pub const CHEAP_LENGTH: i64 = 32;
+    pub const EXPLANATION_DIVISOR: i64 = 8;
+    pub const SHORTEST_ROW_BYTES: usize = 20;
+    pub const OPENING_ITEMS: usize = 10;
+    pub const OPENING_DIVISOR: i64 = 6;
+    pub const LONG_CHARS: usize = 160;
     pub const SURVEY_NOTABLE_DIVISOR: i64 = 20;
     pub const LOG_NOTABLE_DIVISOR: i64 = 2;
     pub const NOTABLE_DIVISOR: i64 = 4;
+    pub const FIRST_NOTABLE_ITEMS: usize = 4;
+    pub const URGENT_PERCENT: i64 = 75;
+    pub const SLACK_TOKENS: i64 = 8;
+    pub const OVERDRAFT_TOKENS: i64 = 24;
+    pub const FACTS_DIVISOR: i64 = 12;
+    pub const DROPPING_FACTS_DIVISOR: i64 = 7;
+    pub const SURVEY_FACTS_DIVISOR: i64 = 20;
+    pub const SECOND_COLUMN_PRIORITY: i64 = 55;
     pub const GOOD_PRIORITY: i64 = 90;
     pub const USEFUL_PRIORITY: i64 = 30;
-    pub const CONSTANT_DIVISOR: i64 = 8;
-    pub const FIRST_NOTABLE_ITEMS: usize = 4;
-    pub const FIRST_NOTABLE_TOKENS: i64 = 12;
-    pub const FULLER_NOTABLE_DIVISOR: i64 = 8;
-    pub const COUNTED_COUNT: usize = 2;
-    pub const COUNTED_RANK: i64 = 60;
-    pub const COUNTS_DIVISOR: i64 = 6;
-    pub const SAME_DIVISOR: i64 = 16;
-    pub const OVERDRAFT_TOKENS: i64 = 24;
-    pub const SLACK_TOKENS: i64 = 8;
     pub const END_DIVISOR: i64 = 3;
-    pub const URGENT_PERCENT: i64 = 80;
-    pub const LOG_NAMES_PERCENT: i64 = 70;
-    pub const ALL_NAMES_PERCENT: i64 = 98;
-    pub const MANY_NAMES_PERCENT: i64 = 90;
-    pub const FEW_NAMES_PERCENT: i64 = 50;
+    pub const START_TURN_COUNT: usize = 5;
+    pub const IDS_PERCENT: i64 = 25;
+    pub const NAMES_PERCENT: i64 = 90;
+    pub const NAMED_PERCENT: i64 = 10;
+    pub const RANGE_FACTOR: i64 = 4;
+    pub const UNSPENT_DIVISOR: i64 = 8;
+    pub const UNSPENT_PERCENT: i64 = 40;
+    pub const SHARING_ITEMS: usize = 48;
+}
+
+pub mod facts {
+    pub const HEADER_TOKENS: i64 = 9;
+    pub const STATED_CONFIDENCE: i64 = 50;
+    pub const WORD_COUNT: usize = 3;
+    pub const COUNTED_RANK: i64 = 60;
+    pub const SAME_CHARS: usize = 320;
+    pub const NAME_BYTES: usize = 64;
+    pub const NAMED_TIE_COUNT: usize = 3;
+    pub const MISS_COUNT: usize = 3;
+    pub const HIDDEN_DIVISOR: i64 = 20;
+    pub const HIDDEN_TOKENS: i64 = 150;
+}
+
+pub mod cells {
+    pub const OPENING_BYTES: usize = 24;
+    pub const SKIPPED_BYTES: usize = 8;
 }
 
 pub mod record {
@@ -243,6 +285,7 @@ pub mod record {
     pub const DATE_BONUS: i64 = 8;
     pub const LENGTH_DIVISOR: i64 = 10;
     pub const LARGE_PENALTY: i64 = 10;
+    pub const IDENTITY_BONUS: i64 = 1000;
     pub const ESSENTIAL_BONUS: i64 = 10;
     pub const ENVELOPE_BONUS: i64 = 35;
     pub const NESTED_DIVISOR: i64 = 20;
@@ -261,6 +304,7 @@ pub mod record {
 pub mod nested {
     pub const TIGHT_TOKENS: i64 = 120;
     pub const TIGHT_ITEMS: usize = 12;
+    pub const PARALLEL_ITEMS: usize = 12;
     pub const DOCUMENT_TOKENS: i64 = 80;
     pub const LOG_TOKENS: i64 = 200;
     pub const LOG_LINE_COUNT: usize = 12;

@@ -72,7 +72,7 @@ pub fn put_best_first<T>(ranked: &mut [T], evidence: impl Fn(&T) -> Evidence) ->
 /// An id is an item's key, its id column or the item itself. Failing those it is a value of
 /// another column that a model could take for the id.
 fn by_id(table: &Table<'_>, ids: &[String]) -> Result<Selection, Error> {
-    let others = table.other_ids().take(MOST_OTHER_IDS).chain(table.columns.label);
+    let others = table.other_ids().take(MOST_OTHER_IDS).chain(table.roles.label);
     let mut missing: HashMap<&[u8], bool> =
         ids.iter().map(|id| (comparable(id.as_bytes()), true)).collect();
     let mut positions = Vec::new();
@@ -120,7 +120,7 @@ fn names<'a>(
     table: &'a Table<'a>,
     column: Option<ColumnId>,
 ) -> impl Iterator<Item = (Item, Vec<u8>)> + 'a {
-    let (json, read) = (table.json, column.or(table.columns.id));
+    let (json, read) = (table.json, column.or(table.roles.id));
     let mut items = Item::all(json, table.list);
     let batches = from_fn(move || {
         let batch: Vec<Item> = items.by_ref().take(BATCH_ITEMS).collect();

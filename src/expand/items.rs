@@ -98,7 +98,7 @@ impl<'a> Page<'a> {
         let mut identities = Vec::new();
         if request.shows_more || !request.fields.is_empty() {
             let table = Table::new(job, listing.json(), listing.child, &FieldPath::default(), &[]);
-            let roles = [table.columns.id, table.columns.label];
+            let roles = [table.roles.id, table.roles.label];
             let columns: Vec<ColumnId> = roles.into_iter().flatten().collect();
             let grid = Grid::new(&table, items.clone(), &columns);
             identities
@@ -275,7 +275,7 @@ fn shrink(job: &Job<'_>, markers: &Markers, text: &[u8], budget: Cost) -> Option
 }
 
 fn projection<'a>(job: &'a Job<'a>, json: Json<'a>, markers: &'a Markers) -> Projection<'a> {
-    Projection { job, cells: Cells { json, markers, copies_objects: true } }
+    Projection { job, cells: Cells { json, markers, copies_objects: true, is_broken: false } }
 }
 
 fn whole(values: Vec<Value>) -> Vec<Want> {

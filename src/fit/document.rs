@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::parallel::join_parallel_lists;
 use super::{Fitter, Nesting, lossless};
 use crate::error::Error;
 use crate::job::{Cost, Job, signed};
 use crate::locate;
 use crate::rank::Syntax;
-use crate::render::{Markers, TRIMMED, append_markers, as_json_lines};
+use crate::render::{Cells, Markers, TRIMMED, append_markers, as_json_lines};
 use crate::scan::{self, Child, Document, Reading};
 use crate::text::Lines;
 
@@ -134,8 +135,9 @@ impl Target<'_> {
                 self.budget + self.budget / 4 * Cost::from(kind == Kind::JsonLines) + 2,
             )
             .map(|_| json.text.to_vec());
-        let as_rows =
-            || lossless::as_rows(job, json, &markers, root, self.budget, self.nesting.is_inline);
+        let is_broken = !trailers.is_empty();
+        let cells = Cells { json, markers: &markers, copies_objects: true, is_broken };
+        let as_rows = || lossless::as_rows(job, cells, root, self.budget, self.nesting.is_inline);
         let accept = |text: Vec<u8>| self.accept((finish(text, &trailers), 0));
         if let Some(((text, _), size)) =
             minified.and_then(accept).or_else(|| as_rows().and_then(accept))
@@ -147,7 +149,11 @@ impl Target<'_> {
         trailers.extend(self.hint_marker(job, &markers).map(|hint| ("hint", hint)));
         let reserved: Cost =
             trailers.iter().map(|(_, marker)| job.size(marker.as_bytes()) + job.tokens(5)).sum();
-        let fitter = Fitter::new(job, json, &markers);
+        let joined =
+            join_parallel_lists(json).filter(|_| !is_broken).and_then(|text| scan::parse(&text));
+        let json = joined.as_ref().map_or(json, Document::json);
+        let (root, fitter) =
+            (json.root(), Fitter { is_broken, ..Fitter::new(job, json, &markers) });
         let best = self.tighten(|budget| {
             let piece = fitter.shrink(Child::keyless(root), budget - reserved, &self.nesting)?;
             Some((finish(piece.text, &trailers), piece.shown))
@@ -173,7 +179,7 @@ impl Target<'_> {
     ) -> Outcome {
         let json = document.json();
         let markers = Markers::new(json.text, Syntax::Json);
-        let fitter = Fitter::new(job, json, &markers);
+        let fitter = Fitter { is_broken: reason.is_some(), ..Fitter::new(job, json, &markers) };
         let broken = reason.as_ref().map_or(String::new(), |reason| {
             format!("\n{}\n", markers.note(&format!("{reason}; the rest is read as text")))
         });

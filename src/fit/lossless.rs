@@ -3,7 +3,7 @@
 use crate::job::{Cost, Job};
 use crate::locate::is_collection;
 use crate::options::Layout;
-use crate::render::{ABSENT, Header, Joiner, Markers, counted};
+use crate::render::{ABSENT, Cells, Header, Joiner, Part, counted};
 use crate::scan::{Json, Type, Value, same_bytes};
 
 const MOST_COLUMNS: usize = 128;
@@ -15,8 +15,7 @@ const SMALLEST: usize = 96;
 /// `value` with its outermost lists as rows, if that is shorter and might fit `budget`.
 pub fn as_rows(
     job: &Job<'_>,
-    json: Json<'_>,
-    markers: &Markers,
+    cells: Cells<'_>,
     value: Value,
     budget: Cost,
     is_inline: bool,
@@ -24,14 +23,14 @@ pub fn as_rows(
     if job.options.layout == Layout::Objects {
         return None;
     }
-    let writer = Writer { json, markers, is_inline };
+    let writer = Writer { json: cells.json, cells, is_inline };
     writer.value(value, job.hopeless_length(budget), 0).filter(|text| text.len() < value.len())
 }
 
 #[derive(Clone, Copy)]
 struct Writer<'a> {
     json: Json<'a>,
-    markers: &'a Markers,
+    cells: Cells<'a>,
     is_inline: bool,
 }
 
@@ -117,21 +116,24 @@ impl<'a> Writer<'a> {
         let header = Header {
             summary: format!("{}, all complete", counted(count, "item")),
             columns: columns.iter().filter(varies).map(|column| column.key.to_vec()).collect(),
-            same: columns
+            facts: columns
                 .iter()
-                .filter(|column| !varies(column))
-                .map(|column| (column.key.to_vec(), column.first.to_vec()))
+                .filter(|it| !varies(it))
+                .map(|it| (Part::Same, it.key, it.first))
                 .collect(),
-            counts: Vec::new(),
+            hidden: b"",
         };
         let is_keyed = json.type_of(list) == Type::Object;
         let mut out = Joiner::new(is_keyed, !self.is_inline);
-        header.write(self.markers, is_keyed, &mut out);
+        header.write(self.cells.markers, is_keyed, &mut out);
         for item in json.children(list) {
             let (mut cells, mut expected) = (vec![ABSENT; columns.len()], 0);
             for member in json.children(item.value) {
                 let index = find(columns, json.key(member), expected)?;
                 (cells[index], expected) = (json.bytes(member.value), index + 1);
+            }
+            if self.cells.is_unfinished(item.value) && cells.contains(&ABSENT) {
+                return None;
             }
             let mut row = Joiner::new(false, false);
             for (_, cell) in columns.iter().zip(cells).filter(|(column, _)| varies(column)) {

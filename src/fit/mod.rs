@@ -4,6 +4,7 @@
 mod document;
 mod list;
 pub mod lossless;
+mod parallel;
 mod record;
 mod string;
 
@@ -19,7 +20,7 @@ use crate::rules::nested as rules;
 use crate::scan::{Child, Json, Type, Value};
 
 /// How many fitted values may enclose one another. It bounds the stack.
-const MOST_LEVELS: usize = 12;
+const MOST_LEVELS: usize = 24;
 
 /// A value as it will be written.
 pub struct Piece {
@@ -38,12 +39,19 @@ pub struct Nesting {
     pub level: usize,
     /// It is inside an item or a string, and so must stay on one line.
     pub is_inline: bool,
+    /// The id and the label of the item that it lies in. Without them, the rest is nobody's.
+    pub identity: Vec<Value>,
 }
 
 impl Nesting {
     /// The nesting of an item of the list that stands here.
     pub fn item(&self) -> Self {
-        Self { path: self.path.item(), level: self.level + 1, is_inline: true }
+        Self {
+            path: self.path.item(),
+            level: self.level + 1,
+            is_inline: true,
+            identity: Vec::new(),
+        }
     }
 }
 
@@ -56,13 +64,23 @@ pub struct Fitter<'a> {
     pub main: Option<Value>,
     /// How many items the main list has.
     pub total: usize,
+    /// The JSON broke off, and was closed after its last whole value.
+    pub is_broken: bool,
 }
 
 impl<'a> Fitter<'a> {
     pub fn new(job: &'a Job<'a>, json: Json<'a>, markers: &'a Markers) -> Self {
         let main = locate::main_list(json);
         let total = main.map_or(0, |list| json.count(list));
-        Self { job, json, markers, found: search(json.text, Syntax::Json, &job.query), main, total }
+        Self {
+            job,
+            json,
+            markers,
+            found: search(json.text, Syntax::Json, &job.query),
+            main,
+            total,
+            is_broken: false,
+        }
     }
 
     pub fn cells(&self) -> Cells<'a> {
@@ -70,6 +88,7 @@ impl<'a> Fitter<'a> {
             json: self.json,
             markers: self.markers,
             copies_objects: !self.job.patterns.drops_any(),
+            is_broken: self.is_broken,
         }
     }
 
@@ -96,14 +115,7 @@ impl<'a> Fitter<'a> {
             let is_worth_trying =
                 self.json.type_of(child.value) != Type::String && !self.job.patterns.drops_any();
             let rows = is_worth_trying.then(|| {
-                lossless::as_rows(
-                    self.job,
-                    self.json,
-                    self.markers,
-                    child.value,
-                    budget,
-                    nesting.is_inline,
-                )
+                lossless::as_rows(self.job, self.cells(), child.value, budget, nesting.is_inline)
             });
             self.complete(child.value, &rows??, budget)
         };

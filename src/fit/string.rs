@@ -65,7 +65,8 @@ fn as_document(
     }
     let measure = |text: &[u8]| fitter.job.price(&quote(text));
     // Each string level multiplies the attempts, so it counts for several.
-    let nesting = Nesting { level: nesting.level + 4, is_inline: true, path: nesting.path.clone() };
+    let nesting =
+        Nesting { level: nesting.level + 3, path: nesting.path.clone(), ..nesting.item() };
     let target = Target {
         budget,
         first_try: budget * 7 / 8,

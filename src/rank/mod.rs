@@ -11,8 +11,7 @@ mod term;
 pub use cuts::{cut_marks, earlier_cut};
 pub use query::{Query, Wording};
 pub use search::{Found, Hit, Syntax, alarm_terms, every_match, search, within};
-pub use sentence::Extreme;
-pub use term::MAX_TERMS;
+pub use term::{MAX_TERMS, Term};
 
 use crate::rules::search as rules;
 
@@ -87,12 +86,11 @@ impl Rarity {
         Self { rivals, holders }
     }
 
-    /// The terms that at least half of the rivals have with the trait `wanted`.
-    pub fn common(&self, wanted: u8) -> u32 {
+    /// The terms that at least `percent` of the rivals have with the trait `wanted`.
+    pub fn common(&self, wanted: u8, percent: i64) -> u32 {
+        let least = i64::from(self.rivals.max(3) as u32) * percent;
         let holders = self.holders[wanted.trailing_zeros() as usize].iter().enumerate();
-        holders
-            .map(|(term, &count)| u32::from(count as usize * 2 >= self.rivals.max(3)) << term)
-            .sum()
+        holders.map(|(term, &count)| u32::from(i64::from(count) * 100 >= least) << term).sum()
     }
 
     /// The terms that only one rival has.

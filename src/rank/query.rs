@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::log2;
 use super::search::count_hits;
 use super::sentence::{Extreme, Reader};
-use super::term::{Ending, MAX_TERMS, Term};
+use super::term::{MAX_TERMS, Term};
 use crate::rules::query as rules;
 
 /// A query as it was given.
@@ -73,7 +73,7 @@ fn most_telling(terms: &[Term], text: &[u8]) -> Vec<Term> {
         let term = &terms[index];
         let length = term.lower.len().min(rules::TELLING_LENGTH_COUNT);
         i64::from(length as u8)
-            + rules::TELLING_ID_BONUS * i64::from(term.ending == Ending::None && length > 2)
+            + rules::TELLING_ID_BONUS * i64::from(term.is_id())
             + rules::TELLING_REPEAT_BONUS * i64::from(term.repeated)
             - rules::TELLING_WEAK_PENALTY * i64::from(term.weak || term.implied)
     };

@@ -306,7 +306,12 @@ impl Reader<'_> {
 
     /// A weak term counts as a whole value or a key, but no more for standing in a title.
     fn match_traits(self, start: usize, end: usize, term: &Term) -> u8 {
-        self.traits_in_full(start, end, term) & !(u8::from(term.weak) * Hit::SHORT)
+        let traits = self.traits_in_full(start, end, term);
+        if term.sorts && traits & (Hit::EXACT | Hit::KEY) == 0 {
+            0
+        } else {
+            traits & !(u8::from(term.weak) * Hit::SHORT)
+        }
     }
 
     fn traits_in_full(self, start: usize, end: usize, term: &Term) -> u8 {

@@ -165,7 +165,12 @@ impl Reader {
             let ending = if letters > 2 { Ending::Inflected } else { Ending::None };
             Term::new(&word.chars().take(kept).collect::<String>(), ending)
         };
-        self.add(Term { word: typed.to_owned(), weak: extreme.is_some(), ..term });
+        self.add(Term {
+            word: typed.to_owned(),
+            sorts: extreme.is_some(),
+            weak: extreme.is_some(),
+            ..term
+        });
     }
 
     fn note_intent(&mut self, word: &str, extreme: Option<Extreme>) {

@@ -34,6 +34,8 @@ pub struct Term {
     pub implied: bool,
     /// It comes from the arguments, or only says how to sort. It counts for less.
     pub weak: bool,
+    /// It is a word such as `latest`, which counts only as a key or as a whole value.
+    pub sorts: bool,
     pub plural: bool,
     /// The query says it more than once.
     pub repeated: bool,
@@ -49,9 +51,15 @@ impl Term {
             follows: false,
             implied: false,
             weak: false,
+            sorts: false,
             plural: false,
             repeated: false,
         }
+    }
+
+    /// It is an id, a number or a compound, which few things share by chance.
+    pub fn is_id(&self) -> bool {
+        self.ending == Ending::None && self.lower.len() > 2
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Markers, Passage};
 use crate::rank::Syntax;
+use crate::rules::cells as rules;
 use crate::scan::{Json, Type, Value};
 use crate::strings::letters::is_continuation;
 use crate::strings::{LONGEST_TOKEN, Texture};
@@ -18,6 +19,8 @@ pub struct Cells<'a> {
     pub markers: &'a Markers,
     /// Whether a short container that holds objects may be copied.
     pub copies_objects: bool,
+    /// The JSON broke off, and was closed after its last whole value.
+    pub is_broken: bool,
 }
 
 impl Cells<'_> {
@@ -29,6 +32,28 @@ impl Cells<'_> {
                 && (self.copies_objects
                     || !self.json.is_container(value)
                     || !self.json.bytes(value).contains(&b'{'))
+    }
+
+    /// Whether `value` may be one that was closed for the input, and so lack fields that it has.
+    pub fn is_unfinished(self, value: Value) -> bool {
+        self.is_broken && self.json.text[value.end() - 1..].iter().all(|byte| b"]}".contains(byte))
+    }
+
+    /// [`Self::write`] for a text whose first `shared` bytes other items have too. If the cut would
+    /// leave little else, it falls in the middle of those, so that the part which differs shows.
+    pub fn write_apart(self, value: Value, limit: usize, shared: usize, out: &mut Vec<u8>) -> bool {
+        let inside = self.json.inside(value);
+        let is_space = |&at: &usize| inside[at] == b' ';
+        let opening = (rules::OPENING_BYTES..shared).find(is_space).unwrap_or(shared);
+        match (opening + rules::SKIPPED_BYTES..shared).rfind(is_space) {
+            Some(resume) if inside.len() > limit && shared + rules::OPENING_BYTES / 2 > limit => {
+                out.extend([b"\"", &inside[..opening], "…".as_bytes()].concat());
+                let rest = &inside[resume..];
+                write_opening(rest, opening_length(rest, limit - rules::OPENING_BYTES / 2), out);
+                false
+            }
+            _ => self.write(value, limit, false, out),
+        }
     }
 
     /// Appends `value` in about `limit` characters, and says whether it is whole.
@@ -50,27 +75,31 @@ impl Cells<'_> {
             Type::String => match Texture::of(inside, is_atomic) {
                 Texture::Token => None,
                 Texture::Blob => Some(self.markers.blob(bytes)),
-                Texture::Prose => return self.write_opening(bytes, limit, out),
+                Texture::Prose => match opening_length(inside, limit) {
+                    0 => Some(self.markers.blob(bytes)),
+                    end => {
+                        out.push(b'"');
+                        return write_opening(inside, end, out);
+                    }
+                },
             },
         };
         out.extend_from_slice(short_form.as_deref().unwrap_or(bytes));
         short_form.is_none()
     }
+}
 
-    fn write_opening(self, string: &[u8], limit: usize, out: &mut Vec<u8>) -> bool {
-        let inside = &string[1..string.len() - 1];
-        let mut starts = (0..inside.len()).filter(|&at| !is_continuation(inside[at]));
-        let Some(most) = starts.nth(limit) else {
-            out.extend_from_slice(string);
-            return true;
-        };
-        let end = Passage { text: inside, syntax: Syntax::Json }.cut_back(most, 0);
-        if end == 0 {
-            out.extend_from_slice(&self.markers.blob(string));
-        } else {
-            out.extend_from_slice(string[..=end].trim_ascii_end());
-            out.extend_from_slice("…\"".as_bytes());
-        }
-        false
-    }
+/// Appends a string's bytes up to `end` and its closing quote, and says whether it is whole.
+fn write_opening(inside: &[u8], end: usize, out: &mut Vec<u8>) -> bool {
+    let is_whole = end == inside.len();
+    out.extend_from_slice(if is_whole { inside } else { inside[..end].trim_ascii_end() });
+    out.extend_from_slice(if is_whole { "\"" } else { "…\"" }.as_bytes());
+    is_whole
+}
+
+/// The bytes of a string up to the last good place to cut within `limit` characters.
+fn opening_length(inside: &[u8], limit: usize) -> usize {
+    let mut starts = (0..inside.len()).filter(|&at| !is_continuation(inside[at]));
+    let passage = Passage { text: inside, syntax: Syntax::Json };
+    starts.nth(limit).map_or(inside.len(), |most| passage.cut_back(most, 0))
 }

@@ -45,9 +45,10 @@ impl Markers {
     }
 
     /// Stands for dropped items, as an element or, in an object, as a member whose key has the
-    /// place of the first. `names` are escaped and joined already.
-    pub fn dropped(&self, count: usize, names: &[u8], keyed_at: Option<usize>) -> Vec<u8> {
-        let key = keyed_at.map_or(String::new(), |place| format!("\"{}{place}\":", self.mark));
+    /// gap's number. `names` are escaped and joined already.
+    pub fn dropped(&self, count: usize, names: &[u8], gap_number: Option<usize>) -> Vec<u8> {
+        let key =
+            gap_number.map_or(String::new(), |number| format!("\"{}gap{number}\":", self.mark));
         let colon = if names.is_empty() { "" } else { ": " };
         let opening =
             format!("{key}\"{} [{} not shown{colon}", self.mark, counted(count, "more item"));

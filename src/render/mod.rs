@@ -1,16 +1,18 @@
 //! Render: the written form of markers, rows and partial items.
 
 mod cells;
+mod header;
 mod markers;
 mod passage;
 mod project;
 mod rows;
 
 pub use cells::{Cells, NARROW, WIDE};
+pub use header::{Header, Part};
 pub use markers::{ABSENT, Markers, TRIMMED, counted};
 pub use passage::{MARKER_BYTES, Passage};
 pub use project::{Projection, Want};
-pub use rows::{Rows, Shown};
+pub use rows::{Rows, Shown, Style};
 
 use crate::scan::{self, string::quote};
 
@@ -58,41 +60,6 @@ impl Joiner {
         }
         self.out.push(self.closer);
         self.out
-    }
-}
-
-/// The parts of the object that opens a shortened list. All are JSON already, but the summary.
-#[derive(Default)]
-pub struct Header {
-    pub summary: String,
-    pub columns: Vec<Vec<u8>>,
-    pub same: Vec<(Vec<u8>, Vec<u8>)>,
-    pub counts: Vec<(Vec<u8>, Vec<u8>)>,
-}
-
-impl Header {
-    /// Writes the header as the first element of `list`, or as its first member if `is_keyed`.
-    pub fn write(&self, markers: &Markers, is_keyed: bool, list: &mut Joiner) {
-        let label = format!("\"{}\":", markers.mark);
-        let mut header = Joiner::new(true, false);
-        header.push(&[label.as_bytes(), b"\"", self.summary.as_bytes(), b"\""]);
-        if !self.columns.is_empty() {
-            let mut names = Joiner::new(false, false);
-            for name in &self.columns {
-                names.push(&[b"\"", name, b"\""]);
-            }
-            header.push(&[b"\"columns\":", &names.finish()]);
-        }
-        for (part, members) in [(&b"\"same\":"[..], &self.same), (b"\"counts\":", &self.counts)] {
-            let mut object = Joiner::new(true, false);
-            for (name, value) in members {
-                object.push(&[b"\"", name, b"\":", value]);
-            }
-            if !object.is_empty() {
-                header.push(&[part, &object.finish()]);
-            }
-        }
-        list.push(&[if is_keyed { label.as_bytes() } else { b"" }, &header.finish()]);
     }
 }
 

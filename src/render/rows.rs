@@ -2,60 +2,83 @@
 
 use std::cell::RefCell;
 
-use super::Cells;
-use super::{ABSENT, Joiner, Projection, Want};
-use crate::job::{Cost, Job};
+use super::{ABSENT, Cells, Joiner, Projection, Want};
+use crate::job::{Cost, Job, signed};
 use crate::options::Layout;
 use crate::scan::{Type, Value};
 use crate::strings::Name;
-use crate::table::ColumnId;
-use crate::table::{Grid, Item, Table};
+use crate::table::{ColumnId, Content, Grid, Item, Table};
+
+/// An item to which no columns apply shows one member for each so many characters of its limit.
+const CHARS_PER_ELEMENT: usize = 2;
+const CHARS_PER_FIELD: usize = 20;
 
 /// A column and the characters that its cells may take.
 #[derive(Clone, Copy)]
 pub struct Shown {
-    pub column_id: ColumnId,
+    pub column: ColumnId,
     pub limit: usize,
+}
+
+/// How rows are written.
+#[derive(Clone)]
+pub struct Style {
+    pub columns: Vec<Shown>,
+    /// The characters for an item to which no columns apply.
+    pub bare_limit: usize,
 }
 
 pub struct Rows<'a> {
     job: &'a Job<'a>,
-    cells: Cells<'a>,
+    pub cells: Cells<'a>,
     pub table: &'a Table<'a>,
-    pub grid: &'a Grid,
+    pub grid: Grid,
+    /// Each item keeps its own keys, and there is no header of columns.
     pub as_objects: bool,
     has_columns: Vec<bool>,
+    /// The sample's labels, from which a cut label has to differ.
+    labels: Vec<&'a [u8]>,
     absent_price: Cost,
     scratch: RefCell<Vec<u8>>,
 }
 
 impl<'a> Rows<'a> {
-    /// `grid` was made by [`Grid::for_rows`]. `beside_arrays` says that an item which is an array
-    /// will be shown as it is, and would be taken for a row.
+    /// Reads `columns` of `items`. `beside_arrays` says that an array of other things than objects will be
+    /// shown as it is, and would be taken for a row.
     pub fn new(
         job: &'a Job<'a>,
         cells: Cells<'a>,
         table: &'a Table<'a>,
-        grid: &'a Grid,
+        items: Vec<Item>,
+        columns: &[ColumnId],
         beside_arrays: bool,
     ) -> Self {
-        let as_objects =
-            job.options.layout == Layout::Objects || table.holds_arrays() || beside_arrays;
-        let absent_price = if as_objects { 0 } else { job.price(ABSENT) };
-        // An item of another kind, such as a stream's last event, would be a row of gaps.
-        let marks: Vec<usize> = table.usual_identity().filter(|_| cells.copies_objects).collect();
-        let is_odd = |row: usize| {
-            !marks.is_empty() && marks.iter().all(|&column_id| grid.first(row, column_id).is_none())
-        };
+        let (json, sample) = (cells.json, &table.sample.items);
+        let mut identity: Vec<ColumnId> =
+            table.roles.id.into_iter().chain(table.roles.label).collect();
+        let unread = identity.iter().filter(|column| !columns.contains(column));
+        let grid =
+            Grid::new(table, items, &columns.iter().chain(unread).copied().collect::<Vec<_>>());
+        // An item without the usual id and label, such as a stream's last event, is of another kind.
+        identity.retain(|&it| {
+            cells.copies_objects && table[it].profile.present * 8 >= signed(sample.len()) * 7
+        });
         let has_columns = |(row, item): (usize, &Item)| {
-            // Among rows, an array with its own keys would be read as one.
-            let is_clear = as_objects || cells.json.type_of(item.value()) == Type::Object;
-            !table.is_bare
-                && is_clear
-                && Table::has_fields(cells.json, item.value())
-                && !is_odd(row)
+            let is_odd =
+                !identity.is_empty() && identity.iter().all(|&it| grid.first(row, it).is_none());
+            let is_unfinished = cells.copies_objects && cells.is_unfinished(item.value());
+            !table.is_bare && item.has_fields(json) && !is_odd && !is_unfinished
         };
         let has_columns = grid.items.iter().enumerate().map(has_columns).collect();
+        let labels = table.roles.label.filter(|&label| table[label].content == Content::Prose).map(
+            |label| {
+                let grid = Grid::new(table, sample.clone(), &[label]);
+                (0..sample.len())
+                    .filter_map(|row| Some(json.inside(grid.first(row, label)?)))
+                    .collect()
+            },
+        );
+        let as_objects = job.options.layout == Layout::Objects || beside_arrays;
         Self {
             job,
             cells,
@@ -63,34 +86,27 @@ impl<'a> Rows<'a> {
             grid,
             as_objects,
             has_columns,
-            absent_price,
+            labels: labels.unwrap_or_default(),
+            absent_price: if as_objects { 0 } else { job.price(ABSENT) },
             scratch: RefCell::default(),
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.grid.items.len()
     }
 
     pub fn item(&self, row: usize) -> Item {
         self.grid.items[row]
     }
 
+    pub fn row_of(&self, item: Item) -> usize {
+        self.grid.items.partition_point(|other| other.index() < item.index())
+    }
+
     /// Whether the columns apply to a row's item. If not, the item is its own one cell.
     pub fn has_columns(&self, row: usize) -> bool {
         self.has_columns[row]
-    }
-
-    /// What a row's item is called in a marker.
-    pub fn id(&self, row: usize) -> Option<&'a [u8]> {
-        let json = self.cells.json;
-        let id = if self.table.is_keyed() {
-            json.key(self.item(row).child)
-        } else {
-            let column_id = self.table.columns.id.filter(|&id| !self.table.is_dropped(id))?;
-            json.inside(
-                self.grid
-                    .first(row, column_id)
-                    .filter(|&id| !json.is_container(id) && json.bytes(id) != b"null")?,
-            )
-        };
-        (1..=256).contains(&id.len()).then_some(id)
     }
 
     /// The price of all that a row has besides its columns, and whether that much is whole.
@@ -107,91 +123,130 @@ impl<'a> Rows<'a> {
     }
 
     /// What a column costs once, in the header, and in each row besides its cell.
-    pub fn key_prices(&self, column_id: ColumnId) -> (Cost, Cost) {
-        let name = self.table.column_name(column_id);
+    pub fn key_prices(&self, column: ColumnId) -> (Cost, Cost) {
+        let name = self.table.column_name(column);
         let price = self.job.size(&name) + self.job.tokens(1);
         if !self.as_objects {
             return (price, 0);
         }
-        let nesting = name.iter().filter(|&byte| b".[".contains(byte)).count();
-        (0, price + self.job.guess(4 * nesting))
+        let levels = name.iter().filter(|&byte| b".[".contains(byte)).count();
+        (0, price + self.job.guess(br#""":{}"#.len() * levels))
     }
 
-    /// The price of one cell, and whether it is whole. `key_price` is paid if it has a value.
+    /// The price of one cell, and whether it is whole. `key_price` is paid for each value.
     #[inline]
-    pub fn cell_price(&self, row: usize, column: Shown, key_price: Cost) -> (Cost, bool) {
+    pub fn cell_price(&self, row: usize, shown: Shown, key_price: Cost) -> (Cost, bool) {
         if !self.has_columns(row) {
             return (0, true);
         }
-        match self.grid.cell(row, column.column_id) {
+        match self.grid.cell(row, shown.column) {
             ([], _) => (self.absent_price, true),
-            (&[value], _) if self.cells.is_copied(value, column.limit) => {
+            (&[value], _) if self.cells.is_copied(value, shown.limit) => {
                 (key_price + self.job.price(self.cells.json.bytes(value)), true)
             }
             (values, _) => {
                 let mut cell = self.scratch.borrow_mut();
                 cell.clear();
-                let is_whole = self.write_cell(row, column, &mut cell);
-                (key_price * crate::job::signed(values.len()) + self.job.price(&cell), is_whole)
+                let is_whole = self.write_cell(row, shown, &mut cell);
+                (key_price * signed(values.len()) + self.job.price(&cell), is_whole)
             }
         }
     }
 
-    /// The price of what [`Self::write`] writes.
-    pub fn price(&self, row: usize, columns: &[Shown], limit: usize) -> Cost {
-        let cell = |&column: &Shown| {
-            let key_price = if self.as_objects { self.key_prices(column.column_id).1 } else { 0 };
-            self.cell_price(row, column, key_price).0
+    /// The price of a row that has nothing to point out.
+    pub fn price(&self, row: usize, style: &Style) -> Cost {
+        let cell = |&shown: &Shown| {
+            let key_price = if self.as_objects { self.key_prices(shown.column).1 } else { 0 };
+            self.cell_price(row, shown, key_price).0
         };
-        self.frame_price(row, limit).0 + columns.iter().map(cell).sum::<Cost>()
+        self.frame_price(row, style.bare_limit).0 + style.columns.iter().map(cell).sum::<Cost>()
     }
 
-    /// The values that `columns` show of a row's item.
-    fn wants(&self, row: usize, columns: &[Shown]) -> Vec<Want> {
-        let of_column = |&Shown { column_id, limit }: &Shown| {
-            self.grid.cell(row, column_id).0.iter().map(move |&value| Want::value(value, limit))
+    /// The parts of `focus` that a row does not show.
+    fn out_of_view(&self, row: usize, style: &Style, focus: &[Want]) -> Vec<Want> {
+        let (json, item) = (self.cells.json, self.item(row).value());
+        let shows = |value: Value, limit: usize, want: &Want| {
+            value.range().contains(&want.at) && json.inside(value).len() <= limit
         };
-        columns.iter().flat_map(of_column).collect()
+        let is_in_view = |want: &Want| {
+            if !self.has_columns(row) {
+                return json.is_container(item) || shows(item, style.bare_limit, want);
+            }
+            style.columns.iter().any(|it| matches!(self.grid.cell(row, it.column).0, &[value] if shows(value, it.limit, want)))
+        };
+        focus.iter().copied().filter(|want| !is_in_view(want)).collect()
     }
 
-    pub fn projection(&self) -> Projection<'a> {
-        Projection { job: self.job, cells: self.cells }
+    /// What it adds to a row's price to point out `focus`.
+    pub fn focus_price(&self, row: usize, style: &Style, focus: &[Want]) -> Cost {
+        let wants = self.out_of_view(row, style, focus);
+        if wants.is_empty() {
+            return 0;
+        }
+        let replaced =
+            if self.has_columns(row) { 0 } else { self.frame_price(row, style.bare_limit).0 };
+        (self.job.price(&self.project(row, wants)) + self.job.line_break(true) - replaced).max(0)
     }
 
-    /// Writes a row. `limit` is for an item that has no columns.
-    pub fn write(&self, row: usize, columns: &[Shown], limit: usize, list: &mut Joiner) {
-        let (json, item) = (self.cells.json, self.item(row));
-        let out = list.next();
-        out.extend_from_slice(json.label(item.child));
+    fn project(&self, row: usize, wants: Vec<Want>) -> Vec<u8> {
+        Projection { job: self.job, cells: self.cells }.write(self.item(row).value(), wants)
+    }
+
+    /// Writes a row, less its key. What its cells do not show of `focus` follows them, under its keys.
+    pub fn write(&self, row: usize, style: &Style, focus: &[Want], out: &mut Vec<u8>) {
+        let mut wants = self.out_of_view(row, style, focus);
         if !self.has_columns(row) {
-            self.write_bare(item.value(), limit, out);
+            if wants.is_empty() {
+                self.write_bare(self.item(row).value(), style.bare_limit, out);
+            } else {
+                out.extend(self.project(row, wants));
+            }
             return;
         }
         // Data that spells the sign for an absent cell is told apart by its key.
-        let spells_absent = |column: &Shown| {
-            self.grid.first(row, column.column_id).is_some_and(|value| json.bytes(value) == ABSENT)
+        let spells_absent = |shown: &Shown| {
+            self.grid.first(row, shown.column).is_some_and(|it| self.cells.json.bytes(it) == ABSENT)
         };
-        if self.as_objects || columns.iter().any(spells_absent) {
-            return out.extend_from_slice(
-                &self.projection().write(item.value(), self.wants(row, columns)),
-            );
+        if self.as_objects || style.columns.iter().any(spells_absent) {
+            for &Shown { column, limit } in &style.columns {
+                wants
+                    .extend(self.grid.cell(row, column).0.iter().map(|&it| Want::value(it, limit)));
+            }
+            return out.extend(self.project(row, wants));
         }
         out.push(b'[');
-        for (position, &column) in columns.iter().enumerate() {
-            if position > 0 {
-                out.push(b',');
-            }
-            self.write_cell(row, column, out);
+        for &shown in &style.columns {
+            self.write_cell(row, shown, out);
+            out.push(b',');
+        }
+        if wants.is_empty() {
+            out.pop_if(|last| *last == b',');
+        } else {
+            out.extend(self.project(row, wants));
         }
         out.push(b']');
     }
 
-    fn write_cell(&self, row: usize, Shown { column_id, limit }: Shown, out: &mut Vec<u8>) -> bool {
-        let is_atomic = self.table.is_atomic(column_id);
-        match self.grid.cell(row, column_id) {
+    fn write_cell(&self, row: usize, Shown { column, limit }: Shown, out: &mut Vec<u8>) -> bool {
+        // An id is of use only whole.
+        let is_atomic = self.table[column].name.is_atomic || self.table.roles.id == Some(column);
+        let json = self.cells.json;
+        match self.grid.cell(row, column) {
             ([], _) => {
                 out.extend_from_slice(ABSENT);
                 true
+            }
+            (&[value], _)
+                if self.table.roles.label == Some(column)
+                    && !is_atomic
+                    && value.len() > limit
+                    && json.type_of(value) == Type::String =>
+            {
+                let own = json.inside(value);
+                let shared =
+                    |other: &&[u8]| own.iter().zip(*other).take_while(|(a, b)| a == b).count();
+                let shared = self.labels.iter().filter(|&&other| other != own).map(shared).max();
+                self.cells.write_apart(value, limit, shared.unwrap_or(0), out)
             }
             (&[value], _) => self.cells.write(value, limit, is_atomic, out),
             (values, more) => {
@@ -226,8 +281,11 @@ impl<'a> Rows<'a> {
             // Under a header, an array would be read as a row.
             Type::Array if !self.table.is_bare => self.cells.write(value, 0, false, out),
             Type::Array => {
-                let more = json.count(value).saturating_sub(limit / 2);
-                let elements = json.children(value).take(limit / 2).map(|element| element.value);
+                let more = json.count(value).saturating_sub(limit / CHARS_PER_ELEMENT);
+                let elements = json
+                    .children(value)
+                    .take(limit / CHARS_PER_ELEMENT)
+                    .map(|element| element.value);
                 self.write_several(elements, more, limit, false, out) && more == 0
             }
             Type::Object if self.cells.copies_objects && value.len() > limit => {
@@ -240,9 +298,9 @@ impl<'a> Rows<'a> {
     fn write_first_fields(&self, object: Value, limit: usize, out: &mut Vec<u8>) -> bool {
         let json = self.cells.json;
         let mut fields = Joiner::new(true, false);
-        let more = json.count(object).saturating_sub(limit / 20);
+        let more = json.count(object).saturating_sub(limit / CHARS_PER_FIELD);
         let mut is_whole = more == 0;
-        for member in json.children(object).take(limit / 20) {
+        for member in json.children(object).take(limit / CHARS_PER_FIELD) {
             fields.push(&[json.label(member)]);
             is_whole &= self.cells.write(
                 member.value,

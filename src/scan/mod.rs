@@ -190,7 +190,10 @@ fn values_on_line(
         scanner.push(b",");
         count += 1;
         longest = longest.max(end - at);
-        at = end + input[end..].iter().take_while(|byte| b" \t\r".contains(byte)).count();
+        // Lines that were copied out of an array still have their commas.
+        let comma = usize::from(matches!(input[end - 1..], [b'}', b',', ..]));
+        at = end + comma;
+        at += input[at..].iter().take_while(|byte| b" \t\r".contains(byte)).count();
         match input.get(at) {
             None | Some(b'\n') => return Ok((at, count, longest)),
             Some(b'{' | b'[') if matches!(input[end - 1], b'}' | b']') => {}

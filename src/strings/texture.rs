@@ -38,6 +38,9 @@ impl Texture {
         if matches!(head, [b'{' | b'[', ..]) || is_broken_into_lines(head) {
             return if is_wrapped_blob(head) { Self::Blob } else { Self::Prose };
         }
+        if is_url(head) && memmem::find(head, b",http").is_some() {
+            return Self::Prose;
+        }
         let is_short = inside.len() <= LONGEST_ADDRESS;
         if memchr(b' ', head).is_some() {
             let is_path = is_short && (is_atomic || is_spaced_path(head));

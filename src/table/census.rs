@@ -1,58 +1,64 @@
-//! Counts the values of a few fields over every item, which a sample cannot stand in for:
-//! what all items share, how many have each status, and which few differ.
+//! Reads a few fields of every item, for what a sample cannot tell: what all items share, how many
+//! have each status, which few differ, and which have the least and the greatest values.
+
+use std::cmp::Ordering;
 
 use super::Item;
 use super::fields::Fields;
 use super::reader::Reader;
 use crate::rules::census as rules;
 use crate::scan::{Json, Value, same_bytes};
+use crate::strings::order::{Ranked, Sum};
 
+/// How many letters of a message tell which kind it is.
+const OPENING: usize = 12;
+/// A field that has proved to be no category is left out of the walk after at most so many items.
+const BETWEEN_CHECKS: usize = 64;
+
+/// An item, and the value in it that is of interest.
+pub type Holder = (Item, Value);
+
+/// One of a field's values.
 pub struct Count {
     pub value: Value,
-    /// Its magnitude or width, if values are counted by that.
-    size: usize,
     pub times: usize,
-    /// The first items that have the value, and where.
-    pub holders: Vec<(Item, Value)>,
+    /// The first items that have it.
+    pub holders: Vec<Holder>,
 }
 
 /// When two values count as one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum By {
     Text,
-    /// They open with as many digits.
-    Magnitude,
+    /// They open with the same letters, as messages of one kind do.
+    Opening,
     /// They have as many members.
     Width,
 }
 
-fn magnitude(value: &[u8]) -> usize {
-    value
-        .strip_prefix(b"-")
-        .unwrap_or(value)
-        .iter()
-        .take_while(|byte| byte.is_ascii_digit())
-        .count()
-}
-
+/// How often a field has each value.
 pub struct Tally {
-    by: By,
+    pub field: usize,
+    pub by: By,
     /// In order of first appearance. Empty if there were too many.
     pub counts: Vec<Count>,
     is_over: bool,
 }
 
 impl Tally {
+    pub fn new(field: usize, by: By) -> Self {
+        Self { field, by, counts: Vec::new(), is_over: false }
+    }
+
     fn add(&mut self, json: Json<'_>, item: Item, value: Value) {
-        let (bytes, by) = (json.bytes(value), self.by);
-        let size = match by {
-            By::Text => 0,
-            By::Magnitude => magnitude(bytes),
-            By::Width => json.count(value),
+        let letters = |value: Value| {
+            json.bytes(value).iter().filter(|byte| byte.is_ascii_alphabetic()).take(OPENING)
         };
+        let (by, width) = (self.by, if self.by == By::Width { json.count(value) } else { 0 });
         let is_same = |count: &&mut Count| match by {
-            By::Text => same_bytes(json.bytes(count.value), bytes),
-            By::Magnitude | By::Width => count.size == size,
+            By::Text => same_bytes(json.bytes(count.value), json.bytes(value)),
+            By::Opening => letters(count.value).eq(letters(value)),
+            By::Width => json.count(count.value) == width,
         };
         if let Some(count) = self.counts.iter_mut().find(is_same) {
             count.times += 1;
@@ -60,59 +66,112 @@ impl Tally {
                 count.holders.push((item, value));
             }
         } else if self.counts.len() < rules::VALUE_COUNT && !self.is_over {
-            self.counts.push(Count { value, size, times: 1, holders: vec![(item, value)] });
+            self.counts.push(Count { value, times: 1, holders: vec![(item, value)] });
         } else {
             (self.counts, self.is_over) = (Vec::new(), true);
         }
     }
+}
 
-    /// The values that at most one in `one_in` has. A size must also be above the usual.
-    pub fn rare(&self, one_in: usize) -> impl Iterator<Item = &Count> {
-        let total: usize = self.counts.iter().map(|count| count.times).sum();
-        let is_rare = move |count: &&Count| count.times * one_in <= total;
-        let usual = self.counts.iter().filter(|count| !is_rare(count)).map(|count| count.size);
-        let margin = match self.by {
-            By::Text => 0,
-            By::Width => 1,
-            By::Magnitude => 2,
-        };
-        let least = usual.max().unwrap_or(0) + margin;
-        self.counts.iter().filter(is_rare).filter(move |count| count.size >= least)
-    }
+/// The values at one end of a field's order.
+pub struct End<'a> {
+    /// The outermost first, and equal ones in the list's order.
+    pub holders: Vec<(Holder, Ranked<'a>)>,
+    /// How many values equal the outermost.
+    pub ties: usize,
+    most: usize,
+    outward: Ordering,
+}
 
-    /// The value that every one of `items` has, if the field is not repeated within an item.
-    pub fn constant(&self, items: usize) -> Option<Value> {
-        match &self.counts[..] {
-            [only] if only.times == items => Some(only.value),
-            _ => None,
+impl<'a> End<'a> {
+    fn add(&mut self, holder: Holder, value: Ranked<'a>) {
+        let passes = |(_, other): &(Holder, Ranked<'_>)| value.compare(other) == self.outward;
+        match self.holders.first().map(|(_, outermost)| value.compare(outermost)) {
+            Some(Ordering::Equal) => self.ties += 1,
+            Some(order) if order != self.outward => {}
+            _ => {
+                self.ties = 1;
+                self.holders.truncate(self.most - 1);
+                return self.holders.insert(0, (holder, value));
+            }
+        }
+        if self.holders.len() < self.most || self.most > 1 && passes(&self.holders[self.most - 1]) {
+            let index = self.holders.partition_point(|other| !passes(other));
+            self.holders.insert(index, (holder, value));
+            self.holders.truncate(self.most);
         }
     }
 }
 
-/// A tally for each field of `watched`, in that order.
-pub fn census<'a>(
-    json: Json<'a>,
-    fields: &Fields<'a>,
-    list: Value,
-    watched: &[(usize, By)],
-) -> Vec<Tally> {
-    let tally = |&(_, by): &(usize, By)| Tally { by, counts: Vec::new(), is_over: false };
-    let mut tallies: Vec<Tally> = watched.iter().map(tally).collect();
-    if watched.is_empty() {
-        return tallies;
+/// The span of a field that holds amounts or times. Its other values are passed over.
+pub struct Span<'a> {
+    pub field: usize,
+    is_time: bool,
+    /// The least and the greatest.
+    pub ends: [End<'a>; 2],
+    pub sum: Option<Sum>,
+    /// How often it is null, and the first items in which it is.
+    pub nulls: Option<Count>,
+}
+
+impl<'a> Span<'a> {
+    /// `most` is how many values to remember at each end.
+    pub fn new(field: usize, is_time: bool, most: [usize; 2]) -> Self {
+        let end = |most: usize, outward| End { holders: Vec::new(), ties: 0, most, outward };
+        let ends = [end(most[0], Ordering::Less), end(most[1], Ordering::Greater)];
+        Self { field, is_time, ends, sum: (!is_time).then(Sum::default), nulls: None }
     }
-    let reader_of = |open: &[usize]| {
-        Reader::new(json, fields, &open.iter().map(|&index| watched[index].0).collect::<Vec<_>>())
-    };
-    let mut open: Vec<usize> = (0..watched.len()).collect();
-    let mut reader = reader_of(&open);
-    for item in Item::all(json, list) {
-        reader.read(item.value(), &mut |lane, value| tallies[open[lane]].add(json, item, value));
-        // A field that has proved to be no category need not be read again.
-        if item.index() % 64 == 63 && open.iter().any(|&index| tallies[index].is_over) {
-            open.retain(|&index| !tallies[index].is_over);
-            reader = reader_of(&open);
+
+    fn add(&mut self, json: Json<'a>, item: Item, value: Value) {
+        let (inside, ranked) = (json.inside(value), Ranked::of(json.inside(value)));
+        if ranked.number.is_some() || self.is_time && inside.first().is_some_and(u8::is_ascii_digit)
+        {
+            self.sum = self.sum.zip(ranked.number).and_then(|(sum, number)| sum.plus(number));
+            self.ends.iter_mut().for_each(|end| end.add((item, value), ranked));
+        } else if json.bytes(value) == b"null" {
+            let nulls = self.nulls.get_or_insert(Count { value, times: 0, holders: Vec::new() });
+            nulls.times += 1;
+            nulls.holders.extend((nulls.times <= rules::HOLDER_ITEMS).then_some((item, value)));
         }
     }
-    tallies
+}
+
+#[derive(Default)]
+pub struct Census<'a> {
+    pub tallies: Vec<Tally>,
+    pub spans: Vec<Span<'a>>,
+}
+
+impl<'a> Census<'a> {
+    /// Fills the tallies and spans, in one walk.
+    pub fn take(&mut self, json: Json<'a>, fields: &Fields<'a>, list: Value) {
+        let mut wanted = self.open_fields();
+        let mut reader = Reader::new(json, fields, &wanted);
+        for item in Item::all(json, list) {
+            if wanted.is_empty() {
+                return;
+            }
+            reader.read(item.value(), &mut |lane, value| {
+                for tally in self.tallies.iter_mut().filter(|tally| tally.field == wanted[lane]) {
+                    tally.add(json, item, value);
+                }
+                for span in self.spans.iter_mut().filter(|span| span.field == wanted[lane]) {
+                    span.add(json, item, value);
+                }
+            });
+            if item.index() % BETWEEN_CHECKS == 0 && self.open_fields() != wanted {
+                wanted = self.open_fields();
+                reader = Reader::new(json, fields, &wanted);
+            }
+        }
+    }
+
+    fn open_fields(&self) -> Vec<usize> {
+        let tallied = self.tallies.iter().filter(|tally| !tally.is_over).map(|tally| tally.field);
+        let mut fields: Vec<usize> =
+            tallied.chain(self.spans.iter().map(|span| span.field)).collect();
+        fields.sort_unstable();
+        fields.dedup();
+        fields
+    }
 }

@@ -1,7 +1,7 @@
 //! The tree of field paths that a list's items have, learnt from a sample.
 
 use crate::paths::{FieldPath, Patterns};
-use crate::scan::{Child, Json, Type, Value, same_bytes};
+use crate::scan::{Json, Type, Value, same_bytes};
 use crate::strings::Name;
 
 /// Bounds on the tree. What lies past them is never a column.
@@ -11,6 +11,8 @@ const MOST_POSITIONS: usize = 32;
 const DEEPEST: usize = 6;
 /// The elements of a nested list from which fields are learnt.
 const ELEMENTS_LEARNT: usize = 2;
+/// A nested list of numbers or of lists is a series from this many bytes on.
+const SHORTEST_SERIES: usize = 64;
 
 pub const ROOT: usize = 0;
 
@@ -20,12 +22,12 @@ pub enum Step {
     Root,
     /// An object's member.
     Key,
-    /// Every element of a nested list of objects.
+    /// Every element of a nested list of objects, or of a series.
     Each,
     /// The value of the `{"key": …, "value": …}` element that has this key.
     Pair,
-    /// One place in an item that is a row.
-    Position,
+    /// One position in an item that is a list, or in a point of a series.
+    Position(usize),
 }
 
 pub struct Field<'a> {
@@ -80,7 +82,7 @@ impl<'a> Fields<'a> {
                 && !self.all[other].children.is_empty()
         };
         match field.step {
-            Step::Position => format!("[{}]", id - 1).into_bytes(),
+            Step::Position(at) => [above, format!("[{at}]").into_bytes()].concat(),
             Step::Key
                 if field.parent == ROOT && !self.all[ROOT].children.iter().any(could_clash) =>
             {
@@ -91,8 +93,14 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// The nearest field above that has a key.
+    pub fn owner(&self, id: usize) -> &Field<'a> {
+        let parent = &self.all[self.all[id].parent];
+        if parent.step == Step::Each { &self.all[parent.parent] } else { parent }
+    }
+
     /// Adds an item's fields, and calls `visit(field, value)` for the item and each of them. Of a
-    /// key that an object repeats, only the first is read.
+    /// key that an object repeats, the first is learnt from.
     pub fn learn(&mut self, item: Value, visit: &mut impl FnMut(usize, Value)) {
         self.enter(ROOT, item, visit);
     }
@@ -108,23 +116,25 @@ impl<'a> Fields<'a> {
     /// A list's first element decides what is learnt from it.
     fn descend(&mut self, id: usize, value: Value, visit: &mut impl FnMut(usize, Value)) {
         let json = self.json;
-        let children = json.children(value);
+        let (children, opener) = (json.children(value), json.text[value.start() + 1]);
+        let is_series =
+            matches!(opener, b'[' | b'-' | b'0'..=b'9') && value.len() >= SHORTEST_SERIES;
         if json.type_of(value) == Type::Object {
             let members =
                 children.map(|member| (json.key(member), member.range().start, member.value));
             self.keyed(id, Step::Key, members, visit);
-        } else if json.text[value.start() + 1] != b'{' {
-            if id == ROOT {
-                self.positions(children, visit);
-            }
         } else if children.clone().next().and_then(|first| pair(json, first.value)).is_some() {
-            self.keyed(
-                id,
-                Step::Pair,
-                children.filter_map(|element| pair(json, element.value)),
-                visit,
-            );
-        } else if let Some(slot) = self.slot(id, Step::Each, &[], 0, 0) {
+            let pairs = children.filter_map(|element| pair(json, element.value));
+            self.keyed(id, Step::Pair, pairs, visit);
+        } else if opener != b'{' && matches!(self.all[id].step, Step::Root | Step::Each) {
+            for (at, element) in children.take(MOST_POSITIONS).enumerate() {
+                if let Some(slot) = self.slot(id, Step::Position(at), &[], 0, at) {
+                    visit(self.all[id].children[slot], element.value);
+                }
+            }
+        } else if (opener == b'{' || is_series)
+            && let Some(slot) = self.slot(id, Step::Each, &[], 0, 0)
+        {
             for element in children.take(ELEMENTS_LEARNT) {
                 self.enter(self.all[id].children[slot], element.value, visit);
             }
@@ -149,24 +159,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// Positions are learnt only while the tree has no other field, so position `n` is field `n + 1`.
-    fn positions(
-        &mut self,
-        elements: impl Iterator<Item = Child>,
-        visit: &mut impl FnMut(usize, Value),
-    ) {
-        for (id, element) in (1..).zip(elements.take(MOST_POSITIONS)) {
-            if self.all.len() == id && matches!(self.all[id - 1].step, Step::Root | Step::Position)
-            {
-                self.add(ROOT, Step::Position, &[], 0);
-            }
-            if self.all.get(id).is_some_and(|field| field.step == Step::Position) {
-                visit(id, element.value);
-            }
-        }
-    }
-
-    /// The place among `id`'s children of the one with this step and key, which is added if there
+    /// The index among `id`'s children of the one with this step and key, which is added if there
     /// is room. Items mostly list their keys in one order, so `expected` is tried first.
     #[inline]
     fn slot(
@@ -211,7 +204,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// The key, its place and the value, if `element` is like `{"Key": "env", "Value": "prod"}`.
+/// The key, where it starts and the value, if `element` is like `{"Key": "env", "Value": "prod"}`.
 pub fn pair(json: Json<'_>, element: Value) -> Option<(&[u8], usize, Value)> {
     let mut members = json.children(element);
     let key = members.next().filter(|&key| Name::is_pair_key(json.key(key)))?.value;

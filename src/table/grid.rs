@@ -1,9 +1,8 @@
 //! The values of some columns for some items, read in one walk of each item.
 
 use super::reader::Reader;
-use super::{Item, Table};
+use super::{ColumnId, Item, Table};
 use crate::scan::Value;
-use crate::table::ColumnId;
 
 /// The most values of a repeated field that one cell shows.
 const MOST_IN_CELL: usize = 4;
@@ -18,7 +17,7 @@ struct Slot {
 
 pub struct Grid {
     pub items: Vec<Item>,
-    /// For each column of the table, its place in a row of `slots`.
+    /// For each column of the table, its index in a row of `slots`.
     lanes: Vec<usize>,
     width: usize,
     slots: Vec<Slot>,
@@ -26,16 +25,15 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(table: &Table<'_>, items: Vec<Item>, column_ids: &[ColumnId]) -> Self {
-        let mut lanes = vec![usize::MAX; table.columns.all.len()];
+    pub fn new(table: &Table<'_>, items: Vec<Item>, columns: &[ColumnId]) -> Self {
+        let mut lanes = vec![usize::MAX; table.columns.len()];
 
-        for (lane, &column_id) in column_ids.iter().enumerate() {
-            lanes[column_id] = lane;
+        for (lane, &column) in columns.iter().enumerate() {
+            lanes[column] = lane;
         }
-        let wanted: Vec<usize> =
-            column_ids.iter().map(|&column_id| table.column(column_id).field).collect();
-        let reader = Reader::new(table.json, &table.fields, &wanted);
-        let width = column_ids.len();
+        let wanted: Vec<usize> = columns.iter().map(|&column| table[column].field).collect();
+        let reader = Reader::new(table.json, &table.sample.fields, &wanted);
+        let width = columns.len();
         let mut slots = vec![Slot::default(); width * items.len()];
         let mut several = vec![Vec::new(); width];
         for (item, row) in items.iter().zip(slots.chunks_exact_mut(width.max(1))) {
@@ -56,17 +54,10 @@ impl Grid {
         Self { items, lanes, width, slots, several }
     }
 
-    /// A grid that also has the id and the label, by which rows are named and told apart.
-    pub fn for_rows(table: &Table<'_>, items: Vec<Item>, column_ids: &[ColumnId]) -> Self {
-        let identity = table.columns.id.into_iter().chain(table.columns.label);
-        let more = identity.filter(|column_id| !column_ids.contains(column_id));
-        Self::new(table, items, &column_ids.iter().copied().chain(more).collect::<Vec<_>>())
-    }
-
     /// A cell's values, and how many more the item has.
     #[inline]
-    pub fn cell(&self, row: usize, column_id: ColumnId) -> (&[Value], usize) {
-        let lane = self.lanes[column_id];
+    pub fn cell(&self, row: usize, column: ColumnId) -> (&[Value], usize) {
+        let lane = self.lanes[column];
         let slot = &self.slots[row * self.width + lane];
         match slot.total as usize {
             0 => (&[], 0),
@@ -79,7 +70,7 @@ impl Grid {
     }
 
     /// A cell's first value.
-    pub fn first(&self, row: usize, column_id: ColumnId) -> Option<Value> {
-        self.cell(row, column_id).0.first().copied()
+    pub fn first(&self, row: usize, column: ColumnId) -> Option<Value> {
+        self.cell(row, column).0.first().copied()
     }
 }

@@ -1,13 +1,15 @@
 //! Ranks the items of one list against the query.
 
-use crate::rules::matches as rules;
 use std::cmp::Reverse;
 
-use super::{Grid, Item, Table};
+use super::{ColumnId, Grid, Item, Table};
 use crate::job::signed;
-use crate::rank::{Evidence, Hit, Query, Rarity, log2, within};
+use crate::rank::{Evidence, Found, Hit, Rarity, Term, log2, within};
+use crate::rules::matches as rules;
 use crate::scan::Value;
-use crate::table::ColumnId;
+
+/// How many of an item's hits are compared to find its best.
+const MOST_HITS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Match {
@@ -19,14 +21,30 @@ pub struct Match {
 pub struct Matches {
     /// Best first.
     pub ranked: Vec<Match>,
-    pub rarity: Rarity,
+    rarity: Rarity,
     /// The terms that are keys in most items. They say which field is wanted, not which item.
-    pub field_terms: u32,
+    field_terms: u32,
+    /// The terms that nearly every item holds, such as the name of what was listed. One of them
+    /// counts only as a whole value or in a phrase.
+    scope_terms: u32,
+    plurals: u32,
+    weak_terms: u32,
     /// The terms that count for nothing.
     ignored: u32,
 }
 
 impl Matches {
+    /// The items that the query singles out, best first.
+    pub fn of_query(table: &Table<'_>, found: &Found) -> Self {
+        // The hits of a very common key were not all kept, but the sample shows that it is a key.
+        let keys = table.columns.iter().fold(0, |terms, column| terms | column.profile.terms);
+        // The list's own name says what every item is, not which is wanted.
+        let ignored = table.sample.list_terms | found.overflowed & keys;
+        let mut matches = Self::new(table, &found.matches, ignored, rules::LEAST_SCORE);
+        matches.weigh_identity(table, &found.matches);
+        matches
+    }
+
     /// Scores each item that holds any of `hits`, by the rarity of what it holds, and keeps those
     /// that reach `least`.
     pub fn new(table: &Table<'_>, hits: &[Hit], ignored: u32, least: i64) -> Self {
@@ -44,8 +62,17 @@ impl Matches {
             }
         }
         let rarity = Rarity::new(count, ranked.iter().map(|found| found.evidence));
-        let field_terms = rarity.common(Hit::KEY);
-        let mut matches = Self { ranked: Vec::new(), rarity, field_terms, ignored };
+        let field_terms = rarity.common(Hit::KEY, 50);
+        let scope_terms = rarity.common(Hit::ANYWHERE, rules::SCOPE_PERCENT);
+        let mut matches = Self {
+            ranked: Vec::new(),
+            rarity,
+            field_terms,
+            scope_terms,
+            plurals: table.query.bits(|term| term.plural),
+            weak_terms: table.query.bits(|term| term.weak),
+            ignored,
+        };
         let twice_mean = log2(2 * list.len() / count.max(1));
         for found in &mut ranked {
             // An item far larger than the rest holds rare words by its size alone.
@@ -59,79 +86,98 @@ impl Matches {
         matches
     }
 
-    pub fn score(&self, evidence: Evidence) -> i64 {
-        let evidence = evidence.only(!self.ignored);
-        self.rarity.score(evidence.only(!self.field_terms))
+    fn score(&self, evidence: Evidence) -> i64 {
+        let passing = evidence.only(self.scope_terms).having(Hit::ANYWHERE | Hit::SHORT);
+        let evidence = evidence.without(passing).only(!self.ignored);
+        let of_items = evidence.only(!self.field_terms);
+        // A plural mostly names the kind of thing that is listed, and says less of any one of them.
+        let of_a_kind = of_items.only(self.plurals).having(Hit::ANYWHERE | Hit::SHORT);
+        let lesser = of_a_kind.union(of_items.only(self.weak_terms));
+        self.rarity.score(of_items.without(lesser))
+            + self.rarity.score(lesser) / rules::LESSER_TERM_DIVISOR
             + self.rarity.score(evidence.only(self.field_terms)) / rules::FIELD_TERM_DIVISOR
     }
 
-    /// Raises the best matches by what their own id and label hold, and how fully.
+    /// Raises the matches by what their own key, id and label hold, and how fully. Only the best
+    /// are looked at; the others get the least that any of those got, so that equals stay equal.
     pub fn weigh_identity(&mut self, table: &Table<'_>, hits: &[Hit]) {
-        let examined = self.ranked.len().min(rules::EXAMINED_ITEMS);
-        let column_ids: Vec<ColumnId> =
-            [table.columns.id, table.columns.label].into_iter().flatten().collect();
-        let grid = Grid::new(
-            table,
-            self.ranked[..examined].iter().map(|found| found.item).collect(),
-            &column_ids,
-        );
-        for row in 0..examined {
-            let key = self.ranked[row].item.child.label_range();
-            let cells = column_ids
-                .iter()
-                .filter_map(|&column_id| grid.first(row, column_id))
-                .map(Value::range);
-            let bonus = cells.chain([key]).map(|range| {
-                let (length, own) = (range.len().saturating_sub(2).max(1), within(hits, range));
-                let own: Vec<Hit> = own
-                    .iter()
-                    .filter(|hit| (self.field_terms | self.ignored) >> hit.term & 1 == 0)
-                    .copied()
-                    .collect();
-                let covered = if own.iter().any(|hit| hit.has(Hit::EXACT)) {
-                    length
-                } else {
-                    own.iter()
-                        .map(|hit| (hit.end - hit.start) as usize + 1)
-                        .sum::<usize>()
-                        .min(length)
-                };
-                self.rarity.score(Evidence::of(&own)) * signed(length + 2 * covered)
-                    / signed(3 * length)
-            });
-            self.ranked[row].score += bonus.max().unwrap_or(0);
+        let items = self.ranked.iter().take(rules::EXAMINED_ITEMS).map(|found| found.item);
+        let columns: Vec<ColumnId> = table.roles.id.into_iter().chain(table.roles.label).collect();
+        let grid = Grid::new(table, items.collect(), &columns);
+        let bonus = |row: usize| {
+            let cells = columns.iter().filter_map(|&it| grid.first(row, it)).map(Value::range);
+            let spans = cells.chain([grid.items[row].child.label_range()]);
+            spans.map(|span| self.identity_score(span.len(), within(hits, span))).max().unwrap_or(0)
+        };
+        let bonuses: Vec<i64> = (0..grid.items.len()).map(bonus).collect();
+        let least = bonuses.iter().copied().min().unwrap_or(0);
+        for (row, found) in self.ranked.iter_mut().enumerate() {
+            found.score += bonuses.get(row).copied().unwrap_or(least);
         }
-        self.ranked[..examined].sort_by_key(|found| Reverse(found.score));
+        self.ranked[..bonuses.len()].sort_by_key(|found| Reverse(found.score));
     }
 
-    /// How many match about as well as the best.
-    pub fn equals(&self) -> usize {
-        self.ranked
-            .iter()
-            .take_while(|found| found.score * 100 >= self.ranked[0].score * rules::EQUAL_PERCENT)
-            .count()
+    /// A third of what the hits are worth, and all of it if they cover the whole value.
+    fn identity_score(&self, length: usize, hits: &[Hit]) -> i64 {
+        let length = length.saturating_sub(2).max(1);
+        let counts = |hit: &Hit| (self.field_terms | self.ignored) >> hit.term & 1 == 0;
+        let own: Vec<Hit> = hits.iter().copied().filter(counts).collect();
+        let reach = |hit: &Hit| {
+            if hit.has(Hit::EXACT) { length } else { (hit.end - hit.start) as usize + 1 }
+        };
+        let covered = own.iter().map(reach).sum::<usize>().min(length);
+        self.score(Evidence::of(&own)) * signed(length + 2 * covered) / signed(3 * length)
+    }
+
+    /// Those that match about as well as the best.
+    pub fn equals(&self) -> &[Match] {
+        let is_equal = |it: &Match| it.score * 100 >= self.ranked[0].score * rules::EQUAL_PERCENT;
+        &self.ranked[..self.ranked.partition_point(is_equal)]
+    }
+
+    /// The terms by which the best match and its equals are related.
+    pub fn telling_terms(&self) -> u32 {
+        let held = self.equals().iter().fold(Evidence::default(), |all, it| all.union(it.evidence));
+        let telling = |bit: &u32| self.score(held.only(1 << bit)) >= rules::LEAST_SCORE;
+        let terms: u32 = (0..u32::BITS).filter(telling).map(|bit| 1 << bit).sum();
+        if terms & !self.field_terms == 0 { terms } else { terms & !self.field_terms }
+    }
+
+    /// How sure it is, in percent, that the best match is what the query is about. Any long message
+    /// shares a few words with some item, so it takes an id, a whole value, or many of the words.
+    pub fn confidence(&self, table: &Table<'_>) -> i64 {
+        let query = table.query;
+        let Some(best) = self.ranked.first() else { return 0 };
+        let own = best.evidence.only(!self.field_terms);
+        let precise = own.having(Hit::EXACT).union(own.only(query.bits(Term::is_id)));
+        let general = self.field_terms | self.scope_terms | self.ignored;
+        let said = query.bits(|term| !term.weak && !term.implied);
+        let words = (signed(query.length) - i64::from((said & general).count_ones())).max(1);
+        if self.score(precise) >= rules::PRECISE_SCORE {
+            return 100;
+        }
+        // The words of a question for the largest mostly describe the measure, and not the item.
+        let words = words * (1 + i64::from(!table.roles.sortings.is_empty()));
+        (best.score * 100 / (rules::SCORE_PER_WORD * words)).clamp(rules::LEAST_CONFIDENCE, 100)
     }
 
     /// Whether the query asks for a field of every item, and not for one item.
-    pub fn is_survey(&self, table: &Table<'_>, query: &Query) -> bool {
-        let Some(&named) = table.columns.named.first() else { return false };
-        let terms = table.profile(named).terms | table.profile(named).terms_above;
-        let plural = query.bits(|term| term.plural);
+    pub fn is_survey(&self, table: &Table<'_>) -> bool {
+        let Some(&named) = table.roles.named.first() else { return false };
+        let terms = table[named].profile.terms | table[named].profile.terms_above;
         let points_at_one = self.ranked.first().is_some_and(|best| {
-            let of_fields = self.field_terms
-                | terms
-                | table.list_terms
-                | plural
-                | (best.evidence.terms(Hit::KEY) * u32::from(!table.is_keyed()));
+            let keys = if table.is_keyed() { 0 } else { best.evidence.terms(Hit::KEY) };
+            let of_fields =
+                self.field_terms | terms | self.ignored | self.plurals | self.weak_terms | keys;
             let precise = best.evidence.only(!of_fields).having(Hit::EXACT | Hit::PHRASE);
             self.rarity.score(precise) >= rules::PRECISE_SCORE
         });
-        (query.quantified || terms & plural != 0) && !points_at_one
+        (table.query.quantified || terms & self.plurals != 0) && !points_at_one
     }
 
     /// The hit in `item` that says the most.
     pub fn best_hit(&self, item: Item, hits: &[Hit]) -> Option<Hit> {
-        let own = within(hits, item.value().range()).iter().take(64);
+        let own = within(hits, item.value().range()).iter().take(MOST_HITS);
         own.min_by_key(|&&hit| Reverse(self.score(Evidence::of(&[hit])))).copied()
     }
 }

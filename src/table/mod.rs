@@ -1,4 +1,7 @@
 //! Table: all that is known about one list before any budget is spent on it.
+//!
+//! A sample shows which `fields` the items have, and gives each a `profile`. From those come the
+//! `columns` and their `roles`. A `census` then reads a few columns of every item.
 
 mod census;
 mod columns;
@@ -6,23 +9,35 @@ mod fields;
 mod grid;
 mod matches;
 mod profile;
+mod rare;
 mod reader;
+mod roles;
+mod sample;
 
-pub use columns::{ColumnId, is_verdict};
+use std::cmp::Reverse;
+use std::ops::Index;
+
+use census::{By, Census};
+pub use census::{Span, Tally};
+pub use columns::{Column, ColumnId};
+use fields::ROOT;
 pub use fields::pair;
 pub use grid::Grid;
 pub use matches::{Match, Matches};
 pub use profile::{Content, is_empty, only_string};
+pub use rare::{changed_values, rare_values};
+use reader::Reader;
+use roles::Roles;
+use sample::Sample;
 
 use crate::job::{Job, signed};
 use crate::paths::{FieldPath, Wish};
-use crate::rank::{Evidence, Hit, within};
+use crate::rank::{Hit, Query};
 use crate::rules::census as rules;
-use crate::scan::{Child, Json, Type, Value};
-use census::{By, Count, Tally, census};
-use columns::{Chooser, Column, Columns};
-use fields::{Fields, ROOT, Step};
-use profile::{Profile, profile, sample_indexes};
+use crate::scan::{Child, Json, Value};
+
+/// The longest id by which an item is named.
+const LONGEST_ID: usize = 256;
 
 /// One member of a collection.
 #[derive(Clone, Copy, Debug)]
@@ -44,24 +59,33 @@ impl Item {
     pub fn value(self) -> Value {
         self.child.value
     }
+
+    /// Whether it is an object, or a list of them.
+    pub fn has_fields(self, json: Json<'_>) -> bool {
+        matches!(json.bytes(self.value()), [b'{', b'"', ..] | [b'[', b'{', ..])
+    }
 }
 
 pub struct Table<'a> {
     pub json: Json<'a>,
+    pub query: &'a Query,
     pub list: Value,
     pub count: usize,
-    pub sample: Vec<Item>,
-    pub fields: Fields<'a>,
-    pub profiles: Vec<Profile>,
-    pub columns: Columns,
-    /// The items are scalars or rows already, or share no keys. They get no header of columns.
+    pub sample: Sample<'a>,
+    /// Best first, whatever their roles.
+    columns: Vec<Column>,
+    pub roles: Roles,
+    /// The items are scalars or rows already, or share no keys. They are shown as they are.
     pub is_bare: bool,
-    /// The query's terms in the list's own key.
-    pub list_terms: u32,
-    /// By column, for those that were counted.
-    tallies: Vec<Option<Tally>>,
-    /// Those that are taken only to find what is rare.
-    searches: Vec<Tally>,
+    census: Census<'a>,
+}
+
+impl Index<ColumnId> for Table<'_> {
+    type Output = Column;
+
+    fn index(&self, column: ColumnId) -> &Column {
+        &self.columns[column]
+    }
 }
 
 impl<'a> Table<'a> {
@@ -69,231 +93,164 @@ impl<'a> Table<'a> {
     pub fn new(
         job: &'a Job<'a>,
         json: Json<'a>,
-        list: Child,
+        child: Child,
         path: &FieldPath,
         hits: &[Hit],
     ) -> Self {
-        let list_terms = Evidence::of(within(hits, list.label_range())).terms(Hit::ANYWHERE);
-        let (key, list) = (json.key(list), list.value);
-        let count = json.count(list);
-        let mut indexes = sample_indexes(count, list.len()).into_iter().peekable();
-        let sample: Vec<Item> = Item::all(json, list)
-            .filter(|item| indexes.next_if_eq(&item.index()).is_some())
-            .collect();
-        let values: Vec<Value> = sample.iter().map(|item| item.value()).collect();
-        let mut fields = Fields::new(json, &job.patterns, path.item());
-        let profiles = profile(json, &mut fields, &values, hits);
-        let is_keyed = json.type_of(list) == Type::Object;
-        let chooser = Chooser {
-            json,
-            fields: &fields,
-            sample: &sample,
-            profiles: &profiles,
-            list_key: key,
-            list_terms,
-            records: signed(values.iter().filter(|&&value| json.is_container(value)).count()),
-            is_keyed,
-            query: &job.query,
-        };
-        let columns = chooser.choose();
-        let records = values.iter().filter(|&&value| Self::has_fields(json, value)).count();
-        let is_shared = |column: &Column| profiles[column.field].present * 4 >= signed(records);
-        let is_bare = records * 2 < values.len() || !columns.all.iter().any(is_shared);
+        let (list, count) = (child.value, json.count(child.value));
+        let sample = Sample::new(&job.patterns, json, child, path, hits);
+        let has_containers = sample.items.iter().any(|item| json.is_container(item.value()));
+        let with_fields = sample.items.iter().filter(|item| item.has_fields(json)).count();
+        // The item itself is a column only in a list of mere values.
+        let ids = usize::from(has_containers)..sample.fields.all.len();
+        let mut columns: Vec<Column> = ids.filter_map(|id| Column::new(&sample, id)).collect();
+        columns.sort_by_key(|column| Reverse(column.priority));
+        let is_shared =
+            |it: &Column| !it.is_keyless && it.profile.present * 4 >= signed(with_fields);
+        let is_bare = with_fields * 2 < sample.items.len() || !columns.iter().any(is_shared);
+        let roles = Roles::new(&sample, &columns, &job.query);
         Self {
             json,
+            query: &job.query,
             list,
             count,
             sample,
-            fields,
-            profiles,
             columns,
+            roles,
             is_bare,
-            list_terms,
-            tallies: Vec::new(),
-            searches: Vec::new(),
+            census: Census::default(),
         }
     }
 
-    /// Whether an item is an object, or a list of them.
-    pub fn has_fields(json: Json<'_>, item: Value) -> bool {
-        matches!(json.bytes(item), [b'{', b'"', ..] | [b'[', b'{', ..])
-    }
-
-    /// Whether most items are arrays, which rows could be taken for.
-    pub fn holds_arrays(&self) -> bool {
-        let arrays =
-            self.sample.iter().filter(|item| self.json.type_of(item.value()) == Type::Array);
-        arrays.count() * 2 > self.sample.len()
+    /// Every column that the caller has not asked to leave out, best first.
+    pub fn columns(&self) -> impl Iterator<Item = ColumnId> + Clone {
+        (0..self.columns.len()).filter(|&column| self[column].wish != Wish::Drop)
     }
 
     pub fn is_keyed(&self) -> bool {
-        self.json.type_of(self.list) == Type::Object
+        self.sample.is_keyed
     }
 
-    pub fn column(&self, column_id: ColumnId) -> &Column {
-        &self.columns.all[column_id]
+    /// A column's path, escaped for a JSON string.
+    pub fn column_name(&self, column: ColumnId) -> Vec<u8> {
+        match self[column].field {
+            ROOT => b"values".to_vec(),
+            field => self.sample.fields.column_name(field),
+        }
     }
 
-    pub fn profile(&self, column_id: ColumnId) -> &Profile {
-        &self.profiles[self.column(column_id).field]
+    /// The field of the item, or of its wrapper, in which a column lies.
+    pub fn top_field(&self, column: ColumnId) -> usize {
+        let Sample { fields, profiles, .. } = &self.sample;
+        let mut above =
+            std::iter::successors(Some(self[column].field), |&id| Some(fields.all[id].parent));
+        above
+            .find(|&id| id == ROOT || profiles[id].depth == 0 && !fields.all[id].key.is_empty())
+            .unwrap_or(ROOT)
     }
 
-    pub fn column_name(&self, column_id: ColumnId) -> Vec<u8> {
-        self.fields.column_name(self.column(column_id).field)
+    pub fn field_name(&self, field: usize) -> Vec<u8> {
+        self.sample.fields.column_name(field)
     }
 
-    /// Whether a column may be shown under a header.
-    pub fn can_show(&self, column_id: ColumnId) -> bool {
-        !self.is_bare
-            && !self.is_dropped(column_id)
-            && self.fields.all[self.column(column_id).field].step != Step::Position
-    }
-
-    pub fn is_dropped(&self, column_id: ColumnId) -> bool {
-        self.fields.all[self.column(column_id).field].path.wish == Wish::Drop
-    }
-
-    pub fn is_atomic(&self, column_id: ColumnId) -> bool {
-        self.fields.all[self.column(column_id).field].name.is_atomic
+    /// Whether a column can be a cell of a row.
+    pub fn can_show(&self, column: ColumnId) -> bool {
+        !self.is_bare && self[column].wish != Wish::Drop && !self[column].is_keyless
     }
 
     /// The columns besides the id and the label that are named like an id and tell items apart.
-    pub fn other_ids(&self) -> impl Iterator<Item = usize> {
-        (0..self.columns.all.len()).filter(|&column_id| {
-            let column = self.column(column_id);
-            let has_role = [self.columns.id, self.columns.label].contains(&Some(column_id));
-            !has_role && column.is_unique && self.fields.all[column.field].name.id > 0
+    pub fn other_ids(&self) -> impl Iterator<Item = ColumnId> {
+        (0..self.columns.len()).filter(|&column| {
+            let has_role = [self.roles.id, self.roles.label].contains(&Some(column));
+            !has_role && self[column].is_unique && self[column].name.id > 0
         })
-    }
-
-    /// The id and label columns, if nearly every item has them.
-    pub fn usual_identity(&self) -> impl Iterator<Item = usize> {
-        let is_usual = |&column_id: &ColumnId| {
-            self.profile(column_id).present * 8 >= signed(self.sample.len()) * 7
-        };
-        self.columns.id.into_iter().chain(self.columns.label).filter(is_usual)
     }
 
     /// Items have no id of their own, as in a log.
     pub fn is_log(&self) -> bool {
-        let is_loose = |id: usize| {
-            let profile = self.profile(id);
-            profile.filled < signed(self.sample.len()) || profile.distinct * 3 < profile.present * 2
+        let is_loose = |id: ColumnId| {
+            let profile = self[id].profile;
+            profile.filled < signed(self.sample.items.len())
+                || profile.distinct * 3 < profile.present * 2
         };
-        !self.is_keyed() && self.columns.id.is_none_or(is_loose)
+        !self.is_keyed() && self.roles.id.is_none_or(is_loose)
     }
 
-    pub fn mean_item_bytes(&self) -> usize {
-        self.list.len() / self.count
+    /// Each item's key or id, if it has one that can be shown.
+    pub fn ids(&self) -> impl Iterator<Item = Option<&'a [u8]>> {
+        let (json, id) = (self.json, self.roles.id.filter(|&id| self[id].wish != Wish::Drop));
+        let reader = Reader::new(json, &self.sample.fields, id.map(|id| self[id].field).as_slice());
+        Item::all(json, self.list).map(move |item| {
+            let mut first = None;
+            reader.read(item.value(), &mut |_, value| first = first.or(Some(value)));
+            let first = first.filter(|&id| !json.is_container(id) && json.bytes(id) != b"null");
+            let id = first.map_or(json.key(item.child), |id| json.inside(id));
+            (1..=LONGEST_ID).contains(&id.len()).then_some(id)
+        })
     }
 
-    /// Counts, over every item, the columns that look constant or categorical.
+    /// Reads, over every item, the columns that look constant or categorical, and the best of those
+    /// that have an order.
     pub fn take_census(&mut self) {
-        let Columns { all, status, named, .. } = &self.columns;
-        let is_countable = |&column_id: &ColumnId| {
-            let column = &all[column_id];
-            (column.looks_constant || column.is_categorical)
-                && !self.is_dropped(column_id)
-                && !self.is_measure(column_id)
+        let Roles { statuses, label, named, sortings, .. } = &self.roles;
+        let is_asked = |column: ColumnId| {
+            named.contains(&column)
+                || self[column].wish == Wish::Keep
+                || sortings.iter().any(|it| it.column == column)
         };
-        let mut column_ids: Vec<ColumnId> = (0..all.len()).filter(is_countable).collect();
-        let has_role = |column_id: ColumnId| {
-            *status == Some(column_id) || named.contains(&column_id) || all[column_id].is_kept
+        // Looking into nested lists costs a pass over most of the text, which few fields repay.
+        let is_countable = |&column: &ColumnId| {
+            let it = &self[column];
+            (it.looks_constant || it.is_categorical) && (it.is_verdict() || !it.is_repeated)
         };
-        // Looking into nested lists costs a pass over most of the text, which only a status repays.
-        column_ids.retain(|&column_id| {
-            is_verdict(all[column_id].status) || !self.fields.all[all[column_id].field].is_repeated
-        });
-        column_ids
-            .sort_by_key(|&column_id| (!has_role(column_id), !is_verdict(all[column_id].status)));
-        column_ids.truncate(rules::WATCHED_COUNT);
-        let counted = column_ids.iter().map(|&column_id| (all[column_id].field, By::Text));
-        let watched: Vec<(usize, By)> = counted.chain(self.searched()).collect();
-        let mut tallies = census(self.json, &self.fields, self.list, &watched);
-        self.searches = tallies.split_off(column_ids.len());
-        self.tallies = all.iter().map(|_| None).collect();
-        for (column_id, tally) in column_ids.into_iter().zip(tallies) {
-            self.tallies[column_id] = Some(tally);
-        }
+        let mut counted: Vec<ColumnId> = self.columns().filter(is_countable).collect();
+        counted
+            .sort_by_key(|&it| (!is_asked(it) && !statuses.contains(&it), !self[it].is_verdict()));
+        counted.truncate(rules::WATCHED_COUNT);
+        let mut tallies: Vec<Tally> =
+            counted.iter().map(|&it| Tally::new(self[it].field, By::Text)).collect();
+        let is_message =
+            |&it: &ColumnId| self[it].content == Content::Prose && !counted.contains(&it);
+        let message = label.iter().copied().chain(self.columns()).find(is_message);
+        tallies.extend(
+            message.filter(|_| self.is_log()).map(|it| Tally::new(self[it].field, By::Opening)),
+        );
+        tallies.extend((!self.is_bare).then(|| Tally::new(ROOT, By::Width)));
+
+        let has_a_span = |&column: &ColumnId| {
+            let it = &self[column];
+            let is_cheap = if it.is_repeated { it.is_keyless } else { !it.looks_constant };
+            (it.is_amount || it.is_time) && (is_asked(column) || is_cheap)
+        };
+        let mut spanned: Vec<ColumnId> = self.columns().filter(has_a_span).collect();
+        let sorting_rank = |column: ColumnId| sortings.iter().position(|it| it.column == column);
+        spanned.sort_by_key(|&it| (sorting_rank(it).unwrap_or(usize::MAX), !is_asked(it)));
+        let span = |&column: &ColumnId| {
+            let most = |is_greatest: bool| {
+                let wanted =
+                    sortings.iter().find(|it| (it.column, it.is_greatest) == (column, is_greatest));
+                wanted.map_or(1, |it| it.count)
+            };
+            Span::new(self[column].field, self[column].is_time, [most(false), most(true)])
+        };
+        let spans = spanned.iter().take(rules::SPAN_COUNT.max(sortings.len())).map(span).collect();
+        self.census = Census { tallies, spans };
+        self.census.take(self.json, &self.sample.fields, self.list);
     }
 
-    /// Where else a rare value may be: among items that are mere values, in a measure, or under
-    /// a key that few items have.
-    fn searched(&self) -> Vec<(usize, By)> {
-        if self.count < rules::RARE_ITEMS {
-            return Vec::new();
-        }
-        if !self.sample.iter().any(|item| self.json.is_container(item.value())) {
-            let Profile { distinct, present, .. } = self.profiles[ROOT];
-            return vec![(
-                ROOT,
-                if distinct <= 3.min(present / 2) { By::Text } else { By::Magnitude },
-            )];
-        }
-        let measures = (0..self.columns.all.len()).filter(|&column_id| self.is_measure(column_id));
-        let measures = measures
-            .take(rules::MEASURE_COUNT)
-            .map(|column_id| (self.column(column_id).field, By::Magnitude));
-        measures.chain((!self.is_bare).then_some((ROOT, By::Width))).collect()
+    pub fn tally(&self, column: ColumnId) -> Option<&Tally> {
+        self.census.tallies.iter().find(|it| it.field == self[column].field && it.by == By::Text)
     }
 
-    /// Whether a column holds amounts, and not ids, times or codes to be counted.
-    fn is_measure(&self, column_id: ColumnId) -> bool {
-        let column = self.column(column_id);
-        let field = &self.fields.all[column.field];
-        let is_code =
-            column.status > 0 || column.is_categorical && self.columns.named.contains(&column_id);
-        matches!(column.content, Content::Integer | Content::Fraction)
-            && self.profile(column_id).distinct > rules::MEASURE_VALUES
-            && field.name.id == 0
-            && !(is_code || field.is_repeated || field.name.is_date || self.is_dropped(column_id))
-    }
-
-    pub fn tally(&self, column_id: ColumnId) -> Option<&Tally> {
-        self.tallies.get(column_id)?.as_ref()
+    pub fn span(&self, column: ColumnId) -> Option<&Span<'a>> {
+        self.census.spans.iter().find(|span| span.field == self[column].field)
     }
 
     /// The value that every item has in a column.
-    pub fn constant(&self, column_id: ColumnId) -> Option<Value> {
-        self.tally(column_id)
-            .filter(|_| self.column(column_id).looks_constant)?
-            .constant(self.count)
-    }
-
-    /// What to show of a rare value: itself or, of a whole item, the field that few have.
-    pub fn telling_part(&self, item: Item, value: Value) -> Value {
-        let is_usual = |key: &[u8]| {
-            self.fields.all[ROOT].children.iter().any(|&id| {
-                self.fields.all[id].key == key
-                    && self.profiles[id].present * 2 > signed(self.sample.len())
-            })
-        };
-        let mut members = self.json.children(value).take_while(|_| value == item.value());
-        members
-            .find(|&member| !is_usual(self.json.key(member)))
-            .map_or(value, |member| member.value)
-    }
-
-    /// The values that few items have where most agree, each with its column's status rank.
-    /// A status may be rare at one in five; anything else must be far rarer.
-    pub fn rare_values(&self) -> impl Iterator<Item = (i64, &Count)> {
-        let categories = (0..self.columns.all.len()).filter_map(|column_id| {
-            let (column, tally) = (self.column(column_id), self.tally(column_id)?);
-            let is_category = column.content != Content::Container
-                && (column.status > 0 || tally.counts.len() <= rules::CATEGORY_COUNT);
-            is_category.then_some((column.status, tally))
-        });
-        categories
-            .chain(self.searches.iter().map(|tally| (0, tally)))
-            .flat_map(|(status, tally)| {
-                tally
-                    .rare(if is_verdict(status) {
-                        rules::RARE_VERDICT_ITEMS
-                    } else {
-                        rules::RARE_ITEMS
-                    })
-                    .map(move |count| (status, count))
-            })
-            .filter(|(_, count)| !is_empty(self.json.bytes(count.value)))
+    pub fn constant(&self, column: ColumnId) -> Option<Value> {
+        match &self[column].looks_constant.then(|| self.tally(column))??.counts[..] {
+            [only] if only.times == self.count => Some(only.value),
+            _ => None,
+        }
     }
 }

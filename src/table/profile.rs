@@ -10,7 +10,7 @@ use crate::strings::{Texture, is_date, is_url};
 pub const LARGEST_SAMPLE: usize = 24;
 
 /// One field's figures over the sample. A repeated field counts by its first value in each item.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Profile {
     /// The items that have the field, and those in which it is neither null nor empty.
     pub present: i64,
@@ -62,7 +62,7 @@ impl Content {
         match json.type_of(value) {
             Type::Object | Type::Array => Self::Container,
             Type::Scalar if inside[0].is_ascii_lowercase() => Self::Flag,
-            Type::Scalar if inside.iter().take(40).all(u8::is_ascii_digit) => Self::Integer,
+            Type::Scalar if is_integer(inside) => Self::Integer,
             Type::Scalar => Self::Fraction,
             Type::String if is_date(inside) && inside.len() <= 35 => Self::Date,
             Type::String if inside.starts_with(b"{\\\"") => Self::Container,
@@ -75,6 +75,11 @@ impl Content {
             },
         }
     }
+}
+
+/// Some encoders write every number with a point, ids too.
+fn is_integer(number: &[u8]) -> bool {
+    number.strip_suffix(b".0").unwrap_or(number).iter().all(u8::is_ascii_digit)
 }
 
 pub fn is_empty(value: &[u8]) -> bool {

@@ -1,12 +1,15 @@
 //! Reads a few known fields from item after item, stepping over all else.
 
+use std::cell::Cell;
+
 use super::fields::{Fields, ROOT, Step, pair};
 use crate::scan::{Json, Type, Value, same_bytes};
 
 /// The wanted children of one field that are reached by a key.
 #[derive(Default)]
 struct Keyed<'a> {
-    children: Vec<(&'a [u8], usize)>,
+    /// Each one's key and node, and its value in the object that is being read.
+    children: Vec<(&'a [u8], usize, Cell<Value>)>,
     /// The [`bit`] of each key, which rejects most other keys at once.
     bits: u64,
 }
@@ -17,7 +20,7 @@ fn bit(key: &[u8]) -> u64 {
 
 #[derive(Default)]
 struct Node<'a> {
-    /// The field's place among the wanted, unless it only leads to one.
+    /// The field's index among the wanted, unless it only leads to one.
     lane: Option<usize>,
     has_children: bool,
     members: Keyed<'a>,
@@ -54,12 +57,13 @@ impl<'a> Reader<'a> {
                     parent.each = Some(node_of[id]);
                     continue;
                 }
-                Step::Position | Step::Root => {
-                    parent.positions.push((id - 1, node_of[id]));
+                Step::Position(at) => {
+                    parent.positions.push((at, node_of[id]));
                     continue;
                 }
+                Step::Root => continue,
             };
-            keyed.children.push((field.key, node_of[id]));
+            keyed.children.push((field.key, node_of[id], Cell::default()));
             keyed.bits |= bit(field.key);
         }
         for (lane, &id) in wanted.iter().enumerate() {
@@ -69,7 +73,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Calls `visit(lane, value)` for each value that `item` has in a wanted field, the lane being
-    /// that field's place among the wanted. Of a key that an object repeats, only the first is read.
+    /// that field's index among the wanted. Of a key that an object repeats, the last is read, as most parsers do.
     pub fn read(&self, item: Value, visit: &mut impl FnMut(usize, Value)) {
         self.enter(0, item, visit);
     }
@@ -111,24 +115,23 @@ impl<'a> Reader<'a> {
     fn keyed(
         &self,
         wanted: &Keyed<'a>,
-        mut members: impl Iterator<Item = (&'a [u8], Value)>,
+        members: impl Iterator<Item = (&'a [u8], Value)>,
         visit: &mut impl FnMut(usize, Value),
     ) {
-        // The first that is missing is mostly the next to come, as items keep to one order of keys.
-        let mut missing = u128::MAX.unbounded_shr(128 - wanted.children.len() as u32);
-        while missing != 0
-            && let Some((key, value)) = members.next()
-        {
-            let mut candidates = if wanted.bits & bit(key) == 0 { 0 } else { missing };
-            while candidates != 0 {
-                let slot = candidates.trailing_zeros() as usize;
-                if same_bytes(wanted.children[slot].0, key) {
-                    missing &= !(1 << slot);
-                    self.enter(wanted.children[slot].1, value, visit);
-                    break;
-                }
-                candidates &= candidates - 1;
+        if wanted.children.is_empty() {
+            return;
+        }
+        let mut found = 0_u128;
+        for (key, value) in members.filter(|(key, _)| wanted.bits & bit(key) != 0) {
+            if let Some(slot) = wanted.children.iter().position(|child| same_bytes(child.0, key)) {
+                found |= 1 << slot;
+                wanted.children[slot].2.set(value);
             }
+        }
+        while found != 0 {
+            let (_, node, value) = &wanted.children[found.trailing_zeros() as usize];
+            self.enter(*node, value.get(), visit);
+            found &= found - 1;
         }
     }
 }

@@ -22,9 +22,9 @@ class names:
 class query:
     STOP_WORDS = frozenset((b'about', b'after', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'of', b'okay', b'on', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yes', b'you', b'your', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
     QUANTIFIERS = frozenset((b'each', b'every', b'all', b'these', b'per'))
-    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'longest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'longer': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shortest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shorter': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slowest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slower': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'fastest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'faster': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'largest': (b'size', b'byte'), b'larger': (b'size', b'byte'), b'biggest': (b'size', b'byte'), b'bigger': (b'size', b'byte'), b'smallest': (b'size', b'byte'), b'smaller': (b'size', b'byte'), b'heaviest': (b'size', b'byte'), b'expensive': (b'pric', b'cost', b'amount'), b'cheapest': (b'pric', b'cost', b'amount'), b'cheaper': (b'pric', b'cost', b'amount')}
+    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'longest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'longer': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shortest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shorter': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slowest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slower': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'fastest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'faster': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'largest': (b'size', b'byte'), b'larger': (b'size', b'byte'), b'biggest': (b'size', b'byte'), b'bigger': (b'size', b'byte'), b'smallest': (b'size', b'byte'), b'smaller': (b'size', b'byte'), b'heaviest': (b'size', b'byte'), b'expensive': (b'pric', b'cost', b'amount'), b'cheapest': (b'pric', b'cost', b'amount'), b'cheaper': (b'pric', b'cost', b'amount')}
     GREATEST_WORDS = frozenset((b'most', b'highest', b'largest', b'biggest', b'greatest', b'longest', b'slowest', b'heaviest', b'busiest', b'maximum', b'max', b'top', b'peak', b'best', b'worst'))
-    LEAST_WORDS = frozenset((b'least', b'lowest', b'smallest', b'shortest', b'fastest', b'cheapest', b'fewest', b'minimum', b'min'))
+    LEAST_WORDS = frozenset((b'least', b'lowest', b'smallest', b'shortest', b'fastest', b'cheapest', b'fewest', b'minimum', b'min', b'negative'))
     NEWEST_WORDS = frozenset((b'newest', b'latest', b'recent', b'recently', b'last'))
     OLDEST_WORDS = frozenset((b'oldest', b'earliest', b'first'))
     ABOVE_WORDS = frozenset((b'over', b'above', b'more', b'exceed', b'exceeds', b'exceeded', b'passed', b'greater', b'larger', b'bigger', b'higher', b'longer', b'slower'))
@@ -66,33 +66,31 @@ class sample:
 
 class column:
     VERDICT_RANK = 80
-    CATEGORY_RANK = 60
-    DEPTH_PENALTY = 15
-    CONSTANT_STATUS_PENALTY = 30
-    NAMED_COUNT = 3
-    USUAL_DIVISOR = 4
-    SINGLE_DIVISOR = 3
     SHORT_LENGTH = 32
     STATUS_VALUES = 6
     STATUS_PARTS = frozenset((b'name', b'code', b'value'))
-    STATUS_PART_PENALTY = 10
     USELESS_PENALTY = 150
-    URL_PENALTY = 50
+    URL_PENALTY = 60
+    OPAQUE_PENALTY = 55
+    OPAQUE_LENGTH = 20
+    STAMP_CHARS = 8
     CONTAINER_PENALTY = 30
     FLAG_PENALTY = 10
-    OPAQUE_LENGTH = 20
-    OPAQUE_PENALTY = 15
     NAME_DIVISOR = 3
+    DEPTH_PENALTY = 15
     LENGTH_DIVISOR = 4
-    EMPTY_PENALTY = 80
+    MOST_LENGTH_PENALTY = 20
+    EMPTY_PENALTY = 100
     CONSTANT_PENALTY = 45
     SEVERAL_PENALTY = 25
-    REPEATED_TEXT_PENALTY = 30
+    BOILERPLATE_PENALTY = 30
     ASKED_BONUS = 30
+
+
+class roles:
+    DEPTH_PENALTY = 15
     ID_BASE = 30
     ID_WORD_RANK = 20
-    ID_POSITION_RANK = 21
-    ID_URL_RANK = 10
     ID_SURE_RANK = 80
     ID_LONGEST = 160
     ID_LONG_NUMBER_LENGTH = 14
@@ -107,8 +105,13 @@ class column:
     LABEL_PROSE_BONUS = 5
     LABEL_DEPTH_PENALTY = 22
     LABEL_REPEAT_PENALTY = 20
+    LABEL_GAP_PENALTY = 60
     LABEL_LEAST_BESIDE_NAME = 45
     LABEL_LEAST = 10
+    CATEGORY_RANK = 60
+    CONSTANT_STATUS_PENALTY = 30
+    STATUS_COUNT = 2
+    NAMED_COUNT = 4
     NAMED_KEY_BONUS = 40
     NAMED_OWNER_BONUS = 28
     NAMED_IMPLIED_KEY_PENALTY = 15
@@ -121,19 +124,27 @@ class column:
     NAMED_VARIETY_BONUS = 12
     NAMED_CONSTANT_PENALTY = 15
     NAMED_SEVERAL_PENALTY = 15
-    NAMED_LOOSE_SEVERAL_PENALTY = 30
     NAMED_LEAST = 16
+    SORTED_COUNT = 3
+    SORTED_BONUS = 100
+    EXTREME_ITEMS = 10
+    PAST_LIMIT_ITEMS = 64
+    OTHER_EXTREME_ITEMS = 3
+    SHORT_QUERY_COUNT = 24
 
 
 class census:
     WATCHED_COUNT = 20
-    MEASURE_COUNT = 3
-    RARE_ITEMS = 40
-    RARE_VERDICT_ITEMS = 5
-    MEASURE_VALUES = 3
-    CATEGORY_COUNT = 3
+    SPAN_COUNT = 4
     VALUE_COUNT = 12
     HOLDER_ITEMS = 16
+    RARE_ITEMS = 40
+    RARE_VERDICT_ITEMS = 5
+    RARE_KEY_ITEMS = 12
+    CATEGORY_COUNT = 3
+    OLD_KEYS = frozenset((b'before', b'old', b'previous', b'prior', b'from', b'expected'))
+    NEW_KEYS = frozenset((b'after', b'new', b'current', b'planned', b'to', b'actual'))
+    COMPARED_COUNT = 200
 
 
 class matches:
@@ -142,19 +153,32 @@ class matches:
     SIZE_TOLERANCE = 64
     FIELD_TERM_DIVISOR = 4
     EQUAL_PERCENT = 80
+    SCOPE_PERCENT = 90
+    SCORE_PER_WORD = 100
+    LEAST_CONFIDENCE = 20
+    LESSER_TERM_DIVISOR = 2
     PRECISE_SCORE = 200
 
 
 class pick:
+    RELATED_PERCENT = 50
     CONTENDERS = 4
     CONTENDER_TOKENS = 150
-    RELATED_PERCENT = 50
+    COMMON_MATCH_DIVISOR = 3
     SHRUNK_MATCHES = 5
+    BEST_SHRUNK_TOKENS = 30
     SHRUNK_TOKENS = 120
+    CLEAR_PERCENT = 150
+    CLEAR_SHARE_PERCENT = 150
+    FRAME_TOKENS = 44
+    BARE_FRAME_TOKENS = 24
+    GAP_TOKENS = 10
+    ROWS_PERCENT = 110
     RUNNER_UP_ITEMS = 12
-    RUNNER_UP_PERCENT = 40
-    NEVER_FAINT_ITEMS = 2
+    RUNNER_UP_PERCENT = 30
+    ASKED_CONFIDENCE = 50
     FIRST_ROUND_ITEMS = 4
+    FAILURES_DIVISOR = 4
     FAILURE_TOKENS = 60
     STATED_FAILURE_SCORE = 50
     DISTINCT_FAILURE_SCORE = 200
@@ -162,39 +186,55 @@ class pick:
 
 
 class share:
-    FAILURES_DIVISOR = 4
-    UNSPENT_DIVISOR = 5
-    UNSPENT_PERCENT = 40
-    SHARING_ITEMS = 48
-    HEADER_TOKENS = 60
-    SURVEY_TOKENS = 200
-    CLEAR_PERCENT = 150
-    CLEAR_SHARE_PERCENT = 150
-    CLEAR_BUDGET_PERCENT = 90
-    FRAME_TOKENS = 44
-    BARE_FRAME_TOKENS = 24
-    LEAST_MATCH_TOKENS = 30
+    SURE_CONFIDENCE = 50
+    FEW_MATCHES_COUNT = 4
+    SHORT_QUERY_COUNT = 24
+    CHEAP_LENGTH = 32
+    EXPLANATION_DIVISOR = 8
+    SHORTEST_ROW_BYTES = 20
+    OPENING_ITEMS = 10
+    OPENING_DIVISOR = 6
+    LONG_CHARS = 160
     SURVEY_NOTABLE_DIVISOR = 20
     LOG_NOTABLE_DIVISOR = 2
     NOTABLE_DIVISOR = 4
+    FIRST_NOTABLE_ITEMS = 4
+    URGENT_PERCENT = 75
+    SLACK_TOKENS = 8
+    OVERDRAFT_TOKENS = 24
+    FACTS_DIVISOR = 12
+    DROPPING_FACTS_DIVISOR = 7
+    SURVEY_FACTS_DIVISOR = 20
+    SECOND_COLUMN_PRIORITY = 55
     GOOD_PRIORITY = 90
     USEFUL_PRIORITY = 30
-    CONSTANT_DIVISOR = 8
-    FIRST_NOTABLE_ITEMS = 4
-    FIRST_NOTABLE_TOKENS = 12
-    FULLER_NOTABLE_DIVISOR = 8
-    COUNTED_COUNT = 2
-    COUNTED_RANK = 60
-    COUNTS_DIVISOR = 6
-    SAME_DIVISOR = 16
-    OVERDRAFT_TOKENS = 24
-    SLACK_TOKENS = 8
     END_DIVISOR = 3
-    URGENT_PERCENT = 80
-    LOG_NAMES_PERCENT = 70
-    ALL_NAMES_PERCENT = 98
-    MANY_NAMES_PERCENT = 90
-    FEW_NAMES_PERCENT = 50
+    START_TURN_COUNT = 5
+    IDS_PERCENT = 25
+    NAMES_PERCENT = 90
+    NAMED_PERCENT = 10
+    RANGE_FACTOR = 4
+    UNSPENT_DIVISOR = 8
+    UNSPENT_PERCENT = 40
+    SHARING_ITEMS = 48
+
+
+class facts:
+    HEADER_TOKENS = 9
+    STATED_CONFIDENCE = 50
+    WORD_COUNT = 3
+    COUNTED_RANK = 60
+    SAME_CHARS = 320
+    NAME_BYTES = 64
+    NAMED_TIE_COUNT = 3
+    MISS_COUNT = 3
+    HIDDEN_DIVISOR = 20
+    HIDDEN_TOKENS = 150
+
+
+class cells:
+    OPENING_BYTES = 24
+    SKIPPED_BYTES = 8
 
 
 class record:
@@ -221,6 +261,7 @@ class record:
     DATE_BONUS = 8
     LENGTH_DIVISOR = 10
     LARGE_PENALTY = 10
+    IDENTITY_BONUS = 1000
     ESSENTIAL_BONUS = 10
     ENVELOPE_BONUS = 35
     NESTED_DIVISOR = 20
@@ -239,6 +280,7 @@ class record:
 class nested:
     TIGHT_TOKENS = 120
     TIGHT_ITEMS = 12
+    PARALLEL_ITEMS = 12
     DOCUMENT_TOKENS = 80
     LOG_TOKENS = 200
     LOG_LINE_COUNT = 12

@@ -1,9 +1,10 @@
 //! The order in which a list's columns claim the budget.
 
 use crate::job::{Cost, Job, signed, unsigned};
+use crate::paths::Wish;
 use crate::render::WIDE;
-use crate::table::ColumnId;
-use crate::table::Table;
+use crate::rules::share as rules;
+use crate::table::{ColumnId, Matches, Table};
 
 /// The most columns that are read from every item.
 const MOST_COLUMNS: usize = 64;
@@ -11,126 +12,122 @@ const MOST_COLUMNS: usize = 64;
 pub struct Order {
     /// The query asks for a field of every item.
     pub is_survey: bool,
-    /// Sets of columns that would do as the least a row shows, best first. Never empty.
-    pub cores: Vec<Vec<usize>>,
-    /// What rows show when not all items can have one.
-    pub when_dropping: Vec<usize>,
+    /// It asks what there is, and for no field but the id.
+    pub wants_all_names: bool,
+    /// The columns that the caller or the query asks every row to have.
+    pub asked: Vec<ColumnId>,
+    /// Sets of columns that would do as the least a row shows, best first.
+    pub cores: Vec<Vec<ColumnId>>,
+    /// The id, the label, the status, the date, and all that were named or asked for.
+    pub with_role: Vec<ColumnId>,
     /// Every column that may be shown, best first.
-    pub all: Vec<usize>,
-    /// How many of `all` have a role.
-    roles: usize,
+    pub all: Vec<ColumnId>,
 }
 
 impl Order {
-    pub fn new(table: &Table<'_>, is_survey: bool) -> Self {
-        let columns = &table.columns;
-        let distinct = |column_ids: &mut dyn Iterator<Item = ColumnId>| {
-            let mut seen = vec![false; columns.all.len()];
-            column_ids
-                .filter(|&column_id| {
-                    table.can_show(column_id) && !std::mem::replace(&mut seen[column_id], true)
-                })
-                .collect::<Vec<_>>()
+    pub fn new(table: &Table<'_>, matches: &Matches, confidence: i64) -> Self {
+        let (roles, query, is_survey) = (&table.roles, table.query, matches.is_survey(table));
+        let distinct = |groups: &[&[ColumnId]]| {
+            let mut columns: Vec<ColumnId> = Vec::new();
+            for column in groups.concat() {
+                columns.extend(
+                    (table.can_show(column) && !columns.contains(&column)).then_some(column),
+                );
+            }
+            columns
         };
-        let kept: Vec<usize> =
-            (0..columns.all.len()).filter(|&column_id| table.column(column_id).is_kept).collect();
-        let asked = if kept.is_empty() {
-            columns.named.iter().copied().take(usize::from(is_survey)).collect()
-        } else {
-            kept
+        let (id, label, status) =
+            (roles.id.as_slice(), roles.label.as_slice(), &roles.statuses[..]);
+        let kept: Vec<ColumnId> =
+            table.columns().filter(|&it| table[it].wish == Wish::Keep).collect();
+        // A question about one item names that item's fields, and a long message names some by chance.
+        let is_lookup = !is_survey
+            && confidence >= rules::SURE_CONFIDENCE
+            && matches.equals().len() <= rules::FEW_MATCHES_COUNT;
+        let is_meant = |&column: &ColumnId| {
+            !is_lookup
+                && (query.length <= rules::SHORT_QUERY_COUNT
+                    || table[column].profile.mean_bytes() <= rules::CHEAP_LENGTH)
         };
-        let with_role = columns
-            .id
-            .iter()
-            .chain(&asked)
-            .chain(&columns.label)
-            .chain(&columns.named)
-            .chain(&columns.status)
-            .chain(&columns.date);
-        let roles = distinct(&mut with_role.clone().copied()).len();
-        let all = distinct(&mut with_role.copied().chain(0..columns.all.len()));
+        let sorted = roles.sortings.first().map(|sorting| sorting.column);
+        let named: Vec<ColumnId> =
+            roles.named.iter().copied().filter(is_meant).chain(sorted).collect();
+        let asked = distinct(&[&kept, &named]);
+        let with_role = distinct(&[id, label, &asked, &roles.named, status, roles.date.as_slice()]);
+        let all = distinct(&[&with_role, &table.columns().collect::<Vec<_>>()]);
 
-        let varies = |column_id: &ColumnId| table.constant(*column_id).is_none();
-        // A row has at least one cell, and two if that is all it takes to be more than a name.
-        let core = |handle: Option<usize>, rest: &[usize], least: usize| {
-            let mut column_ids = distinct(&mut handle.iter().chain(rest).copied().filter(varies));
-            let more: Vec<usize> = all
-                .iter()
-                .copied()
-                .filter(|column_id| varies(column_id) && !column_ids.contains(column_id))
-                .collect();
-            column_ids.extend(
-                more.into_iter()
-                    .chain(all.iter().copied().filter(|_| !all.iter().any(varies)))
-                    .take(least.saturating_sub(column_ids.len())),
-            );
-            column_ids
+        // A row has at least one cell, and a value that all items share is said in the header.
+        let varies = |column: &ColumnId| table.constant(*column).is_none();
+        let core = |groups: &[&[ColumnId]]| {
+            let mut columns: Vec<ColumnId> = distinct(groups).into_iter().filter(varies).collect();
+            let best = all.iter().copied().find(varies).or(all.first().copied());
+            columns.extend(best.filter(|_| columns.is_empty()));
+            columns
         };
-        let label: Vec<usize> = columns.label.into_iter().collect();
-        let mut cores = vec![core(columns.id, if asked.is_empty() { &label } else { &asked }, 1)];
-        let mut when_dropping = cores[0].clone();
-        if !asked.is_empty() && !table.is_keyed() {
-            cores.extend(columns.label.map(|label| core(Some(label), &asked, 1)));
-            if asked.iter().any(|&column_id| table.column(column_id).is_unique) {
-                cores.push(core(None, &asked, 1));
-            }
-            if is_survey {
-                when_dropping.clone_from(&cores[cores.len() - 1]);
-            }
-        } else if asked.is_empty() {
-            let of_a_log = columns
-                .status
-                .iter()
-                .chain(columns.date.iter().filter(|_| columns.id.is_none()))
-                .filter(|_| table.is_log());
-            let rest: Vec<usize> =
-                label.iter().chain(of_a_log).chain(columns.named.first()).copied().collect();
-            when_dropping = core(columns.id, &rest, if table.is_keyed() { 1 } else { 2 });
+        let mut cores = vec![core(&[id, label, &asked])];
+        // To give a field of every item, a row may have just one of its two names.
+        if let Some(first) = asked.first().filter(|_| is_survey || !kept.is_empty()) {
+            let least = if kept.is_empty() { std::slice::from_ref(first) } else { &kept };
+            cores.extend([core(&[id, label, least]), core(&[id, least])]);
+            cores.extend((!label.is_empty()).then(|| core(&[label, least])));
+            let is_a_name = table[*first].name.label > 0 || roles.id == Some(*first);
+            cores.extend(is_a_name.then(|| core(&[least])));
         }
-        Self { is_survey, cores, when_dropping, all, roles }
+        let wants_all_names = (query.quantified || query.bits(|term| term.plural) != 0)
+            && query.length <= rules::SHORT_QUERY_COUNT
+            && !is_lookup
+            && asked.iter().all(|it| id.contains(it));
+        Self { is_survey, wants_all_names, asked, cores, with_role, all }
     }
 
-    /// Whether a column is the id, label, status or date, or was asked for.
-    pub fn has_role(&self, column_id: ColumnId) -> bool {
-        self.all[..self.roles].contains(&column_id)
-    }
-
-    /// The columns that related items should leave room for.
-    pub fn identity(&self, table: &Table<'_>) -> Vec<usize> {
-        if self.is_survey {
-            return self.cores[0].clone();
+    /// What rows show when not all items can have one: enough to be more than a name.
+    pub fn when_dropping(&self, table: &Table<'_>) -> Vec<ColumnId> {
+        // If the names themselves are what is asked for, more of them beats more about each.
+        if let [_, .., only] = &self.cores[..]
+            && only.len() == 1
+            && *only == self.asked
+        {
+            return only.clone();
         }
-        self.all[..self.roles]
-            .iter()
+        let (roles, mut columns) = (&table.roles, self.cores[0].clone());
+        let is_new = |column: &ColumnId, columns: &[ColumnId]| {
+            table.can_show(*column)
+                && table.constant(*column).is_none()
+                && !columns.contains(column)
+        };
+        let of_a_log = roles
+            .statuses
+            .first()
             .copied()
-            .filter(|&column_id| table.constant(column_id).is_none())
-            .collect()
+            .into_iter()
+            .chain(roles.date.filter(|_| roles.id.is_none()));
+        for column in of_a_log.filter(|_| table.is_log()) {
+            columns.extend(is_new(&column, &columns).then_some(column));
+        }
+        let is_a_name = columns.len() < 2 && !table.is_keyed();
+        let is_useful = |column: ColumnId| table[column].priority >= rules::SECOND_COLUMN_PRIORITY;
+        columns.extend(
+            self.all.iter().find(|&it| is_a_name && is_new(it, &columns) && is_useful(*it)),
+        );
+        columns
     }
 
     /// The columns that have a chance to fit `room`, in order.
-    pub fn shortlist(&self, job: &Job<'_>, table: &Table<'_>, room: Cost) -> Vec<usize> {
-        let is_core = |column_id: &ColumnId| {
-            self.when_dropping.contains(column_id)
-                || self.cores.iter().any(|core| core.contains(column_id))
-        };
-        let mut left = room * 2;
-        let has_a_chance = |column_id: &ColumnId| {
-            let cell = job.guess(unsigned(table.profile(*column_id).mean_bytes()).min(WIDE)) + 1;
-            let guess = if table.constant(*column_id).is_some() {
-                cell
-            } else {
-                cell * signed(table.count)
-            };
-            let is_taken = is_core(column_id) || guess <= left.min(room * 3 / 2);
-            left -= if is_taken { guess } else { 0 };
-            is_taken
-        };
-        let mut column_ids: Vec<ColumnId> = self.all.iter().copied().filter(has_a_chance).collect();
-        let mut count = 0;
-        column_ids.retain(|column_id| {
-            count += 1;
-            count <= MOST_COLUMNS || is_core(column_id)
-        });
-        column_ids
+    pub fn shortlist(&self, job: &Job<'_>, table: &Table<'_>, room: Cost) -> Vec<ColumnId> {
+        // A guess at a column's price can be twice too high.
+        let (mut left, mut columns, dropping) = (room * 2, Vec::new(), self.when_dropping(table));
+        for &column in
+            self.all.iter().filter(|&&it| table.constant(it).is_none() || dropping.contains(&it))
+        {
+            let cell = job.guess(unsigned(table[column].profile.mean_bytes()).min(WIDE)) + 1;
+            let guess = cell * signed(table.count);
+            if dropping.contains(&column)
+                || guess <= left.min(room * 3 / 2) && columns.len() < MOST_COLUMNS
+            {
+                left -= guess;
+                columns.push(column);
+            }
+        }
+        columns
     }
 }

@@ -1,224 +1,297 @@
-//! Picks the items that must not be lost: those related to the query, and the rare and failing.
+//! Picks the items that must not be lost: those that the query is about, and the rare and failing.
 
-use crate::rules::matches::LEAST_SCORE;
-use crate::rules::pick as rules;
 use std::collections::HashMap;
 
-use crate::fit::{Fitter, Nesting, Piece};
-use crate::job::{Cost, signed};
+use super::List;
+use crate::fit::{Nesting, Piece};
+use crate::job::{Cost, signed, unsigned};
 use crate::rank::Hit;
-use crate::render::WIDE;
-use crate::render::Want;
-use crate::table::{Item, Table, is_verdict};
-use crate::table::{Match, Matches};
+use crate::render::{Rows, Shown, Style, WIDE, Want};
+use crate::rules::matches::LEAST_SCORE;
+use crate::rules::pick as rules;
+use crate::table::{ColumnId, Grid, Item, Match, Matches, changed_values, rare_values};
 use crate::text::signature;
 
-/// The most failing items that are compared, and the most notable items of all kinds.
-const MOST_NOTABLE: usize = 200;
+/// The most failing items that are compared.
+const MOST_FAILING: usize = 200;
+/// The most values that are pointed out in one item.
+const MOST_IN_FOCUS: usize = 4;
 
-/// An item that is shown for the sake of a value or two in it.
+pub struct Picks {
+    /// Items that are whole or shrunk from inside: the related ones, and then those that failed.
+    pub featured: Vec<(Item, Piece)>,
+    /// How many of those are related.
+    pub related: usize,
+    /// Best first.
+    pub notable: Vec<Notable>,
+}
+
+/// An item that gets a row for the sake of a value or two in it.
 pub struct Notable {
     pub item: Item,
     pub focus: Vec<Want>,
-    /// It is worth a place only where other items are dropped.
-    pub is_faint: bool,
+    pub reason: Reason,
     /// It says that it failed, or that it is not well.
     pub has_failed: bool,
-    /// The query matches it.
-    pub is_match: bool,
 }
 
+/// Why an item is notable, the strongest reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
-    Match,
+pub enum Reason {
+    /// The query matches it, or asks for the end of an order at which it stands.
+    Asked,
+    /// It failed, or changed.
     Failing,
-    Faint,
+    /// It is merely unusual.
+    Rare,
 }
 
-/// One reason to show an item.
 struct Candidate {
-    class: Class,
-    /// How many earlier items have the same reason.
+    notable: Notable,
+    /// How many earlier items are there for the very same thing.
     turn: usize,
     /// Lower is better.
     rank: i64,
-    item: Item,
-    focus: Option<Want>,
-    has_failed: bool,
 }
 
-/// What the related items may spend.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    /// For the best match and its equals.
-    pub best: Cost,
-    /// The total up to which lesser matches are added.
-    pub lesser: Cost,
-    /// The least that is worth giving to a best match that must be shrunk.
-    pub least: Cost,
+impl Candidate {
+    fn new(item: Item, focus: Vec<Want>, reason: Reason, turn: usize) -> Self {
+        Self { notable: Notable { item, focus, reason, has_failed: false }, turn, rank: 0 }
+    }
 }
 
-/// The best matches, each whole if it fits and else shrunk from inside.
-pub(super) fn related_items(
-    fitter: &Fitter<'_>,
-    matches: &Matches,
-    allowance: Allowance,
-    nesting: &Nesting,
-) -> Vec<(Item, Piece)> {
-    let (job, nesting, ranked) = (fitter.job, nesting.item(), &matches.ranked);
-    let Some(best) = ranked.first().map(|best| best.score) else { return Vec::new() };
-    let equals = signed(matches.equals());
-    let contenders = equals
-        .min(rules::CONTENDERS)
-        .min(allowance.best / job.tokens(rules::CONTENDER_TOKENS))
-        .max(1);
-    let (mut related, mut spent) = (Vec::new(), 0);
-    for (rank, found) in (0..)
-        .zip(ranked.iter().take_while(|found| found.score * 100 >= best * rules::RELATED_PERCENT))
-    {
-        let child = found.item.child;
-        let frame = frame_price(fitter, found.item);
-        let left = if rank < equals { allowance.best } else { allowance.lesser } - spent - frame;
-        let slice = if rank < contenders { left / (contenders - rank) } else { left / 2 };
-        let least = if rank == 0 {
-            allowance.least
-        } else {
-            allowance.least.max(job.tokens(rules::SHRUNK_TOKENS))
+impl List<'_> {
+    pub fn pick(&self, budget: Cost) -> Picks {
+        let mut featured = self.fit_related_items(budget);
+        let related = featured.len();
+        let room = budget - featured.iter().map(|(_, piece)| piece.price).sum::<Cost>();
+        let mut notable = self.notable_items(&featured, room);
+        if !self.order.is_survey {
+            featured.extend(self.fit_failed_items(&mut notable, room / rules::FAILURES_DIVISOR));
+        }
+        Picks { featured, related, notable }
+    }
+
+    /// An item within `most` if it is whole, and else shrunk to `shrunk`. Its price includes its key.
+    fn fit_item(&self, item: Item, most: Cost, shrunk: Option<Cost>) -> Option<(Item, Piece)> {
+        let (fitter, job) = (self.fitter, self.fitter.job);
+        let frame = job.label_price(fitter.json.label(item.child)) + job.line_break(true);
+        let from_inside = || {
+            let columns: Vec<ColumnId> =
+                self.table.roles.id.into_iter().chain(self.table.roles.label).collect();
+            let grid = Grid::new(&self.table, vec![item], &columns);
+            let identity = columns.iter().filter_map(|&column| grid.first(0, column)).collect();
+            fitter.shrink(item.child, shrunk? - frame, &Nesting { identity, ..self.nesting.item() })
         };
-        let may_shrink = slice >= least && rank < rules::SHRUNK_MATCHES;
-        let shrunk = || may_shrink.then(|| fitter.shrink(child, slice, &nesting))?;
-        let Some(mut piece) = fitter.whole(child.value, left).or_else(shrunk) else { break };
-        piece.price += frame;
-        spent += piece.price;
-        related.push((found.item, piece));
+        let piece = fitter.whole(item.value(), most - frame).or_else(from_inside)?;
+        Some((item, Piece { price: piece.price + frame, ..piece }))
     }
-    related
-}
 
-/// Items worth a line for one value each, best first: the next best matches, rare statuses,
-/// failures, and other rare values. Each kind takes turns, so that no one value crowds out the rest.
-/// A survey, which has no `matches`, needs its budget for rows and gets only the rare values.
-pub(super) fn notable_items(
-    fitter: &Fitter<'_>,
-    table: &Table<'_>,
-    matches: Option<&Matches>,
-    related: &[(Item, Piece)],
-) -> Vec<Notable> {
-    let mut all = matches.map_or(Vec::new(), |matches| runners_up(fitter, matches, related.len()));
-    for (status, count) in table.rare_values() {
-        all.extend(count.holders.iter().enumerate().map(|(turn, &(item, value))| Candidate {
-            class: if is_verdict(status) { Class::Failing } else { Class::Faint },
-            turn,
-            rank: signed(count.times) - status,
-            item,
-            focus: Some(Want::value(table.telling_part(item, value), WIDE + 1)),
-            has_failed: is_verdict(status) && fitter.json.bytes(value) == b"false",
-        }));
+    /// The best matches, each whole if it fits and else shrunk from inside.
+    fn fit_related_items(&self, budget: Cost) -> Vec<(Item, Piece)> {
+        let (job, ranked) = (self.fitter.job, &self.matches.ranked);
+        let Some(best) = ranked.first().map(|best| best.score) else { return Vec::new() };
+        let (for_equals, for_lesser) = self.allowances(budget);
+        let equals = signed(self.matches.equals().len());
+        let contenders = equals
+            .min(rules::CONTENDERS)
+            .min(for_equals / job.tokens(rules::CONTENDER_TOKENS))
+            .max(1);
+        let (mut related, mut spent) = (Vec::new(), 0);
+        let is_related = |found: &&Match| found.score * 100 >= best * rules::RELATED_PERCENT;
+        for (rank, found) in (0..).zip(ranked.iter().take_while(is_related)) {
+            let left = if rank < equals { for_equals } else { for_lesser } - spent;
+            let slice = if rank < contenders { left / (contenders - rank) } else { left / 2 };
+            let is_surely_meant = rank == 0 && self.confidence == 100 && !self.order.is_survey;
+            let least =
+                if is_surely_meant { rules::BEST_SHRUNK_TOKENS } else { rules::SHRUNK_TOKENS };
+            let may_shrink = slice >= job.tokens(least) && rank < rules::SHRUNK_MATCHES;
+            let Some(fitted) = self.fit_item(found.item, left, may_shrink.then_some(slice)) else {
+                break;
+            };
+            // Each item but the first may open a gap, whose marker has to be paid for too.
+            spent += fitted.1.price + job.tokens(rules::GAP_TOKENS);
+            related.push(fitted);
+        }
+        related
     }
-    if matches.is_some() {
-        all.extend(find_failed_items(fitter, table));
-    }
-    all.retain(|candidate| candidate.class != Class::Faint || related.is_empty());
-    // Every reason gets a few items before any gets more.
-    all.sort_by_key(|candidate| {
-        (
-            candidate.turn >= rules::FIRST_ROUND_ITEMS,
-            candidate.class,
-            candidate.turn,
-            candidate.rank,
-        )
-    });
-    let mut ranks: HashMap<usize, usize> =
-        related.iter().map(|(item, _)| (item.index(), usize::MAX)).collect();
-    let mut notable: Vec<Notable> = Vec::new();
-    for Candidate { class, item, focus, has_failed, .. } in all {
-        let rank = *ranks.entry(item.index()).or_insert(notable.len());
-        if rank == notable.len() {
-            let is_faint = class == Class::Faint && rank >= rules::NEVER_FAINT_ITEMS;
-            notable.push(Notable {
-                item,
-                focus: Vec::new(),
-                is_faint,
-                has_failed,
-                is_match: class == Class::Match,
+
+    /// What the best match and its equals may spend, and the total up to which lesser ones are added.
+    /// Those get only what is left by rows that identify every item; in a survey, so does the best.
+    fn allowances(&self, budget: Cost) -> (Cost, Cost) {
+        let Self { fitter, table, matches, order, .. } = self;
+        let (job, equals) = (fitter.job, matches.equals());
+        let mut share =
+            budget * Cost::from(job.options.related_share) / 1000 * self.confidence / 100;
+        // If many match, rows for all of them say more than a few whole ones.
+        let length = equals.iter().map(|found| found.item.value().len()).sum();
+        if signed(equals.len()) > rules::CONTENDERS && job.guess(length) > share {
+            share /= rules::COMMON_MATCH_DIVISOR;
+        }
+        let columns = if order.is_survey { &order.cores[0] } else { &order.with_role };
+        let rows =
+            Rows::new(job, fitter.cells(), table, table.sample.items.clone(), columns, false);
+        let varying = columns.iter().filter(|&&column| table.constant(column).is_none());
+        let style = Style {
+            columns: varying.map(|&column| Shown { column, limit: WIDE }).collect(),
+            bare_limit: WIDE,
+        };
+        let sample_price: Cost = (0..rows.len()).map(|row| rows.price(row, &style)).sum();
+        let most = budget
+            - job.tokens(if table.is_bare {
+                rules::BARE_FRAME_TOKENS
+            } else {
+                rules::FRAME_TOKENS
             });
+        let unclaimed = most
+            - sample_price * signed(table.count) / signed(rows.len()) * rules::ROWS_PERCENT / 100;
+        if order.is_survey {
+            return (unclaimed.min(share), unclaimed.min(share));
         }
-        if let Some(notable) = notable.get_mut(rank) {
-            notable.has_failed |= has_failed;
-            notable.focus.extend(focus.filter(|_| notable.focus.len() < 2));
-        }
+        let is_clear = matches
+            .ranked
+            .get(1)
+            .is_none_or(|next| next.score * rules::CLEAR_PERCENT <= equals[0].score * 100);
+        let for_best = if is_clear { share * rules::CLEAR_SHARE_PERCENT / 100 } else { share };
+        (for_best.min(most), if unclaimed > 0 { unclaimed.min(share) } else { share }.min(most))
     }
-    notable.truncate(MOST_NOTABLE);
-    notable
-}
 
-/// Takes the failed items out of `notable` and fits each like a related one, so that it shows
-/// why it failed. That is done only if `share` has enough for every one of them.
-pub(super) fn fit_failed_items(
-    fitter: &Fitter<'_>,
-    notable: &mut Vec<Notable>,
-    share: Cost,
-    nesting: &Nesting,
-) -> Vec<(Item, Piece)> {
-    let count = notable.iter().filter(|notable| notable.has_failed).count();
-    let (slice, mut failures) = (share / signed(count.max(1)), Vec::new());
-    notable.retain(|&Notable { item, has_failed, .. }| {
-        if !has_failed || slice < fitter.job.tokens(rules::FAILURE_TOKENS) {
-            return true;
+    /// Takes the failed items out of `notable` and fits each like a related one, so that it shows
+    /// why it failed. That is done only if `share` has enough for every one of them.
+    fn fit_failed_items(&self, notable: &mut Vec<Notable>, share: Cost) -> Vec<(Item, Piece)> {
+        let each = share / signed(notable.iter().filter(|it| it.has_failed).count().max(1));
+        let mut fitted = Vec::new();
+        notable.retain(|it| {
+            let is_worth_it =
+                it.has_failed && each >= self.fitter.job.tokens(rules::FAILURE_TOKENS);
+            let piece = is_worth_it.then(|| self.fit_item(it.item, each, Some(each))).flatten();
+            piece.map(|piece| fitted.push(piece)).is_none()
+        });
+        fitted
+    }
+
+    /// Every kind of notable item gets a few before any gets more, so that none crowds out the rest.
+    fn notable_items(&self, related: &[(Item, Piece)], room: Cost) -> Vec<Notable> {
+        let most = unsigned(room / self.fitter.job.tokens(rules::GAP_TOKENS)) + 1;
+        let mut all = self.extreme_items();
+        all.extend(self.other_matches(related.len(), most));
+        all.extend(self.rare_items());
+        for (turn, (item, values)) in changed_values(&self.table, most).into_iter().enumerate() {
+            let focus = values.into_iter().map(|value| Want::value(value, WIDE)).collect();
+            all.push(Candidate::new(item, focus, Reason::Failing, turn));
         }
-        let frame = frame_price(fitter, item);
-        let whole = fitter.whole(item.value(), slice - frame);
-        let piece = whole.or_else(|| fitter.shrink(item.child, slice - frame, &nesting.item()));
-        let Some(piece) = piece else { return true };
-        failures.push((item, Piece { price: piece.price + frame, ..piece }));
-        false
-    });
-    failures
-}
-
-fn frame_price(fitter: &Fitter<'_>, item: Item) -> Cost {
-    fitter.job.label_price(fitter.json.label(item.child)) + fitter.job.line_break(true)
-}
-
-fn runners_up(fitter: &Fitter<'_>, matches: &Matches, related: usize) -> Vec<Candidate> {
-    let best = matches.ranked.first().map_or(0, |best| best.score);
-    let next = matches.ranked.iter().skip(related).take(rules::RUNNER_UP_ITEMS);
-    let candidate = |found: &Match| {
-        let focus = matches.best_hit(found.item, &fitter.found.matches).map(Want::hit);
-        Candidate {
-            class: Class::Match,
-            turn: 0,
-            rank: 0,
-            item: found.item,
-            focus,
-            has_failed: false,
+        // A survey needs its budget for rows.
+        if !self.order.is_survey {
+            all.extend(self.failed_items());
         }
-    };
-    next.take_while(|found| found.score * 100 >= best * rules::RUNNER_UP_PERCENT)
-        .map(candidate)
-        .collect()
-}
-
-fn find_failed_items(fitter: &Fitter<'_>, table: &Table<'_>) -> Vec<Candidate> {
-    let (text, alarms, is_log) = (fitter.json.text, &fitter.found.alarms, table.is_log());
-    let failing = Matches::new(table, alarms, 0, LEAST_SCORE);
-    let mut turns: HashMap<Vec<u8>, usize> = HashMap::new();
-    let candidate = |&Match { item, score, .. }: &Match| {
-        let hit = failing.best_hit(item, alarms)?;
-        let is_stated = hit.has(Hit::EXACT) && score >= rules::STATED_FAILURE_SCORE;
-        // Outside a log, a failure in passing is only a subject, such as a bug's title.
-        if !is_stated && !is_log {
-            return None;
+        let is_answered = !related.is_empty() && self.confidence == 100;
+        all.retain(|it| it.notable.reason != Reason::Rare || !is_answered);
+        all.sort_by_key(|it| {
+            (it.turn >= rules::FIRST_ROUND_ITEMS, it.notable.reason, it.turn, it.rank)
+        });
+        let mut ranks: HashMap<usize, usize> =
+            related.iter().map(|(item, _)| (item.index(), usize::MAX)).collect();
+        let mut picked: Vec<Notable> = Vec::new();
+        for Candidate { notable, .. } in all {
+            let rank = *ranks.entry(notable.item.index()).or_insert(picked.len());
+            if rank == picked.len() {
+                picked.push(notable);
+            } else if let Some(earlier) = picked.get_mut(rank) {
+                earlier.has_failed |= notable.has_failed;
+                earlier.focus.extend(notable.focus);
+                earlier.focus.truncate(MOST_IN_FOCUS);
+            }
         }
-        let what = &text[hit.start()..item.value().end().min(hit.start() + rules::FAILURE_BYTES)];
-        // What follows says which failure it is, unless so many have it that they are one kind.
-        let is_common = !is_log && score < rules::DISTINCT_FAILURE_SCORE;
-        let what = if is_common { what.split(|&byte| byte == b'"').next()? } else { what };
-        let turn = *turns.entry(signature(what)).and_modify(|turn| *turn += 1).or_default();
-        let is_a_value = text[hit.end as usize] == b'"';
-        let class = if is_stated && (is_log || is_a_value) { Class::Failing } else { Class::Faint };
-        let (focus, has_failed) = (Some(Want::hit(hit)), class == Class::Failing);
-        Some(Candidate { class, turn, rank: -score, item, focus, has_failed })
-    };
-    failing.ranked.iter().take(MOST_NOTABLE).filter_map(candidate).collect()
+        picked.truncate(most);
+        picked
+    }
+
+    fn extreme_items(&self) -> Vec<Candidate> {
+        let mut found = Vec::new();
+        for sorting in &self.table.roles.sortings {
+            let ends = self
+                .table
+                .span(sorting.column)
+                .map(|span| &span.ends[usize::from(sorting.is_greatest)]);
+            for (turn, &((item, value), _)) in ends.iter().flat_map(|end| &end.holders).enumerate()
+            {
+                found.push(Candidate::new(
+                    item,
+                    vec![Want::value(value, WIDE)],
+                    Reason::Asked,
+                    turn,
+                ));
+            }
+        }
+        found
+    }
+
+    /// The matches that are not featured. The first few show where they match.
+    fn other_matches(&self, related: usize, most: usize) -> Vec<Candidate> {
+        let (matches, is_survey) = (&self.matches, self.order.is_survey);
+        let pointed = if is_survey { 0 } else { rules::RUNNER_UP_ITEMS };
+
+        let is_close = |found: &&Match| {
+            found.score * 100 >= matches.ranked[0].score * rules::RUNNER_UP_PERCENT
+        };
+        let candidate = |(turn, found): (usize, &Match)| {
+            let hit =
+                matches.best_hit(found.item, &self.fitter.found.matches).filter(|_| turn < pointed);
+            let is_sure = self.confidence >= rules::ASKED_CONFIDENCE;
+            let reason = if is_sure { Reason::Asked } else { Reason::Rare };
+            Candidate::new(found.item, hit.map(Want::hit).into_iter().collect(), reason, turn)
+        };
+        matches
+            .ranked
+            .iter()
+            .skip(related)
+            .take(most)
+            .take_while(is_close)
+            .enumerate()
+            .map(candidate)
+            .collect()
+    }
+
+    fn rare_items(&self) -> Vec<Candidate> {
+        let mut found = Vec::new();
+        for rare in rare_values(&self.table) {
+            let is_verdict = rare.column.is_some_and(|column| column.is_verdict());
+            let reason = if is_verdict { Reason::Failing } else { Reason::Rare };
+            for (turn, &(item, value)) in rare.holders.iter().enumerate() {
+                let mut candidate =
+                    Candidate::new(item, vec![Want::value(value, WIDE + 1)], reason, turn);
+                candidate.rank = signed(rare.times) - rare.column.map_or(0, |column| column.status);
+                candidate.notable.has_failed =
+                    is_verdict && self.table.json.bytes(value) == b"false";
+                found.push(candidate);
+            }
+        }
+        found
+    }
+
+    fn failed_items(&self) -> Vec<Candidate> {
+        let (text, alarms, is_log) =
+            (self.table.json.text, &self.fitter.found.alarms, self.table.is_log());
+        let failing = Matches::new(&self.table, alarms, 0, LEAST_SCORE);
+        let mut turns: HashMap<Vec<u8>, usize> = HashMap::new();
+        let candidate = |&Match { item, score, .. }: &Match| {
+            let hit = failing.best_hit(item, alarms)?;
+            let is_stated = hit.has(Hit::EXACT) && score >= rules::STATED_FAILURE_SCORE;
+            // Outside a log, a failure in passing is only a subject, such as a bug's title.
+            if !is_stated && !is_log {
+                return None;
+            }
+            let what =
+                &text[hit.start()..item.value().end().min(hit.start() + rules::FAILURE_BYTES)];
+            // What follows says which failure it is, unless so many have it that they are one kind.
+            let is_common = !is_log && score < rules::DISTINCT_FAILURE_SCORE;
+            let what = if is_common { what.split(|&byte| byte == b'"').next()? } else { what };
+            let turn = *turns.entry(signature(what)).and_modify(|turn| *turn += 1).or_default();
+            let has_failed = is_stated && (is_log || text[hit.end as usize] == b'"');
+            let reason = if has_failed { Reason::Failing } else { Reason::Rare };
+            let notable = Notable { item, focus: vec![Want::hit(hit)], reason, has_failed };
+            Some(Candidate { notable, turn, rank: -score })
+        };
+        failing.ranked.iter().take(MOST_FAILING).filter_map(candidate).collect()
+    }
 }

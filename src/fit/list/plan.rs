@@ -1,171 +1,222 @@
-//! Decides what each item of a list shows: the first tier at which all fit, or else who is dropped.
+//! A plan says what becomes of each item of a list. Here is what both ways to make one share.
 
-use super::order::Order;
-use super::pick::Notable;
-use crate::fit::Piece;
-use crate::job::{Cost, Job};
-use crate::render::WIDE;
-use crate::render::{Markers, Rows, Shown, Want};
+use std::ops::Range;
+
+use super::List;
+use super::facts::Fact;
+use super::pick::{Notable, Picks};
+use crate::job::{Cost, Job, unsigned};
+use crate::render::{Rows, Shown, Style, Want};
 use crate::rules::share as rules;
-use crate::scan::Value;
-use crate::table::ColumnId;
-use crate::table::Item;
+use crate::table::{ColumnId, Item, Table};
 
 /// What becomes of one item.
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     Dropped,
-    /// Dropped, with its id in the marker.
-    Named,
     Row,
-    /// As it is, though not related.
+    /// A row whose label is cut only if it is very long.
+    LongRow,
+    /// As it is, though not picked.
     Whole,
-    /// Written with its own keys, to show a value that the columns do not.
-    Notable(Vec<u8>),
-    /// One of the related items, by its rank among them.
-    Related(usize),
+    /// One of the featured items, by its index among them.
+    Featured(usize),
 }
 
-impl Fate {
-    pub fn is_shown(&self) -> bool {
-        !matches!(self, Self::Dropped | Self::Named)
-    }
-}
-
-pub struct Plan {
-    /// For each row of the grid.
+pub struct Plan<'a> {
+    /// For each of the planner's rows.
     pub fates: Vec<Fate>,
-    pub columns: Vec<Shown>,
-    /// The characters for an item that has no columns.
-    pub bare_limit: usize,
-    pub same: Vec<(Vec<u8>, Vec<u8>)>,
-    pub counts: Vec<(Vec<u8>, Vec<u8>)>,
+    /// For each row, the values that it points out.
+    pub focus: Vec<&'a [Want]>,
+    pub style: Style,
+    pub facts: Vec<Fact>,
+    /// The names of fields that no row shows.
+    pub hidden: Vec<u8>,
+    /// The ids that a gap's marker gives, by the index of the gap's first item.
+    pub gap_ids: Vec<(usize, Vec<u8>)>,
     /// The budget not yet spent.
     pub left: Cost,
 }
 
-impl Plan {
+impl Plan<'_> {
+    pub fn is_shown(&self, row: usize) -> bool {
+        self.fates[row] != Fate::Dropped
+    }
+
     pub fn shown(&self) -> usize {
-        self.fates.iter().filter(|fate| fate.is_shown()).count()
+        (0..self.fates.len()).filter(|&row| self.is_shown(row)).count()
+    }
+
+    /// The rows that are written in the plain style.
+    pub fn rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.fates.len()).filter(|&row| self.fates[row] == Fate::Row)
+    }
+
+    pub fn shows(&self, column: ColumnId) -> bool {
+        self.style.columns.iter().any(|shown| shown.column == column)
     }
 
     /// Spends `price`, if that much is left.
     pub fn pay(&mut self, price: Cost) -> bool {
-        let can_pay = price <= self.left;
+        let can_pay = price <= self.left.max(0);
         self.left -= if can_pay { price } else { 0 };
         can_pay
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.fates.len()).filter(|&row| matches!(self.fates[row], Fate::Row))
+    /// Sets aside up to `amount`, and returns how much that is.
+    pub fn hold(&mut self, amount: Cost) -> Cost {
+        let held = amount.min(self.left).max(0);
+        self.left -= held;
+        held
     }
 }
 
 pub struct Planner<'a> {
     pub job: &'a Job<'a>,
-    pub rows: &'a Rows<'a>,
-    pub markers: &'a Markers,
-    pub order: &'a Order,
-    /// The columns that have a chance to be shown, best first.
-    pub column_ids: &'a [usize],
-    pub related: &'a [(Item, Piece)],
-    pub notable: &'a [Notable],
+    pub list: &'a List<'a>,
+    pub table: &'a Table<'a>,
+    pub picks: &'a Picks,
+    /// The items that have a chance to be shown.
+    pub rows: Rows<'a>,
+    /// The columns that have one, best first.
+    pub shortlist: Vec<ColumnId>,
+    /// The header also says how many items are related, and which were picked from an order.
+    pub explains: bool,
+    /// The budget less the brackets, the header's sentence and the featured items.
+    pub room: Cost,
 }
 
-impl Planner<'_> {
-    pub fn plan(&self, room: Cost) -> Option<Plan> {
-        let has_every_item = self.rows.grid.items.len() == self.rows.table.count;
-        let mut cores = self.order.cores.iter().filter(|_| has_every_item);
-        cores.find_map(|core| self.show_all(core, room)).or_else(|| self.drop_some(room))
+impl<'a> Planner<'a> {
+    pub fn new(list: &'a List<'a>, picks: &'a Picks, budget: Cost) -> Self {
+        let (job, table) = (list.fitter.job, &list.table);
+        let featured: Cost = picks.featured.iter().map(|(_, piece)| piece.price).sum();
+        let mut room = budget - job.brackets() - job.line_break(false) - featured;
+        let explanation = job.size(list.explanation(&|_| true, true).as_bytes());
+        let explains = explanation > 0 && explanation * rules::EXPLANATION_DIVISOR <= budget;
+        room -= explanation * Cost::from(explains);
+        if !table.is_bare || explains {
+            room -= list.summary_price(picks);
+        }
+        let shortlist = list.order.shortlist(job, table, room);
+        let beside_arrays = picks
+            .featured
+            .iter()
+            .any(|(_, piece)| matches!(piece.text[..], [b'[', next, ..] if next != b'{'));
+        let items = window(job, table, picks, room);
+        let rows = Rows::new(job, list.fitter.cells(), table, items, &shortlist, beside_arrays);
+        Self { job, list, table, picks, rows, shortlist, explains, room }
     }
 
-    /// A plan in which every item but the related ones has `fate`.
-    pub fn start(&self, fate: &Fate, room: Cost) -> Plan {
-        let mut fates = vec![fate.clone(); self.rows.grid.items.len()];
-        for (rank, &(item, _)) in self.related.iter().enumerate() {
-            fates[self.row_of(item)] = Fate::Related(rank);
+    /// A plan in which every item but the featured ones has `fate`.
+    pub fn start(&self, fate: Fate, style: Style) -> Plan<'a> {
+        let mut fates = vec![fate; self.rows.len()];
+        for (index, &(item, _)) in self.picks.featured.iter().enumerate() {
+            fates[self.rows.row_of(item)] = Fate::Featured(index);
         }
+        let focus = vec![&[][..]; fates.len()];
         Plan {
             fates,
-            columns: Vec::new(),
-            bare_limit: WIDE,
-            same: Vec::new(),
-            counts: Vec::new(),
-            left: room,
+            focus,
+            style,
+            facts: Vec::new(),
+            hidden: Vec::new(),
+            gap_ids: Vec::new(),
+            left: self.room,
         }
     }
 
-    pub fn row_of(&self, item: Item) -> usize {
-        self.rows.grid.items.partition_point(|other| other.index() < item.index())
-    }
-
-    /// Says once, in the header, a value that every item has. Says whether the column is such.
-    pub fn say_once(&self, plan: &mut Plan, column_id: ColumnId, most: Cost) -> bool {
-        let table = self.rows.table;
-        let Some(value) = table.constant(column_id).filter(|_| !self.rows.as_objects) else {
-            return false;
+    /// The style of a long row.
+    pub fn long(&self, style: &Style) -> Style {
+        let lengthen = |&shown: &Shown| {
+            let is_label = self.table.roles.label == Some(shown.column);
+            Shown { limit: shown.limit.max(usize::from(is_label) * rules::LONG_CHARS), ..shown }
         };
-        let (name, mut cell) = (table.column_name(column_id), Vec::new());
-        self.rows.projection().cells.write(value, 4 * WIDE, table.is_atomic(column_id), &mut cell);
-        let opening = self.job.tokens(if plan.same.is_empty() { 4 } else { 1 });
-        let price = opening + self.job.size(&name) + self.job.price(&cell);
-        if price <= most && plan.pay(price) {
-            plan.same.push((name, cell));
-        }
-        true
-    }
-
-    /// The values that a notable item's row shows alone in a cell, each with its limit.
-    pub fn single_cells(&self, notable: &Notable, columns: &[Shown]) -> Vec<(Value, usize)> {
-        let row = self.row_of(notable.item);
-        let single = |column: &Shown| match self.rows.grid.cell(row, column.column_id) {
-            (&[value], _) => Some((value, column.limit)),
-            _ => None,
-        };
-        if self.rows.has_columns(row) {
-            columns.iter().filter_map(single).collect()
-        } else {
-            vec![(notable.item.value(), WIDE)]
+        Style {
+            columns: style.columns.iter().map(lengthen).collect(),
+            bare_limit: style.bare_limit.max(rules::LONG_CHARS),
         }
     }
 
-    /// Whether a notable item's row shows all that makes it notable.
-    pub fn is_in_view(&self, notable: &Notable, columns: &[Shown]) -> bool {
-        let (json, cells) = (self.rows.table.json, self.single_cells(notable, columns));
-        let shows = |focus: &Want| {
-            cells.iter().any(|&(value, limit)| {
-                value.range().contains(&focus.at) && json.inside(value).len() <= limit
-            })
-        };
-        let is_a_row = !self.rows.has_columns(self.row_of(notable.item))
-            && json.is_container(notable.item.value());
-        is_a_row || notable.focus.iter().all(shows)
+    /// The part of the room that notable items may take, unless they were asked for.
+    pub fn notable_share(&self) -> Cost {
+        self.room
+            / match (
+                self.list.order.is_survey,
+                self.table.is_log() || !self.picks.featured.is_empty(),
+            ) {
+                (true, _) => rules::SURVEY_NOTABLE_DIVISOR,
+                (false, true) => rules::LOG_NOTABLE_DIVISOR,
+                (false, false) => rules::NOTABLE_DIVISOR,
+            }
     }
 
-    /// A notable item with its own keys, and its price; nothing if its row would do.
-    pub fn with_own_keys(&self, notable: &Notable, columns: &[Shown]) -> Option<(Vec<u8>, Cost)> {
-        if self.is_in_view(notable, columns) {
-            return None;
-        }
-        let (rows, json, item) = (self.rows, self.rows.table.json, notable.item.value());
-        let shown = self
-            .single_cells(notable, columns)
-            .into_iter()
-            .map(|(value, limit)| Want::value(value, limit));
-        let wants = shown.chain(notable.focus.iter().copied()).collect();
-        let text = rows.projection().write(item, wants);
-        let price = self.job.label_price(json.label(notable.item.child))
-            + self.job.price(&text)
-            + self.job.line_break(true);
-        Some((text, price))
+    /// The indexes of each run of dropped items.
+    pub fn gaps(&self, plan: &Plan<'_>) -> impl Iterator<Item = Range<usize>> {
+        let shown = (0..self.rows.len())
+            .filter(|&row| plan.is_shown(row))
+            .map(|row| self.rows.item(row).index());
+        let mut start = 0;
+        let gap = move |end: usize| std::mem::replace(&mut start, end + 1)..end;
+        shown.chain([self.table.count]).map(gap).filter(|gap| !gap.is_empty())
     }
 
-    /// The part of `room` that notable items may take.
-    pub fn notable_share(&self, room: Cost) -> Cost {
-        match (self.order.is_survey, self.rows.table.is_log() || !self.related.is_empty()) {
-            (true, _) => room / rules::SURVEY_NOTABLE_DIVISOR,
-            (false, true) => room / rules::LOG_NOTABLE_DIVISOR,
-            (false, false) => room / rules::NOTABLE_DIVISOR,
+    pub fn is_shown(&self, plan: &Plan<'_>, item: Item) -> bool {
+        let row = self.rows.row_of(item);
+        row < self.rows.len() && self.rows.item(row).index() == item.index() && plan.is_shown(row)
+    }
+
+    pub fn notable_rows(&self) -> impl Iterator<Item = (usize, &'a Notable)> {
+        self.picks.notable.iter().map(|notable| (self.rows.row_of(notable.item), notable))
+    }
+
+    /// Spends what is left on whole labels, and if much remains, on whole items. Notable items get
+    /// them first, and then the start of the list, which is what a ranked result is read for.
+    pub fn spend_the_rest(&self, plan: &mut Plan<'_>) {
+        let in_turn = || self.notable_rows().map(|(row, _)| row).chain(0..self.rows.len());
+        let long = self.long(&plan.style);
+        for row in in_turn().filter(|_| self.table.is_bare || self.table.roles.label.is_some()) {
+            if plan.fates[row] == Fate::Row {
+                if !plan.pay(self.rows.price(row, &long) - self.rows.price(row, &plan.style)) {
+                    return;
+                }
+                plan.fates[row] = Fate::LongRow;
+            }
+        }
+        if plan.left * rules::UNSPENT_DIVISOR <= self.room || plan.shown() < self.table.count {
+            return;
+        }
+        for row in in_turn() {
+            let (child, json) = (self.rows.item(row).child, self.table.json);
+            let is_clear =
+                self.rows.as_objects || self.table.is_bare || self.rows.item(row).has_fields(json);
+            if matches!(plan.fates[row], Fate::Row | Fate::LongRow) && is_clear {
+                let frame =
+                    self.job.label_price(json.label(child)) + self.job.line_break(child.has_key());
+                let room = plan.left + self.rows.price(row, &long) - frame;
+                let Some(piece) = self.list.fitter.whole(child.value, room) else { break };
+                (plan.left, plan.fates[row]) = (room - piece.price, Fate::Whole);
+            }
         }
     }
+}
+
+/// The items that could be shown: those that were picked, and from each end as many as the budget
+/// could give rows. So memory depends on the budget, not on the list.
+fn window(job: &Job<'_>, table: &Table<'_>, picks: &Picks, room: Cost) -> Vec<Item> {
+    let shortest = match table.roles.id {
+        _ if table.is_bare => (table.list.len() / table.count).min(rules::SHORTEST_ROW_BYTES),
+        Some(id) if !table.is_log() => unsigned(table[id].profile.mean_bytes()),
+        _ => 0,
+    };
+    let most =
+        unsigned(room / (job.guess(shortest) / 2 + job.tokens(if table.is_bare { 1 } else { 2 })))
+            + 2;
+    let is_near_an_end =
+        |item: &Item| item.index() < most || item.index() + most / 2 >= table.count;
+    let mut items: Vec<Item> = Item::all(table.json, table.list).filter(is_near_an_end).collect();
+    let picked =
+        picks.featured.iter().map(|&(item, _)| item).chain(picks.notable.iter().map(|it| it.item));
+    items.extend(picked.filter(|item| !is_near_an_end(item)));
+    items.sort_by_key(|item| item.index());
+    items
 }

@@ -250,7 +250,12 @@ impl Record<'_> {
     fn fit(&mut self, id: usize, share: Cost) {
         let (node, frame) = (&self.nodes[id], self.frame_price(id));
         let is_inline = self.nesting.is_inline || self.is_list;
-        let nesting = Nesting { path: node.path.clone(), level: self.nesting.level + 1, is_inline };
+        let nesting = Nesting {
+            path: node.path.clone(),
+            level: self.nesting.level + 1,
+            is_inline,
+            identity: Vec::new(),
+        };
         if let Some(piece) = self.fitter.fit(node.child, share - frame, &nesting) {
             self.show(id, frame, piece);
         }

@@ -95,6 +95,10 @@ pub(super) fn open_record(fitter: &Fitter<'_>, root: Value, nesting: &Nesting) -
         id += 1;
     }
     prioritise(fitter, &mut nodes);
+    for node in nodes.iter_mut().filter(|node| node.shape == Shape::Small) {
+        let identifies = |value: &Value| node.child.value.range().contains(&value.start());
+        node.priority += rules::IDENTITY_BONUS * i64::from(nesting.identity.iter().any(identifies));
+    }
     nodes
 }
 

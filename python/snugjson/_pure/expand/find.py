@@ -73,7 +73,7 @@ def _by_id(table: Table, ids: Sequence[str]) -> tuple[list[int], int, str]:
     def own_id(item: Value) -> bytes | None:
         if item.has_key:
             return unescape(item.key)
-        return cell(item, table.columns.id) if item.is_container else unescape(item.inside)
+        return cell(item, table.roles.id) if item.is_container else unescape(item.inside)
 
     own_ids = list(map(own_id, table.items))
     missing = {_comparable(wanted.encode()) for wanted in ids}
@@ -85,7 +85,7 @@ def _by_id(table: Table, ids: Sequence[str]) -> tuple[list[int], int, str]:
         missing.difference_update(name for _, name in known)
 
     take(own_ids)
-    for column in (*table.other_ids()[:_MOST_OTHER_IDS], table.columns.label):
+    for column in (*table.other_ids()[:_MOST_OTHER_IDS], table.roles.label):
         if missing:
             take([cell(item, column) for item in table.items])
     unknown = [mention(wanted) for wanted in ids if _comparable(wanted.encode()) in missing]

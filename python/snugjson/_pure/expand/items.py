@@ -71,7 +71,7 @@ class _Page:
         self._remaining = max(request.total - request.offset, len(self._items))
         self._route = Route(request.fields)
         if request.shows_more or request.fields:
-            self._columns = Table(job, listing.value, FieldPath(), []).columns
+            self._roles = Table(job, listing.value, FieldPath(), []).roles
             self._grid = Grid(self._items)
 
     def draft(self, budget: int) -> bytes | None:
@@ -120,7 +120,7 @@ class _Page:
 
     def _identity(self, row: int) -> tuple[Value | None, Value | None]:
         """An item's id and its label."""
-        roles = (self._columns.id, self._columns.label)
+        roles = (self._roles.id, self._roles.label)
         item_id, label = (self._grid.first(row, it.field) if it else None for it in roles)
         return item_id, label
 

@@ -21,18 +21,18 @@ from snugjson._pure.rules import nested as rules
 from snugjson._pure.scan.document import Value
 
 # How many fitted values may enclose one another. It bounds the stack.
-_MOST_LEVELS = 12
+_MOST_LEVELS = 24
 
 
 class Fitter:
     """A document that was searched, and can be fitted to one budget after another."""
 
-    def __init__(self, job: Job, root: Value, markers: Markers) -> None:
+    def __init__(self, job: Job, root: Value, markers: Markers, *, is_broken: bool = False) -> None:
         self.job = job
         self.root = root
         self.text = root.text
         self.markers = markers
-        self.cells = Cells(markers, copies_objects=not job.patterns.drops_any)
+        self.cells = Cells(markers, not job.patterns.drops_any, is_broken)
         self.found = search(self.text, Syntax.JSON, job.query)
         self._main = main_list(root)
         # How many items the main list has.
@@ -60,7 +60,7 @@ class Fitter:
         """`value` within `budget`, in the best form that fits."""
         piece = self.whole(value, budget)
         if not piece and not self.job.patterns.drops_any:
-            rows = lossless.as_rows(self.job, self.markers, value, budget, nesting.is_inline)
+            rows = lossless.as_rows(self.job, self.cells, value, budget, nesting.is_inline)
             piece = self._complete(value, rows, budget) if rows else None
         return piece or self.shrink(value, budget, nesting)
 

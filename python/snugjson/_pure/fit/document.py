@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from snugjson._pure import scan
 from snugjson._pure.fit import Fitter, lossless
+from snugjson._pure.fit.parallel import join_parallel_lists
 from snugjson._pure.fit.piece import Nesting
 from snugjson._pure.job import Job
 from snugjson._pure.locate import main_list
 from snugjson._pure.rank.search import Syntax
 from snugjson._pure.render import Trailer, append_markers, as_json_lines
+from snugjson._pure.render.cells import Cells
 from snugjson._pure.render.markers import TRIMMED, Markers
 from snugjson._pure.scan import Form, Reading
 from snugjson._pure.scan.document import Value
@@ -112,12 +114,14 @@ class Target:
             text = append_markers(text, markers, trailers)
             return as_json_lines(text) if is_lines else text
 
-        best = None
+        best, is_broken = None, reading.form is Form.CUT_OFF
         # Line breaks for commas, and no brackets, make JSON Lines a little smaller than its array.
         if job.fits(root.text, self.budget + self.budget // 4 * is_lines + 2):
             best = self._accept(finish(root.text, trailers))
         if not best:
-            rows = lossless.as_rows(job, markers, root, self.budget, self.nesting.is_inline)
+            rows = lossless.as_rows(
+                job, Cells(markers, True, is_broken), root, self.budget, self.nesting.is_inline
+            )
             best = self._accept(finish(rows, trailers)) if rows else None
         if best:
             total = len(main.children) if (main := main_list(root)) else 0
@@ -126,7 +130,9 @@ class Target:
         if hint := self._hint_marker(markers):
             trailers.append((b"hint", hint))
         reserved = sum(job.size(marker) + job.tokens(5) for _, marker in trailers)
-        fitter = Fitter(job, root, markers)
+        joined = None if is_broken else join_parallel_lists(root)
+        root = (scan.parse(joined) if joined else None) or root
+        fitter = Fitter(job, root, markers, is_broken=is_broken)
 
         def draft(budget: int) -> tuple[bytes, int] | None:
             piece = fitter.shrink(root, budget - reserved, self.nesting)
@@ -140,7 +146,7 @@ class Target:
 
     def _framed(self, root: Value, reading: Reading) -> Outcome:
         job, markers = self.job, Markers(root.text, Syntax.JSON)
-        fitter = Fitter(job, root, markers)
+        fitter = Fitter(job, root, markers, is_broken=reading.reason is not None)
         broken = b""
         if reading.reason:
             broken = b"\n%b\n" % markers.note(

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from snugjson._pure.job import Job
 from snugjson._pure.locate import FEW, is_collection
-from snugjson._pure.render import Header, join
-from snugjson._pure.render.markers import ABSENT, Markers, counted
+from snugjson._pure.render import join
+from snugjson._pure.render.cells import Cells
+from snugjson._pure.render.header import Header, Part
+from snugjson._pure.render.markers import ABSENT, counted
 from snugjson._pure.scan.document import Value
 
 _MOST_COLUMNS = 128
@@ -18,16 +20,16 @@ _DEEPEST = 16
 _SMALLEST = 96
 
 
-def as_rows(job: Job, markers: Markers, value: Value, budget: int, is_inline: bool) -> bytes | None:
+def as_rows(job: Job, cells: Cells, value: Value, budget: int, is_inline: bool) -> bytes | None:
     """`value` with its outermost lists as rows, if that is shorter and might fit `budget`."""
     if job.options.as_objects:
         return None
-    text = _Writer(markers, is_inline).value(value, job.hopeless_length(budget), 0)
+    text = _Writer(cells, is_inline).value(value, job.hopeless_length(budget), 0)
     return text if text and len(text) < value.length else None
 
 
 class _Writer(NamedTuple):
-    markers: Markers
+    cells: Cells
     is_inline: bool
 
     def value(self, value: Value, room: int, depth: int) -> bytes | None:
@@ -73,10 +75,14 @@ class _Writer(NamedTuple):
             if is_ambiguous or len(firsts) > _MOST_COLUMNS or least_length > room:
                 return None
             records.append(record)
+        if self.cells.is_unfinished(items[-1]) and len(records[-1]) < len(firsts):
+            return None
         columns = [key for key in firsts if agreeing[key] < len(items)]
-        same = [(key, text) for key, text in firsts.items() if agreeing[key] == len(items)]
+        same = [
+            (Part.SAME, key, text) for key, text in firsts.items() if agreeing[key] == len(items)
+        ]
         header = Header(counted(len(items), "item") + b", all complete", columns, same)
-        members = [header.write(self.markers, collection.is_object)]
+        members = [header.write(self.cells.markers, collection.is_object)]
         for item, record in zip(items, records, strict=True):
             members.append(item.label + join([record.get(key, ABSENT) for key in columns]))
         text = join(members, is_object=collection.is_object, one_a_line=not self.is_inline)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from snugjson._pure.paths import FieldPath
+from snugjson._pure.scan.document import Value
 
 
 class Piece(NamedTuple):
@@ -25,6 +26,8 @@ class Nesting(NamedTuple):
     level: int = 0
     # It is inside an item or a string, and so must stay on one line.
     is_inline: bool = False
+    # The id and the label of the item that it lies in. Without them, the rest is nobody's.
+    identity: tuple[Value, ...] = ()
 
     def item(self) -> Nesting:
         """The nesting of an item of the list that stands here."""

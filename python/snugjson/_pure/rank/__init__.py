@@ -65,10 +65,10 @@ class Rarity:
             for bit in _bits(held):
                 self._holders[bit] += times
 
-    def common(self, trait: int) -> int:
-        """The terms that at least half of the rivals have with `trait`."""
-        least = max(self._rivals, 3)
-        common = sum(1 << bit for bit, count in self._holders.items() if count * 2 >= least)
+    def common(self, trait: int, percent: int) -> int:
+        """The terms that at least `percent` of the rivals have with `trait`."""
+        least = max(self._rivals, 3) * percent
+        common = sum(1 << bit for bit, count in self._holders.items() if count * 100 >= least)
         return terms_with(common, trait)
 
     def lone(self) -> int:

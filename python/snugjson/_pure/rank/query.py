@@ -8,7 +8,7 @@ from dataclasses import replace
 from snugjson._pure.rank import log2
 from snugjson._pure.rank.search import count_hits
 from snugjson._pure.rank.sentence import Reader
-from snugjson._pure.rank.term import MAX_TERMS, Ending, Term
+from snugjson._pure.rank.term import MAX_TERMS, Term
 from snugjson._pure.rules import query as rules
 from snugjson._records import Query as Wording
 
@@ -38,6 +38,7 @@ class Query:
         meant = (it for it in reader.extremes if reader.has_number or not it.has_limit)
         self.extreme = min(meant, key=lambda it: (not it.has_limit, not it.is_time), default=None)
         self.implied = self.bits(lambda term: term.implied)
+        self.weak = self.bits(lambda term: term.weak)
         self.plural = self.bits(lambda term: term.plural)
 
     def bits(self, test: Callable[[Term], bool]) -> int:
@@ -56,7 +57,7 @@ def _most_telling(terms: list[Term], text: bytes) -> list[Term]:
         length = min(len(term.lower), rules.TELLING_LENGTH_COUNT)
         return (
             length
-            + rules.TELLING_ID_BONUS * (term.ending is Ending.NONE and length > 2)
+            + rules.TELLING_ID_BONUS * term.is_id
             + rules.TELLING_REPEAT_BONUS * term.repeated
             - rules.TELLING_WEAK_PENALTY * (term.weak or term.implied)
         )

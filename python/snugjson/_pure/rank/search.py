@@ -247,6 +247,8 @@ class _Reader:
     def match_traits(self, start: int, end: int, term: Term) -> int:
         """A weak term counts as a whole value or a key, but no more for standing in a title."""
         traits = (self._json_traits if self._is_json else self._plain_traits)(start, end, term)
+        if term.sorts and not traits & (EXACT | KEY):
+            return 0
         return traits & ~SHORT if term.weak else traits
 
     def _plain_traits(self, start: int, end: int, term: Term) -> int:

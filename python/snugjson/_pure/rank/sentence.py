@@ -117,7 +117,10 @@ class Reader:
             stem = word[: letters - 2 if letters > 5 else max(letters - 1, 3)]
             ending = Ending.INFLECTED if letters > 2 else Ending.NONE
         plural = typed.isascii() and stem != word and word.endswith("s")
-        self._add(Term(stem.encode(), ending, typed.encode(), weak=bool(extreme), plural=plural))
+        sorts = extreme is not None
+        self._add(
+            Term(stem.encode(), ending, typed.encode(), weak=sorts, sorts=sorts, plural=plural)
+        )
 
     def _note_intent(self, word: bytes, extreme: Extreme | None) -> None:
         self.quantified |= word in rules.QUANTIFIERS

@@ -37,12 +37,19 @@ class Term:
     implied: bool = False
     # It comes from the arguments, or only says how to sort. It counts for less.
     weak: bool = False
+    # It is a word such as `latest`, which counts only as a key or as a whole value.
+    sorts: bool = False
     plural: bool = False
     # The query says it more than once.
     repeated: bool = False
 
     def __post_init__(self) -> None:
         self.word = self.word or self.lower
+
+    @property
+    def is_id(self) -> bool:
+        """It is an id, a number or a compound, which few things share by chance."""
+        return self.ending is Ending.NONE and len(self.lower) > 2
 
 
 def english_stem(word: str) -> str:

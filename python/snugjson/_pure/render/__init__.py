@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
+from typing import TypeAlias
 
 from snugjson._pure import scan
 from snugjson._pure.render.markers import Markers
@@ -19,26 +19,6 @@ def join(members: Iterable[bytes], *, is_object: bool = False, one_a_line: bool 
     if one_a_line and inside:
         inside = b"\n%b\n" % inside
     return (b"{%b}" if is_object else b"[%b]") % inside
-
-
-class Header(NamedTuple):
-    """The parts of the object that opens a shortened list. All are escaped already."""
-
-    summary: bytes
-    columns: Sequence[bytes]
-    same: Sequence[tuple[bytes, bytes]]
-    counts: Sequence[tuple[bytes, bytes]] = ()
-
-    def write(self, markers: Markers, is_keyed: bool) -> bytes:
-        """The header as the first element of a list, or as its first member if `is_keyed`."""
-        label = b'"%b":' % markers.mark
-        parts = [b'%b"%b"' % (label, self.summary)]
-        if self.columns:
-            parts.append(b'"columns":' + join(b'"%b"' % name for name in self.columns))
-        for part, members in ((b'"same":', self.same), (b'"counts":', self.counts)):
-            if members:
-                parts.append(part + join((b'"%b":%b' % pair for pair in members), is_object=True))
-        return (label if is_keyed else b"") + join(parts, is_object=True)
 
 
 def append_markers(value: bytes, markers: Markers, trailers: Iterable[Trailer]) -> bytes:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from snugjson._pure.rank.search import Syntax
 from snugjson._pure.render.markers import ELLIPSIS, Markers, counted
 from snugjson._pure.render.passage import Passage
+from snugjson._pure.rules import cells as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import WHITESPACE
 from snugjson._pure.strings.texture import LONGEST_TOKEN, Texture
@@ -23,6 +24,8 @@ class Cells(NamedTuple):
     markers: Markers
     # Whether a short container that holds objects may be copied.
     copies_objects: bool
+    # The JSON broke off, and was closed after its last whole value.
+    is_broken: bool = False
 
     def is_copied(self, value: Value, limit: int) -> bool:
         """Whether `value` is so short that it is copied, whatever it is."""
@@ -31,6 +34,24 @@ class Cells(NamedTuple):
         if value.is_container and value.length == 2:
             return True
         return value.length <= limit and (self.copies_objects or not value.contains(b"{"))
+
+    def is_unfinished(self, value: Value) -> bool:
+        """Whether `value` may be one that was closed for the input, and so lack fields."""
+        return self.is_broken and value.closes_the_document
+
+    def write_apart(self, value: Value, limit: int, shared: int) -> tuple[bytes, bool]:
+        """`write` for a text whose first `shared` bytes other items have too.
+
+        If the cut would leave little else, it falls in the middle of those, so that the part which
+        differs shows.
+        """
+        inside, half = value.inside, rules.OPENING_BYTES // 2
+        opening = inside.find(b" ", rules.OPENING_BYTES, shared)
+        resume = inside.rfind(b" ", opening + rules.SKIPPED_BYTES, shared)
+        if min(opening, resume) < 0 or len(inside) <= limit or shared + half <= limit:
+            return self.write(value, limit, False)
+        rest = _opening(inside[resume:], _opening_length(inside[resume:], limit - half))
+        return b'"%b%b%b"' % (inside[:opening], ELLIPSIS, rest), False
 
     def write(self, value: Value, limit: int, is_atomic: bool) -> tuple[bytes, bool]:
         """`value` in about `limit` characters, and whether it is whole."""
@@ -46,18 +67,20 @@ class Cells(NamedTuple):
             texture = Texture.of(value.inside, is_atomic)
         else:
             texture = Texture.BLOB if value.length > LONGEST_TOKEN else Texture.TOKEN
-        if texture is Texture.PROSE:
-            return self._write_opening(value, limit)
-        if texture is Texture.BLOB:
+        if texture is Texture.PROSE and (end := _opening_length(value.inside, limit)):
+            return b'"%b"' % _opening(value.inside, end), end == value.length - 2
+        if texture is not Texture.TOKEN:
             return self.markers.blob(value), False
         return value.text, True
 
-    def _write_opening(self, string: Value, limit: int) -> tuple[bytes, bool]:
-        inside = string.inside
-        opening = inside[: 4 * (limit + 1)].decode(errors="ignore")
-        if len(opening) <= limit:
-            return string.text, True
-        end = Passage(inside, Syntax.JSON).cut_back(len(opening[:limit].encode()), 0)
-        if end == 0:
-            return self.markers.blob(string), False
-        return b'"%b%b"' % (inside[:end].rstrip(WHITESPACE), ELLIPSIS), False
+
+def _opening_length(inside: bytes, limit: int) -> int:
+    """The bytes of a string up to the last good place to cut within `limit` characters."""
+    opening = inside[: 4 * (limit + 1)].decode(errors="ignore")
+    if len(opening) <= limit:
+        return len(inside)
+    return Passage(inside, Syntax.JSON).cut_back(len(opening[:limit].encode()), 0)
+
+
+def _opening(inside: bytes, end: int) -> bytes:
+    return inside if end == len(inside) else inside[:end].rstrip(WHITESPACE) + ELLIPSIS

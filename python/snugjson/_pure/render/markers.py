@@ -45,12 +45,12 @@ class Markers:
         """`… [what]`."""
         return b"%b [%b]" % (self.mark, what)
 
-    def dropped(self, count: int, names: bytes = b"", keyed_at: int | None = None) -> bytes:
+    def dropped(self, count: int, names: bytes = b"", gap_number: int | None = None) -> bytes:
         """Stands for dropped items. `names` are escaped and joined already.
 
-        It is an element or, in an object, a member whose key has the place of the first.
+        It is an element or, in an object, a member whose key has the gap's number.
         """
-        key = b"" if keyed_at is None else b'"%b%d":' % (self.mark, keyed_at)
+        key = b"" if gap_number is None else b'"%bgap%d":' % (self.mark, gap_number)
         what = counted(count, "more item") + b" not shown" + (b": " + names if names else b"")
         return b'%b"%b"' % (key, self.note(what))
 

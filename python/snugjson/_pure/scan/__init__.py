@@ -131,7 +131,8 @@ def _values_on_line(text: bytes, at: int, scanner: Scanner) -> tuple[list[bytes]
     values = []
     while not isinstance(end := scanner.value(at), Fault):
         values.append(text[at:end])
-        at = end
+        # Lines that were copied out of an array still have their commas.
+        at = end + text.startswith(b"},", end - 1)
         while text.startswith((b" ", b"\t", b"\r"), at):
             at += 1
         if text[at : at + 1] in (b"", b"\n"):

@@ -8,6 +8,7 @@ from snugjson._pure.scan.string import QUOTE, mask, respell
 
 _OBJECT, _ARRAY = b"{["
 _BRACKET = re.compile(rb"[][{}]")
+_CLOSERS = re.compile(rb"[]}]++")
 
 
 class Document:
@@ -112,6 +113,11 @@ class Value:
     def contains(self, part: bytes) -> bool:
         return self._document.text.find(part, self.start, self.end) >= 0
 
+    @property
+    def closes_the_document(self) -> bool:
+        """Whether it ends with a bracket, and only brackets follow."""
+        return _CLOSERS.fullmatch(self._document.text, self.end - 1) is not None
+
     def spans(self, at: int) -> bool:
         return self.start <= at < self.end
 
@@ -141,10 +147,10 @@ class Value:
         return self._children
 
     def member(self, key: bytes) -> Value | None:
-        """An object's first member with this key."""
+        """An object's last member with this key."""
         if self._members is None:
             members = self.children if self.is_object else []
-            self._members = {member._key: member for member in reversed(members)}
+            self._members = {member._key: member for member in members}
         return self._members.get(key)
 
     def _read_children(self) -> list[Value]:

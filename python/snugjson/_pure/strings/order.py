@@ -7,11 +7,14 @@ before all other strings, which compare by code point, so that ISO dates compare
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import TypeAlias
 
 # The bound on the exponent keeps exact sums cheap.
 _NUMBER = re.compile(rb"-?[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,3})?")
+# The most digits on either side of the point of a number that `exact_sum` takes.
+_SUM_DIGITS = 18
 
 OrderKey: TypeAlias = tuple[int, Decimal | bytes]
 
@@ -24,3 +27,17 @@ def number_of(text: bytes) -> Decimal | None:
 def order_key(text: bytes) -> OrderKey:
     number = number_of(text)
     return (1, text) if number is None else (0, number)
+
+
+def exact_sum(numbers: Iterable[bytes]) -> bytes | None:
+    """The sum of numbers, unless one has an exponent or is very long."""
+    total = 0
+    for number in numbers:
+        whole, _, fraction = number.removeprefix(b"-").partition(b".")
+        if max(len(whole), len(fraction)) > _SUM_DIGITS or not (whole + fraction).isdigit():
+            return None
+        units = int(whole + fraction.ljust(_SUM_DIGITS, b"0"))
+        total += -units if number.startswith(b"-") else units
+    sign, (ones, rest) = b"-" * (total < 0), divmod(abs(total), 10**_SUM_DIGITS)
+    text = b"%b%d.%018d" % (sign, ones, rest)
+    return text.rstrip(b"0").removesuffix(b".")

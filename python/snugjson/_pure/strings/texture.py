@@ -33,6 +33,8 @@ class Texture(Enum):
         head = inside[:_LONGEST_ADDRESS]
         if head.startswith((b"{", b"[")) or b"\\n" in mask(head):
             return Texture.BLOB if _is_wrapped_blob(head) else Texture.PROSE
+        if is_url(head) and b",http" in head:
+            return Texture.PROSE
         is_short = len(inside) <= _LONGEST_ADDRESS
         if b" " in head:
             is_path = is_short and (is_atomic or _is_spaced_path(head))

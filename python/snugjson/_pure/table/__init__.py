@@ -1,18 +1,28 @@
-"""Table: all that is known about one list before any budget is spent on it."""
+"""Table: all that is known about one list before any budget is spent on it.
+
+A `sample` shows which `fields` the items have, and gives each a `profile`. From those come the
+`columns` and their `roles`. A `census` then reads a few columns of every item.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from snugjson._pure.job import Job
-from snugjson._pure.paths import FieldPath
-from snugjson._pure.rank import evidence_of, terms_with
-from snugjson._pure.rank.search import ANYWHERE, Hit, within
+from snugjson._pure.paths import FieldPath, Wish
+from snugjson._pure.rank.search import Hit
 from snugjson._pure.rules import census as rules
 from snugjson._pure.scan.document import Value
-from snugjson._pure.table.census import Count, Tally, census, magnitude, outsized, rare, width
-from snugjson._pure.table.columns import Chooser, Column, is_verdict
-from snugjson._pure.table.fields import Fields, Step
+from snugjson._pure.table.census import By, Count, Span, by_opening, by_text, by_width, tally
+from snugjson._pure.table.columns import Column, can_be_a_column
+from snugjson._pure.table.fields import Field, Step
 from snugjson._pure.table.grid import Grid
-from snugjson._pure.table.profile import EMPTY, Content, profile, sample_indexes
+from snugjson._pure.table.profile import Content
+from snugjson._pure.table.roles import Roles
+from snugjson._pure.table.sample import Sample
+
+# The longest id by which an item is named.
+_LONGEST_ID = 256
 
 
 def has_fields(item: Value) -> bool:
@@ -23,134 +33,110 @@ def has_fields(item: Value) -> bool:
 class Table:
     def __init__(self, job: Job, collection: Value, path: FieldPath, hits: list[Hit]) -> None:
         """Reads a sample of a list that has items. `path` leads to the list."""
+        self.query = job.query
         self.collection = collection
         self.items = collection.children
         self.count = len(self.items)
         self.is_keyed = collection.is_object
-        self.sample = [self.items[at] for at in sample_indexes(self.count, collection.length)]
-        in_key = within(hits, collection.label_start, collection.start)
-        # The query's terms in the list's own key.
-        self.list_terms = terms_with(evidence_of(in_key), ANYWHERE)
-        self._fields = Fields(job.patterns, path.item())
-        self._profiles = profile(self._fields, self.sample, hits)
-        self.columns = Chooser(
-            self.sample,
-            self._profiles,
-            collection.key,
-            self.list_terms,
-            max(sum(item.is_container for item in self.sample), 1),
-            self.is_keyed,
-            job.query,
-        ).choose()
-        records = sum(map(has_fields, self.sample))
-        shares_keys = any(column.profile.present * 4 >= records for column in self.columns.all)
-        # The items are scalars or rows already, or share no keys. They get no header of columns.
-        self.is_bare = records * 2 < len(self.sample) or not shares_keys
-        # Most items are arrays, which rows could be taken for.
-        self.holds_arrays = sum(item.is_array for item in self.sample) * 2 > len(self.sample)
+        self.sample = sample = Sample(job.patterns, collection, path, hits)
+        # The item itself is a column only in a list of mere values.
+        fields = sample.fields.all[any(item.is_container for item in sample.items) :]
+        every = [Column(sample, field) for field in fields if can_be_a_column(sample, field)]
+        self.every_column = sorted(every, key=lambda column: -column.priority)
+        # Those that the caller has not asked to leave out, best first.
+        self.columns = [column for column in self.every_column if column.wish is not Wish.DROP]
+        self.roles = Roles(sample, self.every_column, job.query)
+        records = sum(map(has_fields, sample.items))
+        shares_keys = any(not it.is_keyless and it.profile.present * 4 >= records for it in every)
+        # The items are scalars or rows already, or share no keys. They are shown as they are.
+        self.is_bare = records * 2 < len(sample.items) or not shares_keys
         # Items have no id of their own, as in a log.
         self.is_log = not self.is_keyed and not self._has_firm_id()
-        self.tallies: dict[Column, Tally] = {}
+        self.grid = Grid(self.items)
+        self.tallies: dict[tuple[Field, By], list[Count]] = {}
+        self.spans: dict[Column, Span] = {}
 
     def _has_firm_id(self) -> bool:
-        if self.columns.id is None:
+        if self.roles.id is None:
             return False
-        ids = self.columns.id.profile
-        return ids.filled >= len(self.sample) and ids.distinct * 3 >= ids.present * 2
+        ids = self.roles.id.profile
+        return ids.filled >= len(self.sample.items) and ids.distinct * 3 >= ids.present * 2
 
     def column_name(self, column: Column) -> bytes:
-        return self._fields.column_name(column.field)
+        """A column's path, escaped for a JSON string."""
+        is_the_item = column.field.step is Step.ROOT
+        return b"values" if is_the_item else self.sample.fields.column_name(column.field)
+
+    def top_field(self, column: Column) -> Field:
+        """The field of the item, or of its wrapper, in which a column lies."""
+        field = column.field
+        while field.step is not Step.ROOT and (self.sample.profiles[field].depth or not field.key):
+            field = field.parent
+        return field
 
     def can_show(self, column: Column) -> bool:
-        """Whether a column may be shown under a header."""
-        return not self.is_bare and not column.is_dropped and column.field.step is not Step.POSITION
-
-    def usual_identity(self) -> list[Column]:
-        """The id and label columns, if nearly every item has them."""
-        identity = filter(None, (self.columns.id, self.columns.label))
-        return [column for column in identity if column.profile.present * 8 >= len(self.sample) * 7]
+        """Whether a column can be a cell of a row."""
+        return not self.is_bare and column.wish is not Wish.DROP and not column.is_keyless
 
     def other_ids(self) -> list[Column]:
         """The columns besides the id and the label that are named like an id and are unique."""
-        with_role = (self.columns.id, self.columns.label)
-        return [
-            column
-            for column in self.columns.all
-            if column not in with_role and column.is_unique and column.field.name.id > 0
-        ]
+        others = (column for column in self.every_column if column not in self.roles.identity)
+        return [column for column in others if column.is_unique and column.name.id > 0]
+
+    def ids(self) -> Iterator[bytes | None]:
+        """Each item's key or id, if it has one that can be shown."""
+        column = self.roles.id
+        for row, item in enumerate(self.items):
+            value = (
+                self.grid.first(row, column.field) if column and column in self.columns else None
+            )
+            is_usable = value and not value.is_container and value.text != b"null"
+            name = value.inside if value and is_usable else item.key
+            yield name if 1 <= len(name) <= _LONGEST_ID else None
 
     def take_census(self) -> None:
-        """Counts, over every item, the columns that look constant or categorical."""
-        with_role = (self.columns.status, *self.columns.named)
-        watched = [
+        """Reads, over every item, the columns that look constant or categorical.
+
+        It also reads the best of those that have an order.
+        """
+        roles, sorted_by = self.roles, [sorting.column for sorting in self.roles.sortings]
+        asked = {*roles.named, *sorted_by, *(it for it in self.columns if it.wish is Wish.KEEP)}
+        # Looking into nested lists costs a pass over most of the text, which few fields repay.
+        counted = [
             column
-            for column in self.columns.all
+            for column in self.columns
             if (column.looks_constant or column.is_categorical)
-            and not (column.is_dropped or self._is_measure(column))
-            # Looking into nested lists costs a pass over most of the text: only a status repays it.
-            and (is_verdict(column.status) or not column.field.is_repeated)
+            and (column.is_verdict or not column.is_repeated)
         ]
-        watched.sort(
-            key=lambda it: (not (it in with_role or it.is_kept), not is_verdict(it.status))
+        counted.sort(
+            key=lambda it: (it not in asked and it not in roles.statuses, not it.is_verdict)
         )
-        grid = Grid(self.items)
-        self.tallies = {
-            column: census(grid, column.field) for column in watched[: rules.WATCHED_COUNT]
-        }
+        del counted[rules.WATCHED_COUNT :]
+        watched: list[tuple[Field, By]] = [(column.field, by_text) for column in counted]
+        texts = (it for it in (roles.label, *self.columns) if it and it.content is Content.PROSE)
+        if self.is_log and (message := next((it for it in texts if it not in counted), None)):
+            watched.append((message.field, by_opening))
+        if not self.is_bare:
+            watched.append((self.sample.fields.root, by_width))
+        self.tallies = {(field, by): tally(self.grid, field, by) for field, by in watched}
+
+        spanned = [
+            it
+            for it in self.columns
+            if (it.is_amount or it.is_time)
+            and (it in asked or (it.is_keyless if it.is_repeated else not it.looks_constant))
+        ]
+        spanned.sort(key=lambda it: ([*sorted_by, it].index(it), it not in asked))
+        wanted = {(it.column, it.is_greatest): it.items for it in roles.sortings}
+        for column in spanned[: max(rules.SPAN_COUNT, len(sorted_by))]:
+            most = wanted.get((column, False), 1), wanted.get((column, True), 1)
+            self.spans[column] = Span(self.grid, column.field, column.is_time, most)
+
+    def tally(self, column: Column) -> list[Count]:
+        return self.tallies.get((column.field, by_text), [])
 
     def constant(self, column: Column) -> Value | None:
         """The value that every item has in a column."""
-        tally = self.tallies.get(column, [])
-        is_constant = column.looks_constant and len(tally) == 1 and tally[0].times == self.count
-        return tally[0].value if is_constant else None
-
-    def rare_values(self) -> list[tuple[int, Count]]:
-        """The values that few items have where most agree, each with its column's status rank.
-
-        A status may be rare at one in five; anything else must be far rarer.
-        """
-        found = [
-            (column.status, count)
-            for column in self.columns.all
-            if column.content is not Content.CONTAINER
-            and (tally := self.tallies.get(column))
-            and (column.status > 0 or len(tally) <= rules.CATEGORY_COUNT)
-            for count in rare(
-                tally, rules.RARE_VERDICT_ITEMS if is_verdict(column.status) else rules.RARE_ITEMS
-            )
-        ]
-        found += [(0, count) for count in self._other_rare_values()]
-        return [(status, count) for status, count in found if count.value.text not in EMPTY]
-
-    def _other_rare_values(self) -> Tally:
-        """Those among items that are mere values, in a measure, or under a key that few have."""
-        if self.count < rules.RARE_ITEMS:
-            return []
-        grid, root = Grid(self.items), self._fields.root
-        if not any(item.is_container for item in self.sample):
-            if self._profiles[root].distinct <= min(3, self._profiles[root].present // 2):
-                return rare(census(grid, root), rules.RARE_ITEMS)
-            return outsized(grid, root, magnitude, 2, rules.RARE_ITEMS)
-        found = []
-        for column in list(filter(self._is_measure, self.columns.all))[: rules.MEASURE_COUNT]:
-            found += outsized(grid, column.field, magnitude, 2, rules.RARE_ITEMS)
-        return found if self.is_bare else found + outsized(grid, root, width, 1, rules.RARE_ITEMS)
-
-    def telling_part(self, item: Value, value: Value) -> Value:
-        """What to show of a rare value: itself or, of a whole item, the field that few have."""
-        if value is not item:
-            return value
-        fields, least = self._fields.root.children, len(self.sample) // 2 + 1
-        usual = {field.key for field in fields if self._profiles[field].present >= least}
-        return next((member for member in item.children if member.key not in usual), item)
-
-    def _is_measure(self, column: Column) -> bool:
-        """Whether a column holds amounts, and not ids, times or codes to be counted."""
-        field = column.field
-        is_code = column.status > 0 or (column.is_categorical and column in self.columns.named)
-        return (
-            column.content in (Content.INTEGER, Content.FRACTION)
-            and column.profile.distinct > rules.MEASURE_VALUES
-            and not field.name.id
-            and not (is_code or field.is_repeated or field.name.is_date or column.is_dropped)
-        )
+        counts = self.tally(column)
+        is_constant = column.looks_constant and len(counts) == 1 and counts[0].times == self.count
+        return counts[0].value if is_constant else None

@@ -1,69 +1,98 @@
-"""Counts the values of a few fields over every item, which a sample cannot stand in for.
+"""Reads a few fields of every item, for what a sample cannot tell.
 
-It shows what all items share, how many have each status, and which few differ.
+That is what all items share, how many have each status, which few differ, and which have the least
+and the greatest values.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import TypeAlias
+from heapq import nlargest, nsmallest
+from typing import NamedTuple, TypeAlias
 
 from snugjson._pure.rules import census as rules
 from snugjson._pure.scan.document import Value
+from snugjson._pure.strings.order import exact_sum, order_key
 from snugjson._pure.table.fields import Field
 from snugjson._pure.table.grid import Grid
 
+# How many letters of a message tell which kind it is.
+_OPENING = 12
+_NON_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
 
-@dataclass(slots=True, eq=False)
+# An item, and the value in it that is of interest.
+Holder: TypeAlias = tuple[Value, Value]
+# Values count as one if they agree in this.
+By: TypeAlias = Callable[[Value], Hashable]
+
+
+@dataclass(slots=True)
 class Count:
+    """One of a field's values."""
+
     value: Value
     times: int
-    # The first items that have the value, and where.
-    holders: list[tuple[Value, Value]]
+    # The first items that have it.
+    holders: list[Holder]
 
 
-# In order of first appearance. Empty if there were too many.
-Tally: TypeAlias = list[Count]
+def by_text(value: Value) -> Hashable:
+    return value.text
 
 
-def magnitude(value: Value) -> int:
-    """How many digits it opens with."""
-    number = value.text.removeprefix(b"-")
-    return len(number) - len(number.lstrip(b"0123456789"))
+def by_opening(value: Value) -> Hashable:
+    """Messages of one kind open with the same letters."""
+    return value.text.translate(None, _NON_LETTERS)[:_OPENING]
 
 
-def width(value: Value) -> int:
+def by_width(value: Value) -> Hashable:
     return len(value.children)
 
 
-def census(grid: Grid, field: Field, by: Callable[[Value], Hashable] = attrgetter("text")) -> Tally:
-    """Values count as one if they agree in `by`."""
+def _holders(grid: Grid, field: Field) -> list[Holder]:
+    cells = zip(grid.items, grid.cells(field), strict=True)
+    return [(item, value) for item, values in cells for value in values]
+
+
+def tally(grid: Grid, field: Field, by: By) -> list[Count]:
+    """How often a field has each value, in order of first appearance. Empty if it has too many."""
     counts: dict[Hashable, Count] = {}
-    for item, values in zip(grid.items, grid.cells(field), strict=True):
-        for value in values:
-            if not (count := counts.get(key := by(value))):
-                if len(counts) == rules.VALUE_COUNT:
-                    return []
-                count = counts[key] = Count(value, 0, [])
-            count.times += 1
-            if count.times <= rules.HOLDER_ITEMS:
-                count.holders.append((item, value))
+    for item, value in _holders(grid, field):
+        if not (count := counts.get(key := by(value))):
+            if len(counts) == rules.VALUE_COUNT:
+                return []
+            count = counts[key] = Count(value, 0, [])
+        count.times += 1
+        if count.times <= rules.HOLDER_ITEMS:
+            count.holders.append((item, value))
     return list(counts.values())
 
 
-def rare(tally: Tally, one_in: int) -> Tally:
-    """The values that at most one in `one_in` has."""
-    total = sum(count.times for count in tally)
-    return [count for count in tally if count.times * one_in <= total]
+class End(NamedTuple):
+    """The values at one end of a field's order."""
+
+    # The outermost first, and equal ones in the list's order.
+    holders: list[Holder]
+    # How many values equal the outermost.
+    ties: int
 
 
-def outsized(
-    grid: Grid, field: Field, size: Callable[[Value], int], margin: int, one_in: int
-) -> Tally:
-    """The sizes that are rare, and above the usual by `margin` or more."""
-    tally = census(grid, field, size)
-    few = rare(tally, one_in)
-    usual = max((size(count.value) for count in tally if count not in few), default=0)
-    return [count for count in few if size(count.value) >= usual + margin]
+class Span:
+    """The span of a field that holds amounts or times. Its other values are passed over."""
+
+    def __init__(self, grid: Grid, field: Field, is_time: bool, most: tuple[int, int]) -> None:
+        """`most` is how many values to remember at each end."""
+        every = _holders(grid, field)
+        self.nulls = [holder for holder in every if holder[1].text == b"null"]
+        keyed = ((order_key(holder[1].inside), holder) for holder in every)
+        ranked = [
+            it for it in keyed if it[0][0] == 0 or (is_time and it[1][1].inside[:1].isdigit())
+        ]
+        self.sum = None if is_time else exact_sum(holder[1].inside for _, holder in ranked)
+        # The least and the greatest.
+        self.ends: list[End] = []
+        for outermost, count in zip((nsmallest, nlargest), most, strict=True):
+            best = outermost(count, ranked, key=lambda it: it[0])
+            ties = sum(key == best[0][0] for key, _ in ranked)
+            self.ends.append(End([holder for _, holder in best], ties))

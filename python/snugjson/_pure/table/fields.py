@@ -16,6 +16,8 @@ _MOST_POSITIONS = 32
 _DEEPEST = 6
 # The elements of a nested list from which fields are learnt.
 _ELEMENTS_LEARNT = 2
+# A nested list of numbers or of lists is a series from this many bytes on.
+_SHORTEST_SERIES = 64
 
 
 class Step(Enum):
@@ -24,11 +26,11 @@ class Step(Enum):
     ROOT = auto()
     # An object's member.
     KEY = auto()
-    # Every element of a nested list of objects.
+    # Every element of a nested list of objects, or of a series.
     EACH = auto()
     # The value of the `{"key": …, "value": …}` element that has this key.
     PAIR = auto()
-    # One place in an item that is a row.
+    # One position in an item that is a list, or in a point of a series.
     POSITION = auto()
 
 
@@ -46,6 +48,7 @@ class Field:
         self.number = number
         self.step = step
         self.key = key
+        self.position = 0
         # Where the key stood when the field was first seen.
         self.key_start = key_start
         self.name = Name.of(key)
@@ -58,15 +61,20 @@ class Field:
         self.children: list[Field] = []
         self.by_key: dict[Step, dict[bytes, Field]] = {}
 
+    @property
+    def owner(self) -> Field:
+        """The nearest field above that has a key."""
+        return self.parent.parent if self.parent.step is Step.EACH else self.parent
+
     def read(self, above: Iterable[Value]) -> list[Value]:
-        """This field's values, given its parent's. Of a repeated key, only the first is read."""
+        """This field's values, given its parent's. Of a repeated key, the last is read."""
         if self.step is Step.KEY:
             return [member for value in above if (member := value.member(self.key))]
         lists = [value.children for value in above if value.is_array]
         if self.step is Step.EACH:
             return [element for elements in lists for element in elements]
         if self.step is Step.POSITION:
-            return [row[self.number - 1] for row in lists if self.number <= len(row)]
+            return [row[self.position] for row in lists if self.position < len(row)]
         return [value for elements in lists if (value := _paired_with(self.key, elements))]
 
 
@@ -82,9 +90,9 @@ class Fields:
         """A field's path as a column's name, escaped for a JSON string: `spec.ports[].name`."""
         if field.step is Step.ROOT:
             return b""
-        if field.step is Step.POSITION:
-            return b"[%d]" % (field.number - 1)
         above = self.column_name(field.parent)
+        if field.step is Step.POSITION:
+            return b"%b[%d]" % (above, field.position)
         if field.step is Step.KEY:
             is_top = field.parent is self.root
             if b"." not in field.key:
@@ -109,14 +117,15 @@ class Fields:
             members = ((member.key, member.label_start, member) for member in value.children)
             self._keyed(field, Step.KEY, members, visits)
         # A list's first element decides what is learnt from it, but not what is read later.
-        elif not value.starts_with(b"[{"):
-            if field is self.root:
-                self._positions(value.children, visits)
-        elif pair(value.children[0]):
+        elif value.children and pair(value.children[0]):
             pairs = filter(None, map(pair, value.children))
             members = ((key.inside, key.start, paired) for key, paired in pairs)
             self._keyed(field, Step.PAIR, members, visits)
-        elif each := field.by_key.get(Step.EACH, {}).get(b"") or self._add(field, Step.EACH):
+        elif not value.starts_with(b"[{") and field.step in (Step.ROOT, Step.EACH):
+            self._positions(field, value.children, visits)
+        elif (value.starts_with(b"[{") or _is_series(value)) and (
+            each := field.by_key.get(Step.EACH, {}).get(b"") or self._add(field, Step.EACH)
+        ):
             for element in value.children[:_ELEMENTS_LEARNT]:
                 self._enter(each, element, visits)
 
@@ -134,13 +143,14 @@ class Fields:
                 seen.add(key)
                 self._enter(child, value, visits)
 
-    def _positions(self, elements: list[Value], visits: list[tuple[Field, Value]]) -> None:
-        """They are learnt only while the tree has no other field, so the first is field 1."""
-        for number, element in enumerate(elements[:_MOST_POSITIONS], 1):
-            if len(self.all) == number and self.all[-1].step in (Step.ROOT, Step.POSITION):
-                self._add(self.root, Step.POSITION)
-            if number < len(self.all) and self.all[number].step is Step.POSITION:
-                visits.append((self.all[number], element))
+    def _positions(
+        self, field: Field, elements: list[Value], visits: list[tuple[Field, Value]]
+    ) -> None:
+        known = [child for child in field.children if child.step is Step.POSITION]
+        for at, element in enumerate(elements[:_MOST_POSITIONS]):
+            if child := known[at] if at < len(known) else self._add(field, Step.POSITION):
+                child.position = at
+                visits.append((child, element))
 
     def _add(self, parent: Field, step: Step, key: bytes = b"", key_start: int = 0) -> Field | None:
         is_full = len(self.all) >= _MOST_FIELDS and parent is not self.root
@@ -155,6 +165,10 @@ class Fields:
         return field
 
 
+def _is_series(value: Value) -> bool:
+    return value.length >= _SHORTEST_SERIES and value.children[0].opener in b"[-0123456789"
+
+
 def pair(element: Value) -> tuple[Value, Value] | None:
     """The key and the value, if `element` is like `{"Key": "env", "Value": "prod"}`."""
     if not element.is_object or len(element.children) != 2:
@@ -165,5 +179,5 @@ def pair(element: Value) -> tuple[Value, Value] | None:
 
 
 def _paired_with(wanted: bytes, elements: list[Value]) -> Value | None:
-    pairs = filter(None, map(pair, elements))
+    pairs = filter(None, map(pair, reversed(elements)))
     return next((value for key, value in pairs if key.inside == wanted), None)

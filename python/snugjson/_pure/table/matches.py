@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
+from itertools import takewhile
+from operator import or_
 
-from snugjson._pure.rank import (
-    Evidence,
-    Rarity,
-    evidence_of,
-    having,
-    log2,
-    only,
-    terms_with,
-)
-from snugjson._pure.rank.query import Query
-from snugjson._pure.rank.search import EXACT, KEY, PHRASE, Hit, within
+from snugjson._pure.rank import Evidence, Rarity, evidence_of, having, log2, only, terms_with
+from snugjson._pure.rank.search import ANYWHERE, EXACT, KEY, PHRASE, SHORT, Found, Hit, within
 from snugjson._pure.rules import matches as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table import Table
 from snugjson._pure.table.grid import Grid
+
+# How many of an item's hits are compared to find its best.
+_MOST_HITS = 64
 
 
 @dataclass(slots=True)
@@ -33,6 +30,17 @@ def _best_first(matches: list[Match]) -> list[Match]:
 
 
 class Matches:
+    @staticmethod
+    def of_query(table: Table, found: Found) -> Matches:
+        """The items that the query singles out, best first."""
+        # The hits of a very common key were not all kept, but the sample shows that it is a key.
+        keys = reduce(or_, (column.profile.terms for column in table.every_column), 0)
+        # The list's own name says what every item is, not which is wanted.
+        ignored = table.sample.list_terms | found.overflowed & keys
+        matches = Matches(table, found.matches, ignored, rules.LEAST_SCORE)
+        matches.weigh_identity()
+        return matches
+
     def __init__(self, table: Table, hits: list[Hit], ignored: int, least: int) -> None:
         """Scores each item that holds any of `hits`, and keeps those that reach `least`."""
         self._table = table
@@ -48,7 +56,10 @@ class Matches:
                 held[table.items[at]] = held.get(table.items[at], 0) | evidence_of((hit,))
         self._rarity = Rarity(table.count, held.values())
         # The terms that are keys in most items. They say which field is wanted, not which item.
-        self._field_terms = self._rarity.common(KEY)
+        self._field_terms = self._rarity.common(KEY, 50)
+        # The terms that nearly every item holds, such as the name of what was listed. One of them
+        # counts only as a whole value or in a phrase.
+        self._scope_terms = self._rarity.common(ANYWHERE, rules.SCOPE_PERCENT)
         twice_mean = log2(2 * table.collection.length // table.count)
         matches = []
         for item, evidence in held.items():
@@ -63,60 +74,99 @@ class Matches:
         self.ranked = _best_first(matches)
 
     def _score(self, evidence: Evidence) -> int:
-        score, of_fields = self._rarity.score, self._field_terms
-        evidence = only(evidence, ~self._ignored)
+        score, query = self._rarity.score, self._table.query
+        passing = having(only(evidence, self._scope_terms), ANYWHERE | SHORT)
+        evidence = only(evidence & ~passing, ~self._ignored)
+        of_items = only(evidence, ~self._field_terms)
+        # A plural mostly names the kind of thing that is listed, and says less of any one of them.
+        lesser = having(only(of_items, query.plural), ANYWHERE | SHORT) | only(of_items, query.weak)
         return (
-            score(only(evidence, ~of_fields))
-            + score(only(evidence, of_fields)) // rules.FIELD_TERM_DIVISOR
+            score(of_items & ~lesser)
+            + score(lesser) // rules.LESSER_TERM_DIVISOR
+            + score(only(evidence, self._field_terms)) // rules.FIELD_TERM_DIVISOR
         )
 
     def weigh_identity(self) -> None:
-        """Raises the best matches by what their own key, id and label hold, and how fully."""
-        examined, columns = self.ranked[: rules.EXAMINED_ITEMS], self._table.columns
-        grid = Grid([match.item for match in examined])
+        """Raises the matches by what their own key, id and label hold, and how fully.
+
+        Only the best are looked at. The others get the least that any of those got, so that equals
+        stay equal.
+        """
+        examined = self.ranked[: rules.EXAMINED_ITEMS]
+        grid, bonuses = Grid([match.item for match in examined]), []
         for row, match in enumerate(examined):
-            spans = [(match.item.label_start, match.item.start)]
-            for column in (columns.id, columns.label):
-                if column and (value := grid.first(row, column.field)):
-                    spans.append((value.start, value.end))
-            match.score += max(self._identity_score(start, end) for start, end in spans)
-        self.ranked[: rules.EXAMINED_ITEMS] = _best_first(examined)
+            cells = filter(None, (grid.first(row, it.field) for it in self._table.roles.identity))
+            spans = [
+                (match.item.label_start, match.item.start),
+                *((it.start, it.end) for it in cells),
+            ]
+            bonuses.append(max(self._identity_score(start, end) for start, end in spans))
+        bonuses += [min(bonuses, default=0)] * (len(self.ranked) - len(examined))
+        for match, bonus in zip(self.ranked, bonuses, strict=True):
+            match.score += bonus
+        self.ranked[: len(examined)] = _best_first(examined)
 
     def _identity_score(self, start: int, end: int) -> int:
-        length = max(end - start - 2, 1)
-        others = self._field_terms | self._ignored
+        """A third of what the hits are worth, and all of it if they cover the whole value."""
+        length, others = max(end - start - 2, 1), self._field_terms | self._ignored
         own = [hit for hit in within(self._hits, start, end) if not others >> hit.term & 1]
-        covered = length
-        if not any(hit.traits & EXACT for hit in own):
-            covered = min(sum(hit.end - hit.start + 1 for hit in own), length)
-        return self._rarity.score(evidence_of(own)) * (length + 2 * covered) // (3 * length)
+        covered = min(
+            sum(length if it.traits & EXACT else it.end - it.start + 1 for it in own), length
+        )
+        return self._score(evidence_of(own)) * (length + 2 * covered) // (3 * length)
 
     @property
-    def equals(self) -> int:
-        """How many match about as well as the best."""
-        return sum(
-            match.score * 100 >= self.ranked[0].score * rules.EQUAL_PERCENT for match in self.ranked
+    def equals(self) -> list[Match]:
+        """Those that match about as well as the best."""
+        least = self.ranked[0].score * rules.EQUAL_PERCENT if self.ranked else 0
+        return list(takewhile(lambda match: match.score * 100 >= least, self.ranked))
+
+    def telling_terms(self) -> int:
+        """The terms by which the best match and its equals are related."""
+        held = reduce(or_, (match.evidence for match in self.equals), 0)
+        bits = (1 << term for term in range(len(self._table.query.terms)))
+        terms = sum(bit for bit in bits if self._score(only(held, bit)) >= rules.LEAST_SCORE)
+        return terms & ~self._field_terms or terms
+
+    def confidence(self) -> int:
+        """How sure it is, in percent, that the best match is what the query is about.
+
+        Any long message shares a few words with some item, so it takes an id, a whole value, or
+        many of the words.
+        """
+        if not self.ranked:
+            return 0
+        query, best = self._table.query, self.ranked[0]
+        own = only(best.evidence, ~self._field_terms)
+        precise = having(own, EXACT) | only(own, query.bits(lambda term: term.is_id))
+        if self._score(precise) >= rules.PRECISE_SCORE:
+            return 100
+        general = self._field_terms | self._scope_terms | self._ignored
+        said = query.bits(lambda term: not term.weak and not term.implied)
+        words = max(query.length - (said & general).bit_count(), 1)
+        # The words of a question for the largest mostly describe the measure, and not the item.
+        words *= 1 + bool(self._table.roles.sortings)
+        return min(
+            max(best.score * 100 // (rules.SCORE_PER_WORD * words), rules.LEAST_CONFIDENCE), 100
         )
 
-    def is_survey(self, query: Query) -> bool:
+    def is_survey(self) -> bool:
         """Whether the query asks for a field of every item, and not for one item."""
-        table = self._table
-        if not table.columns.named:
+        table, query = self._table, self._table.query
+        if not table.roles.named:
             return False
-        named = table.columns.named[0].profile
+        named = table.roles.named[0].profile
         terms = named.terms | named.terms_above
         if self.ranked:
             best = self.ranked[0].evidence
             keys = 0 if table.is_keyed else terms_with(best, KEY)
-            of_fields = self._field_terms | terms | table.list_terms | query.plural | keys
-            if (
-                self._rarity.score(having(only(best, ~of_fields), EXACT | PHRASE))
-                >= rules.PRECISE_SCORE
-            ):
+            of_fields = self._field_terms | terms | self._ignored | query.plural | query.weak | keys
+            precise = having(only(best, ~of_fields), EXACT | PHRASE)
+            if self._rarity.score(precise) >= rules.PRECISE_SCORE:
                 return False
         return query.quantified or bool(terms & query.plural)
 
     def best_hit(self, item: Value) -> Hit | None:
         """The hit in `item` that says the most."""
-        own = within(self._hits, item.start, item.end)[:64]
+        own = within(self._hits, item.start, item.end)[:_MOST_HITS]
         return max(own, key=lambda hit: self._score(evidence_of((hit,))), default=None)

@@ -67,7 +67,8 @@ class Content(Enum):
         if not value.is_string:
             if inside[:1].islower():
                 return Content.FLAG
-            return Content.INTEGER if inside[:40].isdigit() else Content.FRACTION
+            # Some encoders write every number with a point, ids too.
+            return Content.INTEGER if inside.removesuffix(b".0").isdigit() else Content.FRACTION
         if len(inside) <= 35 and is_date(inside):
             return Content.DATE
         if inside.startswith(b'{\\"'):

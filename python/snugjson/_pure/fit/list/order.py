@@ -3,68 +3,94 @@
 from __future__ import annotations
 
 from snugjson._pure.job import Job, divide
+from snugjson._pure.paths import Wish
 from snugjson._pure.render.cells import WIDE
+from snugjson._pure.rules import share as rules
 from snugjson._pure.table import Table
 from snugjson._pure.table.columns import Column
+from snugjson._pure.table.matches import Matches
 
 # The most columns that are read from every item.
 _MOST_COLUMNS = 64
 
 
 class Order:
-    def __init__(self, table: Table, is_survey: bool) -> None:
+    def __init__(self, table: Table, matches: Matches, confidence: int) -> None:
         self._table = table
+        roles, query = table.roles, table.query
         # The query asks for a field of every item.
-        self.is_survey = is_survey
-        every, id_column, label, status, date, named = table.columns
-        asked = [column for column in every if column.is_kept] or (named[:1] if is_survey else [])
-        # The id, label, status and date, and what was asked for.
-        self.with_role = self._distinct(id_column, *asked, label, *named, status, date)
+        self.is_survey = matches.is_survey()
+        kept = [column for column in table.columns if column.wish is Wish.KEEP]
+        # A question about one item names that item's fields. A long message names some by chance.
+        is_few = len(matches.equals) <= rules.FEW_MATCHES_COUNT
+        is_lookup = not self.is_survey and confidence >= rules.SURE_CONFIDENCE and is_few
+        is_short = query.length <= rules.SHORT_QUERY_COUNT
+        named = [
+            it for it in roles.named if is_short or it.profile.mean_bytes <= rules.CHEAP_LENGTH
+        ]
+        sorted_by = [sorting.column for sorting in roles.sortings[:1]]
+        # The columns that the caller or the query asks every row to have.
+        self.asked = asked = self._distinct(*kept, *([] if is_lookup else named), *sorted_by)
+        # The id, the label, the status, the date, and all that were named or asked for.
+        self.with_role = self._distinct(
+            *roles.identity, *asked, *roles.named, *roles.statuses, roles.date
+        )
         # Every column that may be shown, best first.
-        self.all = self._distinct(*self.with_role, *every)
-        self._varying = [column for column in self.all if not table.constant(column)]
+        self.all = self._distinct(*self.with_role, *table.columns)
         # Sets of columns that would do as the least a row shows, best first.
-        self.cores = [self._core(id_column, *asked) if asked else self._core(id_column, label)]
-        # What rows show when not all items can have one.
-        self.when_dropping = self.cores[0]
-        if not asked:
-            of_a_log = (status, None if id_column else date) if table.is_log else ()
-            least = 1 if table.is_keyed else 2
-            self.when_dropping = self._core(id_column, label, *of_a_log, *named[:1], least=least)
-        elif not table.is_keyed:
-            if label:
-                self.cores.append(self._core(label, *asked))
-            if any(column.is_unique for column in asked):
-                self.cores.append(self._core(*asked))
-            if is_survey:
-                self.when_dropping = self.cores[-1]
+        self.cores = [self._core(*roles.identity, *asked)]
+        # To give a field of every item, a row may have just one of its two names.
+        if asked and (self.is_survey or kept):
+            least = kept or asked[:1]
+            self.cores += [self._core(*roles.identity, *least), self._core(roles.id, *least)]
+            if roles.label:
+                self.cores.append(self._core(roles.label, *least))
+            if asked[0].name.label > 0 or asked[0] is roles.id:
+                self.cores.append(self._core(*least))
+        # It asks what there is, and for no field but the id.
+        self.wants_all_names = (
+            (query.quantified or query.plural != 0)
+            and is_short
+            and not is_lookup
+            and all(it is roles.id for it in asked)
+        )
 
     def _distinct(self, *columns: Column | None) -> list[Column]:
         return [it for it in dict.fromkeys(columns) if it and self._table.can_show(it)]
 
-    def _core(self, *wanted: Column | None, least: int = 1) -> list[Column]:
-        """A row has at least one cell, and two if that is all it takes to be more than a name."""
-        core = [column for column in self._distinct(*wanted) if column in self._varying]
-        more = [column for column in self._varying or self.all if column not in core]
-        return core + more[: max(least - len(core), 0)]
+    def _varying(self, *columns: Column | None) -> list[Column]:
+        """A value that all items share is said in the header."""
+        return [column for column in self._distinct(*columns) if not self._table.constant(column)]
 
-    @property
-    def identity(self) -> list[Column]:
-        """The columns that related items should leave room for."""
-        if self.is_survey:
-            return self.cores[0]
-        return [column for column in self.with_role if column in self._varying]
+    def _core(self, *wanted: Column | None) -> list[Column]:
+        """A row has at least one cell."""
+        return self._varying(*wanted) or self._varying(*self.all)[:1] or self.all[:1]
+
+    def when_dropping(self) -> list[Column]:
+        """What rows show when not all items can have one: enough to be more than a name."""
+        # If the names themselves are what is asked for, more of them beats more about each.
+        if len(self.cores) > 1 and len(self.asked) == 1 and self.cores[-1] == self.asked:
+            return self.asked
+        table, roles, columns = self._table, self._table.roles, self.cores[0]
+        if table.is_log:
+            of_a_log = self._varying(*roles.statuses[:1], None if roles.id else roles.date)
+            columns = list(dict.fromkeys([*columns, *of_a_log]))
+        if len(columns) < 2 and not table.is_keyed:
+            others = (it for it in self._varying(*self.all) if it not in columns)
+            columns = (
+                columns + [it for it in others if it.priority >= rules.SECOND_COLUMN_PRIORITY][:1]
+            )
+        return columns
 
     def shortlist(self, job: Job, room: int) -> list[Column]:
         """The columns that have a chance to fit `room`, in order."""
-        table, left = self._table, room * 2
-        in_a_core = {column for core in (self.when_dropping, *self.cores) for column in core}
-        columns = []
+        # A guess at a column's price can be twice too high.
+        table, left, dropping = self._table, room * 2, self.when_dropping()
+        columns: list[Column] = []
         for column in self.all:
-            cell = job.guess(min(column.profile.mean_bytes, WIDE)) + 1
-            guess = cell if table.constant(column) else cell * table.count
-            if column in in_a_core or guess <= min(left, divide(room * 3, 2)):
+            guess = (job.guess(min(column.profile.mean_bytes, WIDE)) + 1) * table.count
+            may_fit = guess <= min(left, divide(room * 3, 2)) and len(columns) < _MOST_COLUMNS
+            if column in dropping or (may_fit and not table.constant(column)):
                 columns.append(column)
                 left -= guess
-        beyond = (column for column in columns[_MOST_COLUMNS:] if column in in_a_core)
-        return [*columns[:_MOST_COLUMNS], *beyond]
+        return columns

@@ -1,4 +1,4 @@
-"""Picks the items that must not be lost: those related to the query, and the rare and failing."""
+"""Picks the items that must not be lost: what the query is about, and the rare and failing."""
 
 from __future__ import annotations
 
@@ -6,191 +6,223 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from itertools import islice
+from typing import NamedTuple
 
-from snugjson._pure.fit.piece import Nesting, Piece
+from snugjson._pure.fit.list.learn import List
+from snugjson._pure.fit.piece import Piece
 from snugjson._pure.job import divide
 from snugjson._pure.rank.search import EXACT
 from snugjson._pure.render.cells import WIDE
 from snugjson._pure.render.project import Want
+from snugjson._pure.render.rows import Rows, Style
 from snugjson._pure.rules import matches as matches_rules
 from snugjson._pure.rules import pick as rules
 from snugjson._pure.scan.document import Value
-from snugjson._pure.table import Table
-from snugjson._pure.table.columns import is_verdict
 from snugjson._pure.table.matches import Matches
+from snugjson._pure.table.rare import changed_values, rare_values
 from snugjson._pure.text.line import signature
 
-if TYPE_CHECKING:
-    from snugjson._pure.fit import Fitter
+# The most failing items that are compared.
+_MOST_FAILING = 200
+# The most values that are pointed out in one item.
+_MOST_IN_FOCUS = 4
 
-# The most failing items that are compared, and the most notable items of all kinds.
-_MOST_NOTABLE = 200
 
-# The related items, best first, as they will be written.
-Related: TypeAlias = dict[Value, Piece]
+class Reason(IntEnum):
+    """Why an item is notable, the strongest reason first."""
+
+    # The query matches it, or asks for the end of an order at which it stands.
+    ASKED = auto()
+    # It failed, or changed.
+    FAILING = auto()
+    # It is merely unusual.
+    RARE = auto()
 
 
 @dataclass(slots=True)
 class Notable:
-    """An item that is shown for the sake of a value or two in it."""
+    """An item that gets a row for the sake of a value or two in it."""
 
     item: Value
     focus: list[Want]
-    # It is worth a place only where other items are dropped.
-    is_faint: bool
-    # The query matches it.
-    is_match: bool
+    reason: Reason
+    # How many earlier items are there for the very same thing.
+    turn: int
+    # Lower is better.
+    rank: int = 0
     # It says that it failed, or that it is not well.
     has_failed: bool = False
 
 
-class Allowance(NamedTuple):
-    """What the related items may spend."""
-
-    # For the best match and its equals.
-    best: int
-    # The total up to which lesser matches are added.
-    lesser: int
-    # The least that is worth giving to a best match that must be shrunk.
-    least: int
+class Picks(NamedTuple):
+    # Items that are whole or shrunk from inside: the related ones, and then those that failed.
+    featured: dict[Value, Piece]
+    # How many of those are related.
+    related: int
+    # Best first.
+    notable: list[Notable]
 
 
-class _Class(IntEnum):
-    MATCH = auto()
-    FAILING = auto()
-    FAINT = auto()
-
-
-class _Candidate(NamedTuple):
-    """One reason to show an item."""
-
-    kind: _Class
-    # How many earlier items have the same reason.
-    turn: int
-    # Lower is better.
-    rank: int
-    item: Value
-    focus: Want | None
-    has_failed: bool = False
-
-
-def related_items(
-    fitter: Fitter, matches: Matches, allowance: Allowance, nesting: Nesting
-) -> Related:
-    """The best matches, each whole if it fits and else shrunk from inside."""
-    job, ranked = fitter.job, matches.ranked
-    best, equals = ranked[0].score, matches.equals
-    contenders = max(
-        min(equals, rules.CONTENDERS, allowance.best // job.tokens(rules.CONTENDER_TOKENS)), 1
+def pick(known: List, budget: int) -> Picks:
+    related = _fit_related_items(known, budget) if known.matches.ranked else {}
+    room = budget - sum(piece.price for piece in related.values())
+    notable = _notable_items(known, related, room)
+    failed = (
+        {}
+        if known.order.is_survey
+        else _fit_failed_items(known, notable, divide(room, rules.FAILURES_DIVISOR))
     )
-    related: Related = {}
+    return Picks(related | failed, len(related), [it for it in notable if it.item not in failed])
+
+
+def _fit_item(known: List, item: Value, most: int, shrunk: int | None) -> Piece | None:
+    """An item within `most` if it is whole, and else shrunk. Its price includes its key."""
+    fitter, table = known.fitter, known.table
+    frame = known.job.label_price(item.label) + known.job.line_break(True)
+    piece = fitter.whole(item, most - frame)
+    if not piece and shrunk is not None:
+        identity = filter(
+            None, (table.grid.first(item.index, it.field) for it in table.roles.identity)
+        )
+        piece = fitter.shrink(
+            item, shrunk - frame, known.nesting.item()._replace(identity=tuple(identity))
+        )
+    return piece._replace(price=piece.price + frame) if piece else None
+
+
+def _fit_related_items(known: List, budget: int) -> dict[Value, Piece]:
+    """The best matches, each whole if it fits and else shrunk from inside."""
+    job, ranked, equals = known.job, known.matches.ranked, len(known.matches.equals)
+    for_equals, for_lesser = _allowances(known, budget)
+    contenders = max(
+        min(equals, rules.CONTENDERS, for_equals // job.tokens(rules.CONTENDER_TOKENS)), 1
+    )
+    related: dict[Value, Piece] = {}
     spent = 0
     for rank, match in enumerate(ranked):
-        if match.score * 100 < best * rules.RELATED_PERCENT:
+        if match.score * 100 < ranked[0].score * rules.RELATED_PERCENT:
             break
-        frame = _frame_price(fitter, match.item)
-        left = (allowance.best if rank < equals else allowance.lesser) - spent - frame
+        left = (for_equals if rank < equals else for_lesser) - spent
         share = divide(left, contenders - rank if rank < contenders else 2)
-        least = max(allowance.least, job.tokens(rules.SHRUNK_TOKENS)) if rank else allowance.least
-        piece = fitter.whole(match.item, left)
-        if not piece and share >= least and rank < rules.SHRUNK_MATCHES:
-            piece = fitter.shrink(match.item, share, nesting.item())
-        if not piece:
+        is_surely_meant = rank == 0 and known.confidence == 100 and not known.order.is_survey
+        least = rules.BEST_SHRUNK_TOKENS if is_surely_meant else rules.SHRUNK_TOKENS
+        may_shrink = share >= job.tokens(least) and rank < rules.SHRUNK_MATCHES
+        if not (piece := _fit_item(known, match.item, left, share if may_shrink else None)):
             break
-        related[match.item] = piece._replace(price=piece.price + frame)
-        spent += piece.price + frame
+        related[match.item] = piece
+        # Each item but the first may open a gap, whose marker has to be paid for too.
+        spent += piece.price + job.tokens(rules.GAP_TOKENS)
     return related
 
 
-def notable_items(
-    fitter: Fitter, table: Table, matches: Matches | None, related: Related
-) -> list[Notable]:
-    """Items worth a line for one value each, best first.
+def _allowances(known: List, budget: int) -> tuple[int, int]:
+    """What the best match and its equals may spend, and up to what total lesser ones are added.
 
-    They are the next best matches, rare statuses, failures, and other rare values. Each kind takes
-    turns, so that no one value crowds out the rest. A survey, which has no `matches`, needs its
-    budget for rows and gets only the rare values.
+    Those get only what is left by rows that identify every item; in a survey, so does the best.
     """
-    candidates = list(_rare(table))
-    if matches:
-        candidates = [
-            *_runners_up(matches, len(related)),
-            *candidates,
-            *_find_failed_items(fitter, table),
-        ]
-    # Every reason gets a few items before any gets more.
-    candidates.sort(key=lambda it: (it.turn >= rules.FIRST_ROUND_ITEMS, it.kind, it.turn, it.rank))
-    notable: dict[Value, Notable] = {}
-    for kind, _, _, item, focus, has_failed in candidates:
-        if item in related or (related and kind is _Class.FAINT):
-            continue
-        is_faint = kind is _Class.FAINT and len(notable) >= rules.NEVER_FAINT_ITEMS
-        own = notable.setdefault(item, Notable(item, [], is_faint, kind is _Class.MATCH))
-        own.has_failed |= has_failed
-        if focus and len(own.focus) < 2:
-            own.focus.append(focus)
-    return list(notable.values())[:_MOST_NOTABLE]
+    job, table, order, ranked = known.job, known.table, known.order, known.matches.ranked
+    equals = known.matches.equals
+    share = divide(divide(budget * job.options.related_share, 1000) * known.confidence, 100)
+    # If many match, rows for all of them say more than a few whole ones.
+    if len(equals) > rules.CONTENDERS and job.guess(sum(it.item.length for it in equals)) > share:
+        share = divide(share, rules.COMMON_MATCH_DIVISOR)
+    columns = order.cores[0] if order.is_survey else order.with_role
+    rows = Rows(job, known.fitter.cells, table, table.sample.items)
+    style = Style({column: WIDE for column in columns if not table.constant(column)}, WIDE)
+    sample_price = sum(rows.price(row, style) for row in range(len(rows.items)))
+    most = budget - job.tokens(rules.BARE_FRAME_TOKENS if table.is_bare else rules.FRAME_TOKENS)
+    unclaimed = most - sample_price * table.count // len(rows.items) * rules.ROWS_PERCENT // 100
+    if order.is_survey:
+        return min(unclaimed, share), min(unclaimed, share)
+    is_clear = len(ranked) == 1 or ranked[1].score * rules.CLEAR_PERCENT <= ranked[0].score * 100
+    for_best = divide(share * rules.CLEAR_SHARE_PERCENT, 100) if is_clear else share
+    return min(for_best, most), min(min(unclaimed, share) if unclaimed > 0 else share, most)
 
 
-def fit_failed_items(
-    fitter: Fitter, notable: list[Notable], share: int, nesting: Nesting
-) -> Related:
+def _fit_failed_items(known: List, notable: list[Notable], share: int) -> dict[Value, Piece]:
     """The failed items, each fitted like a related one, so that it shows why it failed.
 
     That is done only if `share` has enough for every one of them.
     """
-    failed = [own.item for own in notable if own.has_failed]
-    each = share // max(len(failed), 1)
-    pieces: Related = {}
-    for item in failed if each >= fitter.job.tokens(rules.FAILURE_TOKENS) else ():
-        frame = _frame_price(fitter, item)
-        room = each - frame
-        if piece := fitter.whole(item, room) or fitter.shrink(item, room, nesting.item()):
-            pieces[item] = piece._replace(price=piece.price + frame)
-    return pieces
+    failed = [it.item for it in notable if it.has_failed]
+    if (each := share // max(len(failed), 1)) < known.job.tokens(rules.FAILURE_TOKENS):
+        return {}
+    return {item: piece for item in failed if (piece := _fit_item(known, item, each, each))}
 
 
-def _frame_price(fitter: Fitter, item: Value) -> int:
-    return fitter.job.label_price(item.label) + fitter.job.line_break(True)
+def _notable_items(known: List, related: dict[Value, Piece], room: int) -> list[Notable]:
+    """Every kind gets a few items before any gets more, so that none crowds out the rest."""
+    most = max(room, 0) // known.job.tokens(rules.GAP_TOKENS) + 1
+    every = [
+        *_extreme_items(known),
+        *_other_matches(known, len(related), most),
+        *_rare_items(known),
+    ]
+    for turn, (item, values) in enumerate(islice(changed_values(known.table), most)):
+        every.append(Notable(item, [Want(it.start, WIDE) for it in values], Reason.FAILING, turn))
+    # A survey needs its budget for rows.
+    if not known.order.is_survey:
+        every += _failed_items(known)
+    every.sort(key=lambda it: (it.turn >= rules.FIRST_ROUND_ITEMS, it.reason, it.turn, it.rank))
+    is_answered = bool(related) and known.confidence == 100
+    picked: dict[Value, Notable] = {}
+    for notable in every:
+        if notable.item in related or (is_answered and notable.reason is Reason.RARE):
+            continue
+        if (earlier := picked.setdefault(notable.item, notable)) is not notable:
+            earlier.has_failed |= notable.has_failed
+            earlier.focus = (earlier.focus + notable.focus)[:_MOST_IN_FOCUS]
+    return list(picked.values())[:most]
 
 
-def _runners_up(matches: Matches, related: int) -> Iterator[_Candidate]:
-    for match in matches.ranked[related : related + rules.RUNNER_UP_ITEMS]:
+def _extreme_items(known: List) -> Iterator[Notable]:
+    for sorting in known.table.roles.sortings:
+        if span := known.table.spans.get(sorting.column):
+            for turn, (item, value) in enumerate(span.ends[sorting.is_greatest].holders):
+                yield Notable(item, [Want(value.start, WIDE)], Reason.ASKED, turn)
+
+
+def _other_matches(known: List, related: int, most: int) -> Iterator[Notable]:
+    """The matches that are not featured. The first few show where they match."""
+    matches, pointed = known.matches, 0 if known.order.is_survey else rules.RUNNER_UP_ITEMS
+    reason = Reason.ASKED if known.confidence >= rules.ASKED_CONFIDENCE else Reason.RARE
+    for turn, match in enumerate(matches.ranked[related : related + most]):
         if match.score * 100 < matches.ranked[0].score * rules.RUNNER_UP_PERCENT:
             return
-        hit = matches.best_hit(match.item)
-        yield _Candidate(_Class.MATCH, 0, 0, match.item, Want.around(hit) if hit else None)
+        hit = matches.best_hit(match.item) if turn < pointed else None
+        yield Notable(match.item, [Want.around(hit)] if hit else [], reason, turn)
 
 
-def _rare(table: Table) -> Iterator[_Candidate]:
-    for status, count in table.rare_values():
-        kind = _Class.FAILING if is_verdict(status) else _Class.FAINT
-        for turn, (item, value) in enumerate(count.holders):
-            focus, has_failed = (
-                Want(table.telling_part(item, value).start, WIDE + 1),
-                is_verdict(status) and value.text == b"false",
-            )
-            yield _Candidate(kind, turn, count.times - status, item, focus, has_failed)
+def _rare_items(known: List) -> Iterator[Notable]:
+    for column, times, holders in rare_values(known.table):
+        is_verdict = column is not None and column.is_verdict
+        reason, rank = (
+            Reason.FAILING if is_verdict else Reason.RARE,
+            times - (column.status if column else 0),
+        )
+        for turn, (item, value) in enumerate(holders):
+            has_failed = is_verdict and value.text == b"false"
+            yield Notable(item, [Want(value.start, WIDE + 1)], reason, turn, rank, has_failed)
 
 
-def _find_failed_items(fitter: Fitter, table: Table) -> Iterator[_Candidate]:
-    failing = Matches(table, fitter.found.alarms, 0, matches_rules.LEAST_SCORE)
+def _failed_items(known: List) -> Iterator[Notable]:
+    text, is_log = known.fitter.text, known.table.is_log
+    failing = Matches(known.table, known.fitter.found.alarms, 0, matches_rules.LEAST_SCORE)
     turns: Counter[bytes] = Counter()
-    for match in failing.ranked[:_MOST_NOTABLE]:
+    for match in failing.ranked[:_MOST_FAILING]:
         if not (hit := failing.best_hit(match.item)):
             continue
         is_stated = bool(hit.traits & EXACT) and match.score >= rules.STATED_FAILURE_SCORE
         # Outside a log, a failure in passing is only a subject, such as a bug's title.
-        if not is_stated and not table.is_log:
+        if not is_stated and not is_log:
             continue
-        rest = fitter.text[hit.start : min(match.item.end, hit.start + rules.FAILURE_BYTES)]
+        rest = text[hit.start : min(match.item.end, hit.start + rules.FAILURE_BYTES)]
         # What follows says which failure it is, unless so many have it that they are one kind.
-        if not table.is_log and match.score < rules.DISTINCT_FAILURE_SCORE:
+        if not is_log and match.score < rules.DISTINCT_FAILURE_SCORE:
             rest = rest.partition(b'"')[0]
         what = signature(rest, 0, len(rest))
-        is_a_value = fitter.text.startswith(b'"', hit.end)
-        kind = _Class.FAILING if is_stated and (table.is_log or is_a_value) else _Class.FAINT
-        has_failed = kind is _Class.FAILING
-        yield _Candidate(kind, turns[what], -match.score, match.item, Want.around(hit), has_failed)
+        has_failed = is_stated and (is_log or text.startswith(b'"', hit.end))
+        reason = Reason.FAILING if has_failed else Reason.RARE
+        yield Notable(match.item, [Want.around(hit)], reason, turns[what], -match.score, has_failed)
         turns[what] += 1

@@ -32,7 +32,7 @@ def fit_record(
     fitter: Fitter, root: Value, least: int, budget: int, nesting: Nesting
 ) -> Piece | None:
     """`root` within `budget`, if that shows at least `least` of its members."""
-    nodes = open_record(fitter, root, nesting.path)
+    nodes = open_record(fitter, root, nesting)
     record = _Record(fitter, nodes, budget, nesting)
     record.spend()
     if nodes[0].visible < least:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from snugjson._pure.fit.piece import Piece
+from snugjson._pure.fit.piece import Nesting, Piece
 from snugjson._pure.locate import FEW, is_collection
 from snugjson._pure.paths import FieldPath, Wish
 from snugjson._pure.rank import Evidence, Rarity, evidence_of, having, only, terms_with
@@ -69,9 +69,9 @@ class Node:
         return self.visible > 0 or self.piece is not None
 
 
-def open_record(fitter: Fitter, root: Value, path: FieldPath) -> list[Node]:
+def open_record(fitter: Fitter, root: Value, nesting: Nesting) -> list[Node]:
     """The nodes of `root`, breadth first."""
-    nodes = [Node(root.keyless(), None, path, 0)]
+    nodes = [Node(root.keyless(), None, nesting.path, 0)]
     # The list grows while it is read.
     for node in nodes:
         value = node.value
@@ -87,6 +87,9 @@ def open_record(fitter: Fitter, root: Value, path: FieldPath) -> list[Node]:
                 node.children.append(Node(child, node, own, node.depth + nests))
             nodes += node.children
     _prioritise(fitter, nodes)
+    for node in nodes:
+        identifies = any(node.value.spans(value.start) for value in nesting.identity)
+        node.priority += rules.IDENTITY_BONUS * (node.shape is Shape.SMALL and identifies)
     return nodes
 
 

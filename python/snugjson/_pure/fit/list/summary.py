@@ -1,0 +1,79 @@
+"""The sentence that opens a header: how many items there are, how many are shown, and why those."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import takewhile
+
+from snugjson._pure.fit.list.learn import List
+from snugjson._pure.fit.list.pick import Picks
+from snugjson._pure.render.markers import ELLIPSIS, counted
+from snugjson._pure.rules import facts as rules
+from snugjson._pure.scan.document import Value
+
+
+def summary(known: List, picks: Picks, others_whole: int, rows: int) -> bytes:
+    """`243 items, 80 shown: 1 whole, 79 with selected fields`."""
+    whole = sum(piece.is_whole for piece in picks.featured.values())
+    counts = (whole + others_whole, len(picks.featured) - whole, rows)
+    names = (b"whole", b"shortened", b"with selected fields")
+    kinds = [(count, name) for count, name in zip(counts, names, strict=True) if count]
+    how = b""
+    if kinds and not known.table.is_bare:
+        how = (
+            b" " + kinds[0][1]
+            if len(kinds) == 1
+            else b": " + b", ".join(b"%d %b" % it for it in kinds)
+        )
+    count = known.table.count
+    return b"%b, %b shown%b" % (counted(count, "item"), _part_of(sum(counts), count), how)
+
+
+def summary_price(known: List, picks: Picks) -> int:
+    """The price of a header that has only its summary."""
+    text = summary(known, picks, 0, known.table.count - len(picks.featured))
+    return known.job.size(text) + known.job.tokens(rules.HEADER_TOKENS)
+
+
+def explanation(known: List, is_shown: Callable[[Value], bool], is_dropping: bool) -> bytes:
+    """The clauses that say why items were picked."""
+    is_stated = known.confidence >= rules.STATED_CONFIDENCE
+    related = _related_clause(known, is_shown, is_dropping) if is_stated else b""
+    return related + (_sorted_clause(known, is_shown) if is_dropping else b"")
+
+
+def _related_clause(known: List, is_shown: Callable[[Value], bool], is_dropping: bool) -> bytes:
+    """`; 60 related to the call by 'refund' (19 shown)`."""
+    equals, telling = known.matches.equals, known.matches.telling_terms()
+    words = [
+        b"'%b'" % it.word for bit, it in enumerate(known.job.query.terms) if telling >> bit & 1
+    ]
+    if len(words) > rules.WORD_COUNT:
+        words[rules.WORD_COUNT :] = [ELLIPSIS]
+    is_exact = not known.fitter.found.overflowed & telling
+    text = b"; %b%d related to the call" % (b"" if is_exact else b"at least ", len(equals))
+    text += b" by " + b", ".join(words) if words else b""
+    shown = sum(is_shown(match.item) for match in equals)
+    if is_dropping and (shown, len(equals)) != (1, 1):
+        text += b" (%b shown)" % (_part_of(shown, len(equals)) if is_exact else b"%d" % shown)
+    return text
+
+
+def _sorted_clause(known: List, is_shown: Callable[[Value], bool]) -> bytes:
+    """`; among those shown: the 10 with the greatest price`."""
+    table = known.table
+    for column, is_greatest, _ in table.roles.sortings[:1]:
+        holders = table.spans[column].ends[is_greatest].holders if column in table.spans else []
+        count = len(list(takewhile(is_shown, (item for item, _ in holders))))
+        if count and not column.is_repeated:
+            end = b"greatest" if is_greatest else b"least"
+            return b"; among those shown: the %d with the %b %b" % (
+                count,
+                end,
+                table.column_name(column),
+            )
+    return b""
+
+
+def _part_of(count: int, total: int) -> bytes:
+    return b"all" if count == total else b"%d" % count

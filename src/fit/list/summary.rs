@@ -1,0 +1,85 @@
+//! The sentence that opens a header: how many items there are, how many are shown, and why those.
+
+use super::List;
+use super::pick::Picks;
+use crate::job::Cost;
+use crate::render::counted;
+use crate::rules::facts as rules;
+use crate::table::Item;
+
+impl List<'_> {
+    /// `243 items, 80 shown: 1 whole, 79 with selected fields`.
+    pub fn summary(&self, picks: &Picks, others_whole: usize, rows: usize) -> String {
+        let whole = picks.featured.iter().filter(|(_, piece)| piece.is_whole).count();
+        let kinds = [
+            (whole + others_whole, "whole"),
+            (picks.featured.len() - whole, "shortened"),
+            (rows, "with selected fields"),
+        ];
+        let kinds: Vec<_> = kinds.into_iter().filter(|&(count, _)| count > 0).collect();
+        let how = match kinds[..] {
+            _ if self.table.is_bare => String::new(),
+            [] => String::new(),
+            [(_, kind)] => format!(" {kind}"),
+            _ => format!(
+                ": {}",
+                kinds
+                    .iter()
+                    .map(|(count, kind)| format!("{count} {kind}"))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
+        };
+        let shown = part_of(picks.featured.len() + others_whole + rows, self.table.count);
+        format!("{}, {shown} shown{how}", counted(self.table.count, "item"))
+    }
+
+    /// The price of a header that has only its summary.
+    pub fn summary_price(&self, picks: &Picks) -> Cost {
+        let (job, rows) = (self.fitter.job, self.table.count - picks.featured.len());
+        job.size(self.summary(picks, 0, rows).as_bytes()) + job.tokens(rules::HEADER_TOKENS)
+    }
+
+    /// The clauses that say why items were picked.
+    pub fn explanation(&self, is_shown: &dyn Fn(Item) -> bool, is_dropping: bool) -> String {
+        let related = (self.confidence >= rules::STATED_CONFIDENCE)
+            .then(|| self.related_clause(is_shown, is_dropping));
+        let sorted = is_dropping.then(|| self.sorted_clause(is_shown)).flatten();
+        related.into_iter().chain(sorted).collect()
+    }
+
+    /// `; 60 related to the call by 'refund' (19 shown)`.
+    fn related_clause(&self, is_shown: &dyn Fn(Item) -> bool, is_dropping: bool) -> String {
+        let (equals, telling) = (self.matches.equals(), self.matches.telling_terms());
+        let terms =
+            self.table.query.terms.iter().enumerate().filter(|(bit, _)| telling >> bit & 1 == 1);
+        let mut words: Vec<String> = terms.map(|(_, term)| format!("'{}'", term.word)).collect();
+        if words.len() > rules::WORD_COUNT {
+            words.splice(rules::WORD_COUNT.., ["…".to_owned()]);
+        }
+        let by = if words.is_empty() { String::new() } else { format!(" by {}", words.join(", ")) };
+        let is_exact = self.fitter.found.overflowed & telling == 0;
+        let shown = match equals.iter().filter(|found| is_shown(found.item)).count() {
+            shown if !is_dropping || (shown, equals.len()) == (1, 1) => String::new(),
+            shown if is_exact => format!(" ({} shown)", part_of(shown, equals.len())),
+            shown => format!(" ({shown} shown)"),
+        };
+        let bound = if is_exact { "" } else { "at least " };
+        format!("; {bound}{} related to the call{by}{shown}", equals.len())
+    }
+
+    /// `; among those shown: the 10 with the greatest price`.
+    fn sorted_clause(&self, is_shown: &dyn Fn(Item) -> bool) -> Option<String> {
+        let table = &self.table;
+        let sorting = table.roles.sortings.first().filter(|it| !table[it.column].is_repeated)?;
+        let holders = &table.span(sorting.column)?.ends[usize::from(sorting.is_greatest)].holders;
+        let count = holders.iter().take_while(|((item, _), _)| is_shown(*item)).count();
+        let end = if sorting.is_greatest { "greatest" } else { "least" };
+        let name = String::from_utf8_lossy(&table.column_name(sorting.column)).into_owned();
+        (count > 0).then(|| format!("; among those shown: the {count} with the {end} {name}"))
+    }
+}
+
+fn part_of(count: usize, total: usize) -> String {
+    if count == total { "all".to_owned() } else { count.to_string() }
+}
