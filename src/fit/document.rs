@@ -7,13 +7,15 @@ use super::{Fitter, Nesting, lossless};
 use crate::error::Error;
 use crate::job::{Cost, Job, signed};
 use crate::locate;
-use crate::rank::Syntax;
+use crate::rank::{Syntax, earlier_cut};
 use crate::render::{Cells, Markers, TRIMMED, append_markers, as_json_lines};
 use crate::scan::{self, Child, Document, Reading};
 use crate::text::Lines;
 
 /// How many drafts are tried. The first nearly always fits.
 const MOST_DRAFTS: Cost = 8;
+/// About what a trailer's key and quotes cost.
+const TRAILER_TOKENS: Cost = 5;
 
 /// How an input was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +114,17 @@ impl Target<'_> {
             .filter(|hint| job.size(hint.as_bytes()) * 2 <= self.budget)
     }
 
+    /// Quotes the mark that an earlier layer left where it cut the input. The value that holds it
+    /// may be dropped, and the counts would then be taken for those of the whole result.
+    fn cut_marker(&self, fitter: &Fitter<'_>) -> Option<String> {
+        let text = fitter.json.text;
+        let mark = String::from_utf8_lossy(&text[earlier_cut(text, &fitter.found)?]);
+        let marker =
+            fitter.markers.note(&format!("the input says '{mark}', so it may hold only a part"));
+        (!self.nesting.is_inline && fitter.job.size(marker.as_bytes()) * 4 <= self.budget)
+            .then_some(marker)
+    }
+
     fn json(
         &self,
         job: &Job<'_>,
@@ -146,14 +159,16 @@ impl Target<'_> {
             return outcome(Some(((text, total), size)), total, kind, None);
         }
 
-        trailers.extend(self.hint_marker(job, &markers).map(|hint| ("hint", hint)));
-        let reserved: Cost =
-            trailers.iter().map(|(_, marker)| job.size(marker.as_bytes()) + job.tokens(5)).sum();
         let joined =
             join_parallel_lists(json).filter(|_| !is_broken).and_then(|text| scan::parse(&text));
         let json = joined.as_ref().map_or(json, Document::json);
         let (root, fitter) =
             (json.root(), Fitter { is_broken, ..Fitter::new(job, json, &markers) });
+        trailers.extend(self.cut_marker(&fitter).map(|marker| ("earlier", marker)));
+        trailers.extend(self.hint_marker(job, &markers).map(|hint| ("hint", hint)));
+        let price =
+            |(_, marker): &(&str, String)| job.size(marker.as_bytes()) + job.tokens(TRAILER_TOKENS);
+        let reserved: Cost = trailers.iter().map(price).sum();
         let best = self.tighten(|budget| {
             let piece = fitter.shrink(Child::keyless(root), budget - reserved, &self.nesting)?;
             Some((finish(piece.text, &trailers), piece.shown))

@@ -136,7 +136,9 @@ def check_lines(shown, original, hint=None):
         shown = shown.removesuffix(f"{mark} [{hint}]")
     at = kept = 0
     for line in lines_of(shown):
-        if gap := re.fullmatch(rf"{mark} \[(\d+) (?:similar )?lines? not shown\]\n?", line):
+        if gap := re.fullmatch(
+            rf"{mark} \[(\d+) (?:similar )?lines? not shown(?:; [^]]+)?\]\n?", line
+        ):
             at += int(gap[1])
         elif not line.startswith(f"{mark} [read as text: "):
             require(at < len(lines), "a line too many", line, original)

@@ -200,13 +200,13 @@ impl Planner<'_> {
         for &column in self.list.order.all.iter().filter(|&&it| named.insert(table.top_field(it))) {
             let name = [b", ", &table.field_name(table.top_field(column))[..]].concat();
             if spent + job.size(&name) > most {
-                text.extend(more);
+                text.extend(if text.is_empty() { &[] } else { more });
                 break;
             }
             spent += job.size(&name);
             text.extend(name);
         }
-        if !text.is_empty() && text != more {
+        if !text.is_empty() {
             plan.hidden = text.split_off(2);
             plan.left -= spent;
         }

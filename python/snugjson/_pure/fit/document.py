@@ -12,6 +12,7 @@ from snugjson._pure.fit.parallel import join_parallel_lists
 from snugjson._pure.fit.piece import Nesting
 from snugjson._pure.job import Job
 from snugjson._pure.locate import main_list
+from snugjson._pure.rank.cuts import earlier_cut
 from snugjson._pure.rank.search import Syntax
 from snugjson._pure.render import Trailer, append_markers, as_json_lines
 from snugjson._pure.render.cells import Cells
@@ -22,6 +23,8 @@ from snugjson._pure.text import Lines
 
 # How many drafts are tried. The first nearly always fits.
 _MOST_DRAFTS = 8
+# About what a trailer's key and quotes cost.
+_TRAILER_TOKENS = 5
 
 
 class Outcome(NamedTuple):
@@ -99,6 +102,19 @@ class Target:
     def _hint_marker(self, markers: Markers) -> bytes:
         return b"" if self.hint is None else self._if_modest(markers.note(self.hint.encode()))
 
+    def _cut_marker(self, fitter: Fitter) -> bytes:
+        """Quotes the mark that an earlier layer left where it cut the input.
+
+        The value that holds it may be dropped, and the counts would then be taken for those of the
+        whole result.
+        """
+        if self.nesting.is_inline or not (mark := earlier_cut(fitter.text, fitter.found)):
+            return b""
+        marker = fitter.markers.note(
+            b"the input says '%b', so it may hold only a part" % fitter.text[mark]
+        )
+        return marker if self.job.size(marker) * 4 <= self.budget else b""
+
     def _json(self, root: Value, reading: Reading) -> Outcome:
         job, markers = self.job, Markers(root.text, Syntax.JSON)
         is_lines = reading.form is Form.LINES
@@ -127,12 +143,14 @@ class Target:
             total = len(main.children) if (main := main_list(root)) else 0
             return _outcome(best._replace(shown=total), total, kind, reading.reason)
 
-        if hint := self._hint_marker(markers):
-            trailers.append((b"hint", hint))
-        reserved = sum(job.size(marker) + job.tokens(5) for _, marker in trailers)
         joined = None if is_broken else join_parallel_lists(root)
         root = (scan.parse(joined) if joined else None) or root
         fitter = Fitter(job, root, markers, is_broken=is_broken)
+        if earlier := self._cut_marker(fitter):
+            trailers.append((b"earlier", earlier))
+        if hint := self._hint_marker(markers):
+            trailers.append((b"hint", hint))
+        reserved = sum(job.size(marker) + job.tokens(_TRAILER_TOKENS) for _, marker in trailers)
 
         def draft(budget: int) -> tuple[bytes, int] | None:
             piece = fitter.shrink(root, budget - reserved, self.nesting)
