@@ -1,10 +1,9 @@
 //! Finds the line that opens each part of a text: a heading, a file or a folder.
 
-use std::collections::HashSet;
-
-use memchr::memrchr;
+use memchr::{memchr_iter, memrchr};
 
 use super::line::Line;
+use super::shape::{ByKind, hash};
 
 const DEEPEST_TITLE: usize = 6;
 /// What git and the shell's tools put before the name of each part.
@@ -31,7 +30,7 @@ pub struct Outline {
 impl Outline {
     pub fn new(text: &[u8], lines: &[Line]) -> Self {
         let (mut sections, mut unindented) = (Vec::new(), Vec::with_capacity(lines.len()));
-        let (mut parts, mut names) = (Vec::new(), HashSet::new());
+        let (mut parts, mut names) = (Vec::new(), ByKind::default());
         let (mut last_path, mut follows_blank, mut last_end): (&[u8], _, _) = (b"", true, 0);
         for &line in lines {
             // No heading holds past lines that were not surveyed. An empty one ends it.
@@ -51,9 +50,8 @@ impl Outline {
                 (Some((head, 0)), true)
             } else if let path @ [_, ..] = path_of(head) {
                 // A path is as deep as the folder in which it parts from the one before it.
-                let shared = path.iter().zip(last_path).take_while(|(one, other)| one == other);
-                let part = (path != last_path)
-                    .then(|| (path, shared.filter(|&(&byte, _)| byte == b'/').count()));
+                let depth = || memchr_iter(b'/', shared_start(path, last_path)).count();
+                let part = (path != last_path).then(|| (path, depth()));
                 last_path = path;
                 (part, follows_blank && head[path.len()..] == *b":")
             } else {
@@ -62,7 +60,8 @@ impl Outline {
                 (opens_block.then_some((head, 1)), false)
             };
             parts.extend(
-                part.filter(|&(name, _)| names.insert(name)).map(|(_, depth)| (depth, line)),
+                part.filter(|&(name, _)| names.insert(hash(name), ()).is_none())
+                    .map(|(_, depth)| (depth, line)),
             );
             if is_section {
                 sections.push(line);
@@ -85,6 +84,13 @@ impl Outline {
         let block = last_of(&self.unindented).filter(|it| text[it.start].is_ascii_alphanumeric());
         last_of(&self.sections).into_iter().chain(block)
     }
+}
+
+fn shared_start<'a>(one: &'a [u8], other: &[u8]) -> &'a [u8] {
+    let eights = one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0);
+    let most = 8 * eights.take_while(|(one, other)| one == other).count();
+    let rest = one[most..].iter().zip(&other[most..]).take_while(|(one, other)| one == other);
+    &one[..most + rest.count()]
 }
 
 /// The folder of a path that stands alone, or a path before a colon, as in a search's hit.

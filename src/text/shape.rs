@@ -48,6 +48,12 @@ pub fn narrowed(kind: Kind, by: u64) -> Kind {
     (product >> 64) as u64 ^ product as u64
 }
 
+pub fn hash(bytes: &[u8]) -> Kind {
+    let (eights, rest) = bytes.as_chunks();
+    let words = eights.iter().copied().chain([padded(rest)]).map(u64::from_le_bytes);
+    words.fold(narrowed(*SEED, bytes.len() as u64), narrowed)
+}
+
 /// The shape of the line that was read last.
 #[derive(Default)]
 pub struct Shape {

@@ -42,23 +42,41 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(text: &[u8], lines: &[Line]) -> Self {
-        let (mut groups, mut shape) = (Groups::new(lines.len()), Shape::default());
+        let mut known = ByKind::with_capacity_and_hasher(lines.len(), <_>::default());
+        let (mut kinds, mut shape) = (Vec::<Tally>::new(), Shape::default());
         let (mut members, mut numbers) = (Vec::with_capacity(lines.len()), Vec::new());
         for &line in lines {
-            if shape.read(text, line) {
-                let member = members.len() as u32;
-                members.push((line, groups.join(shape.kinds)));
-                let numbered = |&(position, value)| Number { member, position, value };
-                numbers.extend(shape.numbers.iter().map(numbered));
+            if !shape.read(text, line) {
+                continue;
+            }
+            let kind = *known.entry(shape.kinds[2]).or_insert_with(|| {
+                kinds.push(Tally { levels: shape.kinds, first: line, size: 0 });
+                kinds.len() - 1
+            });
+            kinds[kind].size += 1;
+            let member = members.len() as u32;
+            members.push((line, kind));
+            for &(position, value) in &shape.numbers {
+                numbers.push(Number { member, position, value });
             }
         }
-        let odd = odd_numbers(&numbers, &members, &groups);
-        Self { samples: groups.samples(&members, &odd), odd }
+        let odd = odd_numbers(&numbers, &members, &kinds);
+        let mut samples = rare_lines(&members, &kinds, &odd);
+        let routine = kinds.iter().filter(|kind| kind.size >= rules::ROUTINE_COUNT);
+        samples.extend(routine.map(|kind| kind.first));
+        Self { odd, samples }
     }
 }
 
-/// A line, and its group at each level.
-type Member = (Line, [u32; 4]);
+/// The lines that agree in all their words.
+struct Tally {
+    levels: [Kind; 4],
+    first: Line,
+    size: usize,
+}
+
+/// A line, and the index of its tally.
+type Member = (Line, usize);
 
 struct Number {
     member: u32,
@@ -67,13 +85,13 @@ struct Number {
 }
 
 /// The lines whose number departs from a steady one, or is many times the usual.
-fn odd_numbers(numbers: &[Number], members: &[Member], groups: &Groups) -> BTreeMap<Line, usize> {
+fn odd_numbers(numbers: &[Number], members: &[Member], kinds: &[Tally]) -> BTreeMap<Line, usize> {
     let mut columns: ByKind<Vec<&Number>> = ByKind::default();
     for number in numbers {
-        let (_, [_, _, group, _]) = members[number.member as usize];
-        if groups.sizes[group as usize] >= rules::RARE_COUNT {
-            let column = narrowed(u64::from(group) << 32, number.position.into());
-            columns.entry(column).or_default().push(number);
+        let kind = &kinds[members[number.member as usize].1];
+        if kind.size >= rules::RARE_COUNT {
+            let column = narrowed(kind.levels[2], number.position.into());
+            columns.entry(column).or_insert_with(|| Vec::with_capacity(kind.size)).push(number);
         }
     }
     let mut odds = BTreeMap::new();
@@ -96,102 +114,80 @@ fn odd_numbers(numbers: &[Number], members: &[Member], groups: &Groups) -> BTree
 }
 
 /// Lines are grouped by their first word, each group by its second, and those by the rest.
-/// All are also grouped by their second word alone, since the first may be a name. Groups 0 and 1
-/// are the whole text, at the top of these two orders.
-struct Groups {
-    /// For each level, the group of each kind.
-    known: [ByKind<u32>; 4],
-    /// The groups of a line, by its kind in all words.
-    lineages: ByKind<[u32; 4]>,
-    parents: Vec<u32>,
-    sizes: Vec<usize>,
+///
+/// All are also grouped by their second word alone, since the first may be a name. A line is news
+/// if its group is rare among the groups beside it. The second line of a group is half the news.
+fn rare_lines(members: &[Member], kinds: &[Tally], odd: &BTreeMap<Line, usize>) -> Vec<Line> {
+    let mut groups = Vec::with_capacity(2 + 2 * kinds.len());
+    groups.extend([Group { size: members.len(), ..<_>::default() }; 2]);
+    let mut known =
+        [(); 4].map(|()| ByKind::with_capacity_and_hasher(kinds.len() / 2, <_>::default()));
+    let mut lineages = vec![[0; 4]; kinds.len()];
+    for (kind, lineage) in kinds.iter().zip(&mut lineages) {
+        for (level, known) in known.iter_mut().enumerate() {
+            let mut add = || {
+                // Groups 0 and 1 are the whole text, at the top of the two orders.
+                groups.push(Group {
+                    parent: [0, lineage[0], lineage[1], 1][level],
+                    ..<_>::default()
+                });
+                groups.len() - 1
+            };
+            let key = kind.levels[level];
+            lineage[level] = if level == 2 { add() } else { *known.entry(key).or_insert_with(add) };
+            groups[lineage[level]].size += kind.size;
+        }
+    }
+    set_odds(&mut groups);
+    let is_rare = |lineage: &[usize; 4]| lineage.iter().any(|&group| groups[group].odds > 0);
+    let may_be_news: Vec<bool> = lineages.iter().map(is_rare).collect();
+    let (mut news, mut turns) = (odd.clone(), vec![0; groups.len()]);
+    for &(line, kind) in members.iter().filter(|&&(_, kind)| may_be_news[kind]) {
+        for group in lineages[kind] {
+            turns[group] += 1;
+            if groups[group].odds >= rules::RARE_COUNT * turns[group] {
+                let own = news.entry(line).or_default();
+                *own = (groups[group].odds / turns[group]).max(*own);
+            }
+        }
+    }
+    let mut rare: Vec<(Line, usize)> = news.into_iter().collect();
+    rare.sort_by_key(|&(_, news)| Reverse(news));
+    let ranked = rare.into_iter().enumerate();
+    let no_crowd = ranked.take_while(|&(rank, (_, news))| news >= rank * rules::CROWD_COUNT);
+    no_crowd.map(|(_, (line, _))| line).collect()
 }
 
-impl Groups {
-    fn new(lines: usize) -> Self {
-        let table = |_| ByKind::with_capacity_and_hasher(lines / 4, <_>::default());
-        Self {
-            known: std::array::from_fn(table),
-            lineages: ByKind::default(),
-            parents: vec![0; 2],
-            sizes: vec![0; 2],
-        }
-    }
+#[derive(Clone, Copy, Default)]
+struct Group {
+    parent: usize,
+    size: usize,
+    /// The size of the largest group inside it.
+    largest: usize,
+    /// One in how many of its parent's lines is in a group so small. It is zero if no group beside
+    /// it is far larger. Where most lines differ, as in prose, none is thus rare.
+    odds: usize,
+}
 
-    /// Counts a line, and gives its groups. Most lines are of a known kind, and take one look-up.
-    fn join(&mut self, kinds: [Kind; 4]) -> [u32; 4] {
-        let groups = self.lineages.get(&kinds[2]).copied().unwrap_or_else(|| self.add(kinds));
-        for group in [0, 1].into_iter().chain(groups) {
-            self.sizes[group as usize] += 1;
-        }
-        groups
+fn set_odds(groups: &mut [Group]) {
+    for index in 2..groups.len() {
+        let Group { parent, size, .. } = groups[index];
+        groups[parent].largest = groups[parent].largest.max(size);
     }
-
-    fn add(&mut self, kinds: [Kind; 4]) -> [u32; 4] {
-        let mut groups = [0; 4];
-        for (level, kind) in kinds.into_iter().enumerate() {
-            groups[level] = *self.known[level].entry(kind).or_insert_with(|| {
-                self.parents.push([0, groups[0], groups[1], 1][level]);
-                self.sizes.push(0);
-                self.sizes.len() as u32 - 1
-            });
-        }
-        self.lineages.insert(kinds[2], groups);
-        groups
-    }
-
-    /// For each group: one in how many of its parent's lines is in a group so small, or zero if no
-    /// group beside it is far larger. Where most lines differ, as in prose, none is thus rare.
-    fn odds(&self) -> Vec<usize> {
-        let family = |group: usize| self.sizes[self.parents[group] as usize];
-        let mut largest = vec![0; self.sizes.len()];
-        for (&parent, &size) in self.parents.iter().zip(&self.sizes).skip(2) {
-            largest[parent as usize] = size.max(largest[parent as usize]);
-        }
-        let rival = |group: usize| largest[self.parents[group] as usize];
-        let mut small: Vec<(u32, u32, usize)> = (2..self.sizes.len())
-            .filter(|&group| self.sizes[group] * rules::RARE_COUNT <= rival(group))
-            .map(|group| (self.parents[group], self.sizes[group] as u32, group))
-            .collect();
-        small.sort_unstable_by_key(|&(parent, size, _)| u64::from(parent) << 32 | u64::from(size));
-        let mut odds = vec![0; self.sizes.len()];
-        for siblings in small.chunk_by(|one, other| one.0 == other.0) {
-            let mut as_small = 0;
-            for equals in siblings.chunk_by(|one, other| one.1 == other.1) {
-                as_small += equals.len() * equals[0].1 as usize;
-                for &(.., group) in equals {
-                    odds[group] = family(group) / as_small;
-                }
+    let mut small: Vec<(usize, usize, usize)> = (2..groups.len())
+        .map(|index| (groups[index].parent, groups[index].size, index))
+        .filter(|&(parent, size, _)| size * rules::RARE_COUNT <= groups[parent].largest)
+        .collect();
+    small.sort_unstable_by_key(|&(parent, size, _)| (parent as u64) << 32 | size as u64);
+    for siblings in small.chunk_by(|one, other| one.0 == other.0) {
+        let mut as_small = 0;
+        for equals in siblings.chunk_by(|one, other| one.1 == other.1) {
+            let (parent, size, _) = equals[0];
+            as_small += equals.len() * size;
+            let odds = groups[parent].size / as_small;
+            for &(.., index) in equals {
+                groups[index].odds = odds;
             }
         }
-        odds
-    }
-
-    /// A line is news if its group is rare among the groups beside it. The second line of a group
-    /// is half the news.
-    fn samples(&self, members: &[Member], odd: &BTreeMap<Line, usize>) -> Vec<Line> {
-        let (odds, mut turns) = (self.odds(), vec![0; self.sizes.len()]);
-        let (mut rare, mut routine) = (Vec::new(), Vec::new());
-        let mut odd = odd.iter().peekable();
-        for &(line, groups) in members {
-            let mut news = odd.next_if(|&(&next, _)| next == line).map_or(0, |(_, &odds)| odds);
-            for group in groups.map(|group| group as usize) {
-                turns[group] += 1;
-                if odds[group] >= rules::RARE_COUNT * turns[group] {
-                    news = news.max(odds[group] / turns[group]);
-                }
-            }
-            if news > 0 {
-                rare.push((news, line));
-            }
-            let kind = groups[2] as usize;
-            if turns[kind] == 1 && self.sizes[kind] >= rules::ROUTINE_COUNT {
-                routine.push(line);
-            }
-        }
-        rare.sort_by_key(|&(news, _)| Reverse(news));
-        let ranked = rare.into_iter().enumerate();
-        let no_crowd = ranked.take_while(|&(rank, (news, _))| news >= rank * rules::CROWD_COUNT);
-        no_crowd.map(|(_, (_, line))| line).chain(routine).collect()
     }
 }
