@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use memchr::{memchr_iter, memrchr, memrchr2};
+use memchr::{memchr, memchr_iter, memrchr, memrchr2};
 
 use super::counted;
 use crate::job::{Cost, Job, signed, unsigned};
@@ -19,6 +19,7 @@ pub const MARKER_BYTES: usize = 28;
 const BREAK_REACH: usize = 24;
 /// How far back the start of a URL or path is sought.
 const ADDRESS_REACH: usize = 512;
+const LONGEST_COLOUR_CODE: usize = 48;
 
 pub struct Excerpt {
     pub text: Vec<u8>,
@@ -82,8 +83,18 @@ impl Passage<'_> {
                 behind[quote + 1..],
                 [b'/', ..] | [b'~' | b'.', b'/', ..] | [b'A'..=b'Z', b':', b'\\', ..]
             );
-            opens_path && ahead.contains(&behind[quote])
+            // A quote after a space opens something else.
+            opens_path
+                && memchr(behind[quote], ahead).is_some_and(|end| self.text[at + end - 1] != b' ')
         })
+    }
+
+    /// A terminal's colour code is an escape and then something like `[38;5;208m`.
+    fn is_in_colour_code(self, at: usize) -> bool {
+        let behind = &self.text[at.saturating_sub(LONGEST_COLOUR_CODE)..at];
+        let start = behind.iter().rposition(|&byte| !byte.is_ascii_digit() && byte != b';');
+        let opening = &behind[..start.map_or(0, |start| start + 1)];
+        self.text[at - 1] == b';' && (opening.ends_with(b"\x1b[") || opening.ends_with(b"\\u001b["))
     }
 
     /// A flag is two regional letters, so a row of flags is counted from its start.
@@ -103,8 +114,7 @@ impl Passage<'_> {
         !is_continuation(after)
             && (!before.is_ascii() || !after.is_ascii() || b",;>".contains(&before))
             && !is_joined()
-            // Such a semicolon may be inside a colour code.
-            && !(before == b';' && after.is_ascii_digit())
+            && !self.is_in_colour_code(at)
             && !self.splits_a_flag(at)
     }
 

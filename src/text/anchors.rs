@@ -52,7 +52,12 @@ fn lines_with<'h>(text: &[u8], mut hits: &'h [Hit]) -> impl Iterator<Item = (Lin
 /// is no mere mention.
 fn verdict(text: &[u8], line: Line, alarms: &[Hit]) -> Option<Hit> {
     let opens = |hit: &Hit| hit.start() == line.start && text[line.start].is_ascii_uppercase();
-    alarms.iter().copied().find(|hit| hit.has(Hit::EXACT) || opens(hit))
+    // An indented line that ends with the word and a colon is code, as `except KeyError:` is.
+    let is_code = |hit: &Hit| {
+        text[line.start].is_ascii_whitespace()
+            && matches!(text[hit.end as usize..line.end], [b':'] | [b':', b'\r' | b'\n', ..])
+    };
+    alarms.iter().copied().find(|hit| hit.has(Hit::EXACT) && !is_code(hit) || opens(hit))
 }
 
 /// The lines that match the query, and the best one's score.

@@ -9,6 +9,8 @@ mod shape;
 mod spread;
 mod survey;
 
+use std::iter::successors;
+
 use anchors::{Alarms, Anchors, related_lines};
 pub use line::{Line, count_lines, signature};
 use outline::Outline;
@@ -83,7 +85,10 @@ impl<'a> Lines<'a> {
         for line in ends.into_iter().chain(self.alarms.last) {
             kept.take(line, kept.share(rules::EDGE_PERCENT));
         }
-        let cuts = cut_marks(text, &self.found).map(|mark| Line::around(text, mark.start));
+        let mut marks = cut_marks(text, &self.found);
+        let mut next_from =
+            |from| Some(Line::around(text, marks.find(|it| it.start >= from)?.start));
+        let cuts = successors(next_from(0), |line| next_from(line.end));
         kept.take_each(cuts, kept.share(rules::EDGE_PERCENT), false);
     }
 

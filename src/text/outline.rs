@@ -7,7 +7,7 @@ use super::shape::{ByKind, hash};
 
 const DEEPEST_TITLE: usize = 6;
 /// What git and the shell's tools put before the name of each part.
-const BANNERS: [&[u8]; 4] = [b"diff ", b"commit ", b"=== ", b"==> "];
+const BANNERS: [&[u8]; 3] = [b"diff ", b"=== ", b"==> "];
 static IN_PATH: [bool; 256] = {
     let (mut table, mut at) = ([true; 256], 0_u8);
     while at.is_ascii() {
@@ -57,7 +57,7 @@ impl Outline {
             } else {
                 let opens_block = head.first().is_some_and(u8::is_ascii_alphanumeric)
                     && matches!(text[line.end..], [b' ', b' ', ..] | [b'\t', ..]);
-                (opens_block.then_some((head, 1)), false)
+                (opens_block.then_some((head, DEEPEST_TITLE + 1)), false)
             };
             parts.extend(
                 part.filter(|&(name, _)| names.insert(hash(name), ()).is_none())

@@ -201,3 +201,13 @@ def test_a_cut_inside_a_line_splits_no_unit(unit, filler):
         assert unit in output
         rest = re.sub(r"… \[\d+ chars not shown]", "", output).replace(unit, "")
         assert set(rest) <= set(filler + " ")
+
+
+@pytest.mark.parametrize("piece", ["17;", '"/tmp and then '])
+def test_what_only_resembles_a_unit_can_be_cut(piece):
+    assert compact_text(piece * 900, 200).count(piece) > 10
+
+
+def test_source_code_that_handles_errors_has_none():
+    lines = [it for at in range(200) for it in (f"    {name(at)}()", "    except KeyError:")]
+    assert not any("like" in line for line in shown(lines, 200))

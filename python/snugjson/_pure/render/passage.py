@@ -19,6 +19,7 @@ from snugjson._pure.strings.texture import CLAUSE_ENDS
 _BREAK_REACH = 24
 # How far back the start of a URL or path is sought.
 _ADDRESS_REACH = 512
+_LONGEST_COLOUR_CODE = 48
 # About the length of a gap's marker.
 MARKER_BYTES = 28
 _PATH_OPENING = re.compile(rb"[~.]?/|[A-Z]:\\")
@@ -60,14 +61,19 @@ class Passage(NamedTuple):
         return is_between_words and not self._is_in_quoted_path(at)
 
     def _is_in_quoted_path(self, at: int) -> bool:
-        behind, ahead = (
-            self.text[max(at - _ADDRESS_REACH, 0) : at],
-            self.text[at : at + _ADDRESS_REACH],
-        )
+        behind = self.text[max(at - _ADDRESS_REACH, 0) : at]
         quote = max(behind.rfind(b'"'), behind.rfind(b"'"))
-        return (
-            quote >= 0 and bool(_PATH_OPENING.match(behind, quote + 1)) and behind[quote] in ahead
-        )
+        if quote < 0 or not _PATH_OPENING.match(behind, quote + 1):
+            return False
+        # A quote after a space opens something else.
+        end = self.text.find(behind[quote], at, at + _ADDRESS_REACH)
+        return end >= 0 and self.text[end - 1] != ord(" ")
+
+    def _is_in_colour_code(self, at: int) -> bool:
+        """A terminal's colour code is an escape and then something like `[38;5;208m`."""
+        behind = self.text[max(at - _LONGEST_COLOUR_CODE, 0) : at]
+        opening = behind.rstrip(b"0123456789;")
+        return behind.endswith(b";") and opening.endswith((b"\x1b[", b"\\u001b["))
 
     def _splits_a_flag(self, at: int) -> bool:
         """A flag is two regional letters, so a row of flags is counted from its start."""
@@ -83,8 +89,7 @@ class Passage(NamedTuple):
             return False
         if self.text.endswith("\u200d".encode(), 0, at) or is_attached(char_at(self.text, at)):
             return False
-        # Such a semicolon may be inside a colour code.
-        if (before == ord(";") and after in b"0123456789") or self._splits_a_flag(at):
+        if self._is_in_colour_code(at) or self._splits_a_flag(at):
             return False
         word = self.text[max(at - _ADDRESS_REACH, 0) : at].rpartition(b" ")[2]
         return not (word.startswith(b"/") or b"://" in word or self._is_in_quoted_path(at))

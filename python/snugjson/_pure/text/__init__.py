@@ -52,7 +52,10 @@ class Lines:
         ends = [Line.around(text, at) for at in (0, len(text) - 1)]
         for line in filter(None, [*ends, self.alarms.last]):
             kept.take(line, kept.share(rules.EDGE_PERCENT))
-        cuts = (Line.around(text, mark.start) for mark in cut_marks(text, self.found))
+        cuts: list[Line] = []
+        for mark in cut_marks(text, self.found):
+            if not cuts or mark.start >= cuts[-1].end:
+                cuts.append(Line.around(text, mark.start))
         kept.take_each(cuts, kept.share(rules.EDGE_PERCENT))
 
     def _take_urgent(self, kept: Selection) -> None:

@@ -56,8 +56,13 @@ def _verdict(text: bytes, line: Line, alarms: list[Hit]) -> Hit | None:
 
     Any other is a mere mention.
     """
-    opening = line.start if text[line.start : line.start + 1].isupper() else None
-    return next((hit for hit in alarms if hit.traits & EXACT or hit.start == opening), None)
+    first = text[line.start : line.start + 1]
+    for hit in alarms:
+        # An indented line that ends with the word and a colon is code, as `except KeyError:` is.
+        is_code = first in b" \t\f\r" and text[hit.end : hit.end + 2] in (b":", b":\r", b":\n")
+        if (hit.traits & EXACT and not is_code) or (hit.start == line.start and first.isupper()):
+            return hit
+    return None
 
 
 def related_lines(text: bytes, found: Found, count: int, query: Query) -> tuple[Anchors, int]:

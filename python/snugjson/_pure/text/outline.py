@@ -8,9 +8,10 @@ from itertools import takewhile
 
 from snugjson._pure.text.line import Line
 
-_TITLE = re.compile(rb"(#{1,6}) ")
+_DEEPEST_TITLE = 6
+_TITLE = re.compile(rb"(#{1,%d}) " % _DEEPEST_TITLE)
 # What git and the shell's tools put before the name of each part.
-_BANNERS = (b"diff ", b"commit ", b"=== ", b"==> ")
+_BANNERS = (b"diff ", b"=== ", b"==> ")
 _PATH = re.compile(rb"[A-Za-z0-9\x80-\xff_./@+-]*+")
 
 
@@ -43,7 +44,7 @@ class Outline:
                 name = last_path = path
                 is_section = follows_blank and head == path + b":"
             elif head[:1].isalnum() and text.startswith((b"  ", b"\t"), line.end):
-                depth = 1
+                depth = _DEEPEST_TITLE + 1
             if depth is not None:
                 parts.setdefault(name, (depth, line))
             if is_section:
