@@ -179,8 +179,8 @@ impl Passage<'_> {
         let anchors = &anchors[..anchors.len().min(1 + length / rules::PASSAGE_BYTES)];
         let length = length.saturating_sub(MARKER_BYTES * (anchors.len() + 1));
         let is_line = self.syntax == Syntax::Plain && anchors.is_empty();
-        let least = if is_line { rules::LINE_ENDS_BYTES } else { rules::BOTH_ENDS_BYTES };
-        let (head, tail) = match (anchors.is_empty(), length >= least) {
+        let with_ends = if is_line { rules::LINE_ENDS_BYTES } else { rules::BOTH_ENDS_BYTES };
+        let (head, tail) = match (anchors.is_empty(), length >= with_ends) {
             (true, true) => (length * 2 / 3, length / 3),
             (true, false) => (length, 0),
             (false, true) => (length / rules::HEAD_COUNT, length / rules::TAIL_COUNT),

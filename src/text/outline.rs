@@ -3,7 +3,7 @@
 use memchr::{memchr_iter, memrchr};
 
 use super::line::Line;
-use super::shape::{ByKind, hash};
+use super::shape::{Kinds, hash};
 
 const DEEPEST_TITLE: usize = 6;
 /// What git and the shell's tools put before the name of each part.
@@ -30,7 +30,7 @@ pub struct Outline {
 impl Outline {
     pub fn new(text: &[u8], lines: &[Line]) -> Self {
         let (mut sections, mut unindented) = (Vec::new(), Vec::with_capacity(lines.len()));
-        let (mut parts, mut names) = (Vec::new(), ByKind::default());
+        let (mut parts, mut names) = (Vec::new(), Kinds::default());
         let (mut last_path, mut follows_blank, mut last_end): (&[u8], _, _) = (b"", true, 0);
         for &line in lines {
             // No heading holds past lines that were not surveyed. An empty one ends it.
@@ -60,8 +60,7 @@ impl Outline {
                 (opens_block.then_some((head, DEEPEST_TITLE + 1)), false)
             };
             parts.extend(
-                part.filter(|&(name, _)| names.insert(hash(name), ()).is_none())
-                    .map(|(_, depth)| (depth, line)),
+                part.filter(|&(name, _)| names.insert(hash(name))).map(|(_, depth)| (depth, line)),
             );
             if is_section {
                 sections.push(line);

@@ -3,7 +3,7 @@
 //! A chunk is a stretch of letters and digits, with the marks that hold a name, a path or a time
 //! together. A chunk of letters alone is a plain word. All other chunks vary from line to line.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::sync::LazyLock;
 
@@ -20,6 +20,7 @@ const MOST_DIGITS: usize = 9;
 /// bytes of each plain word.
 pub type Kind = u64;
 pub type ByKind<T> = HashMap<Kind, T, BuildHasherDefault<Unchanged>>;
+pub type Kinds = HashSet<Kind, BuildHasherDefault<Unchanged>>;
 
 /// It differs in each process, so that no text can be made to crowd a table.
 static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
