@@ -106,10 +106,11 @@ def test_keep_and_drop_name_columns():
 @pytest.mark.one_backend
 @pytest.mark.parametrize("name", WRITERS)
 def test_what_was_left_out_is_read_back_from_the_same_form(name):
-    text = WRITERS[name][0](ITEMS)
-    asked = {"query": "zeppelin"} if name == "html" else {"where": ["id = 170"]}
-    assert "zeppelin" not in compact_json(text, 150)
-    assert "zeppelin" in expand(text, 300, **asked)
+    items = [{"id": str(n), "name": f"parcel-{n}", "code": f"c{n * 7919}"} for n in range(200)]
+    text = WRITERS[name][0](items)
+    asked = {"query": "parcel-90"} if name == "html" else {"where": ["name = parcel-90"]}
+    assert items[90]["code"] not in compact_json(text, 150)
+    assert items[90]["code"] in expand(text, 300, **asked)
 
 
 @pytest.mark.one_backend
