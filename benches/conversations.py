@@ -18,13 +18,11 @@ from agents.run_config import CallModelData, ModelInputData
 
 import payloads
 import snugjson
-from report import HEADINGS, Row, print_setting, print_table, row
+from payloads import CYRILLIC, QUESTION
+from report import HEADINGS, Row, print_setting, print_table
 from snugjson import Policy, ToolOutputTrimmer, trim_request
 
 SMALL, SMALL_SIZE = 300, 2000
-QUESTION = f"Which of these is about the {payloads.QUERY}, and is it still open?"
-# Letters that no escape, literal or exponent has, so that the JSON stays valid.
-CYRILLIC = str.maketrans("gikmopv", "гикмопв")
 ARGUMENTS = {"q": payloads.QUERY}
 
 Items = list[dict[str, Any]]
@@ -174,8 +172,8 @@ def trimmer_rows(rounds: int) -> Iterator[Row]:
         )
         ratio = seconds["ours"] / seconds["sdk"]
         history = f"{turns} turns of {kind}"
-        yield row(f"Trimmer, {history}", f"{ratio:.2f}x the SDK's time", "1x", met=ratio <= 1)
-        yield row("The same with compact=True", f"{seconds['compact'] * 1000:.1f} ms")
+        yield (f"Trimmer, {history}", f"{ratio:.2f}x the SDK's time")
+        yield ("The same with compact=True", f"{seconds['compact'] * 1000:.1f} ms")
 
 
 def main() -> None:

@@ -15,13 +15,16 @@ _PROSE = (
 _WORDS = _PROSE.split()
 _ANSWER = "refund rounding is off by a cent"
 QUERY = "refund rounding"
+QUESTION = f"Which of these is about the {QUERY}, and is it still open?"
+# Letters that no escape, literal or exponent has, so that JSON stays valid.
+CYRILLIC = str.maketrans("gikmopv", "гикмопв")
 
 
 @dataclass(frozen=True)
 class Payload:
     name: str
     data: bytes
-    queries: tuple[str, ...] = (QUERY,)
+    queries: tuple[str, ...] = (QUESTION,)
 
     @property
     def is_json(self) -> bool:
@@ -109,7 +112,9 @@ def log(size: int, seed: int = 0) -> bytes:
 def generated() -> list[Payload]:
     payloads = []
     for size in (50_000, 300_000, 1_500_000):
+        cyrillic = listing(issue, size * 4 // 5, size + 1).decode().translate(CYRILLIC).encode()
         payloads += [
+            Payload(f"cyrillic-{size // 1000}k.json", cyrillic, (QUESTION.translate(CYRILLIC),)),
             Payload(f"issues-{size // 1000}k.json", listing(issue, size, size)),
             Payload(f"pods-{size // 1000}k.json", listing(pod, size, size, indent=2)),
             Payload(f"events-{size // 1000}k.json", listing(event, size, size)),
@@ -118,17 +123,15 @@ def generated() -> list[Payload]:
 
 
 def from_folder(folder: Path) -> list[Payload]:
-    """Every payload in the folder. Its questions.json, if any, lists each `file` and `query`."""
+    """Each `file` of the folder's manifest.json, with each `query` for it in questions.json."""
+    names = [entry["file"] for entry in json.loads((folder / "manifest.json").read_bytes())]
     index = folder / "questions.json"
     questions = json.loads(index.read_bytes()) if index.exists() else []
     return [
         Payload(
-            path.name,
-            path.read_bytes(),
-            tuple(q["query"] for q in questions if q["file"] == path.name and q["query"])
-            or (QUERY,),
+            name,
+            (folder / name).read_bytes(),
+            tuple(q["query"] for q in questions if q["file"] == name and q["query"]) or (QUESTION,),
         )
-        for path in sorted(folder.iterdir())
-        if path.suffix in {".json", ".jsonl", ".ndjson", ".txt", ".log"}
-        and path.name not in {index.name, "manifest.json"}
+        for name in sorted(names)
     ]

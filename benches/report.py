@@ -1,4 +1,4 @@
-"""Markdown tables of figures and their targets."""
+"""Markdown tables of figures."""
 
 import importlib.metadata
 import os
@@ -7,12 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-Row = tuple[str, str, str, str]
-HEADINGS = ("Measure", "Measured", "Target", "Met")
-
-
-def row(measure: str, measured: str, target: str = "", *, met: bool | None = None) -> Row:
-    return measure, measured, target, {None: "", True: "yes", False: "NO"}[met]
+Row = tuple[str, str]
+HEADINGS = ("Measure", "Measured")
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

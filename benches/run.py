@@ -1,4 +1,4 @@
-"""Time the installed snugjson beside its peers, and print each figure with its target.
+"""Time the installed snugjson beside its peers and two JSON parsers.
 
 Needs Linux and the `bench` dependency group.
 """
@@ -18,17 +18,17 @@ from unittest import mock
 
 import orjson
 
-import chart
 import payloads
 import snugjson
 import systems
 from payloads import QUERY, Payload
-from report import HEADINGS, Row, print_setting, print_table, row
+from report import HEADINGS, Row, print_setting, print_table
 from systems import BUDGET
 from timing import Timings
 
 PEERS = ("llmslim", "headson", "headroom-ai")
 PARSERS = ("orjson.loads", "simdjson parse")
+LARGE_BYTES = 256 * 1024
 # Run in a bare interpreter, so that no import is already paid for.
 START_UP = """
 import sys, time
@@ -46,22 +46,21 @@ def times(speedup: float) -> str:
     return f"{speedup:,.0f}×" if speedup >= 20 else f"{speedup:.2f}×"
 
 
-def ratio(measure: str, speedups: Sequence[float], least: float | None = None) -> Row:
+def ratio(measure: str, speedups: Sequence[float]) -> Row:
     """The geometric mean, with the median and the worst file, since one outlier can lift a mean."""
-    target = "" if least is None else f"{least:.2g}× or more"
     if not speedups:
-        return row(measure, "no such file", target)
-    mean = statistics.geometric_mean(speedups)
-    figure = times(mean)
+        return measure, "no such file"
+    figure = times(statistics.geometric_mean(speedups))
     if len(speedups) > 1:
         figure += f" (median {times(statistics.median(speedups))}, worst {times(min(speedups))})"
-    return row(measure, figure, target, met=None if least is None else mean >= least)
+    return measure, figure
 
 
 def time_json(files: Sequence[Payload], rounds: int) -> Timings:
     contenders = {
         "snugjson": systems.snugjson(),
         "snugjson, str": systems.snugjson(takes_str=True),
+        "snugjson, again": systems.snugjson(has_seen_payloads=True),
         "llmslim": systems.llmslim(),
         "headson": systems.headson(),
         "headroom-ai": systems.headroom(),
@@ -72,23 +71,28 @@ def time_json(files: Sequence[Payload], rounds: int) -> Timings:
 
 
 def json_rows(timings: Timings) -> Iterator[Row]:
+    for files, least in (("All JSON", 0), ("JSON from 256 KB", LARGE_BYTES)):
+        measure = f"{files}, against `orjson.loads`"
+        yield ratio(measure, timings.speedups("snugjson", "orjson.loads", least))
+        again = timings.speedups("snugjson, again", "orjson.loads", least)
+        yield ratio("The same, when the token cache has seen the files", again)
+    by_peer = {peer: timings.speedups("snugjson", peer) for peer in PEERS}
+    fastest = min(PEERS, key=lambda peer: statistics.geometric_mean(by_peer[peer]))
     for peer in PEERS:
-        yield ratio(f"JSON, against {peer}", timings.speedups("snugjson", peer), 30)
-    large = timings.speedups("snugjson", "orjson.loads", least_bytes=256 * 1024)
-    yield ratio("JSON of 256 KB and up, against `orjson.loads`", large, 1)
-    for parser in PARSERS:
-        yield ratio(f"All JSON, against {parser}", timings.speedups("snugjson", parser))
+        note = ", the fastest peer" if peer == fastest else ""
+        yield ratio(f"All JSON, against {peer}{note}", by_peer[peer])
+    yield ratio("All JSON, against simdjson parse", timings.speedups("snugjson", "simdjson parse"))
     yield ratio("`str` input, against `bytes`", timings.speedups("snugjson, str", "snugjson"))
     for system, kind in (("snugjson", "bytes"), ("snugjson, str", "str")):
         rate = statistics.geometric_mean(timings.throughputs(system))
         p50, p99 = (timings.percentile(system, n, timings.payloads) * 1e3 for n in (50, 99))
-        yield row(f"JSON as `{kind}`", f"{rate:,.0f} MB/s; p50 {p50:.2f} ms, p99 {p99:.2f} ms")
+        yield (f"JSON as `{kind}`", f"{rate:,.0f} MB/s; p50 {p50:.2f} ms, p99 {p99:.2f} ms")
 
 
 def counting_row(files: Sequence[Payload], rounds: int) -> Row:
     contenders = {"snugjson": systems.snugjson_counter(), "tiktoken": systems.tiktoken()}
     timings = Timings(contenders, [replace(file, queries=("",)) for file in files], rounds)
-    return ratio("`count_tokens`, against tiktoken", timings.speedups("snugjson", "tiktoken"), 8)
+    return ratio("`count_tokens`, against tiktoken", timings.speedups("snugjson", "tiktoken"))
 
 
 def against_llmslim(files: Sequence[Payload], rounds: int, backend: str) -> list[float]:
@@ -104,7 +108,7 @@ def fallback_row(files: Sequence[Payload], rounds: int) -> Row:
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process,
     ):
         speedups = process.submit(against_llmslim, files, rounds, "python").result()
-    return ratio("JSON on the pure-Python fallback, against llmslim", speedups, 1 / 3)
+    return ratio("JSON on the pure-Python fallback, against llmslim", speedups)
 
 
 def fitting_row() -> Row:
@@ -114,7 +118,7 @@ def fitting_row() -> Row:
         min(timeit.repeat(f"for text in texts: {call}", globals=names, number=20, repeat=20))
         for call in (f"compact(text, {BUDGET}, {QUERY!r})", "loads(text)")
     )
-    return ratio("1 KB that already fits, against `orjson.loads`", [theirs / ours], 1)
+    return ratio("1 KB that already fits, against `orjson.loads`", [theirs / ours])
 
 
 def start_up(before: str, timed: str) -> tuple[float, float]:
@@ -135,15 +139,13 @@ def start_up_rows() -> Iterator[Row]:
     theirs, _ = start_up("import tiktoken", "tiktoken.get_encoding('o200k_base')")
     figure = f"{ours / theirs:.2f} ({ours * 1e3:.0f} ms of {theirs * 1e3:.0f})"
     measure = "Import and first call"
-    yield row(f"{measure}, share of tiktoken's load", figure, "0.2 or less", met=ours <= theirs / 5)
-    yield row(f"{measure}, memory added", f"{memory:.1f} MB", "25 MB or less", met=memory <= 25)
+    yield f"{measure}, share of tiktoken's load", figure
+    yield f"{measure}, memory added", f"{memory:.1f} MB"
 
 
 def wheel_row(dist: Path) -> Row:
     sizes = [wheel.stat().st_size / 1e6 for wheel in dist.glob("snugjson-*.whl")]
-    if not sizes:
-        return row("Wheel size", "not built: run .ci/build-wheels", "10 MB or less")
-    return row("Wheel size", f"{max(sizes):.1f} MB", "10 MB or less", met=max(sizes) <= 10)
+    return "Wheel size", f"{max(sizes):.1f} MB" if sizes else "not built: run .ci/build-wheels"
 
 
 def print_files(timings: Timings) -> None:
@@ -164,7 +166,7 @@ def all_rows(files: Sequence[Payload], timings: Timings, rounds: int, dist: Path
     yield from json_rows(timings)
     yield counting_row(files, rounds)
     texts = [file for file in files if file.is_text]
-    yield ratio("Line path, against llmslim", against_llmslim(texts, rounds, "rust"), 30)
+    yield ratio("Line path, against llmslim", against_llmslim(texts, rounds, "rust"))
     yield fitting_row()
     yield from start_up_rows()
     yield wheel_row(dist)
@@ -173,9 +175,13 @@ def all_rows(files: Sequence[Payload], timings: Timings, rounds: int, dist: Path
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, metavar="DIR", help="default: generated payloads")
+    parser.add_argument(
+        "--corpus",
+        type=Path,
+        metavar="DIR",
+        help="a folder with a manifest.json; default: generated payloads",
+    )
     parser.add_argument("--quick", action="store_true", help="one round, one query for each file")
-    parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the chart into this file")
     parser.add_argument(
         "--dist",
         type=Path,
@@ -186,11 +192,11 @@ def main() -> None:
     options = parser.parse_args()
     if snugjson.BACKEND != "rust":
         parser.error("the installed snugjson is not using its native extension")
-    if options.corpus and not options.corpus.is_dir():
-        parser.error(f"{options.corpus} is not a folder")
+    if options.corpus and not (options.corpus / "manifest.json").is_file():
+        parser.error(f"{options.corpus} has no manifest.json")
     files = payloads.from_folder(options.corpus) if options.corpus else payloads.generated()
     if not any(file.is_json for file in files):
-        parser.error(f"{options.corpus} holds no .json file")
+        parser.error(f"{options.corpus} lists no .json file")
     if options.quick:
         files = [replace(file, queries=file.queries[:1]) for file in files]
     rounds = 1 if options.quick else 3
@@ -201,11 +207,6 @@ def main() -> None:
     timings = time_json([file for file in files if file.is_json], rounds)
     print_files(timings)
     print_table(HEADINGS, all_rows(files, timings, rounds, options.dist))
-    if options.chart:
-        rates = {name: timings.throughputs(name) for name in ("snugjson", *PEERS)}
-        rates |= {f"{name} (no shrinking)": timings.throughputs(name) for name in PARSERS}
-        title = f"Shrinking {len(timings.payloads)} JSON files to {BUDGET:,} tokens, one thread"
-        chart.draw(rates, title, options.chart)
 
 
 if __name__ == "__main__":

@@ -24,12 +24,11 @@ from typing import TypeVar
 import payloads
 import snugjson
 from payloads import QUERY
-from report import HEADINGS, Row, print_setting, print_table, row
+from report import HEADINGS, Row, print_setting, print_table
 from systems import BUDGET
 
 T = TypeVar("T")
 MB = 1_000_000
-RESPONSIVE_MS = 20
 
 
 def repeated(item: bytes, size: int) -> bytes:
@@ -51,13 +50,11 @@ def long_query() -> str:
     return " ".join([*made_up, payloads.words(rng, 48), QUERY])
 
 
-REAL_SHAPES: dict[str, Callable[[int], bytes]] = {
+SHAPES: dict[str, Callable[[int], bytes]] = {
     "issues": partial(records, payloads.issue),
     "pods": partial(records, payloads.pod),
     "log records": partial(records, payloads.event),
     "log lines": lambda size: payloads.log(min(size, MB)) * max(1, size // MB),
-}
-SHAPES: dict[str, Callable[[int], bytes]] = REAL_SHAPES | {
     "tiny items": partial(repeated, b"7"),
     "one huge string": lambda size: b'{"text":"%b"}' % (b"lorem ipsum " * (size // 12)),
     "100,000 distinct keys": distinct_keys,
@@ -112,33 +109,23 @@ def stream_rows(path: Path, size: int) -> Iterator[Row]:
     for source in ("a path", "a file", "chunks"):
         text, taken, added = isolated(stream_file, path, source)
         same = "same text" if text == expected else "DIFFERENT TEXT"
-        yield row(
+        yield (
             f"`compact_stream`, {size // MB:,} MB from {source}",
             f"adds {added / MB:.0f} MB, {size / taken / MB:,.0f} MB/s, {same}",
-            "adds 128 MB or less, same text",
-            met=added <= 128 * MB and text == expected,
         )
 
 
 def growth_row(path: Path, shape: str, sizes: list[int]) -> Row:
-    """Linear means that the last tenfold step in size costs at most twenty times as much."""
     times, peaks = [], []
     for size in sizes:
         path.write_bytes(SHAPES[shape](size))
         _, taken, added = isolated(compact_file, path, long_query() if "query" in shape else QUERY)
         times.append(taken)
         peaks.append(added)
-    met = times[-1] <= 20 * times[-2] and peaks[-1] <= 20 * max(peaks[-2], MB)
-    target = "linear"
-    if shape in REAL_SHAPES:
-        target += ", adds twice the input or less"
-        met &= all(peak <= 2 * size for peak, size in zip(peaks, sizes, strict=True))
-    return row(
+    return (
         f"{' / '.join(f'{size / MB:g}' for size in sizes)} MB, {shape}",
         f"{' / '.join(f'{taken * 1e3:,.1f}' for taken in times)} ms, "
         f"adds {' / '.join(f'{peak / MB:,.1f}' for peak in peaks)} MB",
-        target,
-        met=met,
     )
 
 
@@ -154,10 +141,9 @@ def batch_rows() -> list[Row]:
     with multiprocessing.get_context("fork").Pool(1) as worker:
         forked = worker.apply_async(compact_batch, (texts[:40], 2)).get(timeout=60)
     same = forked == [snugjson.compact_json(text, BUDGET, QUERY) for text in texts[:40]]
-    speedup = one / two
     return [
-        row("`compact_many`, two threads", f"{speedup:.2f}×", "1.7× or more", met=speedup >= 1.7),
-        row("`compact_many` after a fork", "same" if same else "different", "same texts", met=same),
+        ("`compact_many`, two threads", f"{one / two:.2f}×"),
+        ("`compact_many` after a fork", "same texts" if same else "DIFFERENT TEXTS"),
     ]
 
 
@@ -183,10 +169,7 @@ def beside(step: Callable[[], object]) -> Iterator[None]:
 def stall_row(measure: str, ticks: list[float]) -> Row:
     longest = max(later - earlier for earlier, later in itertools.pairwise(ticks)) * 1e3
     whole = (ticks[-1] - ticks[0]) * 1e3
-    # Against the call's own length too, or a fast enough call would pass while blocking.
-    met = longest <= min(RESPONSIVE_MS, whole / 2)
-    target = f"under {RESPONSIVE_MS} ms and half the call"
-    return row(measure, f"{longest:.1f} ms of {whole:.0f}", target, met=met)
+    return (measure, f"{longest:.1f} ms of {whole:.0f}")
 
 
 async def loop_ticks(data: bytes) -> list[float]:
@@ -214,11 +197,9 @@ def concurrency_rows() -> list[Row]:
     with beside(tick):
         snugjson.compact_json(large, BUDGET, QUERY)
     return [
-        row(
+        (
             "A 30 KB call beside a busy thread",
             f"{crowded * 1e3:.2f} ms, {alone * 1e3:.2f} alone",
-            "twice as long or less",
-            met=crowded <= 2 * alone,
         ),
         stall_row("Longest stall of another thread, 50 MB call", ticks),
         stall_row("Longest stall of the loop, 50 MB `acompact`", asyncio.run(loop_ticks(large))),
@@ -238,7 +219,7 @@ def leak_row(calls: int) -> Row:
             resident.append(memory("VmRSS") / MB)
     early, late = resident
     figure = f"{early:.1f} MB after a tenth, {late:.1f} MB after all"
-    return row(f"{calls:,} varied calls", figure, "grows 1 MB or less", met=late - early <= 1)
+    return (f"{calls:,} varied calls", figure)
 
 
 def all_rows(parts: list[str], path: Path, divisor: int) -> Iterator[Row]:

@@ -15,6 +15,7 @@ BUDGET = 4000
 class System:
     call: Callable[[Any, str], object]
     takes_str: bool = False
+    has_seen_payloads: bool = False
 
 
 def stay_offline() -> None:
@@ -33,10 +34,12 @@ def stay_offline() -> None:
     )
 
 
-def snugjson(*, takes_str: bool = False) -> System:
+def snugjson(*, takes_str: bool = False, has_seen_payloads: bool = False) -> System:
     from snugjson import compact_json
 
-    return System(lambda text, query: compact_json(text, BUDGET, query), takes_str)
+    return System(
+        lambda text, query: compact_json(text, BUDGET, query), takes_str, has_seen_payloads
+    )
 
 
 def snugjson_counter() -> System:

@@ -1,15 +1,19 @@
 """Times systems side by side, in a way that gives none of them an unreal cache."""
 
 import gc
+import random
 import statistics
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
-from payloads import Payload
+from payloads import QUESTION, Payload
 from systems import System
 
 _LEAST_TURN_SECONDS = 1.0
+# Makes a new thread set up what it keeps between calls, and teaches it next to nothing.
+_WARM_UP = Payload("warm-up.json", b"[%b]" % b",".join([b'{"id":1,"ok":true}'] * 2000))
 
 
 class Timings:
@@ -21,6 +25,7 @@ class Timings:
         self.payloads = payloads
         if not payloads:
             return
+        self._order = random.Random(0)
         for system in systems.values():
             _time_call(system, payloads[0], payloads[0].queries[0])
         for _ in range(rounds):
@@ -30,12 +35,23 @@ class Timings:
                     self._time_all(name, system)
 
     def _time_all(self, name: str, system: System) -> None:
-        """Goes round the payloads, so that no call finds the caches as its last run left them."""
-        for turn in range(max(len(payload.queries) for payload in self.payloads)):
-            for payload in self.payloads:
-                for query in payload.queries[turn : turn + 1]:
-                    seconds = _time_call(system, payload, query)
-                    self._samples[name, payload.name, query].append(seconds)
+        """Goes round the payloads in a random order, once for each of their queries.
+
+        snugjson keeps the token counts of short pieces, for each thread. Unless the system is meant
+        to have seen the payloads, each lap has a new thread, which meets each for the first time.
+        """
+        for lap in range(max(len(payload.queries) for payload in self.payloads)):
+            if system.has_seen_payloads:
+                self._time_lap(name, system, lap)
+            else:
+                with ThreadPoolExecutor(1) as thread:
+                    thread.submit(self._time_lap, name, system, lap).result()
+
+    def _time_lap(self, name: str, system: System, lap: int) -> None:
+        _time_call(system, _WARM_UP, QUESTION)
+        for payload in self._order.sample(self.payloads, len(self.payloads)):
+            query = payload.queries[lap % len(payload.queries)]
+            self._samples[name, payload.name, query].append(_time_call(system, payload, query))
 
     def typical(self, system: str, payload: Payload) -> float:
         """The mean, over the payload's queries, of the median time."""
