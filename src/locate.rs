@@ -1,7 +1,7 @@
 //! Locate: tells collections from records, and finds a document's main list.
 
 use crate::rules::locate as rules;
-use crate::scan::{Json, Type, Value};
+use crate::scan::{Child, Json, Type, Value};
 
 /// A list with fewer items may be a mere wrapper, and is looked into.
 pub const FEW: usize = 4;
@@ -68,4 +68,15 @@ pub fn main_list(json: Json<'_>) -> Option<Value> {
         }
     }
     best
+}
+
+/// The container that holds `value`, or the root for the root itself.
+pub fn owner_of(json: Json<'_>, value: Value) -> Value {
+    let mut owner = json.root();
+    let holds =
+        |child: &Child| child.value != value && child.value.range().contains(&value.start());
+    while let Some(next) = json.children(owner).find(holds) {
+        owner = next.value;
+    }
+    owner
 }

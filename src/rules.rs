@@ -16,8 +16,8 @@ pub mod names {
     pub const ID_ENDING_RANK: i64 = 45;
     pub const PAGING_WORDS: &[&str] = &["next", "cursor", "total", "page", "more", "offset", "continue", "continuation", "marker", "truncated", "pagination", "paging"];
     pub fn in_paging_words(word: &[u8]) -> bool { matches!(word, b"next" | b"cursor" | b"total" | b"page" | b"more" | b"offset" | b"continue" | b"continuation" | b"marker" | b"truncated" | b"pagination" | b"paging") }
-    pub const DATE_WORDS: &[&str] = &["at", "date", "time", "timestamp", "ts", "created", "updated"];
-    pub fn in_date_words(word: &[u8]) -> bool { matches!(word, b"at" | b"date" | b"time" | b"timestamp" | b"ts" | b"created" | b"updated") }
+    pub const DATE_WORDS: &[&str] = &["at", "date", "time", "timestamp", "ts", "t", "created", "updated"];
+    pub fn in_date_words(word: &[u8]) -> bool { matches!(word, b"at" | b"date" | b"time" | b"timestamp" | b"ts" | b"t" | b"created" | b"updated") }
     pub const PATH_WORDS: &[&str] = &["path", "file", "filename", "dir", "url", "uri", "href"];
     pub fn in_path_words(word: &[u8]) -> bool { matches!(word, b"path" | b"file" | b"filename" | b"dir" | b"url" | b"uri" | b"href") }
 }
@@ -27,7 +27,7 @@ pub mod query {
     pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"could" | b"currently" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"had" | b"has" | b"have" | b"he" | b"hello" | b"her" | b"here" | b"hi" | b"his" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"just" | b"know" | b"let" | b"list" | b"ll" | b"look" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"of" | b"okay" | b"on" | b"only" | b"or" | b"our" | b"per" | b"please" | b"re" | b"see" | b"she" | b"should" | b"show" | b"so" | b"some" | b"still" | b"sure" | b"tell" | b"than" | b"thank" | b"thanks" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"us" | b"ve" | b"very" | b"want" | b"was" | b"we" | b"well" | b"were" | b"what" | b"when" | b"where" | b"which" | b"while" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"yes" | b"you" | b"your" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
     pub const QUANTIFIERS: &[&str] = &["each", "every", "all", "these", "per"];
     pub fn in_quantifiers(word: &[u8]) -> bool { matches!(word, b"each" | b"every" | b"all" | b"these" | b"per") }
-    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"longest" | b"longer" | b"shortest" | b"shorter" | b"slowest" | b"slower" | b"fastest" | b"faster" => &["duration", "elapsed", "latenc", "time", "length"], b"largest" | b"larger" | b"biggest" | b"bigger" | b"smallest" | b"smaller" | b"heaviest" => &["size", "byte"], b"expensive" | b"cheapest" | b"cheaper" => &["pric", "cost", "amount"], _ => &[] } }
+    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"longest" | b"longer" | b"shortest" | b"shorter" | b"slowest" | b"slower" | b"fastest" | b"faster" => &["duration", "elapsed", "latenc", "time", "length"], b"largest" | b"larger" | b"biggest" | b"bigger" | b"smallest" | b"smaller" | b"heaviest" => &["size", "byte"], b"expensive" | b"cheapest" | b"cheaper" => &["pric", "cost", "amount", "total"], _ => &[] } }
     pub const GREATEST_WORDS: &[&str] = &["most", "highest", "largest", "biggest", "greatest", "longest", "slowest", "heaviest", "busiest", "maximum", "max", "top", "peak", "best", "worst"];
     pub fn in_greatest_words(word: &[u8]) -> bool { matches!(word, b"most" | b"highest" | b"largest" | b"biggest" | b"greatest" | b"longest" | b"slowest" | b"heaviest" | b"busiest" | b"maximum" | b"max" | b"top" | b"peak" | b"best" | b"worst") }
     pub const LEAST_WORDS: &[&str] = &["least", "lowest", "smallest", "shortest", "fastest", "cheapest", "fewest", "minimum", "min", "negative"];
@@ -82,6 +82,8 @@ pub mod sample {
     pub const MEDIUM_SAMPLE_ITEMS: usize = 12;
     pub const LARGE_ITEM_BYTES: usize = 3000;
     pub const LARGE_SAMPLE_ITEMS: usize = 8;
+    pub const HEADING_KEYS: &[&str] = &["columns", "cols", "headers", "header", "fields"];
+    pub fn in_heading_keys(word: &[u8]) -> bool { matches!(word, b"columns" | b"cols" | b"headers" | b"header" | b"fields") }
     pub const WRAPPER_PERCENT: i64 = 80;
 }
 
@@ -149,6 +151,7 @@ pub mod roles {
     pub const NAMED_LEAST: i64 = 16;
     pub const SORTED_COUNT: usize = 3;
     pub const SORTED_BONUS: i64 = 100;
+    pub const SORTED_VARIETY_BONUS: i64 = 50;
     pub const EXTREME_ITEMS: usize = 10;
     pub const PAST_LIMIT_ITEMS: usize = 64;
     pub const OTHER_EXTREME_ITEMS: usize = 3;
@@ -228,6 +231,7 @@ pub mod share {
     pub const OVERDRAFT_TOKENS: i64 = 24;
     pub const FACTS_DIVISOR: i64 = 12;
     pub const DROPPING_FACTS_DIVISOR: i64 = 7;
+    pub const LEAST_FACTS_TOKENS: i64 = 60;
     pub const SURVEY_FACTS_DIVISOR: i64 = 20;
     pub const SECOND_COLUMN_PRIORITY: i64 = 55;
     pub const GOOD_PRIORITY: i64 = 90;

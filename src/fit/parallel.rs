@@ -1,7 +1,7 @@
 //! Lists of one length that stand side by side are the columns of one table. Cut one by one they
 //! would keep different positions, so they are first joined into a list of items.
 
-use crate::locate::main_list;
+use crate::locate::{main_list, owner_of};
 use crate::render::Joiner;
 use crate::rules::nested as rules;
 use crate::scan::{Child, Json, Type};
@@ -19,12 +19,7 @@ pub fn join_parallel_lists(json: Json<'_>) -> Option<Vec<u8>> {
             && json.count(list) == json.count(main)
             && !json.children(list).any(|element| json.is_container(element.value))
     };
-    let mut owner = json.root();
-    while let Some(next) =
-        json.children(owner).find(|it| it.value != main && it.value.range().contains(&main.start()))
-    {
-        owner = next.value;
-    }
+    let owner = owner_of(json, main);
     let lists: Vec<Child> = json
         .children(owner)
         .take_while(|it| it.has_key() && owner != main)

@@ -76,7 +76,10 @@ impl Column {
             && !(content == Content::Flag && name.words > 2);
         let status = if may_be_status { status_rank(fields, id) } else { 0 };
         let digits = example.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let is_time = content == Content::Date || name.is_date && digits >= rules::STAMP_CHARS;
+        // A series gives each point's time first.
+        let is_stamp =
+            (name.is_date || field.step == Step::Position(0)) && digits >= rules::STAMP_CHARS;
+        let is_time = content == Content::Date || is_stamp;
         let is_hash = content == Content::Token
             && profile.mean_bytes() > rules::OPAQUE_LENGTH
             && example.iter().filter(|byte| byte.is_ascii_digit()).count() * 4 > example.len();

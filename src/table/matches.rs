@@ -175,6 +175,17 @@ impl Matches {
         (table.query.quantified || terms & self.plurals != 0) && !points_at_one
     }
 
+    /// The column in which the best match has its best hit.
+    pub fn best_column(&self, table: &Table<'_>, hits: &[Hit]) -> Option<ColumnId> {
+        let item = self.ranked.first()?.item;
+        let (at, columns) =
+            (self.best_hit(item, hits)?.start(), table.columns().collect::<Vec<_>>());
+        let grid = Grid::new(table, vec![item], &columns);
+        columns
+            .into_iter()
+            .find(|&it| grid.cell(0, it).0.iter().any(|value| value.range().contains(&at)))
+    }
+
     /// The hit in `item` that says the most.
     pub fn best_hit(&self, item: Item, hits: &[Hit]) -> Option<Hit> {
         let own = within(hits, item.value().range()).iter().take(MOST_HITS);

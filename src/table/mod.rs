@@ -220,7 +220,8 @@ impl<'a> Table<'a> {
         let has_a_span = |&column: &ColumnId| {
             let it = &self[column];
             let is_cheap = if it.is_repeated { it.is_keyless } else { !it.looks_constant };
-            (it.is_amount || it.is_time) && (is_asked(column) || is_cheap)
+            (it.is_amount && self.roles.id != Some(column) || it.is_time)
+                && (is_asked(column) || is_cheap)
         };
         let mut spanned: Vec<ColumnId> = self.columns().filter(has_a_span).collect();
         let sorting_rank = |column: ColumnId| sortings.iter().position(|it| it.column == column);

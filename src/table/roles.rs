@@ -55,7 +55,9 @@ impl Roles {
             covered |= columns[column].profile.terms | columns[column].profile.terms_above;
             named.push(column);
         }
-        let mut ordered: Vec<ColumnId> = ranked(&|column| judge.sorting_rank(column)).collect();
+        let mut ordered: Vec<ColumnId> = ranked(&|column| judge.sorting_rank(column))
+            .filter(|&it| id != Some(it) || columns[it].is_time)
+            .collect();
         // There is no need to guess if the query names a column.
         let is_named = |column: &ColumnId| columns[*column].profile.terms & !sample.list_terms != 0;
         if ordered.first().is_some_and(is_named) {
@@ -228,6 +230,7 @@ impl Judge<'_> {
             return 0;
         }
         column.priority.max(1)
+            + rules::SORTED_VARIETY_BONUS * column.profile.distinct / column.profile.present
             + rules::SORTED_BONUS
                 * (i64::from(is_of_the_kind) + i64::from(terms != 0) + i64::from(said != 0))
     }

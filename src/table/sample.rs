@@ -1,12 +1,16 @@
 //! A few items from all over a list, and what they show of each field.
 
 use super::Item;
-use super::fields::Fields;
+use super::fields::{Fields, ROOT, Step};
 use super::profile::{Profile, profile, sample_indexes};
 use crate::job::signed;
+use crate::locate::owner_of;
 use crate::paths::{FieldPath, Patterns};
 use crate::rank::{Evidence, Hit, within};
+use crate::rules::sample as rules;
 use crate::scan::{Child, Json, Type, Value};
+use crate::strings::Name;
+use crate::strings::order::is_number;
 
 pub struct Sample<'a> {
     pub(super) json: Json<'a>,
@@ -33,16 +37,27 @@ impl<'a> Sample<'a> {
     ) -> Self {
         let list = child.value;
         let mut indexes = sample_indexes(json.count(list), list.len()).into_iter().peekable();
-        let items: Vec<Item> = Item::all(json, list)
+        let mut items: Vec<Item> = Item::all(json, list)
             .filter(|item| indexes.next_if_eq(&item.index()).is_some())
             .collect();
+        let headings = headings(json, list, &items);
+        items.retain(|item| Some(item.value()) != headings);
         let values: Vec<Value> = items.iter().map(|item| item.value()).collect();
         let containers = values.iter().filter(|&&value| json.is_container(value)).count();
         let mut fields = Fields::new(json, patterns, path.item());
+        let mut profiles = profile(json, &mut fields, &values, hits);
+        for (at, heading) in headings.into_iter().flat_map(|it| json.children(it)).enumerate() {
+            let is_it = |&id: &usize| fields.all[id].step == Step::Position(at);
+            if let Some(id) = fields.all[ROOT].children.iter().copied().find(is_it) {
+                let text = json.children(heading.value).next().unwrap_or(heading).value;
+                fields.all[id].name = Name::new(json.inside(text));
+                profiles[id].terms = Evidence::of(within(hits, text.range())).terms(Hit::ANYWHERE);
+            }
+        }
         Self {
             json,
             items,
-            profiles: profile(json, &mut fields, &values, hits),
+            profiles,
             fields,
             records: signed(if containers > 0 { containers } else { values.len() }),
             list_key: json.key(child),
@@ -58,4 +73,28 @@ impl<'a> Sample<'a> {
         };
         self.is_keyed && profile.distinct == self.records && self.items.iter().any(is_key)
     }
+}
+
+/// For a list of rows, the list that names their positions: its own first row, as in a spreadsheet,
+/// or a member beside it such as `columns`, as in the answer to a database query.
+fn headings(json: Json<'_>, list: Value, sample: &[Item]) -> Option<Value> {
+    let [first, .., last] = sample else { return None };
+    let (first, last) = (first.value(), last.value());
+    let is_a_row =
+        |value: Value| json.type_of(value) == Type::Array && json.count(value) == json.count(last);
+    let has_a_number =
+        |row: Value| json.children(row).any(|cell| is_number(json.inside(cell.value)));
+    if !is_a_row(last) || json.bytes(last).starts_with(b"[{") {
+        return None;
+    }
+    if is_a_row(first) && has_a_number(last) && !has_a_number(first) {
+        return Some(first);
+    }
+    let owner = Some(owner_of(json, list))
+        .filter(|&owner| json.type_of(owner) == Type::Object && owner != list)?;
+    let is_named = |member: &Child| rules::in_heading_keys(&json.key(*member).to_ascii_lowercase());
+    json.children(owner)
+        .filter(is_named)
+        .map(|member| member.value)
+        .find(|&it| is_a_row(it) && it != list)
 }

@@ -53,3 +53,11 @@ def main_list(root: Value) -> Value | None:
         if count < FEW:
             pending += reversed(value.children)
     return best
+
+
+def owner_of(root: Value, value: Value) -> Value:
+    """The container that holds `value`, or the root for the root itself."""
+    owner = root
+    while holder := next((it for it in owner.children if it.start < value.start < it.end), None):
+        owner = holder
+    return owner

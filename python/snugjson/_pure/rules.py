@@ -15,14 +15,14 @@ class names:
     STATUS_RANKS = {b'status': (100, 80), b'state': (100, 80), b'phase': (100, 80), b'conclusion': (100, 80), b'severity': (100, 80), b'level': (100, 80), b'health': (100, 80), b'outcome': (100, 80), b'verdict': (100, 80), b'statuscode': (100, 80), b'exitcode': (100, 80), b'levelname': (100, 80), b'result': (90, 70), b'ok': (90, 70), b'success': (90, 70), b'healthy': (90, 70), b'passed': (90, 70), b'valid': (90, 70), b'ready': (90, 70), b'broken': (90, 70), b'failed': (90, 70), b'deprecated': (90, 70), b'yanked': (90, 70), b'action': (60, 40), b'event': (60, 40), b'type': (60, 40), b'kind': (60, 40), b'priority': (60, 40), b'reason': (60, 40), b'category': (60, 40)}
     ID_ENDING_RANK = 45
     PAGING_WORDS = frozenset((b'next', b'cursor', b'total', b'page', b'more', b'offset', b'continue', b'continuation', b'marker', b'truncated', b'pagination', b'paging'))
-    DATE_WORDS = frozenset((b'at', b'date', b'time', b'timestamp', b'ts', b'created', b'updated'))
+    DATE_WORDS = frozenset((b'at', b'date', b'time', b'timestamp', b'ts', b't', b'created', b'updated'))
     PATH_WORDS = frozenset((b'path', b'file', b'filename', b'dir', b'url', b'uri', b'href'))
 
 
 class query:
     STOP_WORDS = frozenset((b'about', b'after', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'of', b'okay', b'on', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yes', b'you', b'your', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
     QUANTIFIERS = frozenset((b'each', b'every', b'all', b'these', b'per'))
-    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'longest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'longer': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shortest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shorter': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slowest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slower': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'fastest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'faster': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'largest': (b'size', b'byte'), b'larger': (b'size', b'byte'), b'biggest': (b'size', b'byte'), b'bigger': (b'size', b'byte'), b'smallest': (b'size', b'byte'), b'smaller': (b'size', b'byte'), b'heaviest': (b'size', b'byte'), b'expensive': (b'pric', b'cost', b'amount'), b'cheapest': (b'pric', b'cost', b'amount'), b'cheaper': (b'pric', b'cost', b'amount')}
+    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'longest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'longer': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shortest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shorter': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slowest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slower': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'fastest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'faster': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'largest': (b'size', b'byte'), b'larger': (b'size', b'byte'), b'biggest': (b'size', b'byte'), b'bigger': (b'size', b'byte'), b'smallest': (b'size', b'byte'), b'smaller': (b'size', b'byte'), b'heaviest': (b'size', b'byte'), b'expensive': (b'pric', b'cost', b'amount', b'total'), b'cheapest': (b'pric', b'cost', b'amount', b'total'), b'cheaper': (b'pric', b'cost', b'amount', b'total')}
     GREATEST_WORDS = frozenset((b'most', b'highest', b'largest', b'biggest', b'greatest', b'longest', b'slowest', b'heaviest', b'busiest', b'maximum', b'max', b'top', b'peak', b'best', b'worst'))
     LEAST_WORDS = frozenset((b'least', b'lowest', b'smallest', b'shortest', b'fastest', b'cheapest', b'fewest', b'minimum', b'min', b'negative'))
     NEWEST_WORDS = frozenset((b'newest', b'latest', b'recent', b'recently', b'last'))
@@ -61,6 +61,7 @@ class sample:
     MEDIUM_SAMPLE_ITEMS = 12
     LARGE_ITEM_BYTES = 3000
     LARGE_SAMPLE_ITEMS = 8
+    HEADING_KEYS = frozenset((b'columns', b'cols', b'headers', b'header', b'fields'))
     WRAPPER_PERCENT = 80
 
 
@@ -127,6 +128,7 @@ class roles:
     NAMED_LEAST = 16
     SORTED_COUNT = 3
     SORTED_BONUS = 100
+    SORTED_VARIETY_BONUS = 50
     EXTREME_ITEMS = 10
     PAST_LIMIT_ITEMS = 64
     OTHER_EXTREME_ITEMS = 3
@@ -204,6 +206,7 @@ class share:
     OVERDRAFT_TOKENS = 24
     FACTS_DIVISOR = 12
     DROPPING_FACTS_DIVISOR = 7
+    LEAST_FACTS_TOKENS = 60
     SURVEY_FACTS_DIVISOR = 20
     SECOND_COLUMN_PRIORITY = 55
     GOOD_PRIORITY = 90

@@ -51,7 +51,9 @@ impl Planner<'_> {
 
     fn is_asked_about(&self, column: ColumnId) -> bool {
         let roles = &self.table.roles;
-        roles.named.contains(&column) || roles.sortings.iter().any(|it| it.column == column)
+        roles.named.contains(&column)
+            || self.list.order.asked.contains(&column)
+            || roles.sortings.iter().any(|it| it.column == column)
     }
 
     /// Moves facts from `waiting` to the plan, for at most `allowance`. One that is too dear is
@@ -162,10 +164,14 @@ impl Planner<'_> {
         Some(text)
     }
 
-    /// An item by its key, its id or its label, whichever is first short, or else by its number.
+    /// An item by its key, id, label or time, whichever is first short, or else by its number.
     fn name_of(&self, item: Item, apart_from: ColumnId) -> Vec<u8> {
         let (table, json) = (self.table, self.table.json);
-        let roles = table.roles.id.into_iter().chain(table.roles.label);
+        let date = table
+            .roles
+            .date
+            .filter(|&it| table.roles.id != Some(it) && table.roles.label != Some(it));
+        let roles = table.roles.id.into_iter().chain(table.roles.label).chain(date);
         let columns: Vec<ColumnId> = roles
             .filter(|&it| it != apart_from && table.columns().any(|other| other == it))
             .collect();

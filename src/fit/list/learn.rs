@@ -22,7 +22,7 @@ impl<'a> List<'a> {
         table.take_census();
         let matches = Matches::of_query(&table, found);
         let confidence = matches.confidence(&table);
-        let order = Order::new(&table, &matches, confidence);
+        let order = Order::new(&table, &matches, &found.matches, confidence);
         Self { fitter, nesting, table, matches, confidence, order }
     }
 }

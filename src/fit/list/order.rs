@@ -2,6 +2,7 @@
 
 use crate::job::{Cost, Job, signed, unsigned};
 use crate::paths::Wish;
+use crate::rank::Hit;
 use crate::render::WIDE;
 use crate::rules::share as rules;
 use crate::table::{ColumnId, Matches, Table};
@@ -25,7 +26,7 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn new(table: &Table<'_>, matches: &Matches, confidence: i64) -> Self {
+    pub fn new(table: &Table<'_>, matches: &Matches, hits: &[Hit], confidence: i64) -> Self {
         let (roles, query, is_survey) = (&table.roles, table.query, matches.is_survey(table));
         let distinct = |groups: &[&[ColumnId]]| {
             let mut columns: Vec<ColumnId> = Vec::new();
@@ -41,18 +42,23 @@ impl Order {
         let kept: Vec<ColumnId> =
             table.columns().filter(|&it| table[it].wish == Wish::Keep).collect();
         // A question about one item names that item's fields, and a long message names some by chance.
-        let is_lookup = !is_survey
-            && confidence >= rules::SURE_CONFIDENCE
-            && matches.equals().len() <= rules::FEW_MATCHES_COUNT;
+        let is_few = matches.equals().len() <= rules::FEW_MATCHES_COUNT;
+        let is_lookup = !is_survey && confidence >= rules::SURE_CONFIDENCE && is_few;
         let is_meant = |&column: &ColumnId| {
             !is_lookup
                 && (query.length <= rules::SHORT_QUERY_COUNT
                     || table[column].profile.mean_bytes() <= rules::CHEAP_LENGTH)
         };
+        // If many items match, the field in which they do says which rows those are.
+        let is_common = confidence >= rules::SURE_CONFIDENCE && !is_few;
+        let matched = is_common
+            .then(|| matches.best_column(table, hits))
+            .flatten()
+            .filter(|&it| table[it].profile.mean_bytes() <= rules::CHEAP_LENGTH);
         let sorted = roles.sortings.first().map(|sorting| sorting.column);
         let named: Vec<ColumnId> =
             roles.named.iter().copied().filter(is_meant).chain(sorted).collect();
-        let asked = distinct(&[&kept, &named]);
+        let asked = distinct(&[&kept, &named, matched.as_slice()]);
         let with_role = distinct(&[id, label, &asked, &roles.named, status, roles.date.as_slice()]);
         let all = distinct(&[&with_role, &table.columns().collect::<Vec<_>>()]);
 
@@ -64,6 +70,8 @@ impl Order {
             columns.extend(best.filter(|_| columns.is_empty()));
             columns
         };
+        // Items that have neither an id nor a label are told apart by their time.
+        let id = if id.is_empty() && label.is_empty() { roles.date.as_slice() } else { id };
         let mut cores = vec![core(&[id, label, &asked])];
         // To give a field of every item, a row may have just one of its two names.
         if let Some(first) = asked.first().filter(|_| is_survey || !kept.is_empty()) {
@@ -82,13 +90,6 @@ impl Order {
 
     /// What rows show when not all items can have one: enough to be more than a name.
     pub fn when_dropping(&self, table: &Table<'_>) -> Vec<ColumnId> {
-        // If the names themselves are what is asked for, more of them beats more about each.
-        if let [_, .., only] = &self.cores[..]
-            && only.len() == 1
-            && *only == self.asked
-        {
-            return only.clone();
-        }
         let (roles, mut columns) = (&table.roles, self.cores[0].clone());
         let is_new = |column: &ColumnId, columns: &[ColumnId]| {
             table.can_show(*column)

@@ -9,6 +9,9 @@ use crate::paths::Wish;
 use crate::render::{NARROW, Shown, Style, WIDE};
 use crate::rules::share as rules;
 
+/// Markers are priced for a gap of at most this many items, since few gaps are wider.
+const TYPICAL_GAP: usize = 999;
+
 impl<'a> Planner<'a> {
     pub fn show_some(&self) -> Option<Plan<'a>> {
         let (job, table) = (self.job, self.table);
@@ -28,12 +31,13 @@ impl<'a> Planner<'a> {
         plan.left -=
             plan.style.columns.iter().map(|it| self.rows.key_prices(it.column).0).sum::<Cost>();
         let order = &self.list.order;
-        let part = if order.is_survey || order.wants_all_names {
-            rules::SURVEY_FACTS_DIVISOR
+        let least = job.tokens(rules::LEAST_FACTS_TOKENS).min(self.room / 3);
+        let allowance = if order.is_survey || order.wants_all_names {
+            self.room / rules::SURVEY_FACTS_DIVISOR
         } else {
-            rules::DROPPING_FACTS_DIVISOR
+            least.max(self.room / rules::DROPPING_FACTS_DIVISOR)
         };
-        self.state_facts(&mut plan, &mut self.facts(), self.room / part);
+        self.state_facts(&mut plan, &mut self.facts(), allowance);
         self.name_hidden_fields(&mut plan);
         self.keep_notable(&mut plan);
         // The two ends show what items are like and how far the list runs, which no id does.
@@ -48,7 +52,7 @@ impl<'a> Planner<'a> {
     }
 
     fn gap_price(&self) -> Cost {
-        let (count, markers) = (self.table.count, self.list.fitter.markers);
+        let (count, markers) = (self.table.count.min(TYPICAL_GAP), self.list.fitter.markers);
         let marker = markers.dropped(count, b"", self.table.is_keyed().then_some(1));
         self.job.price(&marker) + self.job.line_break(true)
     }

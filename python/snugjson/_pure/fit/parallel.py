@@ -5,7 +5,7 @@ Cut one by one they would keep different positions, so they are first joined int
 
 from __future__ import annotations
 
-from snugjson._pure.locate import main_list
+from snugjson._pure.locate import main_list, owner_of
 from snugjson._pure.render import join
 from snugjson._pure.rules import nested as rules
 from snugjson._pure.scan.document import Value
@@ -24,9 +24,7 @@ def join_parallel_lists(root: Value) -> bytes | None:
         or len(main.children) < rules.PARALLEL_ITEMS
     ):
         return None
-    owner = root
-    while main not in owner.children:
-        owner = next(child for child in owner.children if child.spans(main.start))
+    owner = owner_of(root, main)
     lists = [
         child
         for child in owner.children

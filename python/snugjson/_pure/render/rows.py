@@ -15,11 +15,9 @@ from snugjson._pure.scan.document import Value
 from snugjson._pure.strings.names import Name
 from snugjson._pure.table import Table, has_fields
 from snugjson._pure.table.columns import Column
-from snugjson._pure.table.grid import Grid
+from snugjson._pure.table.grid import MOST_IN_CELL, Grid
 from snugjson._pure.table.profile import Content
 
-# The most values of a repeated field that one cell shows.
-_MOST_IN_CELL = 4
 # An item to which no columns apply shows one member for each so many characters of its limit.
 _CHARS_PER_ELEMENT = 2
 _CHARS_PER_FIELD = 20
@@ -107,7 +105,7 @@ class Rows:
         if len(values) == 1 and self.cells.is_copied(values[0], limit):
             return key_price + self._job.price(values[0].text), True
         cell, is_whole = self._write_cell(row, column, limit)
-        return key_price * min(len(values), _MOST_IN_CELL) + self._job.price(cell), is_whole
+        return key_price * min(len(values), MOST_IN_CELL) + self._job.price(cell), is_whole
 
     def price(self, row: int, style: Style) -> int:
         """The price of a row that has nothing to point out."""
@@ -149,7 +147,7 @@ class Rows:
         firsts = (self.grid.first(row, column.field) for column in style.columns)
         if self.as_objects or any(value and value.starts_with(ABSENT) for value in firsts):
             for column, limit in style.columns.items():
-                wants += [Want(it.start, limit) for it in self._values(row, column)[:_MOST_IN_CELL]]
+                wants += [Want(it.start, limit) for it in self._values(row, column)[:MOST_IN_CELL]]
             return self._projection.write(item, wants)
         cells = [self._write_cell(row, column, limit)[0] for column, limit in style.columns.items()]
         return join([*cells, self._projection.write(item, wants)] if wants else cells)
@@ -161,7 +159,7 @@ class Rows:
         if not values:
             return ABSENT, True
         if len(values) > 1:
-            return self._write_several(values, _MOST_IN_CELL, limit, is_atomic)
+            return self._write_several(values, MOST_IN_CELL, limit, is_atomic)
         if (
             column is roles.label
             and not is_atomic

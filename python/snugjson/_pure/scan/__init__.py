@@ -52,7 +52,7 @@ def parse(text: bytes) -> Value | None:
     end = Scanner(text).value(0)
     if isinstance(end, Fault) or past_blanks(text, end) < len(text):
         return None
-    return Document(text).root()
+    return Document(text).root
 
 
 def read(text: bytes) -> Reading:
@@ -65,7 +65,7 @@ def read(text: bytes) -> Reading:
     elif (end := past_blanks(text, scanned)) < len(text):
         fault = Fault(Cause.CHARACTER, end)
     else:
-        return Reading(Form.JSON, Document(text).root())
+        return Reading(Form.JSON, Document(text).root)
     if fault.cause is Cause.TOO_DEEP:
         return Reading(Form.TEXT, None, _explain(text, fault))
     if reading := _read_lines(text, scanner) or _read_framed(text, scanner):
@@ -123,7 +123,7 @@ def _read_lines(text: bytes, scanner: Scanner) -> Reading | None:
     if count < 2 or json_bytes * 2 < len(text) or (stray_bytes and largest * 2 > len(text)):
         return None
     elements += _stray_strings(text[stray_from:])
-    return Reading(Form.LINES, Document(b"[%b]" % b",".join(elements)).root())
+    return Reading(Form.LINES, Document(b"[%b]" % b",".join(elements)).root)
 
 
 def _values_on_line(text: bytes, at: int, scanner: Scanner) -> tuple[list[bytes], int]:
@@ -158,7 +158,7 @@ def _read_framed(text: bytes, scanner: Scanner) -> Reading | None:
         if not isinstance(scanned, Fault):
             at = scanned
             if at - start >= enough:
-                root = Document(text[start:at]).root()
+                root = Document(text[start:at]).root
                 return Reading(Form.FRAMED, root, None, text[:start], text[at:])
         elif scanned.cause is Cause.TOO_DEEP:
             break
@@ -170,7 +170,7 @@ def _read_framed(text: bytes, scanner: Scanner) -> Reading | None:
 
 
 def _read_broken(text: bytes, start: int, fault: Fault) -> Reading:
-    root = Document(text[start : fault.whole_until] + fault.closers).root()
+    root = Document(text[start : fault.whole_until] + fault.closers).root
     reason = _explain(text, fault)
     if start == past_blanks(text, 0) and len(text) - fault.whole_until <= _BROKEN_TAIL:
         return Reading(Form.CUT_OFF, root, reason, after=text[fault.at :].strip(WHITESPACE))

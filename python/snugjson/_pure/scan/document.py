@@ -14,16 +14,14 @@ _CLOSERS = re.compile(rb"[]}]++")
 class Document:
     """Valid JSON, minified and in the canonical spelling."""
 
-    __slots__ = ("ends", "masked", "text")
+    __slots__ = ("ends", "masked", "root", "text")
 
     def __init__(self, valid: bytes) -> None:
         self.text = respell(_minify(mask(valid)))
         self.masked = mask(self.text)
         # Where each container ends, by where it starts.
         self.ends = _container_ends(self.masked)
-
-    def root(self) -> Value:
-        return Value(self, 0, None, 0, len(self.text))
+        self.root: Value = Value(self, 0, None, 0, len(self.text))
 
 
 def _minify(masked: bytes) -> bytes:
@@ -75,6 +73,10 @@ class Value:
         alone = Value(self._document, self.index, None, self.start, self.end)
         alone._children = self._children
         return alone
+
+    @property
+    def root(self) -> Value:
+        return self._document.root
 
     @property
     def is_object(self) -> bool:

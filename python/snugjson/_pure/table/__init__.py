@@ -123,7 +123,7 @@ class Table:
         spanned = [
             it
             for it in self.columns
-            if (it.is_amount or it.is_time)
+            if ((it.is_amount and it is not roles.id) or it.is_time)
             and (it in asked or (it.is_keyless if it.is_repeated else not it.looks_constant))
         ]
         spanned.sort(key=lambda it: ([*sorted_by, it].index(it), it not in asked))

@@ -63,7 +63,9 @@ class Column:
         # No two items of the sample shared a value.
         self.is_unique = profile.distinct == profile.present and profile.filled == sample.records
         is_stamp = len(example) >= rules.STAMP_CHARS and example[: rules.STAMP_CHARS].isdigit()
-        self.is_time = content is Content.DATE or (name.is_date and is_stamp)
+        # A series gives each point's time first.
+        is_first = field.step is Step.POSITION and field.position == 0
+        self.is_time = content is Content.DATE or ((name.is_date or is_first) and is_stamp)
         # It holds numbers that measure something, and are no ids or codes.
         self.is_amount = not (self.is_time or name.id or self.status or number_of(example) is None)
         is_hash = (

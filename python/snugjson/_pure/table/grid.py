@@ -5,6 +5,9 @@ from __future__ import annotations
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table.fields import Field, Step
 
+# The most values of a repeated field that one cell shows.
+MOST_IN_CELL = 4
+
 
 class Grid:
     def __init__(self, items: list[Value]) -> None:

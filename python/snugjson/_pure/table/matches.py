@@ -12,7 +12,8 @@ from snugjson._pure.rank.search import ANYWHERE, EXACT, KEY, PHRASE, SHORT, Foun
 from snugjson._pure.rules import matches as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table import Table
-from snugjson._pure.table.grid import Grid
+from snugjson._pure.table.columns import Column
+from snugjson._pure.table.grid import MOST_IN_CELL, Grid
 
 # How many of an item's hits are compared to find its best.
 _MOST_HITS = 64
@@ -165,6 +166,18 @@ class Matches:
             if self._rarity.score(precise) >= rules.PRECISE_SCORE:
                 return False
         return query.quantified or bool(terms & query.plural)
+
+    def best_column(self) -> Column | None:
+        """The column in which the best match has its best hit."""
+        if not self.ranked or not (hit := self.best_hit(self.ranked[0].item)):
+            return None
+        grid = Grid([self.ranked[0].item])
+        cells = (
+            (column, grid.cells(column.field)[0][:MOST_IN_CELL]) for column in self._table.columns
+        )
+        return next(
+            (it for it, values in cells if any(own.spans(hit.start) for own in values)), None
+        )
 
     def best_hit(self, item: Value) -> Hit | None:
         """The hit in `item` that says the most."""

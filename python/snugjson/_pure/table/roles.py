@@ -198,10 +198,14 @@ class Roles:
         terms = column.profile.terms & ~self._sample.list_terms
         said = terms & ~query.implied
         is_guess = not column.looks_constant and query.length <= rules.SHORT_QUERY_COUNT
+        if column is self.id and not column.is_time:
+            return 0
         if not ((is_of_the_kind and (is_guess or terms)) or (column.is_time and said)):
             return 0
-        return max(column.priority, 1) + rules.SORTED_BONUS * (
-            is_of_the_kind + bool(terms) + bool(said)
+        return (
+            max(column.priority, 1)
+            + rules.SORTED_VARIETY_BONUS * column.profile.distinct // column.profile.present
+            + rules.SORTED_BONUS * (is_of_the_kind + bool(terms) + bool(said))
         )
 
 

@@ -26,7 +26,11 @@ class Facts:
             planner.table,
         )
         roles = planner.table.roles
-        self._asked = {*roles.named, *(sorting.column for sorting in roles.sortings)}
+        self._asked = {
+            *roles.named,
+            *planner.known.order.asked,
+            *(sorting.column for sorting in roles.sortings),
+        }
         ranked = [(it, *kind) for it in planner.table.columns if (kind := self._kind(it))]
         ranked.sort(key=lambda it: (it[0] not in self._asked, it[2], -it[0].status))
         # The facts that could be stated, the best last.
@@ -131,9 +135,9 @@ class Facts:
         return b'"%b"' % b", ".join(parts)
 
     def _name_of(self, item: Value, apart_from: Column) -> bytes:
-        """An item by its key, its id or its label, whichever is first short, or by its number."""
+        """An item by its key, id, label or time, whichever is first short, or else by its number."""
         table, names = self._table, [item.key] if item.has_key else []
-        for column in table.roles.identity:
+        for column in dict.fromkeys(filter(None, (*table.roles.identity, table.roles.date))):
             value = table.grid.first(item.index, column.field)
             if (
                 value

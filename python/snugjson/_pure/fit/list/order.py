@@ -28,21 +28,30 @@ class Order:
         named = [
             it for it in roles.named if is_short or it.profile.mean_bytes <= rules.CHEAP_LENGTH
         ]
+        # If many items match, the field in which they do says which rows those are.
+        matched = (
+            matches.best_column() if confidence >= rules.SURE_CONFIDENCE and not is_few else None
+        )
+        matched = matched if matched and matched.profile.mean_bytes <= rules.CHEAP_LENGTH else None
         sorted_by = [sorting.column for sorting in roles.sortings[:1]]
         # The columns that the caller or the query asks every row to have.
-        self.asked = asked = self._distinct(*kept, *([] if is_lookup else named), *sorted_by)
+        self.asked = asked = self._distinct(
+            *kept, *([] if is_lookup else named), *sorted_by, matched
+        )
         # The id, the label, the status, the date, and all that were named or asked for.
         self.with_role = self._distinct(
             *roles.identity, *asked, *roles.named, *roles.statuses, roles.date
         )
         # Every column that may be shown, best first.
         self.all = self._distinct(*self.with_role, *table.columns)
+        # Items that have neither an id nor a label are told apart by their time.
+        handle = roles.id if roles.identity else roles.date
         # Sets of columns that would do as the least a row shows, best first.
-        self.cores = [self._core(*roles.identity, *asked)]
+        self.cores = [self._core(handle, roles.label, *asked)]
         # To give a field of every item, a row may have just one of its two names.
         if asked and (self.is_survey or kept):
             least = kept or asked[:1]
-            self.cores += [self._core(*roles.identity, *least), self._core(roles.id, *least)]
+            self.cores += [self._core(handle, roles.label, *least), self._core(handle, *least)]
             if roles.label:
                 self.cores.append(self._core(roles.label, *least))
             if asked[0].name.label > 0 or asked[0] is roles.id:
@@ -52,7 +61,7 @@ class Order:
             (query.quantified or query.plural != 0)
             and is_short
             and not is_lookup
-            and all(it is roles.id for it in asked)
+            and all(it is handle for it in asked)
         )
 
     def _distinct(self, *columns: Column | None) -> list[Column]:
@@ -68,9 +77,6 @@ class Order:
 
     def when_dropping(self) -> list[Column]:
         """What rows show when not all items can have one: enough to be more than a name."""
-        # If the names themselves are what is asked for, more of them beats more about each.
-        if len(self.cores) > 1 and len(self.asked) == 1 and self.cores[-1] == self.asked:
-            return self.asked
         table, roles, columns = self._table, self._table.roles, self.cores[0]
         if table.is_log:
             of_a_log = self._varying(*roles.statuses[:1], None if roles.id else roles.date)

@@ -16,6 +16,9 @@ from snugjson._pure.render.cells import NARROW, WIDE
 from snugjson._pure.render.rows import Style
 from snugjson._pure.rules import share as rules
 
+# Markers are priced for a gap of at most this many items, since few gaps are wider.
+_TYPICAL_GAP = 999
+
 
 def show_some(planner: Planner) -> Plan | None:
     rows, order, limit = planner.rows, planner.known.order, WIDE if planner.table.is_log else NARROW
@@ -29,11 +32,9 @@ def show_some(planner: Planner) -> Plan | None:
         return None
     plan.left -= sum(rows.key_prices(column)[0] for column in columns)
     facts, wants_all = Facts(planner, plan), order.is_survey or order.wants_all_names
-    facts.state(
-        divide(
-            planner.room, rules.SURVEY_FACTS_DIVISOR if wants_all else rules.DROPPING_FACTS_DIVISOR
-        )
-    )
+    least = min(planner.job.tokens(rules.LEAST_FACTS_TOKENS), divide(planner.room, 3))
+    usual = max(least, divide(planner.room, rules.DROPPING_FACTS_DIVISOR))
+    facts.state(divide(planner.room, rules.SURVEY_FACTS_DIVISOR) if wants_all else usual)
     facts.name_hidden_fields()
     keeper.keep_notable()
     # The two ends show what items are like and how far the list runs, which no id does.
@@ -50,7 +51,9 @@ class _Keeper:
     def __init__(self, planner: Planner, plan: Plan) -> None:
         self._planner, self._plan = planner, plan
         job, table = planner.job, planner.table
-        marker = planner.rows.cells.markers.dropped(table.count, b"", 1 if table.is_keyed else None)
+        marker = planner.rows.cells.markers.dropped(
+            min(table.count, _TYPICAL_GAP), b"", 1 if table.is_keyed else None
+        )
         self.gap_price = job.price(marker) + job.line_break(True)
 
     def keep(self, row: int, fate: Fate, floor: int) -> bool:
