@@ -23,8 +23,8 @@ pub mod names {
 }
 
 pub mod query {
-    pub const STOP_WORDS: &[&str] = &["about", "after", "all", "also", "am", "an", "and", "any", "anywhere", "are", "as", "at", "be", "been", "before", "but", "by", "can", "could", "currently", "did", "do", "does", "doesn", "don", "each", "every", "fetch", "find", "for", "from", "get", "give", "had", "has", "have", "he", "hello", "her", "here", "hi", "his", "how", "if", "in", "into", "is", "isn", "it", "its", "just", "know", "let", "list", "ll", "look", "many", "me", "might", "much", "my", "need", "of", "okay", "on", "only", "or", "our", "per", "please", "re", "see", "she", "should", "show", "so", "some", "still", "sure", "tell", "than", "thank", "thanks", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "us", "ve", "very", "want", "was", "we", "well", "were", "what", "when", "where", "which", "while", "who", "whose", "why", "will", "with", "would", "yes", "you", "your", "на", "по", "что", "как", "это", "для", "из", "не", "кто", "где"];
-    pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"could" | b"currently" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"had" | b"has" | b"have" | b"he" | b"hello" | b"her" | b"here" | b"hi" | b"his" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"just" | b"know" | b"let" | b"list" | b"ll" | b"look" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"of" | b"okay" | b"on" | b"only" | b"or" | b"our" | b"per" | b"please" | b"re" | b"see" | b"she" | b"should" | b"show" | b"so" | b"some" | b"still" | b"sure" | b"tell" | b"than" | b"thank" | b"thanks" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"us" | b"ve" | b"very" | b"want" | b"was" | b"we" | b"well" | b"were" | b"what" | b"when" | b"where" | b"which" | b"while" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"yes" | b"you" | b"your" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
+    pub const STOP_WORDS: &[&str] = &["about", "after", "all", "also", "am", "an", "and", "any", "anywhere", "are", "as", "at", "be", "been", "before", "but", "by", "can", "could", "currently", "did", "do", "does", "doesn", "don", "each", "every", "fetch", "find", "for", "from", "get", "give", "had", "has", "have", "he", "hello", "her", "here", "hi", "his", "how", "if", "in", "into", "is", "isn", "it", "its", "just", "know", "let", "list", "ll", "look", "many", "me", "might", "much", "my", "need", "of", "okay", "on", "one", "ones", "only", "or", "our", "per", "please", "re", "see", "she", "should", "show", "so", "some", "still", "sure", "tell", "than", "thank", "thanks", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "us", "ve", "very", "want", "was", "we", "well", "were", "what", "when", "where", "which", "while", "who", "whose", "why", "will", "with", "would", "yes", "you", "your", "на", "по", "что", "как", "это", "для", "из", "не", "кто", "где"];
+    pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"could" | b"currently" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"had" | b"has" | b"have" | b"he" | b"hello" | b"her" | b"here" | b"hi" | b"his" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"just" | b"know" | b"let" | b"list" | b"ll" | b"look" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"of" | b"okay" | b"on" | b"one" | b"ones" | b"only" | b"or" | b"our" | b"per" | b"please" | b"re" | b"see" | b"she" | b"should" | b"show" | b"so" | b"some" | b"still" | b"sure" | b"tell" | b"than" | b"thank" | b"thanks" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"us" | b"ve" | b"very" | b"want" | b"was" | b"we" | b"well" | b"were" | b"what" | b"when" | b"where" | b"which" | b"while" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"yes" | b"you" | b"your" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
     pub const QUANTIFIERS: &[&str] = &["each", "every", "all", "these", "per"];
     pub fn in_quantifiers(word: &[u8]) -> bool { matches!(word, b"each" | b"every" | b"all" | b"these" | b"per") }
     pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"longest" | b"longer" | b"shortest" | b"shorter" | b"slowest" | b"slower" | b"fastest" | b"faster" => &["duration", "elapsed", "latenc", "time", "length"], b"largest" | b"larger" | b"biggest" | b"bigger" | b"smallest" | b"smaller" | b"heaviest" => &["size", "byte"], b"expensive" | b"cheapest" | b"cheaper" => &["pric", "cost", "amount", "total"], _ => &[] } }
@@ -184,6 +184,7 @@ pub mod matches {
     pub const SCORE_PER_WORD: i64 = 100;
     pub const LEAST_CONFIDENCE: i64 = 20;
     pub const LESSER_TERM_DIVISOR: i64 = 2;
+    pub const TELLING_COUNT: usize = 3;
     pub const PRECISE_SCORE: i64 = 200;
 }
 
@@ -250,7 +251,6 @@ pub mod share {
 pub mod facts {
     pub const HEADER_TOKENS: i64 = 9;
     pub const STATED_CONFIDENCE: i64 = 50;
-    pub const WORD_COUNT: usize = 3;
     pub const COUNTED_RANK: i64 = 60;
     pub const SAME_CHARS: usize = 320;
     pub const NAME_BYTES: usize = 64;
@@ -258,6 +258,11 @@ pub mod facts {
     pub const MISS_COUNT: usize = 3;
     pub const HIDDEN_DIVISOR: i64 = 20;
     pub const HIDDEN_TOKENS: i64 = 150;
+}
+
+pub mod draft {
+    pub const FULL_PERCENT: i64 = 87;
+    pub const REFILL_PERCENT: i64 = 97;
 }
 
 pub mod cells {

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::Passage;
-use super::{Cells, WIDE};
+use super::{Cells, NARROW, WIDE};
 use super::{Joiner, Markers};
 use crate::job::Job;
 use crate::rank::{Hit, Syntax};
@@ -51,6 +51,15 @@ impl Projection<'_> {
         let is_outer = |want: &Want| want.at <= value.start();
         let is_wanted_whole = wants.iter().all(is_outer) && depth > 0
             || wants.iter().any(|want| is_outer(want) && want.limit == usize::MAX);
+        // A marker would be longer than the rest of a point such as `[1770000000,"7.25"]`.
+        let is_a_point = depth > 0
+            && json.type_of(value) == Type::Array
+            && value.len() <= NARROW
+            && !json.bytes(value).contains(&b'{')
+            && wants.iter().all(|want| want.limit != usize::MAX);
+        if is_a_point {
+            return json.bytes(value).to_vec();
+        }
         if is_wanted_whole || depth == DEEPEST || !json.is_container(value) {
             return self.leaf(child, wants);
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{ColumnId, Grid, Item, Table};
 use crate::job::signed;
-use crate::rank::{Evidence, Found, Hit, Rarity, Term, log2, within};
+use crate::rank::{Evidence, Found, Hit, MAX_TERMS, Rarity, Term, log2, within};
 use crate::rules::matches as rules;
 use crate::scan::Value;
 
@@ -21,6 +21,8 @@ pub struct Match {
 pub struct Matches {
     /// Best first.
     pub ranked: Vec<Match>,
+    /// The other items that hold a term.
+    faint: Vec<Match>,
     rarity: Rarity,
     /// The terms that are keys in most items. They say which field is wanted, not which item.
     field_terms: u32,
@@ -66,6 +68,7 @@ impl Matches {
         let scope_terms = rarity.common(Hit::ANYWHERE, rules::SCOPE_PERCENT);
         let mut matches = Self {
             ranked: Vec::new(),
+            faint: Vec::new(),
             rarity,
             field_terms,
             scope_terms,
@@ -80,9 +83,8 @@ impl Matches {
             found.score = matches.score(found.evidence) * rules::SIZE_TOLERANCE
                 / (rules::SIZE_TOLERANCE + excess);
         }
-        ranked.retain(|found| found.score >= least);
-        ranked.sort_by_key(|found| Reverse(found.score));
-        matches.ranked = ranked;
+        (matches.ranked, matches.faint) = ranked.into_iter().partition(|it| it.score >= least);
+        matches.ranked.sort_by_key(|found| Reverse(found.score));
         matches
     }
 
@@ -135,12 +137,24 @@ impl Matches {
         &self.ranked[..self.ranked.partition_point(is_equal)]
     }
 
-    /// The terms by which the best match and its equals are related.
-    pub fn telling_terms(&self) -> u32 {
-        let held = self.equals().iter().fold(Evidence::default(), |all, it| all.union(it.evidence));
-        let telling = |bit: &u32| self.score(held.only(1 << bit)) >= rules::LEAST_SCORE;
-        let terms: u32 = (0..u32::BITS).filter(telling).map(|bit| 1 << bit).sum();
-        if terms & !self.field_terms == 0 { terms } else { terms & !self.field_terms }
+    /// The few terms that say most for the best match, in the query's order.
+    pub fn telling_terms(&self) -> Vec<usize> {
+        let held = self.ranked.first().map(|best| best.evidence).unwrap_or_default();
+        let mut terms: Vec<usize> =
+            (0..MAX_TERMS).filter(|term| self.score(held.only(1 << term)) > 0).collect();
+        if terms.iter().any(|term| self.field_terms >> term & 1 == 0) {
+            terms.retain(|term| self.field_terms >> term & 1 == 0);
+        }
+        terms.sort_by_key(|term| Reverse(self.score(held.only(1 << term))));
+        terms.truncate(rules::TELLING_COUNT);
+        terms.sort_unstable();
+        terms
+    }
+
+    /// Every item that holds all of `terms`, however low it scores.
+    pub fn holders(&self, terms: u32) -> impl Iterator<Item = Item> {
+        let holds_all = move |found: &&Match| found.evidence.terms(Hit::ANYWHERE) & terms == terms;
+        self.ranked.iter().chain(&self.faint).filter(holds_all).map(|found| found.item)
     }
 
     /// How sure it is, in percent, that the best match is what the query is about. Any long message

@@ -219,7 +219,11 @@ impl<'a> Table<'a> {
 
         let has_a_span = |&column: &ColumnId| {
             let it = &self[column];
-            let is_cheap = if it.is_repeated { it.is_keyless } else { !it.looks_constant };
+            let is_cheap = if it.is_repeated {
+                it.is_keyless
+            } else {
+                !it.looks_constant && it.profile.filled * 4 >= self.sample.records
+            };
             (it.is_amount && self.roles.id != Some(column) || it.is_time)
                 && (is_asked(column) || is_cheap)
         };

@@ -226,7 +226,11 @@ impl Judge<'_> {
         let terms = column.profile.terms & !self.sample.list_terms;
         let said = terms & !self.query.bits(|term| term.implied);
         let is_guess = !column.looks_constant && self.query.length <= rules::SHORT_QUERY_COUNT;
-        if !(is_of_the_kind && (is_guess || terms != 0) || column.is_time && said != 0) {
+        // Every series runs to about the same time, which so tells none of them apart.
+        let is_a_clock = column.is_time && column.is_repeated && column.is_keyless;
+        if is_a_clock
+            || !(is_of_the_kind && (is_guess || terms != 0) || column.is_time && said != 0)
+        {
             return 0;
         }
         column.priority.max(1)

@@ -20,7 +20,7 @@ class names:
 
 
 class query:
-    STOP_WORDS = frozenset((b'about', b'after', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'of', b'okay', b'on', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yes', b'you', b'your', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
+    STOP_WORDS = frozenset((b'about', b'after', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'of', b'okay', b'on', b'one', b'ones', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yes', b'you', b'your', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
     QUANTIFIERS = frozenset((b'each', b'every', b'all', b'these', b'per'))
     IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'longest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'longer': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shortest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shorter': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slowest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slower': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'fastest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'faster': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'largest': (b'size', b'byte'), b'larger': (b'size', b'byte'), b'biggest': (b'size', b'byte'), b'bigger': (b'size', b'byte'), b'smallest': (b'size', b'byte'), b'smaller': (b'size', b'byte'), b'heaviest': (b'size', b'byte'), b'expensive': (b'pric', b'cost', b'amount', b'total'), b'cheapest': (b'pric', b'cost', b'amount', b'total'), b'cheaper': (b'pric', b'cost', b'amount', b'total')}
     GREATEST_WORDS = frozenset((b'most', b'highest', b'largest', b'biggest', b'greatest', b'longest', b'slowest', b'heaviest', b'busiest', b'maximum', b'max', b'top', b'peak', b'best', b'worst'))
@@ -159,6 +159,7 @@ class matches:
     SCORE_PER_WORD = 100
     LEAST_CONFIDENCE = 20
     LESSER_TERM_DIVISOR = 2
+    TELLING_COUNT = 3
     PRECISE_SCORE = 200
 
 
@@ -225,7 +226,6 @@ class share:
 class facts:
     HEADER_TOKENS = 9
     STATED_CONFIDENCE = 50
-    WORD_COUNT = 3
     COUNTED_RANK = 60
     SAME_CHARS = 320
     NAME_BYTES = 64
@@ -233,6 +233,11 @@ class facts:
     MISS_COUNT = 3
     HIDDEN_DIVISOR = 20
     HIDDEN_TOKENS = 150
+
+
+class draft:
+    FULL_PERCENT = 87
+    REFILL_PERCENT = 97
 
 
 class cells:

@@ -138,7 +138,7 @@ impl Planner<'_> {
         Some(counts.finish())
     }
 
-    /// `"min 0 (17 times), max 13 (number 4012), sum 240"`.
+    /// `"min 0 (17 times), max 13 (at number 4012), sum 240"`.
     fn range(&self, column: ColumnId) -> Option<Vec<u8>> {
         let (span, mut text) = (self.table.span(column)?, b"\"".to_vec());
         for (word, end) in ["min ", ", max "].into_iter().zip(&span.ends) {
@@ -183,7 +183,8 @@ impl Planner<'_> {
         });
         let by_key = item.child.has_key().then(|| json.key(item.child).to_vec());
         let name = by_key.into_iter().chain(by_column).find(|name| name.len() <= rules::NAME_BYTES);
-        name.unwrap_or_else(|| format!("item {} of the list", item.index() + 1).into_bytes())
+        let number = || format!("item {} of the list", item.index() + 1).into_bytes();
+        [b"at ", &name.unwrap_or_else(number)[..]].concat()
     }
 
     /// What is set aside for the names of the hidden fields.
@@ -200,13 +201,20 @@ impl Planner<'_> {
         let same = plan.facts.iter().filter(|fact| fact.part == Part::Same).map(|fact| fact.column);
         let shown = plan.style.columns.iter().map(|shown| shown.column).chain(same);
         let mut named: HashSet<usize> = shown.map(|column| table.top_field(column)).collect();
-        let more = ", …".as_bytes();
-        let mut spent = job.label_price(Header::HIDDEN) + job.tokens(1) + job.size(more);
+        let mut hidden: Vec<usize> =
+            self.list.order.all.iter().map(|&it| table.top_field(it)).collect();
+        hidden.retain(|&field| named.insert(field));
+        // The sample may have missed some fields.
+        let more = |count: usize| format!(", and at least {count} more").into_bytes();
+        let mut spent = job.label_price(Header::HIDDEN) + job.tokens(1);
         let (most, mut text) = (plan.left.min(self.hidden_share()), Vec::new());
-        for &column in self.list.order.all.iter().filter(|&&it| named.insert(table.top_field(it))) {
-            let name = [b", ", &table.field_name(table.top_field(column))[..]].concat();
-            if spent + job.size(&name) > most {
-                text.extend(if text.is_empty() { &[] } else { more });
+        for (index, &field) in hidden.iter().enumerate() {
+            let name = [b", ", &table.field_name(field)[..]].concat();
+            let ending = if index + 1 < hidden.len() { job.size(&more(hidden.len())) } else { 0 };
+            if spent + job.size(&name) + ending > most {
+                let ending = if index > 0 { more(hidden.len() - index) } else { Vec::new() };
+                spent += job.size(&ending);
+                text.extend(ending);
                 break;
             }
             spent += job.size(&name);

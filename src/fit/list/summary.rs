@@ -48,27 +48,29 @@ impl List<'_> {
         related.into_iter().chain(sorted).collect()
     }
 
-    /// `; 60 related to the call by 'refund' (19 shown)`.
+    /// `; 60 related to the call contain 'refund' (19 shown)`.
     fn related_clause(&self, is_shown: &dyn Fn(Item) -> bool, is_dropping: bool) -> String {
-        let (equals, telling) = (self.matches.equals(), self.matches.telling_terms());
-        let terms =
-            self.table.query.terms.iter().enumerate().filter(|(bit, _)| telling >> bit & 1 == 1);
-        let mut words: Vec<String> = terms.map(|(_, term)| format!("'{}'", term.word)).collect();
-        if words.len() > rules::WORD_COUNT {
-            words.splice(rules::WORD_COUNT.., ["…".to_owned()]);
-        }
-        let by = if words.is_empty() { String::new() } else { format!(" by {}", words.join(", ")) };
-        let is_exact = self.fitter.found.overflowed & telling == 0;
-        let shown = match equals.iter().filter(|found| is_shown(found.item)).count() {
-            shown if !is_dropping || (shown, equals.len()) == (1, 1) => String::new(),
-            shown if is_exact => format!(" ({} shown)", part_of(shown, equals.len())),
+        let terms = self.matches.telling_terms();
+        let bits: u32 = terms.iter().map(|term| 1 << term).sum();
+        let words: Vec<String> =
+            terms.iter().map(|&it| format!("'{}'", self.table.query.terms[it].word)).collect();
+        let (count, is_exact) =
+            (self.matches.holders(bits).count(), self.fitter.found.overflowed & bits == 0);
+        let shown = match self.matches.holders(bits).filter(|&item| is_shown(item)).count() {
+            _ if terms.is_empty() => return String::new(),
+            shown if !is_dropping || (shown, count) == (1, 1) => String::new(),
+            shown if is_exact => format!(" ({} shown)", part_of(shown, count)),
             shown => format!(" ({shown} shown)"),
         };
-        let bound = if is_exact { "" } else { "at least " };
-        format!("; {bound}{} related to the call{by}{shown}", equals.len())
+        let (bound, ending) =
+            (if is_exact { "" } else { "at least " }, if count == 1 { "s" } else { "" });
+        format!(
+            "; {bound}{count} related to the call contain{ending} {}{shown}",
+            words.join(" and ")
+        )
     }
 
-    /// `; among those shown: the 10 with the greatest price`.
+    /// `; the 10 with the greatest 'price' of all are shown`.
     fn sorted_clause(&self, is_shown: &dyn Fn(Item) -> bool) -> Option<String> {
         let table = &self.table;
         let sorting = table.roles.sortings.first().filter(|it| !table[it.column].is_repeated)?;
@@ -76,7 +78,9 @@ impl List<'_> {
         let count = holders.iter().take_while(|((item, _), _)| is_shown(*item)).count();
         let end = if sorting.is_greatest { "greatest" } else { "least" };
         let name = String::from_utf8_lossy(&table.column_name(sorting.column)).into_owned();
-        (count > 0).then(|| format!("; among those shown: the {count} with the {end} {name}"))
+        let (which, verb) =
+            if count == 1 { ("one".to_owned(), "is") } else { (count.to_string(), "are") };
+        (count > 0).then(|| format!("; the {which} with the {end} '{name}' of all {verb} shown"))
     }
 }
 

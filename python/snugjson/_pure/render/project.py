@@ -11,7 +11,7 @@ from typing import NamedTuple
 from snugjson._pure.job import Job
 from snugjson._pure.rank.search import Hit, Syntax
 from snugjson._pure.render import join
-from snugjson._pure.render.cells import WIDE, Cells
+from snugjson._pure.render.cells import NARROW, WIDE, Cells
 from snugjson._pure.render.passage import Passage
 from snugjson._pure.scan.document import Value
 from snugjson._pure.strings.names import Name, is_pair_key
@@ -51,6 +51,10 @@ class Projection(NamedTuple):
         is_wanted_whole = (outer == len(wants) and depth > 0) or any(
             want.limit == UNLIMITED for want in wants[:outer]
         )
+        # A marker would be longer than the rest of a point such as `[1770000000,"7.25"]`.
+        is_short = value.is_array and value.length <= NARROW and not value.contains(b"{")
+        if is_short and depth > 0 and all(want.limit != UNLIMITED for want in wants):
+            return value.text
         if is_wanted_whole or depth == _DEEPEST or not value.is_container:
             return self._leaf(value, wants)
         is_array = value.is_array

@@ -120,11 +120,14 @@ class Table:
             watched.append((self.sample.fields.root, by_width))
         self.tallies = {(field, by): tally(self.grid, field, by) for field, by in watched}
 
+        def is_informative(column: Column) -> bool:
+            return not column.looks_constant and column.profile.filled * 4 >= self.sample.records
+
         spanned = [
             it
             for it in self.columns
             if ((it.is_amount and it is not roles.id) or it.is_time)
-            and (it in asked or (it.is_keyless if it.is_repeated else not it.looks_constant))
+            and (it in asked or (it.is_keyless if it.is_repeated else is_informative(it)))
         ]
         spanned.sort(key=lambda it: ([*sorted_by, it].index(it), it not in asked))
         wanted = {(it.column, it.is_greatest): it.items for it in roles.sortings}

@@ -55,6 +55,7 @@ class Matches:
                 at += 1
             if at < table.count:
                 held[table.items[at]] = held.get(table.items[at], 0) | evidence_of((hit,))
+        self._held = held
         self._rarity = Rarity(table.count, held.values())
         # The terms that are keys in most items. They say which field is wanted, not which item.
         self._field_terms = self._rarity.common(KEY, 50)
@@ -122,12 +123,21 @@ class Matches:
         least = self.ranked[0].score * rules.EQUAL_PERCENT if self.ranked else 0
         return list(takewhile(lambda match: match.score * 100 >= least, self.ranked))
 
-    def telling_terms(self) -> int:
-        """The terms by which the best match and its equals are related."""
-        held = reduce(or_, (match.evidence for match in self.equals), 0)
-        bits = (1 << term for term in range(len(self._table.query.terms)))
-        terms = sum(bit for bit in bits if self._score(only(held, bit)) >= rules.LEAST_SCORE)
-        return terms & ~self._field_terms or terms
+    def telling_terms(self) -> list[int]:
+        """The few terms that say most for the best match, in the query's order."""
+        held = self.ranked[0].evidence if self.ranked else 0
+        scores = {
+            it: self._score(only(held, 1 << it)) for it in range(len(self._table.query.terms))
+        }
+        terms = [term for term, score in scores.items() if score > 0]
+        terms = [term for term in terms if not self._field_terms >> term & 1] or terms
+        return sorted(sorted(terms, key=lambda term: -scores[term])[: rules.TELLING_COUNT])
+
+    def holders(self, terms: int) -> list[Value]:
+        """Every item that holds all of `terms`, however low it scores."""
+        return [
+            it for it, held in self._held.items() if terms_with(held, ANYWHERE) & terms == terms
+        ]
 
     def confidence(self) -> int:
         """How sure it is, in percent, that the best match is what the query is about.

@@ -198,7 +198,9 @@ class Roles:
         terms = column.profile.terms & ~self._sample.list_terms
         said = terms & ~query.implied
         is_guess = not column.looks_constant and query.length <= rules.SHORT_QUERY_COUNT
-        if column is self.id and not column.is_time:
+        # Every series runs to about the same time, which so tells none of them apart.
+        is_a_clock = column.is_time and column.is_repeated and column.is_keyless
+        if is_a_clock or (column is self.id and not column.is_time):
             return 0
         if not ((is_of_the_kind and (is_guess or terms)) or (column.is_time and said)):
             return 0

@@ -8,13 +8,13 @@ from snugjson._pure.job import divide
 from snugjson._pure.render import join
 from snugjson._pure.render.cells import WIDE
 from snugjson._pure.render.header import HIDDEN, Part
-from snugjson._pure.render.markers import ELLIPSIS
 from snugjson._pure.rules import facts as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table.columns import Column
 from snugjson._pure.table.profile import Content
 
-_MORE = b", " + ELLIPSIS
+# The sample may have missed some fields.
+_MORE = b", and at least %d more"
 
 
 class Facts:
@@ -119,7 +119,7 @@ class Facts:
         return join((b'"%b":%d' % pair for pair in times.items()), is_object=True)
 
     def _range(self, column: Column) -> bytes | None:
-        """`"min 0 (17 times), max 13 (number 4012), sum 240"`."""
+        """`"min 0 (17 times), max 13 (at number 4012), sum 240"`."""
         span, parts = self._table.spans[column], []
         for word, (holders, ties) in zip((b"min", b"max"), span.ends, strict=True):
             if not holders or len(value := holders[0][1].inside) > WIDE:
@@ -135,7 +135,7 @@ class Facts:
         return b'"%b"' % b", ".join(parts)
 
     def _name_of(self, item: Value, apart_from: Column) -> bytes:
-        """An item by its key, id, label or time, whichever is first short, or else by its number."""
+        """An item by its key, id, label or time, whichever is first short, or by its number."""
         table, names = self._table, [item.key] if item.has_key else []
         for column in dict.fromkeys(filter(None, (*table.roles.identity, table.roles.date))):
             value = table.grid.first(item.index, column.field)
@@ -149,7 +149,7 @@ class Facts:
                     b"%b %b" % (table.column_name(column).rpartition(b".")[2], value.inside)
                 )
         short = (name for name in names if len(name) <= rules.NAME_BYTES)
-        return next(short, b"item %d of the list" % (item.index + 1))
+        return b"at " + next(short, b"item %d of the list" % (item.index + 1))
 
     def name_hidden_fields(self) -> None:
         """Names the fields of which rows show nothing, best first.
@@ -159,13 +159,15 @@ class Facts:
         job, plan, table = self._job, self._plan, self._table
         same = (fact.column for fact in plan.facts if fact.part is Part.SAME)
         shown = {table.top_field(column) for column in (*plan.style.columns, *same)}
-        spent, text = job.label_price(HIDDEN) + job.tokens(1) + job.size(_MORE), b""
-        for field in dict.fromkeys(map(table.top_field, self._planner.known.order.all)):
-            if field in shown:
-                continue
+        every = dict.fromkeys(map(table.top_field, self._planner.known.order.all))
+        hidden = [field for field in every if field not in shown]
+        spent, text = job.label_price(HIDDEN) + job.tokens(1), b""
+        for index, field in enumerate(hidden):
             name = b", " + table.sample.fields.column_name(field)
-            if spent + job.size(name) > min(plan.left, self.hidden_share):
-                text += text and _MORE
+            ending = job.size(_MORE % len(hidden)) if field is not hidden[-1] else 0
+            if spent + job.size(name) + ending > min(plan.left, self.hidden_share):
+                more = text and _MORE % (len(hidden) - index)
+                spent, text = spent + job.size(more), text + more
                 break
             spent, text = spent + job.size(name), text + name
         if text:

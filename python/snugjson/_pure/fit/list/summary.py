@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from snugjson._pure.fit.list.learn import List
 from snugjson._pure.fit.list.pick import Picks
-from snugjson._pure.render.markers import ELLIPSIS, counted
+from snugjson._pure.render.markers import counted
 from snugjson._pure.rules import facts as rules
 from snugjson._pure.scan.document import Value
 
@@ -43,35 +43,31 @@ def explanation(known: List, is_shown: Callable[[Value], bool], is_dropping: boo
 
 
 def _related_clause(known: List, is_shown: Callable[[Value], bool], is_dropping: bool) -> bytes:
-    """`; 60 related to the call by 'refund' (19 shown)`."""
-    equals, telling = known.matches.equals, known.matches.telling_terms()
-    words = [
-        b"'%b'" % it.word for bit, it in enumerate(known.job.query.terms) if telling >> bit & 1
-    ]
-    if len(words) > rules.WORD_COUNT:
-        words[rules.WORD_COUNT :] = [ELLIPSIS]
-    is_exact = not known.fitter.found.overflowed & telling
-    text = b"; %b%d related to the call" % (b"" if is_exact else b"at least ", len(equals))
-    text += b" by " + b", ".join(words) if words else b""
-    shown = sum(is_shown(match.item) for match in equals)
-    if is_dropping and (shown, len(equals)) != (1, 1):
-        text += b" (%b shown)" % (_part_of(shown, len(equals)) if is_exact else b"%d" % shown)
+    """`; 60 related to the call contain 'refund' (19 shown)`."""
+    if not (terms := known.matches.telling_terms()):
+        return b""
+    bits = sum(1 << term for term in terms)
+    holders, is_exact = known.matches.holders(bits), not known.fitter.found.overflowed & bits
+    text = b"; %b%d related to the call " % (b"" if is_exact else b"at least ", len(holders))
+    text += b"contains " if len(holders) == 1 else b"contain "
+    text += b" and ".join(b"'%b'" % known.job.query.terms[term].word for term in terms)
+    shown = sum(map(is_shown, holders))
+    if is_dropping and (shown, len(holders)) != (1, 1):
+        text += b" (%b shown)" % (_part_of(shown, len(holders)) if is_exact else b"%d" % shown)
     return text
 
 
 def _sorted_clause(known: List, is_shown: Callable[[Value], bool]) -> bytes:
-    """`; among those shown: the 10 with the greatest price`."""
+    """`; the 10 with the greatest 'price' of all are shown`."""
     table = known.table
     for column, is_greatest, _ in table.roles.sortings[:1]:
         holders = table.spans[column].ends[is_greatest].holders if column in table.spans else []
         count = len(list(takewhile(is_shown, (item for item, _ in holders))))
         if count and not column.is_repeated:
             end = b"greatest" if is_greatest else b"least"
-            return b"; among those shown: the %d with the %b %b" % (
-                count,
-                end,
-                table.column_name(column),
-            )
+            which, verb = (b"one", b"is") if count == 1 else (b"%d" % count, b"are")
+            name = table.column_name(column)
+            return b"; the %b with the %b '%b' of all %b shown" % (which, end, name, verb)
     return b""
 
 
