@@ -240,7 +240,7 @@ pub mod share {
     pub const END_DIVISOR: i64 = 3;
     pub const START_TURN_COUNT: usize = 5;
     pub const IDS_PERCENT: i64 = 25;
-    pub const NAMES_PERCENT: i64 = 90;
+    pub const NAMES_PERCENT: i64 = 95;
     pub const NAMED_PERCENT: i64 = 10;
     pub const RANGE_FACTOR: i64 = 4;
     pub const UNSPENT_DIVISOR: i64 = 8;

@@ -150,7 +150,7 @@ impl Target<'_> {
             let text = append_markers(text, &markers, trailers);
             if kind == Kind::JsonLines { as_json_lines(&text) } else { text }
         };
-        let mut trailers: Vec<(&str, String)> = broken.into_iter().collect();
+        let trailers: Vec<(&str, String)> = broken.into_iter().collect();
 
         // Line breaks for commas, and no brackets, make JSON Lines a little smaller than its array.
         let minified = job
@@ -170,20 +170,30 @@ impl Target<'_> {
             return outcome(Some(((text, total), size)), total, kind, None);
         }
 
-        let joined =
-            join_parallel_lists(json).filter(|_| !is_broken).and_then(|text| scan::parse(&text));
-        let json = joined.as_ref().map_or(json, Document::json);
-        let (root, fitter) =
-            (json.root(), Fitter { is_broken, ..Fitter::new(job, json, &markers) });
-        trailers.extend(self.cut_marker(&fitter).map(|marker| ("earlier", marker)));
-        trailers.extend(self.hint_marker(job, &markers).map(|hint| ("hint", hint)));
-        let price =
-            |(_, marker): &(&str, String)| job.size(marker.as_bytes()) + job.tokens(TRAILER_TOKENS);
-        let reserved: Cost = trailers.iter().map(price).sum();
-        let best = self.tighten(|budget| {
-            let piece = fitter.shrink(Child::keyless(root), budget - reserved, &self.nesting)?;
-            Some((finish(piece.text, &trailers), piece.shown))
-        });
+        let shrink = |fitter: &Fitter<'_>| {
+            let earlier = self.cut_marker(fitter).map(|marker| ("earlier", marker));
+            let hint = self.hint_marker(job, &markers).map(|hint| ("hint", hint));
+            let trailers: Vec<_> = trailers.iter().cloned().chain(earlier).chain(hint).collect();
+            let price = |(_, marker): &(&str, String)| {
+                job.size(marker.as_bytes()) + job.tokens(TRAILER_TOKENS)
+            };
+            let (reserved, root) = (trailers.iter().map(price).sum::<Cost>(), fitter.json.root());
+            self.tighten(|budget| {
+                let piece =
+                    fitter.shrink(Child::keyless(root), budget - reserved, &self.nesting)?;
+                Some((finish(piece.text, &trailers), piece.shown))
+            })
+        };
+        // Joined lists must be shown to be of use, or a count of hidden fields would miss some.
+        if let Some(joined) =
+            join_parallel_lists(json).filter(|_| !is_broken).and_then(|it| scan::parse(&it))
+            && let fitter = Fitter::new(job, joined.json(), &markers)
+            && let best @ Some(((_, 1..), _)) = shrink(&fitter)
+        {
+            return outcome(best, fitter.total, kind, None);
+        }
+        let fitter = Fitter { is_broken, ..Fitter::new(job, json, &markers) };
+        let best = shrink(&fitter);
         let stub = || self.accept((finish(fitter.stub(root, self.budget * 2)?.text, &[]), 0));
         let least = || {
             let text = match json.text[0] {

@@ -49,7 +49,15 @@ impl Cells<'_> {
             Some(resume) if inside.len() > limit && shared + rules::OPENING_BYTES / 2 > limit => {
                 out.extend([b"\"", &inside[..opening], "…".as_bytes()].concat());
                 let rest = &inside[resume..];
-                write_opening(rest, opening_length(rest, limit - rules::OPENING_BYTES / 2), out);
+                // The first word is where the labels differ, so it is shown even if it is long.
+                let word = (1..rest.len().min(LONGEST_TOKEN))
+                    .find(|&at| rest[at] == b' ')
+                    .or(Some(rest.len()).filter(|&all| all <= LONGEST_TOKEN));
+                write_opening(
+                    rest,
+                    opening_length(rest, limit - rules::OPENING_BYTES / 2).max(word.unwrap_or(0)),
+                    out,
+                );
                 false
             }
             _ => self.write(value, limit, false, out),

@@ -137,8 +137,8 @@ impl Matches {
         &self.ranked[..self.ranked.partition_point(is_equal)]
     }
 
-    /// The few terms that say most for the best match, in the query's order.
-    pub fn telling_terms(&self) -> Vec<usize> {
+    /// The few terms that say most for the best match.
+    pub fn telling_terms(&self) -> u32 {
         let held = self.ranked.first().map(|best| best.evidence).unwrap_or_default();
         let mut terms: Vec<usize> =
             (0..MAX_TERMS).filter(|term| self.score(held.only(1 << term)) > 0).collect();
@@ -146,9 +146,7 @@ impl Matches {
             terms.retain(|term| self.field_terms >> term & 1 == 0);
         }
         terms.sort_by_key(|term| Reverse(self.score(held.only(1 << term))));
-        terms.truncate(rules::TELLING_COUNT);
-        terms.sort_unstable();
-        terms
+        terms.iter().take(rules::TELLING_COUNT).map(|term| 1 << term).sum()
     }
 
     /// Every item that holds all of `terms`, however low it scores.

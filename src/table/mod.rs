@@ -20,8 +20,8 @@ use std::ops::Index;
 use census::{By, Census};
 pub use census::{Span, Tally};
 pub use columns::{Column, ColumnId};
-use fields::ROOT;
 pub use fields::pair;
+use fields::{ROOT, Step};
 pub use grid::Grid;
 pub use matches::{Match, Matches};
 pub use profile::{Content, is_empty, only_string};
@@ -145,7 +145,11 @@ impl<'a> Table<'a> {
         let mut above =
             std::iter::successors(Some(self[column].field), |&id| Some(fields.all[id].parent));
         above
-            .find(|&id| id == ROOT || profiles[id].depth == 0 && !fields.all[id].key.is_empty())
+            .find(|&id| {
+                id == ROOT
+                    || profiles[id].depth == 0
+                        && matches!(fields.all[id].step, Step::Key | Step::Pair)
+            })
             .unwrap_or(ROOT)
     }
 

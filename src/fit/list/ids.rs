@@ -36,20 +36,22 @@ pub struct Ids<'a> {
 }
 
 impl<'a> Ids<'a> {
-    pub fn reserve(planner: &Planner<'a>, plan: &mut Plan<'_>) -> Self {
+    /// Sets aside what the ids may take. With `all_names`, that is only if they are names and all fit.
+    pub fn reserve(planner: &Planner<'a>, plan: &mut Plan<'_>, all_names: bool) -> Self {
         let Planner { job, table, list, .. } = planner;
         let is_a_name = |id| table[id].content != Content::Integer && !table[id].is_opaque;
         let are_names = table.is_keyed() || table.roles.id.is_some_and(is_a_name);
         let stand_for_rows = are_names
             && table.roles.label.is_none()
             && list.order.asked.iter().all(|&it| table.roles.id == Some(it));
-        let are_wanted = stand_for_rows || are_names && list.order.wants_all_names;
+        let are_wanted = stand_for_rows || all_names;
         let most =
             plan.left * if are_wanted { rules::NAMES_PERCENT } else { rules::IDS_PERCENT } / 100;
         let mut ids = Self { runs: Vec::new(), known_until: 0, held: 0, stand_for_rows };
         let (mut total, mut seen) = (0, HashSet::new());
         let has_repeats = table.roles.id.is_some_and(|id| !table[id].is_unique);
-        for id in table.ids().take_while(|_| table.is_keyed() || table.roles.id.is_some()) {
+        let has_ids = are_names || table.roles.id.is_some() && !all_names;
+        for id in table.ids().take_while(|_| has_ids) {
             if let Some(id) = id.filter(|&id| !has_repeats || seen.insert(id)) {
                 total += ids.add(job, id);
             }
@@ -61,13 +63,17 @@ impl<'a> Ids<'a> {
         let coverage = signed(ids.known_until) * 100 / signed(table.count);
         ids.held = plan.hold(match coverage {
             100 => total,
-            _ if stand_for_rows && coverage >= rules::NAMED_PERCENT => most,
+            _ if stand_for_rows && !all_names && coverage >= rules::NAMED_PERCENT => most,
             _ => 0,
         });
         if ids.held == 0 {
             ids.runs.clear();
         }
         ids
+    }
+
+    pub fn are_paid_for(&self) -> bool {
+        self.held > 0
     }
 
     /// Adds the next item's id, and returns what that adds to the price.

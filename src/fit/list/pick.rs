@@ -231,8 +231,10 @@ impl List<'_> {
         let (matches, is_survey) = (&self.matches, self.order.is_survey);
         let pointed = if is_survey { 0 } else { rules::RUNNER_UP_ITEMS };
 
+        let telling = matches.telling_terms();
         let is_close = |found: &&Match| {
             found.score * 100 >= matches.ranked[0].score * rules::RUNNER_UP_PERCENT
+                || found.evidence.terms(Hit::ANYWHERE) & telling == telling
         };
         let candidate = |(turn, found): (usize, &Match)| {
             let hit =
@@ -245,8 +247,8 @@ impl List<'_> {
             .ranked
             .iter()
             .skip(related)
+            .filter(is_close)
             .take(most)
-            .take_while(is_close)
             .enumerate()
             .map(candidate)
             .collect()

@@ -31,6 +31,11 @@ impl<'a> Planner<'a> {
         plan.left -=
             plan.style.columns.iter().map(|it| self.rows.key_prices(it.column).0).sum::<Cost>();
         let order = &self.list.order;
+        // If the question is what there is, a whole list of names answers it, and so comes first.
+        let all_names = order
+            .wants_all_names
+            .then(|| Ids::reserve(self, &mut plan, true))
+            .filter(Ids::are_paid_for);
         let least = job.tokens(rules::LEAST_FACTS_TOKENS).min(self.room / 3);
         let allowance = if order.is_survey || order.wants_all_names {
             self.room / rules::SURVEY_FACTS_DIVISOR
@@ -45,7 +50,7 @@ impl<'a> Planner<'a> {
             let floor = plan.left - plan.left / rules::END_DIVISOR;
             self.keep(&mut plan, row, if row == 0 { Fate::LongRow } else { Fate::Row }, floor);
         }
-        let mut ids = Ids::reserve(self, &mut plan);
+        let mut ids = all_names.unwrap_or_else(|| Ids::reserve(self, &mut plan, false));
         self.keep_ends(&mut plan, &mut ids);
         ids.name_gaps(self, &mut plan);
         Some(plan)

@@ -50,14 +50,14 @@ impl List<'_> {
 
     /// `; 60 related to the call contain 'refund' (19 shown)`.
     fn related_clause(&self, is_shown: &dyn Fn(Item) -> bool, is_dropping: bool) -> String {
-        let terms = self.matches.telling_terms();
-        let bits: u32 = terms.iter().map(|term| 1 << term).sum();
-        let words: Vec<String> =
-            terms.iter().map(|&it| format!("'{}'", self.table.query.terms[it].word)).collect();
+        let bits = self.matches.telling_terms();
+        let terms =
+            self.table.query.terms.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
+        let words: Vec<String> = terms.map(|(_, term)| format!("'{}'", term.word)).collect();
         let (count, is_exact) =
             (self.matches.holders(bits).count(), self.fitter.found.overflowed & bits == 0);
         let shown = match self.matches.holders(bits).filter(|&item| is_shown(item)).count() {
-            _ if terms.is_empty() => return String::new(),
+            _ if words.is_empty() => return String::new(),
             shown if !is_dropping || (shown, count) == (1, 1) => String::new(),
             shown if is_exact => format!(" ({} shown)", part_of(shown, count)),
             shown => format!(" ({shown} shown)"),

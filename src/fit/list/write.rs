@@ -9,7 +9,8 @@ impl Planner<'_> {
         let (List { fitter, nesting, .. }, table, json) = (self.list, self.table, self.table.json);
         let one_a_line = !nesting.is_inline && (!table.is_bare || fitter.main == Some(table.list));
         let mut out = Joiner::new(table.is_keyed(), one_a_line);
-        if !table.is_bare || self.explains || !plan.facts.is_empty() {
+        let says_more = self.explains || !plan.facts.is_empty() || !plan.hidden.is_empty();
+        if says_more || !table.is_bare && plan.shown() > 0 {
             self.header(plan).write(fitter.markers, table.is_keyed(), &mut out);
         }
         let (mut gaps, long) = (self.gaps(plan).zip(1..).peekable(), self.long(&plan.style));

@@ -153,20 +153,24 @@ class Target:
             total = len(main.children) if (main := main_list(root)) else 0
             return _outcome(best._replace(shown=total), total, kind, reading.reason)
 
-        joined = None if is_broken else join_parallel_lists(root)
-        root = (scan.parse(joined) if joined else None) or root
+        def shrink(fitter: Fitter) -> _Fitting | None:
+            more = ((b"earlier", self._cut_marker(fitter)), (b"hint", self._hint_marker(markers)))
+            own = [*trailers, *(trailer for trailer in more if trailer[1])]
+            reserved = sum(job.size(marker) + job.tokens(_TRAILER_TOKENS) for _, marker in own)
+
+            def draft(budget: int) -> tuple[bytes, int] | None:
+                piece = fitter.shrink(fitter.root, budget - reserved, self.nesting)
+                return (finish(piece.text, own), piece.shown) if piece else None
+
+            return self._tighten(draft)
+
+        # Joined lists must be shown to be of use, or a count of hidden fields would miss some.
+        if not is_broken and (text := join_parallel_lists(root)) and (joined := scan.parse(text)):
+            fitter = Fitter(job, joined, markers)
+            if (best := shrink(fitter)) and best.shown:
+                return _outcome(best, fitter.total, kind, reading.reason)
         fitter = Fitter(job, root, markers, is_broken=is_broken)
-        if earlier := self._cut_marker(fitter):
-            trailers.append((b"earlier", earlier))
-        if hint := self._hint_marker(markers):
-            trailers.append((b"hint", hint))
-        reserved = sum(job.size(marker) + job.tokens(_TRAILER_TOKENS) for _, marker in trailers)
-
-        def draft(budget: int) -> tuple[bytes, int] | None:
-            piece = fitter.shrink(root, budget - reserved, self.nesting)
-            return (finish(piece.text, trailers), piece.shown) if piece else None
-
-        best = self._tighten(draft)
+        best = shrink(fitter)
         if not best and (stub := fitter.stub(root, self.budget * 2)):
             best = self._accept(finish(stub.text, []))
         best = best or self._accept(finish(_least_json(root, markers), []))

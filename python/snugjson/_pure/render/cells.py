@@ -50,7 +50,10 @@ class Cells(NamedTuple):
         resume = inside.rfind(b" ", opening + rules.SKIPPED_BYTES, shared)
         if min(opening, resume) < 0 or len(inside) <= limit or shared + half <= limit:
             return self.write(value, limit, False)
-        rest = _opening(inside[resume:], _opening_length(inside[resume:], limit - half))
+        # The first word is where the labels differ, so it is shown even if it is long.
+        rest = inside[resume:]
+        word = max(rest.find(b" ", 1, LONGEST_TOKEN), 0) or len(rest) * (len(rest) <= LONGEST_TOKEN)
+        rest = _opening(rest, max(_opening_length(rest, limit - half), word))
         return b'"%b%b%b"' % (inside[:opening], ELLIPSIS, rest), False
 
     def write(self, value: Value, limit: int, is_atomic: bool) -> tuple[bytes, bool]:

@@ -70,7 +70,9 @@ class Table:
     def top_field(self, column: Column) -> Field:
         """The field of the item, or of its wrapper, in which a column lies."""
         field = column.field
-        while field.step is not Step.ROOT and (self.sample.profiles[field].depth or not field.key):
+        while field.step is not Step.ROOT and (
+            self.sample.profiles[field].depth or field.step in (Step.EACH, Step.POSITION)
+        ):
             field = field.parent
         return field
 

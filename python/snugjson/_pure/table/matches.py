@@ -123,15 +123,16 @@ class Matches:
         least = self.ranked[0].score * rules.EQUAL_PERCENT if self.ranked else 0
         return list(takewhile(lambda match: match.score * 100 >= least, self.ranked))
 
-    def telling_terms(self) -> list[int]:
-        """The few terms that say most for the best match, in the query's order."""
+    def telling_terms(self) -> int:
+        """The few terms that say most for the best match."""
         held = self.ranked[0].evidence if self.ranked else 0
         scores = {
             it: self._score(only(held, 1 << it)) for it in range(len(self._table.query.terms))
         }
         terms = [term for term, score in scores.items() if score > 0]
         terms = [term for term in terms if not self._field_terms >> term & 1] or terms
-        return sorted(sorted(terms, key=lambda term: -scores[term])[: rules.TELLING_COUNT])
+        terms.sort(key=lambda term: -scores[term])
+        return sum(1 << term for term in terms[: rules.TELLING_COUNT])
 
     def holders(self, terms: int) -> list[Value]:
         """Every item that holds all of `terms`, however low it scores."""

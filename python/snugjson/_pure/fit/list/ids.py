@@ -44,8 +44,8 @@ class _Run:
 
 
 class Ids:
-    def __init__(self, planner: Planner, plan: Plan) -> None:
-        """Sets aside what the ids may take."""
+    def __init__(self, planner: Planner, plan: Plan, *, all_names: bool) -> None:
+        """Sets aside what the ids may take. With `all_names`, only if all are names and fit."""
         self._planner, self._plan = planner, plan
         table, order, column = planner.table, planner.known.order, planner.table.roles.id
         are_names = table.is_keyed or (
@@ -55,14 +55,14 @@ class Ids:
         self.stand_for_rows = (
             are_names and not table.roles.label and all(it is column for it in order.asked)
         )
-        are_wanted = self.stand_for_rows or (are_names and order.wants_all_names)
+        are_wanted = self.stand_for_rows or all_names
         most = divide(plan.left * (rules.NAMES_PERCENT if are_wanted else rules.IDS_PERCENT), 100)
         # From the start of the list, as far as the budget could reach.
         self._runs: list[_Run] = []
         # The index up to which the runs have every id.
         self._known_until = total = 0
         seen: set[bytes] = set()
-        for name in table.ids() if table.is_keyed or column else ():
+        for name in table.ids() if are_names or (column and not all_names) else ():
             if name and name not in seen:
                 total += self._add(name)
                 seen.update([name] if column and not column.is_unique else ())
@@ -70,9 +70,9 @@ class Ids:
                 break
             self._known_until += 1
         coverage = self._known_until * 100 // table.count
-        is_enough = self.stand_for_rows and coverage >= rules.NAMED_PERCENT
-        self._held = plan.hold(total if coverage == 100 else most * is_enough)
-        if not self._held:
+        is_enough = self.stand_for_rows and not all_names and coverage >= rules.NAMED_PERCENT
+        self.held = plan.hold(total if coverage == 100 else most * is_enough)
+        if not self.held:
             self._runs.clear()
 
     def _add(self, name: bytes) -> int:
@@ -95,16 +95,16 @@ class Ids:
         """What is set aside for one item's id alone."""
         at = bisect_left(self._runs, index, key=lambda run: run.indexes.start)
         is_alone = at < len(self._runs) and self._runs[at].indexes == range(index, index + 1)
-        return min(self._runs[at].price, self._held) if is_alone else 0
+        return min(self._runs[at].price, self.held) if is_alone else 0
 
     def release(self, price: int) -> None:
-        self._held -= price
+        self.held -= price
         self._plan.left += price
 
     def name_gaps(self) -> None:
         """Spends what was set aside on the gaps' ids, the widest gap first."""
         plan, size = self._plan, self._planner.job.size
-        plan.left += self._held
+        plan.left += self.held
         gaps = self._planner.gaps(plan)
         for gap in sorted(gaps, key=lambda gap: (gap.stop > self._known_until, -len(gap))):
             first = bisect_right(self._runs, gap.start, key=lambda run: run.indexes.stop)

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from snugjson._pure.fit.list.learn import List
 from snugjson._pure.fit.piece import Piece
 from snugjson._pure.job import divide
-from snugjson._pure.rank.search import EXACT
+from snugjson._pure.rank import terms_with
+from snugjson._pure.rank.search import ANYWHERE, EXACT
 from snugjson._pure.render.cells import WIDE
 from snugjson._pure.render.project import Want
 from snugjson._pure.render.rows import Rows, Style
@@ -187,9 +188,14 @@ def _other_matches(known: List, related: int, most: int) -> Iterator[Notable]:
     """The matches that are not featured. The first few show where they match."""
     matches, pointed = known.matches, 0 if known.order.is_survey else rules.RUNNER_UP_ITEMS
     reason = Reason.ASKED if known.confidence >= rules.ASKED_CONFIDENCE else Reason.RARE
-    for turn, match in enumerate(matches.ranked[related : related + most]):
-        if match.score * 100 < matches.ranked[0].score * rules.RUNNER_UP_PERCENT:
-            return
+    telling = matches.telling_terms()
+    close = (
+        match
+        for match in matches.ranked[related:]
+        if match.score * 100 >= matches.ranked[0].score * rules.RUNNER_UP_PERCENT
+        or terms_with(match.evidence, ANYWHERE) & telling == telling
+    )
+    for turn, match in enumerate(islice(close, most)):
         hit = matches.best_hit(match.item) if turn < pointed else None
         yield Notable(match.item, [Want.around(hit)] if hit else [], reason, turn)
 

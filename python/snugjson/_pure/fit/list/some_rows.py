@@ -32,6 +32,8 @@ def show_some(planner: Planner) -> Plan | None:
         return None
     plan.left -= sum(rows.key_prices(column)[0] for column in columns)
     facts, wants_all = Facts(planner, plan), order.is_survey or order.wants_all_names
+    # If the question is what there is, a whole list of names answers it, and so comes first.
+    all_names = Ids(planner, plan, all_names=True) if order.wants_all_names else None
     least = min(planner.job.tokens(rules.LEAST_FACTS_TOKENS), divide(planner.room, 3))
     usual = max(least, divide(planner.room, rules.DROPPING_FACTS_DIVISOR))
     facts.state(divide(planner.room, rules.SURVEY_FACTS_DIVISOR) if wants_all else usual)
@@ -41,7 +43,7 @@ def show_some(planner: Planner) -> Plan | None:
     for row in (0, len(rows.items) - 1):
         floor = plan.left - divide(plan.left, rules.END_DIVISOR)
         keeper.keep(row, Fate.ROW if row else Fate.LONG_ROW, floor)
-    ids = Ids(planner, plan)
+    ids = all_names if all_names and all_names.held else Ids(planner, plan, all_names=False)
     keeper.keep_ends(ids)
     ids.name_gaps()
     return plan

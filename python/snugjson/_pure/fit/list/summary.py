@@ -44,13 +44,13 @@ def explanation(known: List, is_shown: Callable[[Value], bool], is_dropping: boo
 
 def _related_clause(known: List, is_shown: Callable[[Value], bool], is_dropping: bool) -> bytes:
     """`; 60 related to the call contain 'refund' (19 shown)`."""
-    if not (terms := known.matches.telling_terms()):
+    if not (bits := known.matches.telling_terms()):
         return b""
-    bits = sum(1 << term for term in terms)
     holders, is_exact = known.matches.holders(bits), not known.fitter.found.overflowed & bits
     text = b"; %b%d related to the call " % (b"" if is_exact else b"at least ", len(holders))
     text += b"contains " if len(holders) == 1 else b"contain "
-    text += b" and ".join(b"'%b'" % known.job.query.terms[term].word for term in terms)
+    terms = enumerate(known.job.query.terms)
+    text += b" and ".join(b"'%b'" % it.word for bit, it in terms if bits >> bit & 1)
     shown = sum(map(is_shown, holders))
     if is_dropping and (shown, len(holders)) != (1, 1):
         text += b" (%b shown)" % (_part_of(shown, len(holders)) if is_exact else b"%d" % shown)

@@ -14,7 +14,7 @@ def write(planner: Planner, plan: Plan) -> bytes:
     table, rows, fitter = planner.table, planner.rows, planner.known.fitter
     # Each member, by the index of its first item.
     members: dict[int, bytes] = {}
-    if not table.is_bare or planner.explains or plan.facts:
+    if planner.explains or plan.facts or plan.hidden or (not table.is_bare and plan.shown):
         members[-1] = _header(planner, plan).write(fitter.markers, table.is_keyed)
     for number, gap in enumerate(planner.gaps(plan), 1):
         ids = plan.gap_ids.get(gap.start, b"")
