@@ -39,7 +39,7 @@ pub struct Nesting {
     pub level: usize,
     /// It is inside an item or a string, and so must stay on one line.
     pub is_inline: bool,
-    /// The id and the label of the item that it lies in. Without them, the rest is nobody's.
+    /// The ids and labels of the items in it. Without them, the rest is nobody's.
     pub identity: Vec<Value>,
 }
 

@@ -138,15 +138,18 @@ fn read_lines(input: &[u8], scanner: &mut Scanner<'_>) -> bool {
     let (mut values, mut json_bytes, mut largest, mut stray_bytes) = (0, 0, 0, 0);
     // Stray lines wait until a value follows them, so that plain text is never copied.
     let mut stray_from = 0;
+    // Lines that were copied out of an array still have their commas. After a bracket, though, they
+    // are still in one.
+    let mut takes_commas = true;
     let mut line = past_blanks(input, 0);
     while line < input.len() && stray_bytes * 2 <= input.len() {
         let before = scanner.written();
-        let mut outcome = values_on_line(input, line, scanner);
+        let mut outcome = values_on_line(input, line, takes_commas, scanner);
         if outcome.is_ok() && stray_from < line && !input[stray_from..line].trim_ascii().is_empty()
         {
             scanner.truncate(before);
             push_stray(&input[stray_from..line], scanner);
-            outcome = values_on_line(input, line, scanner);
+            outcome = values_on_line(input, line, takes_commas, scanner);
         }
         let end = match outcome {
             Ok((end, count, longest)) => {
@@ -162,6 +165,7 @@ fn read_lines(input: &[u8], scanner: &mut Scanner<'_>) -> bool {
                 // Lines that the failed scan passed are not tried again: time stays linear.
                 let end = line_end.max(line_start(input, at));
                 stray_bytes += end - line;
+                takes_commas &= !input[line..end].contains(&b'[');
                 end
             }
         };
@@ -182,6 +186,7 @@ fn read_lines(input: &[u8], scanner: &mut Scanner<'_>) -> bool {
 fn values_on_line(
     input: &[u8],
     mut at: usize,
+    takes_commas: bool,
     scanner: &mut Scanner<'_>,
 ) -> Result<(usize, usize, usize), usize> {
     let (mut count, mut longest) = (0, 0);
@@ -190,8 +195,7 @@ fn values_on_line(
         scanner.push(b",");
         count += 1;
         longest = longest.max(end - at);
-        // Lines that were copied out of an array still have their commas.
-        let comma = usize::from(matches!(input[end - 1..], [b'}', b',', ..]));
+        let comma = usize::from(takes_commas && matches!(input[end - 1..], [b'}', b',', ..]));
         at = end + comma;
         at += input[at..].iter().take_while(|byte| b" \t\r".contains(byte)).count();
         match input.get(at) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{ColumnId, Grid, Item, Table};
 use crate::job::signed;
-use crate::rank::{Evidence, Found, Hit, MAX_TERMS, Rarity, Term, log2, within};
+use crate::rank::{Evidence, Found, Hit, MAX_TERMS, Query, Rarity, Term, log2, within};
 use crate::rules::matches as rules;
 use crate::scan::Value;
 
@@ -138,13 +138,22 @@ impl Matches {
     }
 
     /// The few terms that say most for the best match.
-    pub fn telling_terms(&self) -> u32 {
+    pub fn telling_terms(&self, query: &Query) -> u32 {
         let held = self.ranked.first().map(|best| best.evidence).unwrap_or_default();
         let mut terms: Vec<usize> =
             (0..MAX_TERMS).filter(|term| self.score(held.only(1 << term)) > 0).collect();
         if terms.iter().any(|term| self.field_terms >> term & 1 == 0) {
             terms.retain(|term| self.field_terms >> term & 1 == 0);
         }
+        // The parts of a compound add nothing to it.
+        let (all, text) = (terms.clone(), |term: usize| &query.terms[term].lower);
+        terms.retain(|&part| {
+            !all.iter().any(|&it| {
+                it != part
+                    && query.terms[it].is_id()
+                    && memchr::memmem::find(text(it), text(part)).is_some()
+            })
+        });
         terms.sort_by_key(|term| Reverse(self.score(held.only(1 << term))));
         terms.iter().take(rules::TELLING_COUNT).map(|term| 1 << term).sum()
     }

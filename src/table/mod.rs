@@ -180,6 +180,14 @@ impl<'a> Table<'a> {
         !self.is_keyed() && self.roles.id.is_none_or(is_loose)
     }
 
+    /// The ids and labels of some items.
+    pub fn identity(&self, items: Vec<Item>) -> Vec<Value> {
+        let columns: Vec<ColumnId> = self.roles.id.into_iter().chain(self.roles.label).collect();
+        let grid = &Grid::new(self, items, &columns);
+        let of_row = |row| columns.iter().filter_map(move |&column| grid.first(row, column));
+        (0..grid.items.len()).flat_map(of_row).collect()
+    }
+
     /// Each item's key or id, if it has one that can be shown.
     pub fn ids(&self) -> impl Iterator<Item = Option<&'a [u8]>> {
         let (json, id) = (self.json, self.roles.id.filter(|&id| self[id].wish != Wish::Drop));

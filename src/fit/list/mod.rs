@@ -38,10 +38,18 @@ pub fn fit_list(
         && picks.related == 0
         && list.table.count <= rules::SHARING_ITEMS
         && plan.shown() == list.table.count;
-    if is_sharing
-        && let Some(piece) = fit_record(fitter, child.value, plan.shown(), budget, nesting)
-    {
-        return Some(piece);
+    if is_sharing {
+        let identity = list.table.identity(planner.rows.grid.items.clone());
+        let shared = fit_record(
+            fitter,
+            child.value,
+            plan.shown(),
+            budget,
+            &Nesting { identity, ..nesting.clone() },
+        );
+        if shared.is_some() {
+            return shared;
+        }
     }
     planner.spend_the_rest(&mut plan);
     let shown = if fitter.main == Some(child.value) { plan.shown() } else { 0 };

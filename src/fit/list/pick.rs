@@ -9,7 +9,7 @@ use crate::rank::Hit;
 use crate::render::{Rows, Shown, Style, WIDE, Want};
 use crate::rules::matches::LEAST_SCORE;
 use crate::rules::pick as rules;
-use crate::table::{ColumnId, Grid, Item, Match, Matches, changed_values, rare_values};
+use crate::table::{Column, Item, Match, Matches, changed_values, rare_values};
 use crate::text::signature;
 
 /// The most failing items that are compared.
@@ -38,7 +38,7 @@ pub struct Notable {
 /// Why an item is notable, the strongest reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
-    /// The query matches it, or asks for the end of an order at which it stands.
+    /// The query matches it, or asks about a field in which it stands out.
     Asked,
     /// It failed, or changed.
     Failing,
@@ -77,10 +77,7 @@ impl List<'_> {
         let (fitter, job) = (self.fitter, self.fitter.job);
         let frame = job.label_price(fitter.json.label(item.child)) + job.line_break(true);
         let from_inside = || {
-            let columns: Vec<ColumnId> =
-                self.table.roles.id.into_iter().chain(self.table.roles.label).collect();
-            let grid = Grid::new(&self.table, vec![item], &columns);
-            let identity = columns.iter().filter_map(|&column| grid.first(0, column)).collect();
+            let identity = self.table.identity(vec![item]);
             fitter.shrink(item.child, shrunk? - frame, &Nesting { identity, ..self.nesting.item() })
         };
         let piece = fitter.whole(item.value(), most - frame).or_else(from_inside)?;
@@ -101,7 +98,14 @@ impl List<'_> {
         let is_related = |found: &&Match| found.score * 100 >= best * rules::RELATED_PERCENT;
         for (rank, found) in (0..).zip(ranked.iter().take_while(is_related)) {
             let left = if rank < equals { for_equals } else { for_lesser } - spent;
-            let slice = if rank < contenders { left / (contenders - rank) } else { left / 2 };
+            // A match that beats the next gets two shares.
+            let shares =
+                1 + i64::from(rank == 0 && ranked.get(1).is_some_and(|next| next.score < best));
+            let slice = if rank < contenders {
+                left * shares / (contenders - rank - 1 + shares)
+            } else {
+                left / 2
+            };
             let is_surely_meant = rank == 0 && self.confidence == 100 && !self.order.is_survey;
             let least =
                 if is_surely_meant { rules::BEST_SHRUNK_TOKENS } else { rules::SHRUNK_TOKENS };
@@ -231,7 +235,7 @@ impl List<'_> {
         let (matches, is_survey) = (&self.matches, self.order.is_survey);
         let pointed = if is_survey { 0 } else { rules::RUNNER_UP_ITEMS };
 
-        let telling = matches.telling_terms();
+        let telling = matches.telling_terms(self.table.query);
         let is_close = |found: &&Match| {
             found.score * 100 >= matches.ranked[0].score * rules::RUNNER_UP_PERCENT
                 || found.evidence.terms(Hit::ANYWHERE) & telling == telling
@@ -258,7 +262,14 @@ impl List<'_> {
         let mut found = Vec::new();
         for rare in rare_values(&self.table) {
             let is_verdict = rare.column.is_some_and(|column| column.is_verdict());
-            let reason = if is_verdict { Reason::Failing } else { Reason::Rare };
+            let is_named = |column: Column| {
+                self.table.roles.named.iter().any(|&it| self.table[it].field == column.field)
+            };
+            let reason = match is_verdict {
+                true => Reason::Failing,
+                false if rare.column.is_some_and(is_named) => Reason::Asked,
+                false => Reason::Rare,
+            };
             for (turn, &(item, value)) in rare.holders.iter().enumerate() {
                 let mut candidate =
                     Candidate::new(item, vec![Want::value(value, WIDE + 1)], reason, turn);

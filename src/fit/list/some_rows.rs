@@ -93,6 +93,9 @@ impl<'a> Planner<'a> {
             let is_urgent =
                 notable.reason == Reason::Asked || notable.has_failed && !self.list.order.is_survey;
             let most = match notable.reason {
+                Reason::Asked if self.list.confidence == 100 => {
+                    self.room * rules::ASKED_PERCENT / 100
+                }
                 _ if notable.reason == Reason::Asked || is_urgent && !is_log => {
                     self.room * rules::URGENT_PERCENT / 100
                 }

@@ -50,7 +50,7 @@ impl List<'_> {
 
     /// `; 60 related to the call contain 'refund' (19 shown)`.
     fn related_clause(&self, is_shown: &dyn Fn(Item) -> bool, is_dropping: bool) -> String {
-        let bits = self.matches.telling_terms();
+        let bits = self.matches.telling_terms(self.table.query);
         let terms =
             self.table.query.terms.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
         let words: Vec<String> = terms.map(|(_, term)| format!("'{}'", term.word)).collect();

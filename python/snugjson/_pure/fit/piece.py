@@ -26,7 +26,7 @@ class Nesting(NamedTuple):
     level: int = 0
     # It is inside an item or a string, and so must stay on one line.
     is_inline: bool = False
-    # The id and the label of the item that it lies in. Without them, the rest is nobody's.
+    # The ids and labels of the items in it. Without them, the rest is nobody's.
     identity: tuple[Value, ...] = ()
 
     def item(self) -> Nesting:

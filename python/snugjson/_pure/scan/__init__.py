@@ -104,9 +104,11 @@ def _read_lines(text: bytes, scanner: Scanner) -> Reading | None:
     """
     elements: list[bytes] = []
     count = json_bytes = largest = stray_bytes = stray_from = 0
-    line = past_blanks(text, 0)
+    # Lines that were copied out of an array still have their commas. After a bracket, though, they
+    # are still in one.
+    takes_commas, line = True, past_blanks(text, 0)
     while line < len(text) and stray_bytes * 2 <= len(text):
-        values, end = _values_on_line(text, line, scanner)
+        values, end = _values_on_line(text, line, takes_commas, scanner)
         if values:
             elements += _stray_strings(text[stray_from:line])
             elements += values
@@ -119,6 +121,7 @@ def _read_lines(text: bytes, scanner: Scanner) -> Reading | None:
             # Lines that the failed scan passed are not tried again: time stays linear.
             end = len(text) if line_end < 0 else max(line_end, _line_start(text, end))
             stray_bytes += end - line
+            takes_commas &= text.find(b"[", line, end) < 0
         line = past_blanks(text, end)
     if count < 2 or json_bytes * 2 < len(text) or (stray_bytes and largest * 2 > len(text)):
         return None
@@ -126,13 +129,14 @@ def _read_lines(text: bytes, scanner: Scanner) -> Reading | None:
     return Reading(Form.LINES, Document(b"[%b]" % b",".join(elements)).root)
 
 
-def _values_on_line(text: bytes, at: int, scanner: Scanner) -> tuple[list[bytes], int]:
+def _values_on_line(
+    text: bytes, at: int, takes_commas: bool, scanner: Scanner
+) -> tuple[list[bytes], int]:
     """The values until one ends a line, and that end; or none, and where the JSON stopped."""
     values = []
     while not isinstance(end := scanner.value(at), Fault):
         values.append(text[at:end])
-        # Lines that were copied out of an array still have their commas.
-        at = end + text.startswith(b"},", end - 1)
+        at = end + (takes_commas and text.startswith(b"},", end - 1))
         while text.startswith((b" ", b"\t", b"\r"), at):
             at += 1
         if text[at : at + 1] in (b"", b"\n"):

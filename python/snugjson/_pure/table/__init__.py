@@ -85,6 +85,13 @@ class Table:
         others = (column for column in self.every_column if column not in self.roles.identity)
         return [column for column in others if column.is_unique and column.name.id > 0]
 
+    def identity(self, items: list[Value]) -> tuple[Value, ...]:
+        """The ids and labels of some items."""
+        cells = (
+            self.grid.first(it.index, own.field) for it in items for own in self.roles.identity
+        )
+        return tuple(filter(None, cells))
+
     def ids(self) -> Iterator[bytes | None]:
         """Each item's key or id, if it has one that can be shown."""
         column = self.roles.id

@@ -131,6 +131,14 @@ class Matches:
         }
         terms = [term for term, score in scores.items() if score > 0]
         terms = [term for term in terms if not self._field_terms >> term & 1] or terms
+        # The parts of a compound add nothing to it.
+        every = self._table.query.terms
+        ids = [every[term] for term in terms if every[term].is_id]
+        terms = [
+            at
+            for at in terms
+            if not any(it is not every[at] and every[at].lower in it.lower for it in ids)
+        ]
         terms.sort(key=lambda term: -scores[term])
         return sum(1 << term for term in terms[: rules.TELLING_COUNT])
 

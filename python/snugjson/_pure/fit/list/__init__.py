@@ -36,8 +36,10 @@ def fit_list(fitter: Fitter, collection: Value, budget: int, nesting: Nesting) -
         and not picks.related
         and plan.shown == known.table.count <= rules.SHARING_ITEMS
     )
-    if is_sharing and (piece := fit_record(fitter, collection, plan.shown, budget, nesting)):
-        return piece
+    if is_sharing:
+        nesting = nesting._replace(identity=known.table.identity(known.table.items))
+        if piece := fit_record(fitter, collection, plan.shown, budget, nesting):
+            return piece
     planner.spend_the_rest(plan)
     return Piece(
         write(planner, plan), budget - plan.left, shown=plan.shown * fitter.is_main(collection)

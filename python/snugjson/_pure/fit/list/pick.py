@@ -33,7 +33,7 @@ _MOST_IN_FOCUS = 4
 class Reason(IntEnum):
     """Why an item is notable, the strongest reason first."""
 
-    # The query matches it, or asks for the end of an order at which it stands.
+    # The query matches it, or asks about a field in which it stands out.
     ASKED = auto()
     # It failed, or changed.
     FAILING = auto()
@@ -83,12 +83,8 @@ def _fit_item(known: List, item: Value, most: int, shrunk: int | None) -> Piece 
     frame = known.job.label_price(item.label) + known.job.line_break(True)
     piece = fitter.whole(item, most - frame)
     if not piece and shrunk is not None:
-        identity = filter(
-            None, (table.grid.first(item.index, it.field) for it in table.roles.identity)
-        )
-        piece = fitter.shrink(
-            item, shrunk - frame, known.nesting.item()._replace(identity=tuple(identity))
-        )
+        nesting = known.nesting.item()._replace(identity=table.identity([item]))
+        piece = fitter.shrink(item, shrunk - frame, nesting)
     return piece._replace(price=piece.price + frame) if piece else None
 
 
@@ -105,7 +101,9 @@ def _fit_related_items(known: List, budget: int) -> dict[Value, Piece]:
         if match.score * 100 < ranked[0].score * rules.RELATED_PERCENT:
             break
         left = (for_equals if rank < equals else for_lesser) - spent
-        share = divide(left, contenders - rank if rank < contenders else 2)
+        # A match that beats the next gets two shares.
+        shares = 1 + (rank == 0 and len(ranked) > 1 and ranked[1].score < match.score)
+        share = divide(left * shares, contenders - rank - 1 + shares if rank < contenders else 2)
         is_surely_meant = rank == 0 and known.confidence == 100 and not known.order.is_survey
         least = rules.BEST_SHRUNK_TOKENS if is_surely_meant else rules.SHRUNK_TOKENS
         may_shrink = share >= job.tokens(least) and rank < rules.SHRUNK_MATCHES
@@ -203,10 +201,9 @@ def _other_matches(known: List, related: int, most: int) -> Iterator[Notable]:
 def _rare_items(known: List) -> Iterator[Notable]:
     for column, times, holders in rare_values(known.table):
         is_verdict = column is not None and column.is_verdict
-        reason, rank = (
-            Reason.FAILING if is_verdict else Reason.RARE,
-            times - (column.status if column else 0),
-        )
+        reason = Reason.ASKED if column in known.table.roles.named else Reason.RARE
+        reason = Reason.FAILING if is_verdict else reason
+        rank = times - (column.status if column else 0)
         for turn, (item, value) in enumerate(holders):
             has_failed = is_verdict and value.text == b"false"
             yield Notable(item, [Want(value.start, WIDE + 1)], reason, turn, rank, has_failed)

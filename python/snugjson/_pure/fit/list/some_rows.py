@@ -89,7 +89,9 @@ class _Keeper:
         for rank, (row, notable) in enumerate(planner.notable_rows):
             is_asked = notable.reason is Reason.ASKED
             is_urgent = is_asked or (notable.has_failed and not planner.known.order.is_survey)
-            if is_asked or (is_urgent and not is_log):
+            if is_asked and planner.known.confidence == 100:
+                most = divide(planner.room * rules.ASKED_PERCENT, 100)
+            elif is_asked or (is_urgent and not is_log):
                 most = divide(planner.room * rules.URGENT_PERCENT, 100)
             elif rank < rules.FIRST_NOTABLE_ITEMS // 2:
                 most = share * 2
