@@ -189,7 +189,11 @@ impl Reader {
             self.in_phrase = false;
         }
         for key in rules::implied_keys(word.as_bytes()) {
-            self.add_alone(Term { implied: true, ..Term::new(key, Ending::English) });
+            self.add_alone(Term {
+                implied: true,
+                sorts: extreme.is_some(),
+                ..Term::new(key, Ending::English)
+            });
         }
     }
 

@@ -34,7 +34,7 @@ pub struct Term {
     pub implied: bool,
     /// It comes from the arguments, or only says how to sort. It counts for less.
     pub weak: bool,
-    /// It is a word such as `latest`, which counts only as a key or as a whole value.
+    /// It is a word such as `latest`, or is implied by one. It counts only as a key or a whole value.
     pub sorts: bool,
     pub plural: bool,
     /// The query says it more than once.

@@ -47,7 +47,7 @@ impl Roles {
         };
         let id = ranked(&|column| judge.id_rank(column)).next();
         // What "slowest" implies is a column to sort by, and only one of those is meant.
-        let for_sorting = query.bits(|term| term.implied && query.extreme.is_some());
+        let for_sorting = query.bits(|term| term.implied && term.sorts);
         let (mut named, mut covered) = (Vec::new(), sample.list_terms | for_sorting);
         while named.len() < rules::NAMED_COUNT
             && let Some(column) = ranked(&|column| judge.naming(column, !covered)).next()

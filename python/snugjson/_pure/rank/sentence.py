@@ -133,7 +133,7 @@ class Reader:
                 del self.seen[self.terms.pop().lower]
                 self._in_phrase = False
         for key in rules.IMPLIED_KEYS.get(word, ()):
-            self._add_alone(Term(key, Ending.ENGLISH, implied=True))
+            self._add_alone(Term(key, Ending.ENGLISH, implied=True, sorts=extreme is not None))
 
     def _number(self, word: str) -> None:
         """A word with a digit in it."""

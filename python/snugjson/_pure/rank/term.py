@@ -37,7 +37,7 @@ class Term:
     implied: bool = False
     # It comes from the arguments, or only says how to sort. It counts for less.
     weak: bool = False
-    # It is a word such as `latest`, which counts only as a key or as a whole value.
+    # It is a word such as `latest`, or is implied by one. It counts only as a key or a whole value.
     sorts: bool = False
     plural: bool = False
     # The query says it more than once.

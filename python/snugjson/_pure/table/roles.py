@@ -40,7 +40,7 @@ class Roles:
         # Those that the query names, best first.
         self.named: list[Column] = []
         # What "slowest" implies is a column to sort by, and only one of those is meant.
-        self._covered = sample.list_terms | (query.implied if query.extreme else 0)
+        self._covered = sample.list_terms | query.bits(lambda term: term.implied and term.sorts)
         while len(self.named) < rules.NAMED_COUNT and (column := self._best(self._naming)):
             self._covered |= column.profile.terms | column.profile.terms_above
             self.named.append(column)
