@@ -227,9 +227,10 @@ impl Record<'_> {
                 continue;
             }
             let frame = self.frame_price(id);
-            // What the caller asked to keep may take what was meant for others, and a cursor half.
+            // A kept field, an id or a label may take what was meant for others, and a cursor half.
             let floor = match node.path.wish {
                 Wish::Keep => 0,
+                _ if node.identifies => 0,
                 _ if node.is_paging => floor / 2,
                 _ => floor,
             };

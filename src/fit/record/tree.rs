@@ -43,6 +43,8 @@ pub struct Node {
     /// The part of the priority that is owed to the query or to a failure.
     pub relevance: i64,
     pub is_paging: bool,
+    /// It is, or holds, the id or the label of an item.
+    pub identifies: bool,
     /// What a small or large node shows.
     pub piece: Option<Piece>,
     /// How many of an opened node's children are shown.
@@ -67,6 +69,7 @@ pub(super) fn open_record(fitter: &Fitter<'_>, root: Value, nesting: &Nesting) -
         priority: 0,
         relevance: 0,
         is_paging: false,
+        identifies: false,
         piece: None,
         visible: 0,
     };
@@ -97,7 +100,8 @@ pub(super) fn open_record(fitter: &Fitter<'_>, root: Value, nesting: &Nesting) -
     prioritise(fitter, &mut nodes);
     for node in nodes.iter_mut().filter(|node| node.shape == Shape::Small) {
         let identifies = |value: &Value| node.child.value.range().contains(&value.start());
-        node.priority += rules::IDENTITY_BONUS * i64::from(nesting.identity.iter().any(identifies));
+        node.identifies = nesting.identity.iter().any(identifies);
+        node.priority += rules::IDENTITY_BONUS * i64::from(node.identifies);
     }
     nodes
 }

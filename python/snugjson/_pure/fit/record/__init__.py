@@ -196,9 +196,13 @@ class _Record:
             if node.is_shown:
                 continue
             frame = self._frame_price(node)
-            # What the caller asked to keep may take what was meant for others, and a cursor half.
+            # A kept field, an id or a label may take what was meant for others, and a cursor half.
             own_floor = divide(floor, 2) if Name.of(node.value.key).is_paging else floor
-            room = self.left - frame - (0 if node.path.wish is Wish.KEEP else own_floor)
+            room = (
+                self.left
+                - frame
+                - (0 if node.path.wish is Wish.KEEP or node.identifies else own_floor)
+            )
             write = self._fitter.whole if node.shape is Shape.SMALL else self._fitter.stub
             if piece := write(node.value, room):
                 self._show(node, frame, piece)

@@ -59,6 +59,8 @@ class Node:
         self.priority = 0
         # The part of the priority that is owed to the query or to a failure.
         self.relevance = 0
+        # It is, or holds, the id or the label of an item.
+        self.identifies = False
         # What a small or large node shows.
         self.piece: Piece | None = None
         # How many of an opened node's children are shown.
@@ -88,8 +90,9 @@ def open_record(fitter: Fitter, root: Value, nesting: Nesting) -> list[Node]:
             nodes += node.children
     _prioritise(fitter, nodes)
     for node in nodes:
-        identifies = any(node.value.spans(value.start) for value in nesting.identity)
-        node.priority += rules.IDENTITY_BONUS * (node.shape is Shape.SMALL and identifies)
+        holds_one = any(node.value.spans(value.start) for value in nesting.identity)
+        node.identifies = node.shape is Shape.SMALL and holds_one
+        node.priority += rules.IDENTITY_BONUS * node.identifies
     return nodes
 
 
