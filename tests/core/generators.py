@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ KEYS = (
     *("user", "metadata", "count", "score", "message", "level", "sha", "tags", "columns", "same"),
     *("имя", "名前", "a.b", "a/b~c", "with space", 'quo"te', "", "…", "value", "key"),
 )
+MEASURES = ("price", "size", "score", "count", "created_at")
 SHAPES = ("json", "json_lines", "text", "damaged")
 UNITS = ("tokens", "chars", "bytes")
 
@@ -73,13 +75,48 @@ def sentence(rng, longest=60):
     return " ".join(parts)
 
 
+def moment(rng):
+    return f"{datetime(2031, 1, 1) + timedelta(minutes=rng.randrange(10**6)):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def measure_maker(rng):
+    """A function from an item's position to an amount or a time."""
+    return rng.choice(
+        (
+            lambda _: rng.randrange(10**6),
+            lambda _: rng.randrange(-3, 12),
+            lambda _: Number(f"{rng.uniform(-50, 900):.2f}"),
+            lambda _: f"{rng.uniform(0, 120):.1f}",
+            lambda _: 2**63 + rng.randrange(40),
+            lambda _: rng.randrange(500) if rng.random() < 0.9 else rng.choice((None, "n/a")),
+            lambda _: moment(rng),
+            lambda _: moment(rng)[:10],
+        )
+    )
+
+
+def id_maker(rng):
+    """Ids that count up or down, skip, repeat, or hold what separates ids in a marker."""
+    return rng.choice(
+        (
+            lambda at: 5000 + at,
+            lambda at: 5300 - at,
+            lambda at: 5000 + at + at // 25 * 3,
+            lambda at: str(5000 + at // 2),
+            lambda at: f"job-{at}",
+            lambda at: f"{rng.choice(WORDS[0])}{rng.choice((', ', ' to ', '-'))}{at}",
+        )
+    )
+
+
 def maker(rng, depth):
     """A function from an item's position to its value in one field."""
     constant, category = sentence(rng, 8), rng.choices(WORDS[0], k=3)
     makers = [
         lambda _: rng.choice((None, True, False, "", [], {})),
         lambda _: Number(rng.choice(NUMBERS)),
-        lambda _: rng.randrange(10**6),
+        measure_maker(rng),
+        measure_maker(rng),
         lambda _: constant,
         lambda _: rng.choice(category) if rng.random() < 0.95 else "failed",
         lambda _: rng.choice(AWKWARD),
@@ -99,6 +136,8 @@ def maker(rng, depth):
             lambda at: [inner(at) for _ in range(rng.choice((0, 1, 2, 6)))],
             lambda at: [nested(at) for _ in range(rng.choice((0, 1, 2, 5)))],
             lambda at: [{"Key": word, "Value": inner(at)} for word in sorted(set(category))],
+            lambda at: [[1_900_000_000 + 60 * n, str(rng.randrange(90))] for n in range(6)],
+            lambda at: {"before": (old := nested(at)), "after": old if at % 5 else nested(at)},
             lambda at: dump(nested(at)),
             lambda at: rng.choice((inner, nested))(at),
         ]
@@ -115,10 +154,19 @@ def items(rng):
     count = rng.choice((1, 2, 3, 4, 7, 20, 20, 60, 210))
     record, plain = record_maker(rng, 2 if count < 100 else 1, 8), maker(rng, 1)
     cells = [maker(rng, 0) for _ in range(rng.randint(1, 5))]
+    own_id, opening = id_maker(rng), prose(rng, rng.choice((1, 12)))
+    measures = {key: measure_maker(rng) for key in rng.sample(MEASURES, 2)}
+
+    def measured(at):
+        title = f"{opening} {sentence(rng, 9)}"
+        return {"id": own_id(at), "title": title} | {key: it(at) for key, it in measures.items()}
+
     make = rng.choice(
         (
-            lambda at: {"id": 5000 + at, **record(at)},
-            lambda at: {"id": f"job-{at}", **record(at)},
+            lambda at: {"id": own_id(at), **record(at)},
+            lambda at: {"id": own_id(at), **record(at)},
+            lambda at: record(at) | measured(at),
+            lambda at: record(at) | measured(at),
             lambda at: {"cursor": blob(rng, 12), "node": {"number": at, **record(at)}},
             lambda at: [at, *(cell(at) for cell in cells)],
             lambda at: rng.choice((record, record, record, plain))(at),
@@ -134,6 +182,9 @@ def document(rng):
     value = items(rng)
     if rng.random() < 0.2:
         value = {f"pkg/{rng.choice(WORDS[0])}-{at}": item for at, item in enumerate(value)}
+    elif rng.random() < 0.08:
+        columns = {key: measure_maker(rng) for key in rng.sample(MEASURES, 3)}
+        value = {key: list(map(make, range(len(value) * 3))) for key, make in columns.items()}
     if rng.random() < 0.05:
         value = rng.choice((dump(value), log(rng), sentence(rng, 900)))
     for _ in range(rng.choice((0, 0, 1, 1, 2, 4))):
@@ -233,6 +284,8 @@ def query(rng, text):
             f"job-{rng.randrange(20)}",
             prose(rng, 2, rng.choice(WORDS)),
             sentence(rng, 5),
+            f"which has the {rng.choice(('highest', 'lowest'))} {rng.choice(MEASURES)}?",
+            rng.choice(("the newest", "the oldest", "the largest", "which cost more than 500?")),
         )
     )
 

@@ -1,38 +1,23 @@
 """Reads a short form as a model would, and checks each thing that it says against the input.
 
 It shares no code with the product, and knows the wording of notices but not what gets chosen.
+What is said of many items at once is checked in `statements`.
 """
 
 import json
 import re
-from collections import Counter, defaultdict
 
 from snugjson import compact_json, count_tokens
 
+from . import statements
 from .generators import Number, dump
+from .statements import ABSENT, fields, holds, leaves, require
 
-ABSENT = "(absent)"
 # The addresses and hashes that the generators write.
 _ATOM = re.compile(r"https://example\.test/[!#-\[\]-~]+3|/var/data/[\w/]+\.log|\b[0-9a-f]{40}\b")
 _BLOB = re.compile(r"(?=.*[0-9])[A-Za-z0-9+/=]+")
 _CHARS_GAP = re.compile(r"… \[(\d+) chars? not shown\]")
-
-
-class Untrue(AssertionError):
-    """The output says something that the input does not."""
-
-
-def require(condition, what, shown, original):
-    if not condition:
-        raise Untrue(f"{what}\n  shown:    {shown!r:.600}\n  original: {original!r:.600}")
-
-
-def holds(check, *arguments):
-    try:
-        check(*arguments)
-    except Untrue:
-        return False
-    return True
+_JOINED = " (lists joined by position)"
 
 
 def size(text, unit="tokens", tokenizer="o200k_base", **_):
@@ -60,18 +45,6 @@ def lines_of(text):
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def leaves(value):
-    """Every key and scalar in a value."""
-    if isinstance(value, dict):
-        yield from value
-        value = list(value.values())
-    if isinstance(value, list):
-        for member in value:
-            yield from leaves(member)
-    else:
-        yield value
-
-
 def mark_for(output, texts):
     """The run of ellipses that opens the notices in `output`, and none of the input's `texts`."""
     # A cut inside a string or line has no mark of its own, and may follow the data's ellipses.
@@ -79,29 +52,6 @@ def mark_for(output, texts):
     used = set(map(len, re.findall(opening, output)))
     taken = {len(text) - len(text.lstrip("…")) for text in texts if isinstance(text, str)}
     return "…" * max(used - taken, default=max(taken, default=0) + 1)
-
-
-def fields(value, name=None, found=None):
-    """Each column name that could stand for a part of `value`, and those parts."""
-    found = defaultdict(list) if found is None else found
-    if name is not None:
-        found[name].append(value)
-
-    if isinstance(value, dict):
-        for key, member in value.items():
-            if name is None or "." not in key:
-                fields(member, key if name is None else f"{name}.{key}", found)
-            if "." in key:
-                fields(member, f"{name or ''}[{key}]", found)
-    elif isinstance(value, list):
-        for position, element in enumerate(value):
-            fields(element, f"{name or ''}[]", found)
-            if name is None:
-                found[f"[{position}]"].append(element)
-            pair = list(element.values()) if isinstance(element, dict) else []
-            if len(pair) == 2 and isinstance(pair[0], str):
-                fields(pair[1], f"{name or ''}[{pair[0]}]", found)
-    return found
 
 
 def check_excerpt(shown, original):
@@ -149,10 +99,27 @@ def check_lines(shown, original, hint=None):
     return kept
 
 
+def check_label(shown, original):
+    """An opening, an ellipsis, and then later words, which reach the end unless they say not."""
+    for ellipsis in re.finditer("…(?= )", shown):
+        opening, later = shown[: ellipsis.start()], shown[ellipsis.end() :]
+        if not original.startswith(opening):
+            break
+        rest = original[len(opening) + 1 :]
+        if rest.endswith(later):
+            return check_cuts([len(opening), len(original) - len(later)], shown, original)
+        if later.endswith("…") and later[:-1] in rest:
+            start = original.index(later[:-1], len(opening) + 1)
+            return check_cuts([len(opening), start, start + len(later) - 1], shown, original)
+    return require(False, "not a label cut in the middle", shown, original)
+
+
 def check_string(shown, original):
-    """An opening, an excerpt, or the short form of the JSON or the lines that the string holds."""
+    """An opening, a cut label, an excerpt, or the short form of the JSON or lines that it holds."""
     if shown.endswith("…") and original.startswith(shown[:-1]):
         check_cuts([len(shown) - 1], shown, original)
+        return
+    if holds(check_label, shown, original):
         return
     try:
         inner = load(shown), load(original)
@@ -163,16 +130,41 @@ def check_string(shown, original):
         check_json(*inner)
 
 
+def without_trailer(shown, mark, name, pattern):
+    """`shown` less the notice about the whole output that ends it, and that notice's match."""
+    notice = rf"{mark} \[{pattern}\]"
+    if isinstance(shown, dict) and mark + name in shown:
+        match = re.fullmatch(notice, shown[mark + name])
+        require(match, "another notice", shown, pattern)
+        return {key: member for key, member in shown.items() if key != mark + name}, match
+    if isinstance(shown, list) and shown and (match := re.fullmatch(notice, str(shown[-1]))):
+        return shown[:-1], match
+    if isinstance(shown, str) and (match := re.search(rf" {notice}\Z", shown)):
+        return shown[: match.start()], match
+    return shown, None
+
+
+def with_lists_joined(shown, original):
+    """`original`, with one list of items for the lists that a key of `shown` says are joined."""
+    for key in shown.keys() - original.keys():
+        if key.endswith(_JOINED):
+            names = key.removesuffix(_JOINED).split(", ")
+            lists = [original.get(name) for name in names]
+            is_even = all(isinstance(it, list) and len(it) == len(lists[0]) for it in lists)
+            require(is_even, "these are no lists of one length", key, original)
+            items = [dict(zip(names, row, strict=True)) for row in zip(*lists, strict=True)]
+            members = ((key, items) if it[0] in names else it for it in original.items())
+            return dict(members)
+    return original
+
+
 def check_json(shown, original, hint=None):
     """`shown` is a true short form of `original`, and accounts for all of it."""
     reader = Reader(mark_for(dump(shown), leaves(original)))
-    notice = f"{reader.mark} [{hint}]"
-    if isinstance(shown, dict):
-        shown = {key: member for key, member in shown.items() if key != f"{reader.mark}hint"}
-    elif isinstance(shown, list):
-        shown = [element for element in shown if element != notice]
-    elif isinstance(shown, str):
-        shown = shown.removesuffix(f" {notice}")
+    shown, _ = without_trailer(shown, reader.mark, "hint", re.escape(str(hint)))
+    quoting = "the input says '(.*)', so it may hold only a part"
+    shown, earlier = without_trailer(shown, reader.mark, "earlier", quoting)
+    require(not earlier or earlier[1] in dump(original), "an invented cut", earlier, original)
     if shown not in ("[Trimmed]", ["[Trimmed]"], {reader.mark: "[Trimmed]"}):
         reader.value(shown, original)
 
@@ -193,9 +185,9 @@ class Reader:
             header = shown[0] if shown and self.is_header(shown[0]) else None
             self.items(header, shown[bool(header) :], original, is_short)
         elif self.is_header(shown.get(self.mark)):
-            self.keyed(shown, original)
+            self.keyed(shown, with_lists_joined(shown, original))
         else:
-            self.record(shown, original, is_short)
+            self.record(shown, with_lists_joined(shown, original), is_short)
 
     def is_header(self, value):
         summary = value.get(self.mark) if isinstance(value, dict) else None
@@ -244,39 +236,46 @@ class Reader:
 
     def items(self, header, shown, original, is_short, keys=None):
         """Returns the positions of the items that are shown."""
-        at, places = 0, []
+        at, places, rows, whole = 0, [], 0, 0
         for element in shown:
             if gap := self.gap(element):
                 end = at + int(gap[1])
-                self.names(gap[2] or "", (keys or original)[at:end])
+                if gap[2]:
+                    statements.check_ids(gap[2], range(at, end), original, keys)
                 at = end
                 continue
             require(at < len(original), "an item too many", shown, original)
-            if header and isinstance(element, list) and self.is_row(header, original[at]):
+            if header and isinstance(element, list) and self.is_row(header, element, original[at]):
                 self.row(header, element, original[at])
+                rows += 1
             else:
                 self.value(element, original[at], is_short or bool(header))
+                whole += restore(element, self.mark) == original[at]
             places.append(at)
             at += 1
         require(at == len(original), "items are neither shown nor counted", shown, original)
         if header:
-            self.header(header, len(places), original)
+            seen = statements.Seen(places, rows, whole)
+            statements.check_header(header, header[self.mark], seen, original, keys)
+            self.same(header, original)
+            if header[self.mark].endswith("all complete"):
+                restored = restore([header, *shown], self.mark)
+                require(restored == original, "items are not complete", shown, original)
         return places
 
-    def is_row(self, header, item):
+    def is_row(self, header, array, item):
         """Whether an array that stands for `item` is to be read by the header's columns."""
+        # An item that is a list of objects shows their keys, so it does not look like a row.
+        if array and isinstance(array[0], dict) and holds(self.value, array, item, True):
+            return False
         return isinstance(item, dict) or ("columns" in header and item != [])
 
-    def names(self, listed, dropped):
-        """The ids in a marker belong to items that it stands for, in their order."""
-        rest = listed and f"{listed}, "
-        for item in dropped:
-            own = {f"{leaf if isinstance(leaf, str) else dump(leaf)}, " for leaf in leaves(item)}
-            rest = rest.removeprefix(max(filter(rest.startswith, own), key=len, default=""))
-        require(rest in ("", "…, "), "a marker names what it does not stand for", listed, dropped)
-
     def row(self, header, cells, item):
+        """A cell for each column, and perhaps more of the item under its own keys."""
         columns, parts = header.get("columns", []), fields(item)
+        if len(cells) == len(columns) + 1 and type(cells[-1]) is type(item):
+            self.value(cells[-1], item, True)
+            cells = cells[:-1]
         require(len(cells) == len(columns), "a row does not match its header", cells, header)
         for column, cell in zip(columns, cells, strict=True):
             self.cell(column, cell, parts[column])
@@ -290,23 +289,11 @@ class Reader:
         elif "[]" in column or not any(holds(self.value, cell, v, True) for v in values):
             self.value(cell, values, True)
 
-    def header(self, header, shown, original):
-        total, *parts = map(int, re.findall(r"(?<!of )\b\d+", header[self.mark]))
-        is_complete = ": all " in header[self.mark] or ", all " in header[self.mark]
-        is_true = total == len(original) and shown == (total if is_complete else sum(parts))
-        require(is_true, f"{shown} of {len(original)} items are shown", header, original)
-        if header.keys() & {"same", "counts"}:
-            every = [fields(item) if isinstance(item, dict | list) else {} for item in original]
+    def same(self, header, original):
         for column, cell in header.get("same", {}).items():
-            for parts in every:
+            for parts in map(fields, original):
                 require(parts.get(column), f"not every item has {column!r}", header, parts)
                 self.cell(column, cell, parts[column][: 1 if "[]" in column else None])
-        for column, counts in header.get("counts", {}).items():
-            values = [value for parts in every for value in parts.get(column, ())] or original
-            actual = Counter(value if isinstance(value, str) else dump(value) for value in values)
-            actual[ABSENT] += sum(column not in parts for parts in every)
-            for value, count in counts.items():
-                require(int(count.text) == actual[value], "a wrong count", counts, actual)
 
 
 def restore(shown, mark="…"):

@@ -135,16 +135,17 @@ def test_items_are_found_by_the_values_that_identify_them(ids):
         lambda item: item,
         lambda item: {"node": {"number": item["id"], "body": item["note"]}},
         lambda item: {"metadata": {"name": item["name"]}, "spec": item["note"]},
-        lambda item: {"sha": f'{item["id"]}"é\\', "message": item["note"]},
+        lambda item: {"path": f'{item["id"]}"é\\', "blame": item["note"] * 9},
     ],
     ids=["flat", "wrapped", "nested", "escapes"],
 )
-@pytest.mark.parametrize(("budget", "query"), [(150, None), (300, "lantern"), (250, "parcel-3")])
+@pytest.mark.parametrize(("budget", "query"), [(300, None), (400, "lantern"), (350, "parcel-33")])
 def test_every_id_that_a_marker_names_can_be_read_back(wrap, budget, query):
     listed = [wrap(item) for item in ITEMS]
     shown = json.loads(compact_json(dump(listed), budget, query))
     markers = [re.search(r"shown: (.*)\]", row) for row in shown if isinstance(row, str)]
-    ids = [name for marker in markers if marker for name in marker[1].split(", ") if name != "…"]
+    names = [name for marker in markers if marker for name in marker[1].split(", ") if name != "…"]
+    ids = [end for name in names for end in name.split(" to ")]
     found = paged_items(dump(listed), 2000, ids=ids)
     assert len(found) == len(ids) > 0
     for name, item in zip(ids, found, strict=True):

@@ -67,15 +67,21 @@ def test_json_inside_other_text_keeps_its_items_and_the_text(before, after):
         (INDENTED.replace('"\n  }', '",\n  }'), "a trailing comma at line 8"),
         (INDENTED.replace('"id": 3002,', '"id": 3002, // checked'), "a comment at line 17"),
         (INDENTED.replace('"id": 3100,', '"id": 3100, /* late */'), "a comment at line 703"),
-        (repr(ITEMS), "an unexpected character at line 1, column 3"),
     ],
-    ids=["last comma", "every comma", "early comment", "late comment", "Python"],
+    ids=["last comma", "every comma", "early comment", "late comment"],
 )
 def test_almost_json_says_what_is_wrong_and_keeps_the_answer(saved, cause):
     result = compact(saved)
     assert cause in result.reason
     assert cause in result.text
     assert "parcel-77" in result.text
+
+
+def test_a_printed_list_is_shown_as_json_and_says_so():
+    notice, _, shown = compact(repr(ITEMS)).text.partition("\n")
+    assert "Python repr" in notice
+    assert WANTED in shown
+    check_json(load(shown), load(INDENTED))
 
 
 @pytest.mark.parametrize("lost", [1, 2, 9, 60, 3001])

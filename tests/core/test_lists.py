@@ -98,13 +98,13 @@ def test_a_whole_item_that_is_an_array_is_not_taken_for_a_row():
     assert "team-45" in checked(tags, 300, "team-45")
 
 
-def test_dropping_is_from_the_middle_and_names_what_fits():
+def test_dropping_is_from_the_middle_and_gives_the_range_of_ids():
     items = [{"id": item["id"], "note": item["note"]} for item in records(243)]
     header, first, *middle, last = json.loads(checked(items, 500))
     assert header["…"].startswith("243 items")
     assert (3000 in first, 3242 in last) == (True, True)
     (marker,) = (element for element in middle if isinstance(element, str))
-    assert re.fullmatch(r"… \[\d+ more items not shown: (\d{4}, )+…\]", marker)
+    assert re.fullmatch(r"… \[\d+ more items not shown: \d{4} to \d{4}\]", marker)
 
 
 def test_there_is_one_item_a_line():

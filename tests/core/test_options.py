@@ -43,9 +43,11 @@ def test_the_default_is_tokens_of_o200k_base():
 
 def test_the_objects_layout_leaves_every_item_its_keys():
     items = records(40)
-    header, *shown = json.loads(checked(items, 900, layout="objects"))
-    assert not header.keys() & {"columns", "same"}
-    assert [item["name"] for item in shown] == [item["name"] for item in items]
+    for budget in (600, 900):
+        shown = json.loads(checked(items, budget, layout="objects"))
+        assert not any(element.keys() & {"columns", "same"} for element in shown)
+        names = [element["name"] for element in shown if "name" in element]
+        assert names == [item["name"] for item in items]
 
 
 def test_rows_show_more_than_objects():

@@ -4,42 +4,88 @@ import json
 
 import pytest
 
-from .reader import Untrue, check_json, check_lines, load
+from .reader import check_json, check_lines, load
+from .statements import Untrue
 
 pytestmark = pytest.mark.one_backend
 
+SHARED = {"ok": True, "log": "[9 rows omitted]"}
 ORIGINAL = {
-    "total": 4,
+    "total": 6,
     "items": [
-        {"id": 1, "ok": True, "v": 1.5, "note": "see /var/data/a1.log now", "tags": [1, 2]},
-        {"id": 2, "ok": True, "v": None},
-        {"id": 3, "ok": True, "v": None},
-        {"id": 4, "ok": True, "note": ""},
+        {"id": 1, "v": 1.5, "kg": 7, "note": "see /var/data/a1.log now", "tags": [1, 2]} | SHARED,
+        {"id": 2, "v": None, "kg": 0.1} | SHARED,
+        {"id": 3, "v": None, "kg": 0.2, "tags": []} | SHARED,
+        {"id": 4, "kg": 0.1, "note": "", "due": "2031-05-01T09:00:00+02:00"} | SHARED,
+        {"id": 5, "kg": 3, "due": "2031-05-01T08:00:00Z"} | SHARED,
+        {"id": 6, "kg": 10, "note": "Copy of the ledger to Oslo at night"} | SHARED,
     ],
+    "towns": {"Avon, Bath": 1, "Wells": 2},
+    "hour": [0, 1],
+    "rain": [5, 6],
 }
-TRUTH = """{"total":4,"items":[
-{"…":"4 items: 2 show short fields","columns":["id","v","note","tags"],"same":{"ok":true},
-"counts":{"v":{"null":2}}},
+TRUTH = """{"total":6,"items":[
+{"…":"6 items, 2 shown with selected fields; 2 related to the call contain 'tags' (1 shown); \
+the 2 with the greatest 'kg' of all are shown",
+"columns":["id","v","note","tags"],"same":{"ok":true},"counts":{"v":{"1.5":1,"null":2}},
+"ranges":{"kg":"min 0.1 (at id 2 and 1 more), max 10 (at id 6), sum 20.4",
+"due":"min 2031-05-01T09:00:00+02:00 (at id 4), max 2031-05-01T08:00:00Z (at item 5 of the list)"},
+"fields not shown":"kg, due, and at least 1 more"},
 [1,1.5,"see…","[2 items]"],
-"… [2 more items not shown: 2, 3]",
-[4,"(absent)","","(absent)"]]}"""
+"… [4 more items not shown: 2 to 5]",
+[6,"(absent)","Copy of… to Oslo…","(absent)",{"kg":10}]],
+"towns":{"…gap1":"… [2 more items not shown: \\"Avon, Bath\\", Wells]"},
+"hour, rain (lists joined by position)":[{"hour":0,"rain":5},{"hour":1,"rain":6}],
+"…earlier":"… [the input says '[9 rows omitted]', so it may hold only a part]"}"""
 
 
 @pytest.mark.parametrize(
     ("true", "false"),
     [
-        ('"total":4,', ""),
-        ("2 show", "3 show"),
+        ('"total":6,', ""),
+        ("6 items", "7 items"),
+        ("2 shown", "3 shown"),
+        ("2 shown", "all shown"),
+        ("with selected fields", "whole"),
+        (" with selected fields", ": 1 shortened, 1 with selected fields"),
+        ("2 related", "1 related"),
+        ("2 related", "at least 3 related"),
+        ("(1 shown)", "(all shown)"),
+        ("'tags'", "'tags' and 'oslo'"),
+        ("at least 1 more", "at least 9 more"),
+        ("the 2 with", "the 3 with"),
+        ("greatest", "least"),
         ('"ok":true', '"ok":1'),
+        ('"ok":true', '"kg":7'),
         ('"null":2', '"null":3'),
-        ("1.5", "1.50"),
+        ('"1.5":1,', ""),
+        ("min 0.1 (at id 2 and 1 more)", "min 0.2 (at id 3)"),
+        ("id 2 and", "id 3 and"),
+        (" and 1 more)", ")"),
+        ("at id 2 and 1 more", "3 times"),
+        ("max 10 (at id 6)", "max 7 (at id 1)"),
+        ("20.4", "20.400000000000002"),
+        ("min 2031-05-01T09:00:00+02:00 (at id 4)", "min 2031-05-01T08:00:00Z (at id 5)"),
+        ("item 5 of", "item 4 of"),
+        ("kg, due", "kg, note"),
+        ("kg, due", "kg, price"),
+        ("[1,1.5", "[1,1.50"),
         ("see…", "see"),
         ("see…", "see /var/da…"),
+        ("Oslo…", "Oslo"),
+        ("Oslo…", "Bonn…"),
         ("[2 items]", "[3 items]"),
-        ("2 more", "3 more"),
-        ("2, 3", "2, 4"),
-        ('4,"(absent)"', "4,null"),
-        ('"",', '"(absent)",'),
+        ("4 more", "3 more"),
+        ("2 to 5", "2 to 6"),
+        ("2 to 5", "2 to 4"),
+        ("2 to 5", "5 to 2"),
+        ("2 to 5", "2, 4, …"),
+        ('\\"Avon, Bath\\"', "Avon, Bath"),
+        ('6,"(absent)"', "6,null"),
+        ('"[2 items]"', '"(absent)"'),
+        ('{"kg":10}', '{"kg":7}'),
+        ('"rain":5', '"rain":6'),
+        ("9 rows", "8 rows"),
     ],
 )
 def test_a_lie_about_json_is_noticed(true, false):

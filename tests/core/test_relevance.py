@@ -114,10 +114,23 @@ def whole_items(output, items):
 @pytest.mark.parametrize("share", [0.2, 0.5, 0.8])
 def test_equal_matches_fill_the_related_share_and_no_more(share):
     items = records(300)
+    for item in items[50::70]:
+        item["note"] += " zeppelin"
+    budget = round(size(dump(items[50])) * 3.5 / share)
+    whole = whole_items(checked(items, budget, "zeppelin", related_share=share), items)
+    assert budget * share * 0.5 < size(dump(whole)) <= budget * share
+
+
+def test_a_larger_share_makes_more_of_many_matches_whole():
+    items = records(300)
     for item in items[::6]:
         item["note"] += " zeppelin"
-    whole = whole_items(checked(items, 1500, "zeppelin", related_share=share), items)
-    assert 1500 * share * 0.7 < size(dump(whole)) <= 1500 * share
+    sizes = {
+        share: size(dump(whole_items(checked(items, 1500, "zeppelin", related_share=share), items)))
+        for share in (0.2, 0.5, 0.8)
+    }
+    assert sizes[0.2] < sizes[0.5] < sizes[0.8]
+    assert all(spent <= 1500 * share for share, spent in sizes.items())
 
 
 def test_one_clear_best_match_may_pass_the_share():
@@ -138,7 +151,9 @@ def test_a_plural_that_is_also_one_name_still_asks_about_every_item():
     listed = [item | {"licence": f"L{at % 7}"} for at, item in enumerate(records(60, words=200))]
     listed[30]["name"] = "packaging"
     output = compact_json(dump(listed), 700, "What are the licences of the packages?")
-    assert all(f'[{item["id"]},"{item["licence"]}"' in output for item in listed[:30])
+    header, *rows = json.loads(output)
+    place = header["columns"].index("licence")
+    assert [row[place] for row in rows] == [item["licence"] for item in listed]
 
 
 def test_a_field_deep_in_a_nested_list_can_be_asked_of_every_item():
@@ -166,7 +181,7 @@ def test_the_header_says_how_many_match_if_not_all_are_whole():
     listed = records(300)
     for item in listed[5::10]:
         item["name"] = "Refund is late"
-    assert " of 30 related to the call" in compact_json(dump(listed), 500, "refund")
+    assert "; 30 related to the call contain 'refund'" in checked(listed, 500, "refund")
 
 
 def test_each_id_that_is_asked_for_gets_a_row():

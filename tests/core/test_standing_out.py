@@ -68,7 +68,8 @@ def test_failed_items_come_before_the_names_of_the_others():
 def test_a_common_failure_leaves_room_for_a_rare_status():
     listed = [item | {"status": "passed" if item["id"] % 3 else "failed"} for item in records(300)]
     listed[151]["status"] = "cancelled"
-    assert '"id":3151' in compact_json(dump(listed), 1000, unit="bytes")
+    lines = checked(listed, 1000, unit="bytes").split("\n")
+    assert any("3151" in line and "cancelled" in line for line in lines)
 
 
 @pytest.mark.parametrize("budget", [400, 12_000])
