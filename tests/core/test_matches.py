@@ -83,25 +83,16 @@ def test_a_weak_match_shows_at_least_half_as_many_items_as_no_query(seeds):
         assert shown * 2 >= plain, (seed, query)
 
 
-def test_a_common_match_shows_more_of_its_items_than_no_query(seeds):
+def test_a_common_match_shows_about_half_as_many_items_and_mostly_its_own(seeds):
     """Scattered rows pay for a marker each, so there are fewer of them than from the start."""
     for seed in seeds:
         rng = random.Random(seed)
-        items, (field, word) = (
-            tickets(rng, 300),
-            rng.choice((("state", "open"), ("depot", "north"))),
-        )
+        text, word = dump(tickets(rng, 300)), rng.choice(("open", "north"))
         compactor = Compactor(rng.choice((600, 1000, 2500)))
-        asked, plain = (compactor.compact(dump(items), it) for it in (word, None))
-        openings = [
-            (f"[{dump(it['id'])},", f'"id":{dump(it["id"])},') for it in items if it[field] == word
-        ]
-        found, by_chance = (
-            sum(row in result.text or whole in result.text for row, whole in openings)
-            for result in (asked, plain)
-        )
-        assert found >= by_chance, seed
+        asked, plain = (compactor.compact(text, it) for it in (word, None))
         assert asked.items_shown >= plain.items_shown * 0.4, seed
+        _, related, shown = _RELATED.search(asked.text).groups()
+        assert int(related if shown == "all" else shown) * 2 > asked.items_shown, seed
 
 
 def test_little_budget_is_left_while_items_are_hidden(seeds):

@@ -78,6 +78,18 @@ def test_json_stays_json_and_all_that_it_says_is_true(for_calls, shape, read):
     for_calls(shape, check)
 
 
+@pytest.mark.one_backend
+def test_the_generated_calls_draw_out_every_kind_of_statement(for_calls):
+    outputs = []
+    for_calls("json", lambda case: outputs.append(as_str(compact(case).text)))
+    kinds = (
+        *('"same":{', '"counts":', '"ranges":', r"\), sum ", r" times\)", r" and \d more\)"),
+        *('"fields not shown":', "related to the call", "of all (is|are) shown", r": \d+ to \d+"),
+        *("[a-z]… [a-z]", r"(?m)^\[.*,\{.*\}\],$", "joined by position", "the input says"),
+    )
+    assert [kind for kind in kinds if not re.search(kind, "\n".join(outputs))] == []
+
+
 @pytest.mark.parametrize("shape", ["text", "json", "json_lines"])
 def test_every_line_is_exact_or_counted(for_calls, shape):
     def check(case):
