@@ -13,7 +13,7 @@ use crate::strings::order::{Ranked, Sum};
 /// How many letters of a message tell which kind it is.
 const OPENING: usize = 12;
 /// A field that has proved to be no category is left out of the walk after at most so many items.
-const BETWEEN_CHECKS: usize = 64;
+const BETWEEN_CHECKS: usize = 16;
 
 /// An item, and the value in it that is of interest.
 pub type Holder = (Item, Value);
@@ -146,32 +146,49 @@ impl<'a> Census<'a> {
     /// Fills the tallies and spans, in one walk.
     pub fn take(&mut self, json: Json<'a>, fields: &Fields<'a>, list: Value) {
         let mut wanted = self.open_fields();
-        let mut reader = Reader::new(json, fields, &wanted);
+        let reader_of = |wanted: &[Wanted]| {
+            Reader::new(json, fields, &wanted.iter().map(|it| it.field).collect::<Vec<_>>())
+        };
+        let mut reader = reader_of(&wanted);
         for item in Item::all(json, list) {
             if wanted.is_empty() {
                 return;
             }
             reader.read(item.value(), &mut |lane, value| {
-                for tally in self.tallies.iter_mut().filter(|tally| tally.field == wanted[lane]) {
-                    tally.add(json, item, value);
+                if let Some(tally) = wanted[lane].tally {
+                    self.tallies[tally].add(json, item, value);
                 }
-                for span in self.spans.iter_mut().filter(|span| span.field == wanted[lane]) {
-                    span.add(json, item, value);
+                if let Some(span) = wanted[lane].span {
+                    self.spans[span].add(json, item, value);
                 }
             });
-            if item.index() % BETWEEN_CHECKS == 0 && self.open_fields() != wanted {
+            let is_over = |it: &Wanted| it.tally.is_some_and(|tally| self.tallies[tally].is_over);
+            if item.index() % BETWEEN_CHECKS == 0 && wanted.iter().any(is_over) {
                 wanted = self.open_fields();
-                reader = Reader::new(json, fields, &wanted);
+                reader = reader_of(&wanted);
             }
         }
     }
 
-    fn open_fields(&self) -> Vec<usize> {
-        let tallied = self.tallies.iter().filter(|tally| !tally.is_over).map(|tally| tally.field);
-        let mut fields: Vec<usize> =
-            tallied.chain(self.spans.iter().map(|span| span.field)).collect();
-        fields.sort_unstable();
-        fields.dedup();
-        fields
+    /// The fields that are still to be read. None has more than one tally, or more than one span.
+    fn open_fields(&self) -> Vec<Wanted> {
+        let tallies = self.tallies.iter().enumerate().filter(|(_, tally)| !tally.is_over);
+        let mut wanted: Vec<Wanted> = tallies
+            .map(|(at, it)| Wanted { field: it.field, tally: Some(at), span: None })
+            .collect();
+        for (at, span) in self.spans.iter().enumerate() {
+            match wanted.iter_mut().find(|it| it.field == span.field) {
+                Some(both) => both.span = Some(at),
+                None => wanted.push(Wanted { field: span.field, tally: None, span: Some(at) }),
+            }
+        }
+        wanted
     }
+}
+
+/// A field, and the indexes of what is learnt from it.
+struct Wanted {
+    field: usize,
+    tally: Option<usize>,
+    span: Option<usize>,
 }

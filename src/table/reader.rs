@@ -10,12 +10,15 @@ use crate::scan::{Json, Type, Value, same_bytes};
 struct Keyed<'a> {
     /// Each one's key and node, and its value in the object that is being read.
     children: Vec<(&'a [u8], usize, Cell<Value>)>,
-    /// The [`bit`] of each key, which rejects most other keys at once.
-    bits: u64,
+    /// For each [`bucket`], the children whose keys are in it, as bits. Few keys share one.
+    buckets: Vec<u128>,
 }
 
-fn bit(key: &[u8]) -> u64 {
-    1 << ((key.len() * 5 + usize::from(key.last().copied().unwrap_or(0))) % 64)
+const BUCKETS: usize = 64;
+
+fn bucket(key: &[u8]) -> usize {
+    let byte = |at: usize| usize::from(key.get(at).copied().unwrap_or(0));
+    (key.len() * 5 + byte(0) * 3 + byte(key.len() / 2)) % BUCKETS
 }
 
 #[derive(Default)]
@@ -63,8 +66,9 @@ impl<'a> Reader<'a> {
                 }
                 Step::Root => continue,
             };
+            keyed.buckets.resize(BUCKETS, 0);
+            keyed.buckets[bucket(field.key)] |= 1 << keyed.children.len();
             keyed.children.push((field.key, node_of[id], Cell::default()));
-            keyed.bits |= bit(field.key);
         }
         for (lane, &id) in wanted.iter().enumerate() {
             nodes[node_of[id]].lane = Some(lane);
@@ -118,14 +122,17 @@ impl<'a> Reader<'a> {
         members: impl Iterator<Item = (&'a [u8], Value)>,
         visit: &mut impl FnMut(usize, Value),
     ) {
-        if wanted.children.is_empty() {
-            return;
-        }
+        let Some(buckets) = wanted.buckets.first_chunk::<BUCKETS>() else { return };
         let mut found = 0_u128;
-        for (key, value) in members.filter(|(key, _)| wanted.bits & bit(key) != 0) {
-            if let Some(slot) = wanted.children.iter().position(|child| same_bytes(child.0, key)) {
-                found |= 1 << slot;
-                wanted.children[slot].2.set(value);
+        for (key, value) in members {
+            let mut candidates = buckets[bucket(key)];
+            while candidates != 0 {
+                let slot = candidates.trailing_zeros() as usize;
+                if same_bytes(wanted.children[slot].0, key) {
+                    found |= 1 << slot;
+                    wanted.children[slot].2.set(value);
+                }
+                candidates &= candidates - 1;
             }
         }
         while found != 0 {

@@ -1,5 +1,5 @@
-//! The plan when not every item can have a row: facts about them all, then the notable items, then
-//! the start of the list and a little of its end.
+//! The plan when not every item can have a row: the most notable item, facts about them all, the other
+//! notable items, and then the start of the list and a little of its end.
 
 use super::ids::Ids;
 use super::pick::Reason;
@@ -31,6 +31,7 @@ impl<'a> Planner<'a> {
         plan.left -=
             plan.style.columns.iter().map(|it| self.rows.key_prices(it.column).0).sum::<Cost>();
         let order = &self.list.order;
+        self.keep_notable(&mut plan, 1);
         // If the question is what there is, a whole list of names answers it, and so comes first.
         let all_names = order
             .wants_all_names
@@ -44,7 +45,7 @@ impl<'a> Planner<'a> {
         };
         self.state_facts(&mut plan, &mut self.facts(), allowance);
         self.name_hidden_fields(&mut plan);
-        self.keep_notable(&mut plan);
+        self.keep_notable(&mut plan, usize::MAX);
         // The two ends show what items are like and how far the list runs, which no id does.
         for row in [0, self.rows.len() - 1] {
             let floor = plan.left - plan.left / rules::END_DIVISOR;
@@ -86,10 +87,11 @@ impl<'a> Planner<'a> {
         is_paid
     }
 
-    fn keep_notable(&self, plan: &mut Plan<'a>) {
+    /// Gives rows to the first `count` notable items, as far as their shares allow.
+    fn keep_notable(&self, plan: &mut Plan<'a>, count: usize) {
         let (start, share, is_log) = (plan.left, self.notable_share(), self.table.is_log());
         let mut is_open = [true; 3];
-        for (rank, (row, notable)) in self.notable_rows().enumerate() {
+        for (rank, (row, notable)) in self.notable_rows().take(count).enumerate() {
             let is_urgent =
                 notable.reason == Reason::Asked || notable.has_failed && !self.list.order.is_survey;
             let most = match notable.reason {

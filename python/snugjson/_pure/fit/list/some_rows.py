@@ -1,7 +1,7 @@
 """The plan when not every item can have a row.
 
-It gives facts about them all, then the notable items, then the start of the list and a little of
-its end.
+It gives the most notable item, facts about them all, the other notable items, and then the start
+of the list and a little of its end.
 """
 
 from __future__ import annotations
@@ -32,13 +32,14 @@ def show_some(planner: Planner) -> Plan | None:
         return None
     plan.left -= sum(rows.key_prices(column)[0] for column in columns)
     facts, wants_all = Facts(planner, plan), order.is_survey or order.wants_all_names
+    keeper.keep_notable(1)
     # If the question is what there is, a whole list of names answers it, and so comes first.
     all_names = Ids(planner, plan, all_names=True) if order.wants_all_names else None
     least = min(planner.job.tokens(rules.LEAST_FACTS_TOKENS), divide(planner.room, 3))
     usual = max(least, divide(planner.room, rules.DROPPING_FACTS_DIVISOR))
     facts.state(divide(planner.room, rules.SURVEY_FACTS_DIVISOR) if wants_all else usual)
     facts.name_hidden_fields()
-    keeper.keep_notable()
+    keeper.keep_notable(None)
     # The two ends show what items are like and how far the list runs, which no id does.
     for row in (0, len(rows.items) - 1):
         floor = plan.left - divide(plan.left, rules.END_DIVISOR)
@@ -82,11 +83,12 @@ class _Keeper:
         plan.left, plan.fates[row] = plan.left - price, fate
         return True
 
-    def keep_notable(self) -> None:
+    def keep_notable(self, count: int | None) -> None:
+        """Gives rows to the first `count` notable items, as far as their shares allow."""
         planner, plan = self._planner, self._plan
         start, share, is_log = plan.left, planner.notable_share, planner.table.is_log
         closed: set[Reason] = set()
-        for rank, (row, notable) in enumerate(planner.notable_rows):
+        for rank, (row, notable) in enumerate(planner.notable_rows[:count]):
             is_asked = notable.reason is Reason.ASKED
             is_urgent = is_asked or (notable.has_failed and not planner.known.order.is_survey)
             if is_asked and planner.known.confidence == 100:
