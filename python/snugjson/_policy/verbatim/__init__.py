@@ -4,47 +4,23 @@ They are files and diffs, which an agent edits from; instructions; a person's wo
 reports of sub-agents. A tool's name can settle it. Otherwise the call and the result both count.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import or_
 
-from ..names import MAX_NAME_CHARS, bare_names, words_of
-from .known import TOOLS
+from ..names import MAX_NAME_CHARS, words_of
+from .known import TOOLS, is_prose_tool, is_verbatim_tool
+from .program import program_prints
 from .shapes import is_file_or_diff, is_listing, is_records
 from .shell import Prints, script_prints, shell_prints
 
 __all__ = ["call_prints", "is_prose_tool", "is_verbatim_tool", "verbatim_parts"]
 
-_ENDINGS = tuple(f"_{ending}" for ending in TOOLS["endings"])
 _TELLING_WORDS = frozenset(TOOLS["telling_words"])
-
-# Codex reaches its tools from JavaScript, as in `await tools.exec_command({cmd: "cat app.py"})`.
-_MAX_PROGRAM_CHARS = 16384
-# The last quote is optional, which keeps the time linear when it is missing.
-_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"?+|'(?:[^'\\\n]|\\.)*+'?+|`(?:[^`\\]|\\.)*+`?+)"""
-_JAVASCRIPT = re.compile(
-    rf"""(?P<string>{_STRING})|//.*|\btools\.(?P<tool>\w+)\s*\(\s*(?:
-        \{{(?:{_STRING}|[^{{}}"'`])*?(?P<runs>["']?\b(?:cmd|command)\b["']?)
-        (?:\s*:\s*(?P<script>{_STRING}))?
-    )?""",
-    re.VERBOSE | re.ASCII,
-)
-_ESCAPE = re.compile(r"\\(.)")
-
-
-def is_verbatim_tool(name: str) -> bool:
-    """Tell whether a tool's name alone makes its results verbatim."""
-    return bare_names(name)[-1].lower() in TOOLS["names"] or words_of(name).endswith(_ENDINGS)
-
-
-def is_prose_tool(name: str) -> bool:
-    """Tell whether a tool's name makes its results verbatim unless they are records."""
-    return name.lower() in TOOLS["prose_names"]
 
 
 def call_prints(name: str | None, arguments: object) -> list[Prints]:
-    """Judge a call by its parsed arguments. A program gets an entry for each call it makes."""
+    """Judge a call by its parsed arguments. A program gets an entry for each thing it prints."""
     if isinstance(arguments, Mapping):
         is_view = arguments.get("command") == "view" and "path" in arguments
         if is_view or any(key in arguments for key in TOOLS["sub_agent_arguments"]):
@@ -52,7 +28,7 @@ def call_prints(name: str | None, arguments: object) -> list[Prints]:
     if name and is_prose_tool(name):
         return [Prints.PROSE]
     if isinstance(arguments, str):
-        return _program_prints(arguments) or [script_prints(arguments)]
+        return program_prints(arguments) or [script_prints(arguments)]
     known = arguments if isinstance(arguments, Mapping) else {}
     return [shell_prints(known) if not name or _has_telling_word(name, known) else Prints.DATA]
 
@@ -88,27 +64,3 @@ def _call_says_so(prints: Prints, part: bytes) -> bool:
     if prints == Prints.FILE | Prints.LISTING:
         return not is_listing(part)
     return prints == Prints.FILE
-
-
-def _program_prints(program: str) -> list[Prints]:
-    if len(program) > _MAX_PROGRAM_CHARS:
-        return []
-    tokens = list(_JAVASCRIPT.finditer(program))
-    # A command that is held in a variable is one of the strings with a space in them.
-    loose = [token["string"] for token in tokens if " " in (token["string"] or "")]
-    prints = []
-    for call in (token for token in tokens if token["tool"]):
-        if is_verbatim_tool(call["tool"]):
-            prints.append(Prints.FILE)
-        elif call["script"]:
-            prints.append(_literal_prints(call["script"]))
-        elif call["runs"] and loose:
-            prints += map(_literal_prints, loose)
-            loose = []
-        else:
-            prints.append(Prints.OTHER)
-    return prints
-
-
-def _literal_prints(literal: str) -> Prints:
-    return script_prints(_ESCAPE.sub(lambda e: "\n" if e[1] == "n" else e[1], literal[1:-1]))

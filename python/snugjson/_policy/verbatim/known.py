@@ -4,6 +4,8 @@ import re
 import tomllib
 from pathlib import Path
 
+from ..names import bare_names, words_of
+
 _KNOWN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 TOOLS: dict[str, list[str]] = _KNOWN["tools"]
@@ -11,3 +13,14 @@ COMMANDS = {
     kind: re.compile(f"(?:{'|'.join(patterns)})(?: |$)", re.ASCII | re.IGNORECASE)
     for kind, patterns in _KNOWN["commands"].items()
 }
+_ENDINGS = tuple(f"_{ending}" for ending in TOOLS["endings"])
+
+
+def is_verbatim_tool(name: str) -> bool:
+    """Tell whether a tool's name alone makes its results verbatim."""
+    return bare_names(name)[-1].lower() in TOOLS["names"] or words_of(name).endswith(_ENDINGS)
+
+
+def is_prose_tool(name: str) -> bool:
+    """Tell whether a tool's name makes its results verbatim unless they are records."""
+    return name.lower() in TOOLS["prose_names"]

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from enum import Flag, auto
+from typing import TypeGuard
 
 from .known import COMMANDS
 
-_COMMAND_KEYS = ("command", "cmd", "commands")
+_COMMAND_KEYS = ("command", "cmd", "commands", "argv", "script", "CommandLine")
 
 # A longer script is a program, and no plain read.
 _MAX_SCRIPT_CHARS = 4096
@@ -17,7 +18,12 @@ _WORD_CHARS = 128
 _TOKEN = re.compile(
     r"""
       (?P<ignored> [ \t\r]+ | \\\r?\n | \#.* | 2>[ ]*(?:&1|/dev/null|\$null|nul)
-                 | \)\[[\d.]+\] | (?<![<>$])\( | \) | <(?![<(]) )
+                 | \)\[[\d.]+\] | (?<![<>$])\( | \) | <(?![<(])
+                 # PowerShell: a slice, an assignment, the console's setup, a block for each line.
+                 | \$\w+\[[^][]*\] | \$[\w:]+[ ]*=[ ]*(?:'[^']*'|"[^"]*"|\d+)?
+                 | \[Console\]::[^;\n]*
+                 | (?: (?<=%[ ]) | (?<=(?i:foreach-object)[ ]) ) \{ (?:[^{}]|\{[^{}]*\})* \} )
+    | (?P<to_file> [1&]?>>?[ ]* (?!/dev/(?!null)) [\w./$~-]+ )
     | (?P<end> &&? | \|\| | [;\n] )
     | (?P<pipe> \| )
     | (?P<word> (?: '[^']*' | "(?:[^"\\]|\\[\s\S])*" | \$\([^()]*\) | \\. | [^\s'"\\|&;<>()] )+ )
@@ -50,8 +56,9 @@ def shell_prints(arguments: Mapping[str, object]) -> Prints:
     for key in _COMMAND_KEYS:
         value = arguments.get(key)
         if isinstance(value, str):
-            return script_prints(value)
-        if isinstance(value, list) and value and all(isinstance(word, str) for word in value):
+            words = arguments.get("args")
+            return _command_prints([value, *words]) if _is_words(words) else script_prints(value)
+        if _is_words(value):
             return script_prints("\n".join(value)) if key == "commands" else _command_prints(value)
     return Prints.OTHER
 
@@ -68,20 +75,28 @@ def script_prints(script: str) -> Prints:
     return prints
 
 
+def _is_words(value: object) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and bool(value) and all(isinstance(w, str) for w in value)
+
+
 def _pipelines(script: str) -> Iterator[list[list[str]]]:
-    """Yield each pipeline as its commands' words. Raise ValueError at any other syntax."""
+    """Yield each pipeline that prints, as its commands' words. Raise ValueError at other syntax."""
     pipeline: list[list[str]] = [[]]
+    is_redirected = False
     for token in _TOKEN.finditer(script + "\n"):
         match token.lastgroup:
             case "word":
                 pipeline[-1].append(_QUOTED.sub(_unquoted, token[0]))
             case "pipe":
                 pipeline.append([])
+            case "to_file":
+                is_redirected = True
             case "end" if pipeline[-1]:
-                yield pipeline
-                pipeline = [[]]
+                if not is_redirected:
+                    yield pipeline
+                pipeline, is_redirected = [[]], False
             case "unknown":
-                raise ValueError("a redirection, a here-document or an open quote")
+                raise ValueError("a here-document, a substitution or an open quote")
 
 
 def _unquoted(quoted: re.Match[str]) -> str:
@@ -89,9 +104,11 @@ def _unquoted(quoted: re.Match[str]) -> str:
 
 
 def _pipeline_prints(commands: list[list[str]]) -> Prints:
-    first, *rest = commands
     if not all(commands):
         return Prints.OTHER
+    # What comes before `xargs` only gives it names.
+    start = max((at for at, words in enumerate(commands) if words[0] == "xargs"), default=0)
+    first, *rest = commands[start:]
     prints = _command_prints(first)
     keeps_lines = all(_is("reads", words) or _is("filters", words) for words in rest)
     if keeps_lines and Prints.FILE in prints:
