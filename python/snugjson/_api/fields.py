@@ -45,12 +45,18 @@ class Field(NamedTuple):
 
 
 class FieldTree:
-    """Every path of keys that some item has. A list is no step in such a path."""
+    """Every path of keys that some item has. A list is no step in such a path.
 
-    def __init__(self, nodes: list[FieldNode], pointer: str, *, is_keyed: bool) -> None:
+    Where the items are lists, `columns` names their positions.
+    """
+
+    def __init__(
+        self, nodes: list[FieldNode], pointer: str, columns: Sequence[str], *, is_keyed: bool
+    ) -> None:
         self._nodes = nodes
         self._pointer = pointer
         self._is_keyed = is_keyed
+        self._columns = columns if len(columns) == nodes[_ITEM][2] else ()
         self._keys = [json.loads(f'"{key}"') if "\\" in key else key for _, key, _ in nodes]
         self._child = {(nodes[node][0], self._keys[node]): node for node in range(1, len(nodes))}
         self._longest_key = max(map(len, self._keys))
@@ -118,6 +124,8 @@ class FieldTree:
         return f"the items have no fields, only a value{' and a key' * self._is_keyed}"
 
     def _from_the_item(self, name: str) -> tuple[Steps, ...]:
+        if name in self._columns:
+            return ((self._columns.index(name),),)
         for spelling in (name, name.removeprefix("$"), _unquoted(name)):
             if (steps := self._read(_ITEM, spelling, (), set())) is not None:
                 return (steps,)

@@ -1,6 +1,6 @@
 """Answers one call of `expand`: finds the list, chooses its items, and asks for their page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from .stats import Summary, write_stats
 _MOST_COMPARED = 16
 # Stats of more fields than this leave no room for advice on each.
 _FEW_FIELDS = 3
+_COLUMN_KEYS = ("columns", "fields", "headers")
 
 
 class Question(NamedTuple):
@@ -55,14 +56,44 @@ def _page(engine: Engine, text: Text, form: Conversion, question: Question) -> s
         target = engine.open(text, None, wants_items)
     if target.is_text:
         return _page_of_text(engine, target, form, question)
+    if path and question.compares and target.is_keyed and not target.is_collection:
+        # The path may stop at an envelope around the main list.
+        main = engine.open(text, None, wants_items)
+        if main.is_collection and main.pointer.startswith(target.pointer + "/"):
+            with suppress(UnknownFieldError):
+                return _Listing(engine, main, form, question).page()
     try:
         return _Listing(engine, target, form, question).page()
     except UnknownFieldError:
-        # The main list of a few large items may be a list inside one of them.
-        if path is None and target.pointer and (root := engine.open(text, "", True)).is_collection:
+        for other, columns in _other_readings(engine, text, target, path):
             with suppress(UnknownFieldError):
-                return _Listing(engine, root, form, question).page()
+                return _Listing(engine, other, form, question, columns).page()
         raise
+
+
+def _other_readings(
+    engine: Engine, text: Text, target: Any, path: str | None
+) -> Iterator[tuple[Any, Sequence[str]]]:
+    """The lists that a field which `target` lacks may belong to, each with its columns' names."""
+    if not target.pointer:
+        return
+    if columns := _columns_beside(engine, text, target.pointer):
+        yield target, columns
+    # The main list of a few large items may be a list inside one of them.
+    if path is None and (root := engine.open(text, "", True)).is_collection:
+        yield root, ()
+
+
+def _columns_beside(engine: Engine, text: Text, pointer: str) -> Sequence[str]:
+    """The names that a database's answer gives for the positions in its rows, if it does."""
+    for key in _COLUMN_KEYS:
+        with suppress(NoPageError):
+            columns = engine.open(text, f"{pointer.rpartition('/')[0]}/{key}", False)
+            for steps in ((), ("name",)) if columns.is_collection else ():
+                _, (owners, names), _ = columns.values([steps], None)
+                if list(owners) == list(range(columns.count)):
+                    return list(names)
+    return ()
 
 
 def _page_of_text(engine: Engine, target: Any, form: Conversion, question: Question) -> str:
@@ -78,10 +109,18 @@ def _page_of_text(engine: Engine, target: Any, form: Conversion, question: Quest
 class _Listing:
     """One answer about a JSON value's items."""
 
-    def __init__(self, engine: Engine, target: Any, form: Conversion, question: Question) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        target: Any,
+        form: Conversion,
+        question: Question,
+        columns: Sequence[str] = (),
+    ) -> None:
         self._engine = engine
         self._target = target
         self._question = question
+        self._columns = columns
         self._is_table = form.format in ("csv", "table")
         # What the page says besides its items.
         self._notes = [form.notice.strip("… []\n")]
@@ -93,12 +132,11 @@ class _Listing:
                 raise NoPageError("no item matches, as the value here has no items")
             return self._engine.page(target, Request())
         if question.compares:
-            return self._page_by_values(Items(target, blank_is_absent=self._is_table))
+            return self._page_by_values(Items(target, self._tree(), blank_is_absent=self._is_table))
         fields: tuple[Steps, ...] = ()
         if question.fields:
             of_items = target.is_collection or bool(question.ids)
-            tree = FieldTree(target.fields(of_items), target.pointer, is_keyed=target.is_keyed)
-            fields = self._limit(tree)
+            fields = self._limit(self._tree(of_items=of_items))
             if not of_items:
                 self._target = target.limited_to(fields)
                 self._question = question._replace(fields=())
@@ -122,6 +160,7 @@ class _Listing:
             self._notes.append(f"only the list at path {mention(self._target.pointer)} was read")
         found, best = self._found()
         positions, advice = items.where(conditions, found)
+        self._notes.append(items.warning)
         if len(best) < len(found):
             best = list(set(best).intersection(positions))
         if summed:
@@ -134,6 +173,7 @@ class _Listing:
         if order:
             most, descending = question.offset + engine.options.budget, question.sort[0] == "-"
             positions = items.sort(order, positions, most, descending=descending)
+            self._notes.append(items.warning)
         sorted_on = order.paths if order and order.paths else ()
         if fields:
             return self._write(engine, positions, total, Request(fields=fields + sorted_on))
@@ -144,6 +184,12 @@ class _Listing:
         sought = " ".join(condition.value for condition in conditions if condition.op == "has")
         request = Request(query=sought, fields=compared, shows_more=True)
         return self._write(build(engine.options._replace(keep=keep)), positions, total, request)
+
+    def _tree(self, *, of_items: bool = True) -> FieldTree:
+        target = self._target
+        return FieldTree(
+            target.fields(of_items), target.pointer, self._columns, is_keyed=target.is_keyed
+        )
 
     def _limit(self, tree: FieldTree) -> tuple[Steps, ...]:
         """The paths to which `fields` limits an item."""
@@ -197,4 +243,4 @@ class _Listing:
         return engine.page(self._target, request)
 
     def _note(self) -> str:
-        return "; ".join(filter(None, self._notes))
+        return "; ".join(filter(None, dict.fromkeys(self._notes)))

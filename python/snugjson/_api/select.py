@@ -18,6 +18,9 @@ _OPERATOR = re.compile(r"==|!=|<=|>=|[=<>]|(?<=\s)has(?=\s)", re.IGNORECASE)
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # A field's name may hold an operator, so this many places to split a condition are tried.
 _MOST_SPLITS = 4
+# How a size, a price, an age or a version begins.
+_AMOUNT = re.compile(r"[-+$€£¥v]?[0-9]")
+_JOINING_WORD = re.compile(r" (?:and|or|&&) ", re.IGNORECASE)
 _NO_VALUE = frozenset(("null", ABSENT))
 # What a value without quotes equals besides a string that spells it. An empty list has no value.
 _LITERALS = {"true": {"true"}, "false": {"false"}, "null": _NO_VALUE, "[]": _NO_VALUE}
@@ -31,12 +34,17 @@ class Condition(NamedTuple):
 
 
 class Items:
-    """A list's items, whose fields are found by name."""
+    """A list's items, whose fields are found by name.
 
-    def __init__(self, target: Any, *, blank_is_absent: bool) -> None:
+    Attributes:
+        warning: What to tell of the latest comparison whose order a reader may not expect.
+    """
+
+    def __init__(self, target: Any, fields: FieldTree, *, blank_is_absent: bool) -> None:
         self._target = target
         self._blank_is_absent = blank_is_absent
-        self.fields = FieldTree(target.fields(True), target.pointer, is_keyed=target.is_keyed)
+        self.fields = fields
+        self.warning = ""
 
     def values(self, field: Field, positions: Sequence[int] | None = None) -> Values:
         """The values that the items at `positions` have, or that all do."""
@@ -87,7 +95,7 @@ class Items:
 
         An item with several values stands where the first of them does.
         """
-        values = self._comparable(field, self.values(field, positions))
+        values = self._ordered(field, self.values(field, positions))
         first: dict[int, None] = {}
         for position in chain(values.owners_in_order(descending=descending), sorted(positions)):
             first[position] = None
@@ -100,6 +108,17 @@ class Items:
             raise NoPageError(advice)
         return values
 
+    def _ordered(self, field: Field, values: Values) -> Values:
+        texts = values.strings.texts
+        if (
+            texts
+            and _AMOUNT.match(texts[0])
+            and not is_date(texts[0])
+            and len(set(map(len, texts))) > 1
+        ):
+            self.warning = f"{mention(field.name)} is text and ordered as text, so 9 is above 10"
+        return self._comparable(field, values)
+
     def _holders(self, condition: Condition, values: Values) -> Iterator[int]:
         """The owner of each value for which the condition holds."""
         field, op, value, _ = condition
@@ -107,7 +126,7 @@ class Items:
         if op == "has":
             outcomes = _contains(values, value)
         elif op in _ORDERINGS:
-            outcomes = _orders(self._comparable(field, values), op, value)
+            outcomes = _orders(self._ordered(field, values), op, value)
         else:
             literals = self._literals(condition)
             outcomes = _equals(
@@ -175,6 +194,8 @@ def _orders(values: Values, op: str, value: str) -> list[Iterable[bool]]:
 
 def _advice(condition: Condition, values: Values) -> str:
     """What the field does hold, for a condition that holds nowhere."""
+    if _JOINING_WORD.search(condition.value) and _OPERATOR.search(condition.value):
+        return "give each condition as an entry of its own; all must hold"
     name = mention(condition.field.name)
     numbers, strings, others = (kind.texts for kind in values)
     if len(numbers) > len(strings):

@@ -1,0 +1,43 @@
+"""What `expand` makes of calls that a model can be expected to write."""
+
+import json
+
+import pytest
+
+from snugjson import expand
+
+ROWS = [[n, f"Bay {n}", n * 37 % 991] for n in range(300)]
+NAMES = ["id", "site", "depth"]
+PROBES = [dict(zip(NAMES, row, strict=True)) for row in ROWS]
+
+
+@pytest.mark.parametrize("columns", [NAMES, [{"name": name, "type": "any"} for name in NAMES]])
+def test_rows_take_the_names_of_the_columns_beside_them(columns):
+    text = json.dumps({"result": {"columns": columns, "rows": ROWS}})
+    page = json.loads(expand(text, 300, where=["site has bay 24"], sort="-depth"))
+    assert page[0] == [241, "Bay 241", 989]
+    stats = json.loads(expand(text, 300, stats=["depth"]))["stats"]
+    assert stats["depth"]["numbers"]["sum"] == sum(depth for *_, depth in ROWS)
+
+
+def test_names_that_do_not_fit_the_rows_are_not_used():
+    text = json.dumps({"columns": ["depth", "site"], "rows": ROWS})
+    assert expand(text, 300, sort="depth").startswith("no field depth")
+
+
+def test_a_path_may_stop_at_the_envelope():
+    text = json.dumps({"data": {"total": 300, "probes": PROBES}})
+    assert json.loads(expand(text, 300, path="/data", sort="-depth"))[0] == PROBES[241]
+
+
+@pytest.mark.parametrize("question", [{"sort": "-size"}, {"where": ["size > 20Mi"]}])
+def test_amounts_with_units_are_said_to_be_ordered_as_text(question):
+    sizes = json.dumps([{"size": f"{n}Mi"} for n in range(30)])
+    assert "ordered as text" in expand(sizes, 300, **question)
+    padded = json.dumps([{"size": f"{n:02}Mi"} for n in range(30)])
+    assert "ordered as text" not in expand(padded, 300, **question)
+
+
+def test_two_conditions_in_one_get_advice():
+    page = expand(json.dumps(PROBES), 300, where=["site = Bay 3 and depth > 5"])
+    assert "entry of its own" in page
