@@ -1,6 +1,6 @@
 """Put the texts of a request in the order in which the model met them.
 
-Only `_wire` knows the formats, and it says where the results are. All else follows from what the
+Only `_wire` knows the formats, and it says where results lie. All else follows from what the
 formats share: a history is a list, and its items have roles or types.
 """
 
@@ -8,12 +8,13 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
-from itertools import groupby
+from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
-from .._wire import find_steps
+from .._wire import find_histories, find_steps
 from .._wire.call import ToolResult
 from .._wire.payload import Path, dump_json
+from .._wire.shape import at
 
 _MODEL_ROLES = ("assistant", "model")
 # An item with a type in place of a role is the model's, unless the type names a person or a result.
@@ -65,41 +66,26 @@ def digest(*parts: str | bytes) -> bytes:
     return hashed.digest()
 
 
-def conversations(body: Any, results: list[ToolResult]) -> Iterator[list[Passage]]:
+def conversations(body: Any) -> Iterator[list[Passage]]:
     """Yield each conversation that has results. Only a batch has more than one."""
-    histories: dict[Path, dict[Path, Result | None]] = {}
-    for position, found in enumerate(results):
-        if not found.slots:
-            continue
-        call, text, first = found.call, text_of(found), found.slots[0].path
-        key = digest(repr((call.name, call.id, call.arguments)), text)
-        # A result stands at its first slot, and its other places are passed over.
-        places = histories.setdefault(_history_path(body, first), {})
-        for slot in found.slots:
-            places[slot.path] = None
-            places.update({(*slot.path[:-2], index, "text"): None for index in slot.joined})
-        places[first] = Result(position, key, call.name, text)
-    for path, places in histories.items():
-        yield list(_passages(body, path, places))
-
-
-def _history_path(body: Any, slot_path: Path) -> Path:
-    """Find the innermost list with roles on the way to a result, or else the outermost list."""
-    history: Path = ()
-    value = body
-    for depth, key in enumerate(slot_path):
-        if isinstance(value, list) and (
-            not history or any(isinstance(item, dict) and "role" in item for item in value)
-        ):
-            history = slot_path[:depth]
-        value = value[key]
-    return history
+    positions = count()
+    for history in find_histories(body):
+        places: dict[Path, Result | None] = {}
+        for found, position in zip(chain.from_iterable(history.steps), positions, strict=False):
+            # A result stands at its first slot, and its other places are passed over.
+            for slot in found.slots:
+                places[slot.path] = None
+                places.update({(*slot.path[:-2], index, "text"): None for index in slot.joined})
+            if found.slots:
+                call, text = found.call, text_of(found)
+                key = digest(repr((call.name, call.id, call.arguments)), text)
+                places[found.slots[0].path] = Result(position, key, call.name, text)
+        if places:
+            yield list(_passages(body, history.path, places))
 
 
 def _passages(body: Any, path: Path, places: Mapping[Path, Result | None]) -> Iterator[Passage]:
-    request = body
-    for key in path[:-1]:
-        request = request[key]
+    request = at(body, path[:-1])
     # Instructions and tool definitions come before the history, wherever they are written.
     preamble = [value for key, value in request.items() if key != path[-1]]
     yield Words([text for text in _leaves(preamble, (), {}) if isinstance(text, str)], False)

@@ -26,7 +26,7 @@ class _Choice(NamedTuple):
 def suggest_policy(report: Report) -> str:
     """Return TOML: the given policy at the largest budget tried, with a rule where one pays."""
     base = replace(report.policy, budget=report.budgets[-1])
-    defaults = rule_for(replace(base, tools={}), None)._asdict()
+    defaults = _settings(replace(base, tools={}), None)
     policy = base
     reasons: dict[str, str] = {}
     saved = lost = 0
@@ -37,13 +37,13 @@ def suggest_policy(report: Report) -> str:
         cost = figures.costs[base.budget]
         if name and name.isprintable():
             choice = _choose(figures, report.budgets)
-            wanted = rule_for(base, name)._replace(**choice.settings)
-            if rule_for(policy, name) != wanted:
-                rule = {k: v for k, v in wanted._asdict().items() if v != defaults[k]}
+            wanted = _settings(base, name) | choice.settings
+            if _settings(policy, name) != wanted:
+                rule = {k: v for k, v in wanted.items() if v != defaults[k]}
                 key = glob.escape(name)
                 extended = replace(policy, tools={**policy.tools, key: rule})
                 # No rule can match a name that is far longer than providers allow.
-                if rule_for(extended, name) == wanted:
+                if _settings(extended, name) == wanted:
                     policy, reasons[key], cost = extended, choice.reason, choice.cost
         saved += cost.tokens_saved
         lost += cost.values_lost
@@ -54,6 +54,13 @@ def suggest_policy(report: Report) -> str:
         f"# and loses {lost:,} of {counted(total.values_used, 'used value')}.",
     ]
     return "\n".join([*(outcome if total.tokens else []), *_toml(policy, reasons), ""])
+
+
+def _settings(policy: Policy, name: str | None) -> dict[str, Any]:
+    """Return what applies to a tool, under the keys that a rule in a policy file has."""
+    settings = rule_for(policy, name)._asdict()
+    del settings["has_own_budget"]
+    return settings
 
 
 def _choose(figures: Figures, budgets: list[int]) -> _Choice:

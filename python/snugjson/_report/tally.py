@@ -143,12 +143,11 @@ class _Tally:
 
     def _count_request(self, line: Line) -> str | None:
         """Count what is new in a line. Return what is wrong with it, if anything."""
-        results = find_results(line.body)
-        if results is None:
+        if find_results(line.body) is None:
             return "not a request in a known format"
         self.requests += 1
         request = _Request(line, self.policies)
-        for conversation in conversations(line.body, results):
+        for conversation in conversations(line.body):
             self._count_conversation(conversation, request)
         return "trimming failed, and a result is counted as uncut" if request.failed else None
 
