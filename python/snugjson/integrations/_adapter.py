@@ -131,7 +131,8 @@ class Adapter:
             self.notice_counts.update(notice.kind for notice in outcome.notices)
         for notice in outcome.notices:
             is_routine = notice.kind in ("trimmed", "unknown_format", "malformed")
-            line = "in shadow mode, would have: %s" if self.shadow else "%s"
+            is_unmade_cut = self.shadow and notice.kind == "trimmed"
+            line = "in shadow mode, would have: %s" if is_unmade_cut else "%s"
             logger.log(logging.INFO if is_routine else logging.WARNING, line, notice)
             if self._on_notice is not None:
                 try:

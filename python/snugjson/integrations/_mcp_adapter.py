@@ -17,14 +17,14 @@ from .._policy.sizes import KB, byte_limit, parse_size
 from .._results.read_back import (
     DESCRIPTION,
     PARAMETERS,
-    content_of,
+    contents_of,
     hint_for,
     read_content,
     ref_in,
     ref_of,
 )
 from .._wire.call import Call, ToolResult
-from .._wire.payload import Slot, content_slots
+from .._wire.payload import Slot, content_slots, dump_json
 from ._adapter import Adapter, OnNotice, Outcome, PolicyChoice, page_or_excuse
 
 TOOL = Tool(
@@ -119,13 +119,18 @@ class McpAdapter(Adapter):
         kept: list[_Original] = []
         for slots in filter(None, (_text_slots(result), _structured_slots(result))):
             copy = ToolResult(call, slots)
-            original = _Original(call.name, content_of(copy) if has_tool else b"")
-            hint = hint_for if original in kept or original.weight <= room else None
+            contents = contents_of(copy)
+            whole = _Original(call.name, next(contents) if has_tool else b"")
+            weight = len(whole.content) + len(slots) * _ENTRY_OVERHEAD
+            hint = hint_for if whole in kept or weight <= room else None
             outcome = self._apply_policy(result, policy, [[copy]], hint)
             if hint and outcome.body is not result:
-                self._originals.put((owner, ref_of(original.content)), original)
-                room -= original.weight
-                kept.append(original)
+                short = dump_json(outcome.body[slots[0].path[0]])
+                for content in (whole.content, *contents):
+                    if (ref := ref_of(content)).encode() in short:
+                        self._originals.put((owner, ref), _Original(call.name, content))
+                room -= weight
+                kept.append(whole)
             result = outcome.body
             notices += outcome.notices
             seconds += outcome.seconds

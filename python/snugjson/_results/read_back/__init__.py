@@ -6,13 +6,14 @@ them, and not every model is shown them.
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from ..._api.expand import expand
 from ..._policy import READ_BACK_TOOL, Policy, rule_for
 from ..._wire.call import ToolResult
+from ..._wire.payload import Slot
 from ..appended import detach
 from ..content import decoded, holds_json
 from ..part import Part
@@ -23,7 +24,7 @@ __all__ = [
     "PARAMETERS",
     "UNKNOWN_REF",
     "Steps",
-    "content_of",
+    "contents_of",
     "hint_for",
     "placeholder",
     "read_content",
@@ -44,12 +45,19 @@ _REF_DIGITS = 12
 
 def hint_for(result: ToolResult) -> str:
     """Return the sentence that tells the model how to read this result back."""
-    return _hint(ref_of(content_of(result)))
+    return _hint(ref_of(_content(result.slots)))
 
 
-def content_of(result: ToolResult) -> bytes:
-    """Return all that can be read back of a result. What a client appended is not part of it."""
-    outputs, _ = detach([Part(decoded(slot), holds_json(slot)) for slot in result.slots])
+def contents_of(result: ToolResult) -> Iterator[bytes]:
+    """Yield all that a ref can name: the whole result, and then each of its blocks."""
+    yield _content(result.slots)
+    if len(result.slots) > 1:
+        yield from (_content([slot]) for slot in result.slots)
+
+
+def _content(slots: Sequence[Slot]) -> bytes:
+    """What a client appended is not part of it."""
+    outputs, _ = detach([Part(decoded(slot), holds_json(slot)) for slot in slots])
     return b"\n".join(output.data for output in outputs if output.data)
 
 
@@ -67,8 +75,9 @@ def read_result(steps: Steps, policy: Policy, /, ref: object = None, **selection
     arguments = {"ref": ref, **selection}
     wanted = ref_in(arguments)
     for result in (result for step in reversed(steps) for result in step):
-        if ref_of(content := content_of(result)) == wanted:
-            return read_content(content, result.call.name, policy, arguments)
+        for content in contents_of(result):
+            if ref_of(content) == wanted:
+                return read_content(content, result.call.name, policy, arguments)
     return UNKNOWN_REF
 
 
@@ -113,13 +122,17 @@ def _selection(arguments: Mapping[str, object]) -> dict[str, Any]:
     chosen = {name: value for name, value in arguments.items() if value and name != "ref"}
     if not chosen.keys() <= known.keys():
         raise ValueError(f"the only arguments are {', '.join(known)}")
-    if arguments.get("path") == "" and chosen.keys() <= {"offset"}:
+    if chosen.get("path") in ("/", "null"):
+        del chosen["path"]
+    if arguments.get("path") in ("", "/") and chosen.keys() <= {"offset"}:
         chosen["path"] = ""  # With nothing else chosen, it points to the root.
     return {name: _as_meant(value, known[name]["type"][0]) for name, value in chosen.items()}
 
 
 def _as_meant(value: object, kind: str) -> object:
-    """Undo the slips of a model that is not held to the schema: JSON in a string, or 20.0."""
+    """Undo the slips of a model that is not held to the schema: JSON in a string, ["a"], 20.0."""
+    if kind == "string" and isinstance(value, list) and len(value) == 1:
+        return value[0]
     if isinstance(value, str) and (kind == "integer" or (kind == "array" and value[0] == "[")):
         with suppress(ValueError, RecursionError):
             value = json.loads(value)

@@ -24,7 +24,7 @@ from ..._wire.span import Document, Span, is_text, opened
 from ..._wire.tools import Tool, as_result, success_edits, tool_lists
 from ..appended import split_appended
 from ..content import decoded, holds_json
-from . import UNKNOWN_REF, content_of, read_content, ref_in, ref_of
+from . import UNKNOWN_REF, contents_of, read_content, ref_in, ref_of
 from .tool import DESCRIPTION, PARAMETERS, PLACEHOLDER, PLACEHOLDER_START, arguments_in
 
 _TOOL = Tool(READ_BACK_TOOL, DESCRIPTION, PARAMETERS)
@@ -108,8 +108,9 @@ class _Originals:
         while ref not in self._by_ref and self._unread:
             # A result that is no JSON was not cut, so no notice gave it a ref.
             with suppress(TypeError, ValueError):
-                content = content_of(result := self._unread.pop())
-                self._by_ref.setdefault(ref_of(content), (result, _backend.core.digest(content)))
+                for content in contents_of(result := self._unread.pop()):
+                    digest = _backend.core.digest(content)
+                    self._by_ref.setdefault(ref_of(content), (result, digest))
         if ref not in self._by_ref:
             return UNKNOWN_REF
 
@@ -120,7 +121,7 @@ class _Originals:
         key = (policy._fingerprint, digest, call)
         page: str | None = policy._cache.get(key)
         if page is None:
-            content = content_of(result)
+            content = next(one for one in contents_of(result) if ref_of(one) == ref)
             page = read_content(content, result.call.name, policy, arguments, budget=budget)
             policy._cache.put(key, page, weight=sys.getsizeof(page))
         return page

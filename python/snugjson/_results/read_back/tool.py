@@ -12,7 +12,7 @@ from typing import Any
 
 DESCRIPTION = (
     "Read what was left out of a shortened tool result, or filter, sort and total all of it. "
-    "The arguments combine. Set those you do not need to null."
+    "Spell fields as its columns or keys. The arguments combine. Set those you do not need to null."
 )
 
 
@@ -25,16 +25,16 @@ def _optional_strings(description: str) -> dict[str, Any]:
 
 
 _PROPERTIES = {
-    "ref": {"type": "string", "description": "From that result's notice."},
-    "ids": _optional_strings("The items with these ids."),
-    "query": _optional("string", "Words to search for, in items or in lines of text."),
+    "ref": {"type": "string", "description": "As given in that result, after 'with ref'."},
+    "ids": _optional_strings("The items with these ids: values of the first column, or keys."),
+    "query": _optional("string", "Items or lines of text with any of these words, best first."),
     "where": _optional_strings(
         "Conditions that must all hold, such as 'state = open' or 'user.age > 30'. "
         "Operators: = != < <= > >= has (contains). The answer counts the matches."
     ),
     "sort": _optional("string", "A field to sort by: 'size' is least first, '-size' greatest."),
     "stats": _optional_strings(
-        "Fields to sum up in place of items: least, greatest and sum, or counts by value."
+        "Fields to get min, max and sum of, or counts by value, in place of the items."
     ),
     "fields": _optional_strings("The only fields to show of each item."),
     "path": _optional("string", "A JSON Pointer, such as '/meta/tags'. Null is the main list."),
