@@ -32,9 +32,9 @@ pub use expand::{FieldNode, Listing, Owned, Request, Selection, Step, Target, Va
 pub use fit::{Kind, Outcome};
 pub use options::{Layout, Options};
 pub use rank::Wording;
-#[doc(hidden)]
-pub use scan::outline;
 pub use scan::{MAX_DEPTH, Spool};
+#[doc(hidden)]
+pub use scan::{outline, simd::check_kernels};
 
 /// The scanner's spelling of `input`, if that is exactly one JSON value. For the fuzz targets.
 #[doc(hidden)]

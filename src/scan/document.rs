@@ -13,16 +13,29 @@ pub(super) struct Container {
     /// The first entry that lies outside this container.
     pub after: u32,
     pub count: u32,
+    /// Where an object's values start in [`Index::values`]; [`UNLISTED`] if they are not there.
+    pub values: u32,
+}
+
+pub(super) const UNLISTED: u32 = u32::MAX;
+
+/// What the scanner noted to make walks quick. Any of it may be missing: it only saves time.
+#[derive(Default)]
+pub(super) struct Index {
+    /// In order of their starts.
+    pub containers: Vec<Container>,
+    /// The values of one object after another. With them, a walk need not read the object's text.
+    pub values: Vec<Value>,
 }
 
 /// Valid, minified JSON in the canonical spelling.
 pub struct Document {
     text: Stored,
-    index: Vec<Container>,
+    index: Index,
 }
 
 impl Document {
-    pub(super) fn new(text: Stored, index: Vec<Container>) -> Self {
+    pub(super) fn new(text: Stored, index: Index) -> Self {
         Self { text, index }
     }
 
@@ -41,6 +54,10 @@ pub struct Value {
 }
 
 impl Value {
+    pub(super) fn new(start: usize, end: usize, entry: usize) -> Self {
+        Self { start: start as u32, end: end as u32, entry: entry as u32 }
+    }
+
     pub fn start(self) -> usize {
         self.start as usize
     }
@@ -100,7 +117,7 @@ pub enum Type {
 #[derive(Clone, Copy)]
 pub struct Json<'a> {
     pub text: &'a [u8],
-    index: &'a [Container],
+    index: &'a Index,
 }
 
 impl<'a> Json<'a> {
@@ -163,15 +180,18 @@ impl<'a> Json<'a> {
     /// The members or elements of a container; none for any other value.
     #[inline]
     pub fn children(self, value: Value) -> Children<'a> {
-        let entry = value.entry + u32::from(self.indexed(value.start, value.entry).is_some());
+        let container = self.indexed(value.start, value.entry);
+        let entry = value.entry + u32::from(container.is_some());
+        let values = |it: &Container| self.index.values.get(it.values as usize..);
+        let listed = container.and_then(values).unwrap_or_default();
         let end = if self.is_container(value) { value.end() - 1 } else { 0 };
         let keyed = self.type_of(value) == Type::Object;
-        Children { json: self, at: value.start() + 1, end, entry, keyed }
+        Children { json: self, at: value.start() + 1, end, entry, keyed, listed }
     }
 
     #[inline]
     fn indexed(self, start: u32, entry: u32) -> Option<&'a Container> {
-        self.index.get(entry as usize).filter(|container| container.start == start)
+        self.index.containers.get(entry as usize).filter(|container| container.start == start)
     }
 
     /// The end of a container that the index does not hold, and so holds no part of.
@@ -214,6 +234,8 @@ pub struct Children<'a> {
     end: usize,
     entry: u32,
     keyed: bool,
+    /// Starts with the values that are still to come, if the index lists them.
+    listed: &'a [Value],
 }
 
 impl Iterator for Children<'_> {
@@ -224,6 +246,11 @@ impl Iterator for Children<'_> {
     fn next(&mut self) -> Option<Child> {
         if self.at >= self.end {
             return None;
+        }
+        if let [value, rest @ ..] = self.listed {
+            let child = Child { start: self.at as u32, value: *value };
+            (self.at, self.listed) = (value.end() + 1, rest);
+            return Some(child);
         }
         let text = self.json.text;
         let start = if self.keyed { string_end(text, self.at) + 1 } else { self.at };

@@ -1,6 +1,8 @@
 //! Scan: decides what an input is, and turns its JSON into a [`Document`].
 
 mod document;
+mod indexer;
+mod lookahead;
 mod mapped;
 pub mod outline;
 mod scanner;

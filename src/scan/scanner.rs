@@ -1,10 +1,11 @@
 //! The validating scanner. In one pass, with an explicit stack, it checks a JSON value, writes it
 //! minified and in the canonical spelling, and notes where its larger containers end.
 
-#![allow(clippy::inline_always, reason = "the loop must take on the dispatcher's CPU features")]
+#![allow(clippy::inline_always, reason = "the cursor stays in registers only if nothing is a call")]
 
-use super::document::{Container, Document};
-use super::simd::{self, Kernel, Lanes};
+use super::document::{Document, Value};
+use super::indexer::{Indexer, Open};
+use super::lookahead::Lookahead;
 use super::spool::Spool;
 use super::string::{escape_into, read_escape, spell};
 use crate::error::Error;
@@ -35,15 +36,6 @@ impl Fault {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Open {
-    start: u32,
-    /// This container's place in the index, if there was room for it.
-    entry: u32,
-    count: u32,
-    closer: u8,
-}
-
 /// The state after the last whole value, to which a broken input can be cut back.
 #[derive(Clone, Copy, Default)]
 struct Checkpoint {
@@ -55,26 +47,20 @@ struct Checkpoint {
 /// Builds one [`Document`] from one or more values of an input.
 pub struct Scanner<'a> {
     input: &'a [u8],
+    lookahead: Lookahead<'a>,
     out: Spool,
-    index: Vec<Container>,
-    /// Smaller containers are quicker to skip by reading them. For a stream it grows with the input,
-    /// and with `index_limit` bounds the index's memory. Neither can change the output.
-    smallest_indexed: u32,
-    index_limit: usize,
+    indexer: Indexer,
     stack: Vec<Open>,
     checkpoint: Checkpoint,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(input: &'a [u8], out: Spool) -> Self {
-        let (smallest, most) =
-            if out.folder().is_some() { (input.len() >> 17, 1 << 20) } else { (0, usize::MAX) };
         Self {
             input,
+            lookahead: Lookahead::new(input),
+            indexer: Indexer::new(input.len(), out.folder().is_some()),
             out,
-            index: Vec::with_capacity((input.len() / 256).min(1 << 14)),
-            smallest_indexed: smallest.max(40) as u32,
-            index_limit: (input.len() / 32 + MAX_DEPTH).min(most),
             stack: Vec::with_capacity(16),
             checkpoint: Checkpoint::default(),
         }
@@ -82,23 +68,15 @@ impl<'a> Scanner<'a> {
 
     /// Appends the value that starts at `start`, and returns where it ends in the input.
     pub fn value(&mut self, start: usize) -> Result<usize, Fault> {
-        struct Scan<'s, 'a>(&'s mut Scanner<'a>, usize);
-        impl Kernel for Scan<'_, '_> {
-            type Output = Result<usize, Fault>;
-
-            #[inline(always)]
-            fn run(self, lanes: impl Lanes) -> Self::Output {
-                let mut cursor = Cursor { input: self.0.input, lanes, at: self.1, run: self.1 };
-                let scanned = self.0.scan(&mut cursor);
-                // After a fault, only what precedes the checkpoint can still be wanted.
-                let end = scanned.unwrap_or(self.0.checkpoint.input.max(cursor.run));
-                self.0.out.push(&cursor.input[cursor.run..end]);
-                scanned
-            }
-        }
         self.stack.clear();
+        self.indexer.forget_open();
         self.checkpoint = Checkpoint { input: start, output: self.out.len(), depth: 0 };
-        simd::dispatch(Scan(self, start))
+        let mut cursor = Cursor { input: self.input, at: start, run: start };
+        let scanned = self.scan(&mut cursor);
+        // After a fault, only what precedes the checkpoint can still be wanted.
+        let end = scanned.unwrap_or(self.checkpoint.input.max(cursor.run));
+        self.out.push(&self.input[cursor.run..end]);
+        scanned
     }
 
     /// Where the last whole value before a fault ended in the input.
@@ -110,11 +88,12 @@ impl<'a> Scanner<'a> {
     pub fn close_at_checkpoint(&mut self) {
         self.truncate(self.checkpoint.output);
         self.stack.truncate(self.checkpoint.depth);
+        self.indexer.forget_open();
         while let Some(mut open) = self.stack.pop() {
             // An outer container's count does not yet include the child that was open.
             open.count += u32::from(self.stack.len() + 1 < self.checkpoint.depth);
             self.out.push(&[open.closer]);
-            self.close(open, self.out.len());
+            self.indexer.close(open, self.out.len());
         }
     }
 
@@ -135,27 +114,30 @@ impl<'a> Scanner<'a> {
 
     pub fn truncate(&mut self, length: usize) {
         self.out.truncate(length);
-        while self.index.pop_if(|last| last.start as usize >= length).is_some() {}
+        self.indexer.truncate(length);
     }
 
     pub fn finish(self) -> Result<Document, Error> {
         if u32::try_from(self.out.len()).is_err() {
             return Err(Error::TooLarge);
         }
-        Ok(Document::new(self.out.finish()?, self.index))
+        Ok(Document::new(self.out.finish()?, self.indexer.finish()))
     }
 
     #[inline(always)]
-    fn scan(&mut self, cursor: &mut Cursor<'_, impl Lanes>) -> Result<usize, Fault> {
+    fn scan(&mut self, cursor: &mut Cursor<'_>) -> Result<usize, Fault> {
         loop {
-            match cursor.token(&mut self.out) {
-                b'"' => cursor.string(&mut self.out)?,
+            let first = cursor.token(&mut self.lookahead, &mut self.out);
+            // Where the value that was read last starts, and the first index entry from there on.
+            let (mut start, mut entry) = (cursor.output(&self.out), self.indexer.next_entry());
+            match first {
+                b'"' => cursor.string(&mut self.lookahead, &mut self.out)?,
                 opener @ (b'{' | b'[') => {
                     self.open(opener, cursor)?;
                     cursor.at += 1;
-                    if cursor.token(&mut self.out) != opener + 2 {
+                    if cursor.token(&mut self.lookahead, &mut self.out) != opener + 2 {
                         if opener == b'{' {
-                            cursor.key(&mut self.out)?;
+                            cursor.key(&mut self.lookahead, &mut self.out)?;
                         }
                         continue;
                     }
@@ -173,77 +155,54 @@ impl<'a> Scanner<'a> {
                 let depth = self.stack.len();
                 let Some(open) = self.stack.last_mut() else { return Ok(cursor.at) };
                 open.count += 1;
-                self.checkpoint =
-                    Checkpoint { input: cursor.at, output: cursor.output(&self.out), depth };
-                let closer = open.closer;
-                let next = cursor.token(&mut self.out);
+                let (end, closer) = (cursor.output(&self.out), open.closer);
+                self.checkpoint = Checkpoint { input: cursor.at, output: end, depth };
+                if closer == b'}' {
+                    self.indexer.add_value(Value::new(start, end, entry));
+                }
+                let next = cursor.token(&mut self.lookahead, &mut self.out);
                 if next == b',' {
                     cursor.at += 1;
                     if closer == b'}' {
-                        cursor.key(&mut self.out)?;
+                        cursor.key(&mut self.lookahead, &mut self.out)?;
                     }
                     break;
                 }
                 if next != closer {
                     return Err(cursor.unexpected());
                 }
+                (start, entry) = (open.start as usize, open.entry as usize);
                 self.close_innermost(cursor);
             }
         }
     }
 
     #[inline(always)]
-    fn open(&mut self, opener: u8, cursor: &Cursor<'_, impl Lanes>) -> Result<(), Fault> {
+    fn open(&mut self, opener: u8, cursor: &Cursor<'_>) -> Result<(), Fault> {
         if self.stack.len() == MAX_DEPTH {
             return Err(Fault { cause: Cause::TooDeep, at: cursor.at });
         }
-        let start = cursor.output(&self.out) as u32;
-        // In ASCII each closing bracket comes two after its opening one.
-        self.stack.push(Open {
-            start,
-            entry: self.index.len() as u32,
-            count: 0,
-            closer: opener + 2,
-        });
-        if self.index.len() < self.index_limit {
-            // The index only saves time, so it stops growing where memory ends.
-            if self.index.try_reserve(1).is_ok() {
-                self.index.push(Container { start, end: 0, after: 0, count: 0 });
-            } else {
-                self.index_limit = self.index.len();
-            }
-        }
+        self.stack.push(self.indexer.open(opener, cursor.output(&self.out)));
         Ok(())
     }
 
     #[inline(always)]
-    fn close_innermost(&mut self, cursor: &mut Cursor<'_, impl Lanes>) {
+    fn close_innermost(&mut self, cursor: &mut Cursor<'_>) {
         cursor.at += 1;
         if let Some(open) = self.stack.pop() {
-            self.close(open, cursor.output(&self.out));
-        }
-    }
-
-    #[inline(always)]
-    fn close(&mut self, Open { start, entry, count, .. }: Open, end: usize) {
-        let (end, after) = (end as u32, self.index.len() as u32);
-        if end.wrapping_sub(start) < self.smallest_indexed {
-            self.index.truncate(entry as usize);
-        } else if let Some(container) = self.index.get_mut(entry as usize) {
-            *container = Container { start, end, after, count };
+            self.indexer.close(open, cursor.output(&self.out));
         }
     }
 }
 
 /// A place in the input. The bytes from `run` to `at` are canonical and not yet copied.
-struct Cursor<'a, L> {
+struct Cursor<'a> {
     input: &'a [u8],
-    lanes: L,
     at: usize,
     run: usize,
 }
 
-impl<L: Lanes> Cursor<'_, L> {
+impl Cursor<'_> {
     /// The next byte, or zero at the end, which no rule accepts.
     #[inline(always)]
     fn peek(&self) -> u8 {
@@ -262,7 +221,7 @@ impl<L: Lanes> Cursor<'_, L> {
 
     /// Skips white space, and returns the byte after it.
     #[inline(always)]
-    fn token(&mut self, out: &mut Spool) -> u8 {
+    fn token(&mut self, lookahead: &mut Lookahead<'_>, out: &mut Spool) -> u8 {
         let mut byte = self.peek();
         if byte > b' ' {
             return byte;
@@ -277,7 +236,7 @@ impl<L: Lanes> Cursor<'_, L> {
         while matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
             self.at += 1;
             if self.peek() == b' ' {
-                self.at = self.lanes.past_spaces(self.input, self.at);
+                self.at = lookahead.past_spaces(self.at);
             }
             byte = self.peek();
         }
@@ -286,12 +245,12 @@ impl<L: Lanes> Cursor<'_, L> {
     }
 
     #[inline(always)]
-    fn key(&mut self, out: &mut Spool) -> Result<(), Fault> {
-        if self.token(out) != b'"' {
+    fn key(&mut self, lookahead: &mut Lookahead<'_>, out: &mut Spool) -> Result<(), Fault> {
+        if self.token(lookahead, out) != b'"' {
             return Err(self.unexpected());
         }
-        self.string(out)?;
-        if self.token(out) != b':' {
+        self.string(lookahead, out)?;
+        if self.token(lookahead, out) != b':' {
             return Err(self.unexpected());
         }
         self.at += 1;
@@ -299,10 +258,10 @@ impl<L: Lanes> Cursor<'_, L> {
     }
 
     #[inline(always)]
-    fn string(&mut self, out: &mut Spool) -> Result<(), Fault> {
+    fn string(&mut self, lookahead: &mut Lookahead<'_>, out: &mut Spool) -> Result<(), Fault> {
         self.at += 1;
         loop {
-            self.at = self.lanes.string_stop(self.input, self.at);
+            self.at = lookahead.string_stop(self.at);
             match self.peek() {
                 b'"' => {
                     self.at += 1;

@@ -6,7 +6,7 @@
 
 use wide::u8x16;
 
-use super::simd::{Baseline, Lanes};
+use super::simd::string_stop;
 
 fn code_unit(text: &[u8], at: usize) -> Option<u32> {
     let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
@@ -59,7 +59,7 @@ pub fn spell(character: char, buffer: &mut [u8; 6]) -> &[u8] {
 pub fn escape_into(text: &[u8], mut write: impl FnMut(&[u8])) {
     let mut from = 0;
     while from < text.len() {
-        let stop = Baseline.string_stop(text, from);
+        let stop = string_stop(text, from);
         write(&text[from..stop]);
         if let Some(&byte) = text.get(stop) {
             write(spell(char::from(byte), &mut [0; 6]));
@@ -88,7 +88,7 @@ pub fn unescape(inside: &[u8]) -> Vec<u8> {
 pub fn unescape_into(inside: &[u8], out: &mut Vec<u8>) {
     let mut from = 0;
     while from < inside.len() {
-        let stop = Baseline.string_stop(inside, from);
+        let stop = string_stop(inside, from);
         out.extend_from_slice(&inside[from..stop]);
         let Some((character, length)) = read_escape(inside, stop) else { break };
         out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());

@@ -4,12 +4,10 @@
 
 use wide::u8x16;
 
-use crate::scan::simd::{Baseline, Lanes};
+use crate::scan::simd::{BLOCK, equal, first_block, mask, set_bits, string_stop};
 
 /// Deeper nesting is refused.
 const MAX_NESTING: usize = 1024;
-/// How many bytes of a string with escapes are checked at once: one for each bit of a mask.
-const BLOCK: usize = 64;
 
 /// Whether `text` is UTF-8, in which Python's `surrogatepass` may have written surrogates.
 pub fn is_unicode(mut text: &[u8]) -> bool {
@@ -113,7 +111,7 @@ fn number_end(text: &[u8], start: usize) -> Option<usize> {
 /// The end of the string whose opening quote is at `start`, past its closing quote.
 #[inline(always)]
 fn string_end(text: &[u8], start: usize) -> Option<usize> {
-    let stop = Baseline.string_stop(text, start + 1);
+    let stop = string_stop(text, start + 1);
     if *text.get(stop)? == b'"' { Some(stop + 1) } else { escaped_string_end(text, stop) }
 }
 
@@ -124,24 +122,16 @@ fn escaped_string_end(text: &[u8], mut at: usize) -> Option<usize> {
     loop {
         let rest = text.get(at..)?;
         // Zeros are control bytes, so a string that is still open there is refused.
-        let mut padded = [0; BLOCK];
-        let block = rest.first_chunk().unwrap_or_else(|| {
-            padded[..rest.len()].copy_from_slice(rest);
-            &padded
-        });
-        let equal = |byte: u8| mask(block, |lanes| lanes.simd_eq(u8x16::splat(byte)));
-        let (quotes, backslashes) = (equal(b'"'), equal(b'\\'));
+        let block = &first_block(rest);
+        let (quotes, backslashes) = (equal(block, b'"'), equal(block, b'\\'));
         let controls = mask(block, |lanes| lanes.min(u8x16::splat(0x1f)).simd_eq(lanes));
         let escaped = escaped_bytes(backslashes, &mut first_is_escaped);
 
         let stops = quotes & !escaped | controls;
         let before_stop = !stops & stops.wrapping_sub(1);
-        let mut unusual = escaped & !(quotes | backslashes) & before_stop;
-        while unusual != 0 {
-            if !is_escape(&rest[unusual.trailing_zeros() as usize..]) {
-                return None;
-            }
-            unusual &= unusual - 1;
+        let unusual = escaped & !(quotes | backslashes) & before_stop;
+        if !set_bits(unusual).all(|place| is_escape(&rest[place..])) {
+            return None;
         }
         if stops != 0 {
             let stop = stops.trailing_zeros() as usize;
@@ -151,19 +141,10 @@ fn escaped_string_end(text: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-/// One bit for each byte of a block: whether it passes `test`.
-#[inline(always)]
-fn mask(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
-    let quarters = block.as_chunks().0.iter().enumerate();
-    quarters.fold(0, |bits, (index, &lanes)| {
-        bits | u64::from(test(u8x16::from_array(lanes)).to_bitmask()) << (16 * index)
-    })
-}
-
 /// The bytes of a block that a backslash escapes. `carry` says so of the first, and is left
 /// saying so of the next block's first.
 #[inline(always)]
-fn escaped_bytes(backslashes: u64, carry: &mut bool) -> u64 {
+pub fn escaped_bytes(backslashes: u64, carry: &mut bool) -> u64 {
     const EVEN: u64 = 0x5555_5555_5555_5555;
     let first = u64::from(*carry);
     let backslashes = backslashes & !first;

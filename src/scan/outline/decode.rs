@@ -1,14 +1,9 @@
 //! Decodes a value that the outline has checked.
 
-use wide::u8x16;
-
 use super::Fault;
-use super::check::past_space;
-use crate::scan::simd::{Baseline, Lanes};
+use super::check::{escaped_bytes, past_space};
+use crate::scan::simd::{BLOCK, equal, set_bits, string_stop};
 use crate::scan::string::{read_escape, spell};
-
-/// How many bytes are copied before looking for a backslash among them.
-const STRIDE: usize = 16;
 
 /// The text of a string, given with its quotes. A lone surrogate is written as UTF-8 would write
 /// any other code point, which Python's `surrogatepass` reads.
@@ -22,24 +17,31 @@ pub fn unescape(string: &[u8]) -> Result<Vec<u8>, Fault> {
     out.try_reserve_exact(inside.len())?;
     out.resize(inside.len(), 0);
     let (mut from, mut to) = (0, 0);
-    while from < inside.len() {
-        let plain = if let Some(chunk) = inside[from..].first_chunk::<STRIDE>() {
-            out[to..to + STRIDE].copy_from_slice(chunk);
-            let backslashes = u8x16::from_array(*chunk).simd_eq(u8x16::splat(b'\\')).to_bitmask();
-            if backslashes == 0 {
-                (from, to) = (from + STRIDE, to + STRIDE);
-                continue;
+    // Plain text is copied a whole block at a time, and what is too much is then written over.
+    // An escape may reach past the end of a block, and the next block starts after it.
+    while let Some(window) = inside[from..].first_chunk::<{ 2 * BLOCK }>() {
+        let backslashes = equal(&window.as_chunks().0[0], b'\\');
+        let mut read = 0;
+        for escape in set_bits(backslashes & !escaped_bytes(backslashes, &mut false)) {
+            // The second half of a surrogate pair was read with the first.
+            if escape >= read {
+                out[to..to + BLOCK].copy_from_slice(&window[read..read + BLOCK]);
+                to += escape - read;
+                let (length, written) = write_escape(&window[escape..], &mut out[to..]);
+                (read, to) = (escape + length, to + written);
             }
-            backslashes.trailing_zeros() as usize
-        } else if inside[from] == b'\\' {
-            0
-        } else {
-            out[to] = inside[from];
-            (from, to) = (from + 1, to + 1);
-            continue;
-        };
-        let (read, written) = write_escape(&inside[from + plain..], &mut out[to + plain..]);
-        (from, to) = (from + plain + read, to + plain + written);
+        }
+        if read < BLOCK {
+            out[to..to + BLOCK].copy_from_slice(&window[read..read + BLOCK]);
+            (read, to) = (BLOCK, to + BLOCK - read);
+        }
+        from += read;
+    }
+    while let Some(&byte) = inside.get(from) {
+        out[to] = byte;
+        let (read, written) =
+            if byte == b'\\' { write_escape(&inside[from..], &mut out[to..]) } else { (1, 1) };
+        (from, to) = (from + read, to + written);
     }
     out.truncate(to);
     Ok(out)
@@ -89,7 +91,7 @@ pub fn minify(value: &[u8]) -> Result<Vec<u8>, Fault> {
     let (mut at, mut copied, mut is_in_string) = (0, 0, false);
     loop {
         if is_in_string {
-            at = Baseline.string_stop(value, at);
+            at = string_stop(value, at);
         }
         match value[at..] {
             [] => break,

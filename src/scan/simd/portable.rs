@@ -1,57 +1,50 @@
-//! The kernels in plain Rust, eight bytes at a time where that is easy.
+//! The kernels for any CPU, 16 bytes at a time.
 
-use super::{Lanes, SIEVE_WIDTH, Sieve};
+#![allow(clippy::inline_always, reason = "these small steps are all of their callers' loops")]
 
-#[derive(Clone, Copy)]
-pub struct Portable;
+use wide::u8x16;
 
-const ONES: u64 = u64::from_ne_bytes([1; 8]);
+use super::BLOCK;
 
-/// Sets the top bit of each byte below `limit`. Only the lowest set bit is reliable.
-fn below(word: u64, limit: u8) -> u64 {
-    word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7)
+/// One bit for each byte of a block: whether it passes `test`.
+#[inline(always)]
+pub fn mask(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
+    let quarters = block.as_chunks().0.iter().enumerate();
+    quarters.fold(0, |bits, (index, &lanes)| {
+        bits | u64::from(test(u8x16::from_array(lanes)).to_bitmask()) << (16 * index)
+    })
 }
 
-impl Lanes for Portable {
-    #[inline]
-    fn string_stop(self, text: &[u8], mut from: usize) -> usize {
-        while let Some(chunk) = text[from..].first_chunk() {
-            let word = u64::from_le_bytes(*chunk);
-            let equals = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-            let stops = equals(b'"') | equals(b'\\') | below(word, b' ');
-            if stops != 0 {
-                return from + stops.trailing_zeros() as usize / 8;
-            }
-            from += 8;
-        }
-        let plain = |&&byte: &&u8| byte >= b' ' && byte != b'"' && byte != b'\\';
-        from + text[from..].iter().take_while(plain).count()
-    }
-
-    #[inline]
-    fn past_spaces(self, text: &[u8], from: usize) -> usize {
-        from + text[from..].iter().take_while(|&&byte| byte == b' ').count()
-    }
+/// The mask of the places where a block has `byte`.
+#[inline(always)]
+pub fn equal(block: &[u8; BLOCK], byte: u8) -> u64 {
+    mask(block, |lanes| lanes.simd_eq(u8x16::splat(byte)))
 }
 
-/// [`Sieve::sift`] for the places from `from` on. The text is read as if zeros followed it.
-pub fn sift(sieve: &Sieve, text: &[u8], from: usize, found: &mut impl FnMut(usize, u8)) {
-    // Byte `offset` of an entry holds the buckets that allow this byte at that offset.
-    let table: [u32; 256] = std::array::from_fn(|byte| {
-        let buckets = |offset: usize| sieve.low[offset][byte & 15] & sieve.high[offset][byte >> 4];
-        u32::from_le_bytes(std::array::from_fn(buckets))
-    });
-    let mut alive = 0_u32;
-    let mut step = |last: usize, byte: u8| {
-        alive = (alive << 8 | 0xff) & table[usize::from(byte)];
-        if alive >> 24 != 0 {
-            found(last + 1 - SIEVE_WIDTH, (alive >> 24) as u8);
+#[inline(always)]
+fn stops_string(lanes: u8x16) -> u8x16 {
+    // Flipping bit 1 turns the quote into 0x20 and keeps control bytes below it.
+    let flipped = lanes ^ u8x16::splat(2);
+    flipped.min(u8x16::splat(0x20)).simd_eq(flipped) | lanes.simd_eq(u8x16::splat(b'\\'))
+}
+
+/// The first quote, backslash or control byte at or after `from`, or else the text's length.
+#[inline(always)]
+pub fn string_stop(text: &[u8], mut from: usize) -> usize {
+    while let Some(&lanes) = text[from..].first_chunk() {
+        let stops = stops_string(u8x16::from_array(lanes)).to_bitmask();
+        if stops != 0 {
+            return from + stops.trailing_zeros() as usize;
         }
-    };
-    for (last, &byte) in text.iter().enumerate().skip(from) {
-        step(last, byte);
+        from += lanes.len();
     }
-    for last in text.len()..text.len() + SIEVE_WIDTH - 1 {
-        step(last, 0);
+    let is_plain = |&&byte: &&u8| byte >= b' ' && byte != b'"' && byte != b'\\';
+    from + text[from..].iter().take_while(is_plain).count()
+}
+
+pub fn classify(blocks: &[[u8; BLOCK]], stops: &mut [[u8; 8]], not_spaces: &mut [[u8; 8]]) {
+    for ((block, stops), not_spaces) in blocks.iter().zip(stops).zip(not_spaces) {
+        *stops = mask(block, stops_string).to_le_bytes();
+        *not_spaces = (!equal(block, b' ')).to_le_bytes();
     }
 }
