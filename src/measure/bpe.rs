@@ -44,8 +44,7 @@ fn count_short<const N: usize>(vocabulary: &Vocabulary, piece: &[u8]) -> usize {
     let mut edges = u64::MAX >> (SHORT - piece.len());
     let after = |edges: u64, at: usize| at + 1 + (edges >> at >> 1).trailing_zeros() as usize;
     let mut parts = piece.len();
-    // The whole piece is no token, so two parts are final.
-    while parts > 2 {
+    loop {
         let best = candidates.iter().fold(none, |best, &other| best.min(other));
         if best == none {
             break;
@@ -55,6 +54,10 @@ fn count_short<const N: usize>(vocabulary: &Vocabulary, piece: &[u8]) -> usize {
         let end = after(edges, middle);
         edges ^= 1 << middle;
         parts -= 1;
+        // The whole piece is no token, so two parts are final.
+        if parts == 2 {
+            break;
+        }
         candidates[middle] = none;
         candidates[start] =
             if end < piece.len() { candidate(start, after(edges, end)) } else { none };

@@ -2,14 +2,25 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
+use crate::scan::simd::{BLOCK, equal, first_block, mask, set_bits};
+
 /// A longer run of letters is no word.
 const LONGEST_WORD: usize = 80;
-/// Text is passed over in blocks of this size for as long as it is ASCII.
-const BLOCK: usize = 64;
 
 /// Whether a character that [`crate::strings::letters::fold`] may change starts here.
 fn is_accented(rest: &[u8]) -> bool {
     matches!(rest, [0xc3..=0xc5 | 0xcc | 0xcd, ..] | [0xd0, 0x81, ..] | [0xd1, 0x91, ..])
+}
+
+/// A mask that has at least the places of a block at which [`is_accented`] holds.
+fn may_be_accented(block: &[u8; BLOCK]) -> u64 {
+    let latin =
+        mask(block, |lanes| lanes.max(u8x16::splat(0xc3)).min(u8x16::splat(0xcd)).simd_eq(lanes));
+    // What follows a block's last byte is not known here.
+    let pair = |lead, next| equal(block, lead) & (equal(block, next) >> 1 | 1 << (BLOCK - 1));
+    latin | pair(0xd0, 0x81) | pair(0xd1, 0x91)
 }
 
 /// Whether a byte opens a two-byte letter or accent, from Latin to Cyrillic.
@@ -21,7 +32,10 @@ fn opens_letter(byte: u8) -> bool {
 pub fn each_accented_word(text: &[u8], mut visit: impl FnMut(Range<usize>, usize)) {
     let mut end = 0;
     let blocks = text.chunks(BLOCK).enumerate().filter(|(_, block)| !block.is_ascii());
-    for accent in blocks.flat_map(|(index, block)| index * BLOCK..index * BLOCK + block.len()) {
+    let places = blocks.flat_map(|(index, block)| {
+        set_bits(may_be_accented(&first_block(block))).map(move |place| index * BLOCK + place)
+    });
+    for accent in places {
         if accent < end || !is_accented(&text[accent..]) {
             continue;
         }

@@ -220,6 +220,14 @@ impl Reader<'_> {
         each_accented_word(self.text, |word, accent| {
             let after_escape = self.syntax == Syntax::Json && is_escaped(self.text, word.start);
             let start = word.start + usize::from(after_escape && word.start < accent);
+            // Folding is slow, and it only lowers the plain letters that the word opens with.
+            let plain = self.text[start..accent].iter().take_while(|byte| byte.is_ascii());
+            let opens_alike = |term: &&Term| {
+                plain.clone().zip(&term.lower).all(|(byte, &own)| byte.to_ascii_lowercase() == own)
+            };
+            if !terms[..asked].iter().any(opens_alike) {
+                return;
+            }
             let folded = fold(&String::from_utf8_lossy(&self.text[start..word.end]));
             for (index, term) in terms[..asked].iter().enumerate() {
                 let Some(rest) = folded.as_bytes().strip_prefix(&term.lower[..]) else { continue };
