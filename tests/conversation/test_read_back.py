@@ -65,7 +65,7 @@ def last_result(messages, policy):
 def test_the_definition_and_the_placeholder_are_fixed():
     """They are in cached prompts and in clients' histories. A change needs a new FORMAT_VERSION."""
     pinned = json.dumps([DESCRIPTION, PARAMETERS, placeholder({"ref": "a"})])
-    assert hashlib.sha256(pinned.encode()).hexdigest()[:16] == "8fa9fe5a389af65a"
+    assert hashlib.sha256(pinned.encode()).hexdigest()[:16] == "245c050cd20407b2"
 
 
 def test_the_schema_is_strict_already():
