@@ -139,7 +139,8 @@ def without_trailer(shown, mark, name, pattern):
         return {key: member for key, member in shown.items() if key != mark + name}, match
     if isinstance(shown, list) and shown and (match := re.fullmatch(notice, str(shown[-1]))):
         return shown[:-1], match
-    if isinstance(shown, str) and (match := re.search(rf" {notice}\Z", shown)):
+    # A string holds no other notice from which to learn the mark.
+    if isinstance(shown, str) and (match := re.search(rf" …+ \[{pattern}\]\Z", shown)):
         return shown[: match.start()], match
     return shown, None
 
@@ -302,7 +303,8 @@ def restore(shown, mark="…"):
         return shown
     is_keyed = isinstance(shown, dict)
     members = dict(shown if is_keyed else enumerate(shown))
-    if Reader(mark).is_header(header := members.get(mark if is_keyed else 0)):
+    header = members.get(mark if is_keyed else 0)
+    if Reader(mark).is_header(header) and header[mark].endswith("all complete"):
         del members[mark if is_keyed else 0]
         for key, row in members.items():
             cells = zip(header.get("columns", []), row, strict=False)

@@ -125,9 +125,9 @@ def test_ids_that_mean_nothing_do_not_crowd_out_rows():
 
 
 def test_an_id_with_a_comma_or_a_space_is_quoted():
-    items = [{"key": f"k{at}", "blame": it["note"] * 9} for at, it in enumerate(records(200))]
-    items[60]["key"], items[61]["key"] = "Leeds, York", "1 to 5"
-    output = checked(items, 400)
+    towns = [f"town{at}" for at in range(90)]
+    towns[40:42] = "Leeds, York", "1 to 5"
+    output = checked({town: {"founded": 1200 + at} for at, town in enumerate(towns)}, 400)
     assert r", \"Leeds, York\", \"1 to 5\", " in output
 
 
