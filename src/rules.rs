@@ -27,7 +27,7 @@ pub mod query {
     pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"could" | b"currently" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"had" | b"has" | b"have" | b"he" | b"hello" | b"her" | b"here" | b"hi" | b"his" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"just" | b"know" | b"let" | b"list" | b"ll" | b"look" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"of" | b"okay" | b"not" | b"on" | b"one" | b"other" | b"ones" | b"only" | b"or" | b"our" | b"per" | b"please" | b"re" | b"see" | b"she" | b"should" | b"show" | b"so" | b"some" | b"still" | b"sure" | b"tell" | b"than" | b"thank" | b"thanks" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"us" | b"ve" | b"very" | b"want" | b"was" | b"we" | b"well" | b"were" | b"what" | b"when" | b"where" | b"which" | b"while" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"yes" | b"you" | b"your" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
     pub const QUANTIFIERS: &[&str] = &["each", "every", "all", "these", "per"];
     pub fn in_quantifiers(word: &[u8]) -> bool { matches!(word, b"each" | b"every" | b"all" | b"these" | b"per") }
-    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"author" | b"authors" | b"creator" => &["user"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"longest" | b"longer" | b"shortest" | b"shorter" | b"slowest" | b"slower" | b"fastest" | b"faster" => &["duration", "elapsed", "latenc", "time", "length"], b"largest" | b"larger" | b"biggest" | b"bigger" | b"smallest" | b"smaller" | b"heaviest" => &["size", "byte"], b"expensive" | b"cheapest" | b"cheaper" => &["pric", "cost", "amount", "total"], _ => &[] } }
+    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"author" | b"authors" | b"creator" => &["user"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"longest" | b"longer" | b"shortest" | b"shorter" | b"slowest" | b"slower" | b"fastest" | b"faster" => &["duration", "elapsed", "latenc", "time", "length"], b"largest" | b"larger" | b"biggest" | b"bigger" | b"smallest" | b"smaller" | b"heaviest" => &["size", "byte", "amount", "total"], b"oldest" | b"newest" | b"earliest" | b"latest" => &["year"], b"expensive" | b"cheapest" | b"cheaper" => &["pric", "cost", "amount", "total"], _ => &[] } }
     pub const GREATEST_WORDS: &[&str] = &["most", "highest", "largest", "biggest", "greatest", "longest", "slowest", "heaviest", "busiest", "maximum", "max", "top", "peak", "best", "worst"];
     pub fn in_greatest_words(word: &[u8]) -> bool { matches!(word, b"most" | b"highest" | b"largest" | b"biggest" | b"greatest" | b"longest" | b"slowest" | b"heaviest" | b"busiest" | b"maximum" | b"max" | b"top" | b"peak" | b"best" | b"worst") }
     pub const LEAST_WORDS: &[&str] = &["least", "lowest", "smallest", "shortest", "fastest", "cheapest", "fewest", "minimum", "min", "negative"];
@@ -162,9 +162,10 @@ pub mod census {
     pub const WATCHED_COUNT: usize = 20;
     pub const SPAN_COUNT: usize = 4;
     pub const VALUE_COUNT: usize = 12;
+    pub const NAMED_VALUE_COUNT: usize = 40;
     pub const HOLDER_ITEMS: usize = 16;
     pub const RARE_ITEMS: usize = 40;
-    pub const RARE_VERDICT_ITEMS: usize = 5;
+    pub const MINORITY_ITEMS: usize = 5;
     pub const RARE_KEY_ITEMS: usize = 12;
     pub const CATEGORY_COUNT: usize = 3;
     pub const OLD_KEYS: &[&str] = &["before", "old", "previous", "prior", "from", "expected"];
@@ -193,6 +194,7 @@ pub mod pick {
     pub const CONTENDERS: i64 = 4;
     pub const CONTENDER_TOKENS: i64 = 150;
     pub const COMMON_MATCH_DIVISOR: i64 = 3;
+    pub const COMMON_DIVISOR: i64 = 8;
     pub const SHRUNK_MATCHES: i64 = 5;
     pub const BEST_SHRUNK_TOKENS: i64 = 30;
     pub const SHRUNK_TOKENS: i64 = 120;
@@ -247,6 +249,7 @@ pub mod share {
     pub const UNSPENT_DIVISOR: i64 = 8;
     pub const UNSPENT_PERCENT: i64 = 40;
     pub const SHARING_ITEMS: usize = 48;
+    pub const SHARING_TOKENS: i64 = 40;
 }
 
 pub mod facts {

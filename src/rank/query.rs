@@ -32,6 +32,8 @@ pub struct Query {
     /// The question speaks of every item.
     pub quantified: bool,
     pub extreme: Option<Extreme>,
+    /// How many items it asks for from that end, or zero.
+    pub count: usize,
 }
 
 impl Query {
@@ -48,7 +50,8 @@ impl Query {
         // Each line is one argument, and no phrase runs across two.
         wording.arguments.split('\n').for_each(|argument| reader.read(argument));
 
-        let Reader { mut terms, joined, seen, extremes, has_number, quantified, .. } = reader;
+        let Reader { mut terms, joined, seen, extremes, has_number, quantified, count, .. } =
+            reader;
         if terms.len() > MAX_TERMS {
             terms = most_telling(&terms, text);
         }
@@ -57,7 +60,7 @@ impl Query {
         // In "most recent" it is the time that is asked for.
         let meant = extremes.into_iter().filter(|extreme| has_number || !extreme.has_limit);
         let extreme = meant.min_by_key(|extreme| (!extreme.has_limit, !extreme.is_time));
-        Self { terms, length, quantified, extreme }
+        Self { terms, length, quantified, extreme, count }
     }
 
     /// The terms for which `test` holds, as bits.

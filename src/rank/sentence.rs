@@ -48,6 +48,8 @@ pub struct Reader {
     /// A number or a word such as `than` was read.
     pub has_number: bool,
     pub quantified: bool,
+    /// How many items are asked for, as in "the top 20".
+    pub count: usize,
     /// The text being read is weaker evidence.
     pub is_weak: bool,
     in_phrase: bool,
@@ -119,10 +121,11 @@ impl Reader {
         if parts.len() > 1 {
             self.add_alone(Term::new(&chunk.chars().map(lower).collect::<String>(), Ending::None));
         }
-        // The humps of an opaque id such as `4YpWdFAPE72z` are not words.
+        // The humps of an opaque id such as `4YpWdFAPE72z` are not words, and an argument is
+        // given whole.
         let opaque =
             bytes.iter().all(u8::is_ascii_alphanumeric) && bytes.iter().any(u8::is_ascii_digit);
-        if parts.len() == 1 || !opaque {
+        if parts.len() == 1 || !opaque && !self.is_weak {
             for part in parts {
                 let is_code = part.len() == 2 && part.bytes().all(|byte| byte.is_ascii_uppercase());
                 self.word(part, is_code);
@@ -186,6 +189,7 @@ impl Reader {
             && let Some(count) = self.terms.pop_if(|last| is_count(last))
         {
             self.seen.remove(&count.lower);
+            self.count = count.word.parse().unwrap_or(self.count);
             self.in_phrase = false;
         }
         for key in rules::implied_keys(word.as_bytes()) {
@@ -201,7 +205,9 @@ impl Reader {
     fn number(&mut self, word: &str) {
         let is_amount = word.as_bytes()[0].is_ascii_digit();
         self.has_number |= is_amount && !self.is_weak;
-        if !(is_amount && self.awaits_limit) {
+        if is_amount && self.awaits_limit {
+            self.count = word.parse().ok().filter(|_| word.len() < 3).unwrap_or(self.count);
+        } else {
             // `1.2.0` is found in `v1.2.0` too.
             let is_version =
                 matches!(word.as_bytes(), [b'v', b'0'..=b'9', ..]) && word.contains('.');

@@ -10,6 +10,9 @@ use std::iter::repeat;
 const EXPONENT_DIGITS: usize = 3;
 /// The most digits on either side of the point of a number that a [`Sum`] takes.
 const SUM_DIGITS: usize = 18;
+/// The most bytes before the number in a text that is ranked roughly, and the most digits in it.
+const LONGEST_SIGN: usize = 4;
+const ROUGH_DIGITS: usize = 15;
 const ONE: i128 = 10_i128.pow(SUM_DIGITS as u32);
 
 /// A number, as the parts of its text.
@@ -78,16 +81,39 @@ pub fn is_number(text: &[u8]) -> bool {
     Number::of(text).is_some()
 }
 
+/// In thousandths, the number in a text such as `$1,250.00` or `97%`. Its unit is passed over, so
+/// this may help to pick items but never backs a statement.
+pub fn rough_size(text: &[u8]) -> Option<i64> {
+    let start = text.iter().take(LONGEST_SIGN + 1).position(u8::is_ascii_alphanumeric)?;
+    let length =
+        text[start..].iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b',').count();
+    let whole: Vec<u8> =
+        text[start..start + length].iter().copied().filter(|&byte| byte != b',').collect();
+    let fraction =
+        text[start + length..].strip_prefix(b".").and_then(split_digits).map_or(&[][..], |it| it.0);
+    let thousandths: Vec<u8> = fraction.iter().copied().chain(repeat(b'0')).take(3).collect();
+    let sign = if text[..start].contains(&b'-') { -1 } else { 1 };
+    (1..=ROUGH_DIGITS)
+        .contains(&whole.len())
+        .then(|| sign * (value_of(&whole) * 1000 + value_of(&thousandths)))
+}
+
 /// A value, ready to be compared.
 #[derive(Clone, Copy)]
 pub struct Ranked<'a> {
     text: &'a [u8],
     pub number: Option<Number<'a>>,
+    /// Decides before all else. It is zero unless the value is ranked roughly.
+    rough: i64,
 }
 
 impl<'a> Ranked<'a> {
     pub fn of(text: &'a [u8]) -> Self {
-        Self { text, number: Number::of(text) }
+        Self { text, number: Number::of(text), rough: 0 }
+    }
+
+    pub fn roughly(size: i64) -> Self {
+        Self { text: &[], number: None, rough: size }
     }
 
     pub fn compare(&self, other: &Self) -> Ordering {
@@ -98,7 +124,11 @@ impl<'a> Ranked<'a> {
                 (self.text.len(), self.text).cmp(&(other.text.len(), other.text))
             }
             (Some(own), Some(others)) => own.compare(others),
-            (own, others) => (own.is_none(), self.text).cmp(&(others.is_none(), other.text)),
+            (own, others) => (self.rough, own.is_none(), self.text).cmp(&(
+                other.rough,
+                others.is_none(),
+                other.text,
+            )),
         }
     }
 }

@@ -28,7 +28,10 @@ pub fn is_url(inside: &[u8]) -> bool {
 
 /// Starts like `2026-01-31`.
 pub fn is_date(inside: &[u8]) -> bool {
-    matches!(inside, [b'1' | b'2', _, _, _, b'-', b'0' | b'1', _, b'-', b'0'..=b'3', _, ..])
+    matches!(
+        inside,
+        [b'1' | b'2', _, _, _, b'-' | b'/', b'0' | b'1', _, b'-' | b'/', b'0'..=b'3', _, ..]
+    )
 }
 
 impl Texture {

@@ -3,15 +3,17 @@
 
 use std::cmp::Ordering;
 
-use super::Item;
 use super::fields::Fields;
 use super::reader::Reader;
+use super::{Column, Item};
+use crate::job::signed;
 use crate::rules::census as rules;
-use crate::scan::{Json, Value, same_bytes};
-use crate::strings::order::{Ranked, Sum};
+use crate::scan::{Json, Type, Value, same_bytes};
+use crate::strings::order::{Ranked, Sum, rough_size};
 
 /// How many letters of a message tell which kind it is.
 const OPENING: usize = 12;
+const DATE_LENGTH: usize = "2026-01-31".len();
 /// A field that has proved to be no category is left out of the walk after at most so many items.
 const BETWEEN_CHECKS: usize = 16;
 
@@ -34,6 +36,8 @@ pub enum By {
     Opening,
     /// They have as many members.
     Width,
+    /// Both are null. No other value is counted.
+    Null,
 }
 
 /// How often a field has each value.
@@ -42,21 +46,27 @@ pub struct Tally {
     pub by: By,
     /// In order of first appearance. Empty if there were too many.
     pub counts: Vec<Count>,
+    /// More values than this are too many.
+    most: usize,
     is_over: bool,
 }
 
 impl Tally {
-    pub fn new(field: usize, by: By) -> Self {
-        Self { field, by, counts: Vec::new(), is_over: false }
+    pub fn new(field: usize, by: By, most: usize) -> Self {
+        Self { field, by, most, counts: Vec::new(), is_over: false }
     }
 
     fn add(&mut self, json: Json<'_>, item: Item, value: Value) {
+        if self.by == By::Null && json.bytes(value) != b"null" {
+            return;
+        }
         let letters = |value: Value| {
             json.bytes(value).iter().filter(|byte| byte.is_ascii_alphabetic()).take(OPENING)
         };
         let (by, width) = (self.by, if self.by == By::Width { json.count(value) } else { 0 });
         let is_same = |count: &&mut Count| match by {
             By::Text => same_bytes(json.bytes(count.value), json.bytes(value)),
+            By::Null => true,
             By::Opening => letters(count.value).eq(letters(value)),
             By::Width => json.count(count.value) == width,
         };
@@ -65,7 +75,7 @@ impl Tally {
             if count.times <= rules::HOLDER_ITEMS {
                 count.holders.push((item, value));
             }
-        } else if self.counts.len() < rules::VALUE_COUNT && !self.is_over {
+        } else if self.counts.len() < self.most && !self.is_over {
             self.counts.push(Count { value, times: 1, holders: vec![(item, value)] });
         } else {
             (self.counts, self.is_over) = (Vec::new(), true);
@@ -103,37 +113,55 @@ impl<'a> End<'a> {
     }
 }
 
-/// The span of a field that holds amounts or times. Its other values are passed over.
+/// The span of a column that has an order. Values that have no place in it are passed over.
 pub struct Span<'a> {
-    pub field: usize,
-    is_time: bool,
+    pub column: Column,
     /// The least and the greatest.
     pub ends: [End<'a>; 2],
     pub sum: Option<Sum>,
-    /// How often it is null, and the first items in which it is.
-    pub nulls: Option<Count>,
+    /// The order is the true one. It is not for rough sizes, or for times in different zones.
+    pub is_exact: bool,
+    zone: Option<&'a [u8]>,
 }
 
 impl<'a> Span<'a> {
     /// `most` is how many values to remember at each end.
-    pub fn new(field: usize, is_time: bool, most: [usize; 2]) -> Self {
+    pub fn new(column: Column, most: [usize; 2]) -> Self {
         let end = |most: usize, outward| End { holders: Vec::new(), ties: 0, most, outward };
         let ends = [end(most[0], Ordering::Less), end(most[1], Ordering::Greater)];
-        Self { field, is_time, ends, sum: (!is_time).then(Sum::default), nulls: None }
+        let is_exact = column.is_amount || column.is_time;
+        Self { column, ends, sum: column.is_amount.then(Sum::default), is_exact, zone: None }
     }
 
-    fn add(&mut self, json: Json<'a>, item: Item, value: Value) {
-        let (inside, ranked) = (json.inside(value), Ranked::of(json.inside(value)));
-        if ranked.number.is_some() || self.is_time && inside.first().is_some_and(u8::is_ascii_digit)
-        {
+    pub fn add(&mut self, json: Json<'a>, item: Item, value: Value) {
+        let inside = json.inside(value);
+        let ranked = if self.column.is_time {
+            inside.first().is_some_and(u8::is_ascii_digit).then(|| {
+                self.is_exact &= *self.zone.get_or_insert(zone_of(inside)) == zone_of(inside);
+                Ranked::of(inside)
+            })
+        } else if self.column.is_amount {
+            Some(Ranked::of(inside)).filter(|ranked| ranked.number.is_some())
+        } else if json.type_of(value) == Type::Array {
+            Some(Ranked::roughly(signed(json.count(value))))
+        } else {
+            rough_size(inside).map(Ranked::roughly)
+        };
+        if let Some(ranked) = ranked {
             self.sum = self.sum.zip(ranked.number).and_then(|(sum, number)| sum.plus(number));
             self.ends.iter_mut().for_each(|end| end.add((item, value), ranked));
-        } else if json.bytes(value) == b"null" {
-            let nulls = self.nulls.get_or_insert(Count { value, times: 0, holders: Vec::new() });
-            nulls.times += 1;
-            nulls.holders.extend((nulls.times <= rules::HOLDER_ITEMS).then_some((item, value)));
         }
     }
+}
+
+/// The offset from UTC with which a time ends, if it has one that is not zero.
+fn zone_of(time: &[u8]) -> &[u8] {
+    let after_the_date = &time[time.len().min(DATE_LENGTH)..];
+    let zone = after_the_date
+        .iter()
+        .rposition(|byte| b"+-".contains(byte))
+        .map_or(&[][..], |at| &after_the_date[at..]);
+    if zone.iter().any(|byte| (b'1'..=b'9').contains(byte)) { zone } else { &[] }
 }
 
 #[derive(Default)]
@@ -155,14 +183,14 @@ impl<'a> Census<'a> {
                 return;
             }
             reader.read(item.value(), &mut |lane, value| {
-                if let Some(tally) = wanted[lane].tally {
+                for &tally in &wanted[lane].tallies {
                     self.tallies[tally].add(json, item, value);
                 }
                 if let Some(span) = wanted[lane].span {
                     self.spans[span].add(json, item, value);
                 }
             });
-            let is_over = |it: &Wanted| it.tally.is_some_and(|tally| self.tallies[tally].is_over);
+            let is_over = |it: &Wanted| it.tallies.iter().any(|&tally| self.tallies[tally].is_over);
             if item.index() % BETWEEN_CHECKS == 0 && wanted.iter().any(is_over) {
                 wanted = self.open_fields();
                 reader = reader_of(&wanted);
@@ -170,25 +198,30 @@ impl<'a> Census<'a> {
         }
     }
 
-    /// The fields that are still to be read. None has more than one tally, or more than one span.
+    /// The fields that are still to be read.
     fn open_fields(&self) -> Vec<Wanted> {
         let tallies = self.tallies.iter().enumerate().filter(|(_, tally)| !tally.is_over);
-        let mut wanted: Vec<Wanted> = tallies
-            .map(|(at, it)| Wanted { field: it.field, tally: Some(at), span: None })
-            .collect();
-        for (at, span) in self.spans.iter().enumerate() {
-            match wanted.iter_mut().find(|it| it.field == span.field) {
-                Some(both) => both.span = Some(at),
-                None => wanted.push(Wanted { field: span.field, tally: None, span: Some(at) }),
-            }
-        }
-        wanted
+        let spans = self.spans.iter().map(|span| span.column.field);
+        let mut fields: Vec<usize> =
+            tallies.clone().map(|(_, tally)| tally.field).chain(spans.clone()).collect();
+        fields.sort_unstable();
+        fields.dedup();
+        let wanted = |field: usize| Wanted {
+            field,
+            tallies: tallies
+                .clone()
+                .filter(|(_, it)| it.field == field)
+                .map(|(at, _)| at)
+                .collect(),
+            span: spans.clone().position(|spanned| spanned == field),
+        };
+        fields.into_iter().map(wanted).collect()
     }
 }
 
 /// A field, and the indexes of what is learnt from it.
 struct Wanted {
     field: usize,
-    tally: Option<usize>,
+    tallies: Vec<usize>,
     span: Option<usize>,
 }

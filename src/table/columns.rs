@@ -9,7 +9,7 @@ use crate::paths::Wish;
 use crate::rules::column as rules;
 use crate::scan::Type;
 use crate::strings::Name;
-use crate::strings::order::is_number;
+use crate::strings::order::rough_size;
 
 /// A column's index among its table's columns.
 pub type ColumnId = usize;
@@ -37,6 +37,8 @@ pub struct Column {
     pub is_time: bool,
     /// It holds numbers that measure something, and are no ids or codes.
     pub is_amount: bool,
+    /// Its values have a rough size: they are lists, or numbers with a sign or a unit.
+    pub has_a_size: bool,
     /// It holds ids or hashes, which mean nothing to a reader.
     pub is_opaque: bool,
     pub wish: Wish,
@@ -97,7 +99,12 @@ impl Column {
             is_categorical: is_categorical || status > 0,
             is_unique: profile.distinct == profile.present && profile.filled == *records,
             is_time,
-            is_amount: !is_time && is_number(example) && name.id == 0 && status == 0,
+            is_amount: !is_time
+                && profile.numbers * 2 > profile.filled
+                && name.id == 0
+                && status == 0,
+            has_a_size: json.type_of(profile.example) == Type::Array
+                || rough_size(example).is_some(),
             is_opaque: !is_time && !name.is_path && (is_hash || name.is_atomic && name.label == 0),
             wish: match field.path.wish {
                 Wish::Keep if !field.children.is_empty() && !is_object => Wish::None,

@@ -13,12 +13,13 @@ mod rare;
 mod reader;
 mod roles;
 mod sample;
+mod watch;
 
 use std::cmp::Reverse;
 use std::ops::Index;
 
 use census::{By, Census};
-pub use census::{Span, Tally};
+pub use census::{Holder, Span, Tally};
 pub use columns::{Column, ColumnId};
 pub use fields::pair;
 use fields::{ROOT, Step};
@@ -28,12 +29,12 @@ pub use profile::{Content, is_empty, only_string};
 pub use rare::{changed_values, rare_values};
 use reader::Reader;
 use roles::Roles;
+pub use roles::Sorting;
 use sample::Sample;
 
 use crate::job::{Job, signed};
 use crate::paths::{FieldPath, Wish};
 use crate::rank::{Hit, Query};
-use crate::rules::census as rules;
 use crate::scan::{Child, Json, Value};
 
 /// The longest id by which an item is named.
@@ -201,66 +202,12 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Reads, over every item, the columns that look constant or categorical, and the best of those
-    /// that have an order.
-    pub fn take_census(&mut self) {
-        let Roles { statuses, label, named, sortings, .. } = &self.roles;
-        let is_asked = |column: ColumnId| {
-            named.contains(&column)
-                || self[column].wish == Wish::Keep
-                || sortings.iter().any(|it| it.column == column)
-        };
-        // Looking into nested lists costs a pass over most of the text, which few fields repay.
-        let is_countable = |&column: &ColumnId| {
-            let it = &self[column];
-            (it.looks_constant || it.is_categorical) && (it.is_verdict() || !it.is_repeated)
-        };
-        let mut counted: Vec<ColumnId> = self.columns().filter(is_countable).collect();
-        counted
-            .sort_by_key(|&it| (!is_asked(it) && !statuses.contains(&it), !self[it].is_verdict()));
-        counted.truncate(rules::WATCHED_COUNT);
-        let mut tallies: Vec<Tally> =
-            counted.iter().map(|&it| Tally::new(self[it].field, By::Text)).collect();
-        let is_message =
-            |&it: &ColumnId| self[it].content == Content::Prose && !counted.contains(&it);
-        let message = label.iter().copied().chain(self.columns()).find(is_message);
-        tallies.extend(
-            message.filter(|_| self.is_log()).map(|it| Tally::new(self[it].field, By::Opening)),
-        );
-        tallies.extend((!self.is_bare).then(|| Tally::new(ROOT, By::Width)));
-
-        let has_a_span = |&column: &ColumnId| {
-            let it = &self[column];
-            let is_cheap = if it.is_repeated {
-                it.is_keyless
-            } else {
-                !it.looks_constant && it.profile.filled * 4 >= self.sample.records
-            };
-            (it.is_amount && self.roles.id != Some(column) || it.is_time)
-                && (is_asked(column) || is_cheap)
-        };
-        let mut spanned: Vec<ColumnId> = self.columns().filter(has_a_span).collect();
-        let sorting_rank = |column: ColumnId| sortings.iter().position(|it| it.column == column);
-        spanned.sort_by_key(|&it| (sorting_rank(it).unwrap_or(usize::MAX), !is_asked(it)));
-        let span = |&column: &ColumnId| {
-            let most = |is_greatest: bool| {
-                let wanted =
-                    sortings.iter().find(|it| (it.column, it.is_greatest) == (column, is_greatest));
-                wanted.map_or(1, |it| it.count)
-            };
-            Span::new(self[column].field, self[column].is_time, [most(false), most(true)])
-        };
-        let spans = spanned.iter().take(rules::SPAN_COUNT.max(sortings.len())).map(span).collect();
-        self.census = Census { tallies, spans };
-        self.census.take(self.json, &self.sample.fields, self.list);
-    }
-
     pub fn tally(&self, column: ColumnId) -> Option<&Tally> {
         self.census.tallies.iter().find(|it| it.field == self[column].field && it.by == By::Text)
     }
 
     pub fn span(&self, column: ColumnId) -> Option<&Span<'a>> {
-        self.census.spans.iter().find(|span| span.field == self[column].field)
+        self.census.spans.iter().find(|span| span.column.field == self[column].field)
     }
 
     /// The value that every item has in a column.

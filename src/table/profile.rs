@@ -5,6 +5,7 @@ use crate::job::signed;
 use crate::rank::{Evidence, Hit, within};
 use crate::rules::sample as rules;
 use crate::scan::{Json, Type, Value, same_bytes};
+use crate::strings::order::is_number;
 use crate::strings::{Texture, is_date, is_url};
 
 pub const LARGEST_SAMPLE: usize = 24;
@@ -21,6 +22,8 @@ pub struct Profile {
     /// The items in which it is text with a space, and those in which it has several values.
     pub spaced: i64,
     pub several: i64,
+    /// The items in which it is a number, or a string that spells one.
+    pub numbers: i64,
     /// The first value that is neither null nor empty, or else the first.
     pub example: Value,
     /// Keys between the item and the field, less those of wrappers, which hold nearly all of it.
@@ -135,6 +138,7 @@ pub fn profile(
             profile.filled += i64::from(is_filled);
             profile.bytes += signed(bytes.len());
             profile.spaced += i64::from(bytes[0] == b'"' && opens_with_words(bytes));
+            profile.numbers += i64::from(is_number(json.inside(value)));
             let (print, known) = (fingerprint(bytes), crate::job::unsigned(profile.distinct));
             let is_same =
                 |other: &(u32, Value)| other.0 == print && same_bytes(json.bytes(other.1), bytes);

@@ -17,6 +17,8 @@ const DEEPEST_CHANGE: usize = 6;
 pub struct Rare {
     /// The column that it stands in, if that is a category.
     pub column: Option<Column>,
+    /// The query names its field.
+    pub is_named: bool,
     pub times: usize,
     /// The first items that have it, each with the part that shows it.
     pub holders: Vec<(Item, Value)>,
@@ -25,19 +27,26 @@ pub struct Rare {
 pub fn rare_values(table: &Table<'_>) -> Vec<Rare> {
     let (json, mut found) = (table.json, Vec::new());
     for tally in &table.census.tallies {
-        let column =
-            table.columns.iter().find(|it| it.field == tally.field && tally.by == By::Text);
-        let is_category = |it: &Column| {
+        let id = table.columns().find(|&it| table[it].field == tally.field);
+        let is_named = id.is_some_and(|id| table.roles.named.contains(&id));
+        let column = id.map(|id| table[id]).filter(|_| tally.by == By::Text);
+        let is_category = |it: Column| {
             it.content != Content::Container
                 && (it.status > 0 || tally.counts.len() <= rules::CATEGORY_COUNT)
         };
         let one_in = match tally.by {
             By::Text if !column.is_some_and(is_category) => continue,
-            By::Text if column.is_some_and(Column::is_verdict) => rules::RARE_VERDICT_ITEMS,
-            By::Text | By::Opening => rules::RARE_ITEMS,
             By::Width => rules::RARE_ITEMS.min(table.count.max(rules::RARE_KEY_ITEMS)),
+            By::Text | By::Null if is_named || column.is_some_and(|it| it.is_verdict()) => {
+                rules::MINORITY_ITEMS
+            }
+            By::Text | By::Null | By::Opening => rules::RARE_ITEMS,
         };
-        let total: usize = tally.counts.iter().map(|count| count.times).sum();
+        let total = if tally.by == By::Null {
+            table.count
+        } else {
+            tally.counts.iter().map(|it| it.times).sum()
+        };
         let is_rare = |count: &&Count| count.times * one_in <= total;
         for count in tally.counts.iter().filter(is_rare) {
             let part = |&(item, value): &(Item, Value)| match tally.by {
@@ -46,12 +55,8 @@ pub fn rare_values(table: &Table<'_>) -> Vec<Rare> {
                 _ => Some((item, value)),
             };
             let holders = count.holders.iter().filter_map(part).collect();
-            found.push(Rare { column: column.copied(), times: count.times, holders });
+            found.push(Rare { column, is_named, times: count.times, holders });
         }
-    }
-    let nulls = table.census.spans.iter().filter_map(|span| span.nulls.as_ref());
-    for count in nulls.filter(|count| count.times * rules::RARE_ITEMS <= table.count) {
-        found.push(Rare { column: None, times: count.times, holders: count.holders.clone() });
     }
     found
 }

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use super::Sample;
 use super::columns::{Column, ColumnId};
-use super::fields::ROOT;
+use super::fields::{ROOT, Step};
 use super::profile::Content;
 use crate::rank::Query;
 use crate::rules::roles as rules;
@@ -81,7 +81,11 @@ impl Roles {
 /// since words can turn an order round: what has gone longest without a push has the least date.
 fn sortings(query: &Query, columns: impl Iterator<Item = ColumnId>) -> Vec<Sorting> {
     let Some(extreme) = query.extreme else { return Vec::new() };
-    let many = if extreme.has_limit { rules::PAST_LIMIT_ITEMS } else { rules::EXTREME_ITEMS };
+    let many = if extreme.has_limit {
+        rules::PAST_LIMIT_ITEMS
+    } else {
+        rules::EXTREME_ITEMS.max(query.count)
+    };
     let sorting = |(rank, column)| {
         let count = if rank == 0 { many } else { rules::OTHER_EXTREME_ITEMS };
         Sorting { column, is_greatest: extreme.is_greatest, count }
@@ -115,7 +119,9 @@ impl Judge<'_> {
         let by_content = match content {
             Content::Token if !column.is_amount => rules::ID_WORD_RANK,
             // The first of a row's numbers is its time or its key.
-            Content::Integer if column.is_keyless => rules::ID_WORD_RANK + 1,
+            Content::Integer if sample.fields.all[column.field].step == Step::Position(0) => {
+                rules::ID_WORD_RANK + 1
+            }
             Content::Integer | Content::Token | Content::Prose => 0,
             Content::Url => rules::ID_WORD_RANK / 2,
             _ => return 0,
@@ -222,14 +228,22 @@ impl Judge<'_> {
     /// the question does not name is a guess, which a long message is too vague to justify.
     fn sorting_rank(&self, column: &Column) -> i64 {
         let Some(extreme) = self.query.extreme else { return 0 };
-        let is_of_the_kind = if extreme.is_time { column.is_time } else { column.is_amount };
         let terms = column.profile.terms & !self.sample.list_terms;
         let said = terms & !self.query.bits(|term| term.implied);
+        // A word of time implies only such amounts as a year.
+        let is_of_the_kind = if extreme.is_time {
+            column.is_time
+                || column.is_amount
+                    && terms & self.query.bits(|term| term.implied && term.sorts) != 0
+        } else {
+            column.is_amount
+        };
+        let may_be_meant =
+            column.is_time || !extreme.is_time && column.has_a_size && !column.is_opaque;
         let is_guess = !column.looks_constant && self.query.length <= rules::SHORT_QUERY_COUNT;
         // Every series runs to about the same time, which so tells none of them apart.
         let is_a_clock = column.is_time && column.is_repeated && column.is_keyless;
-        if is_a_clock
-            || !(is_of_the_kind && (is_guess || terms != 0) || column.is_time && said != 0)
+        if is_a_clock || !(is_of_the_kind && (is_guess || terms != 0) || may_be_meant && said != 0)
         {
             return 0;
         }

@@ -22,7 +22,7 @@ class names:
 class query:
     STOP_WORDS = frozenset((b'about', b'after', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'of', b'okay', b'not', b'on', b'one', b'other', b'ones', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yes', b'you', b'your', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
     QUANTIFIERS = frozenset((b'each', b'every', b'all', b'these', b'per'))
-    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'author': (b'user',), b'authors': (b'user',), b'creator': (b'user',), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'longest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'longer': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shortest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shorter': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slowest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slower': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'fastest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'faster': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'largest': (b'size', b'byte'), b'larger': (b'size', b'byte'), b'biggest': (b'size', b'byte'), b'bigger': (b'size', b'byte'), b'smallest': (b'size', b'byte'), b'smaller': (b'size', b'byte'), b'heaviest': (b'size', b'byte'), b'expensive': (b'pric', b'cost', b'amount', b'total'), b'cheapest': (b'pric', b'cost', b'amount', b'total'), b'cheaper': (b'pric', b'cost', b'amount', b'total')}
+    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'author': (b'user',), b'authors': (b'user',), b'creator': (b'user',), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'longest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'longer': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shortest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shorter': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slowest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slower': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'fastest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'faster': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'largest': (b'size', b'byte', b'amount', b'total'), b'larger': (b'size', b'byte', b'amount', b'total'), b'biggest': (b'size', b'byte', b'amount', b'total'), b'bigger': (b'size', b'byte', b'amount', b'total'), b'smallest': (b'size', b'byte', b'amount', b'total'), b'smaller': (b'size', b'byte', b'amount', b'total'), b'heaviest': (b'size', b'byte', b'amount', b'total'), b'oldest': (b'year',), b'newest': (b'year',), b'earliest': (b'year',), b'latest': (b'year',), b'expensive': (b'pric', b'cost', b'amount', b'total'), b'cheapest': (b'pric', b'cost', b'amount', b'total'), b'cheaper': (b'pric', b'cost', b'amount', b'total')}
     GREATEST_WORDS = frozenset((b'most', b'highest', b'largest', b'biggest', b'greatest', b'longest', b'slowest', b'heaviest', b'busiest', b'maximum', b'max', b'top', b'peak', b'best', b'worst'))
     LEAST_WORDS = frozenset((b'least', b'lowest', b'smallest', b'shortest', b'fastest', b'cheapest', b'fewest', b'minimum', b'min', b'negative'))
     NEWEST_WORDS = frozenset((b'newest', b'latest', b'recent', b'recently', b'last'))
@@ -139,9 +139,10 @@ class census:
     WATCHED_COUNT = 20
     SPAN_COUNT = 4
     VALUE_COUNT = 12
+    NAMED_VALUE_COUNT = 40
     HOLDER_ITEMS = 16
     RARE_ITEMS = 40
-    RARE_VERDICT_ITEMS = 5
+    MINORITY_ITEMS = 5
     RARE_KEY_ITEMS = 12
     CATEGORY_COUNT = 3
     OLD_KEYS = frozenset((b'before', b'old', b'previous', b'prior', b'from', b'expected'))
@@ -168,6 +169,7 @@ class pick:
     CONTENDERS = 4
     CONTENDER_TOKENS = 150
     COMMON_MATCH_DIVISOR = 3
+    COMMON_DIVISOR = 8
     SHRUNK_MATCHES = 5
     BEST_SHRUNK_TOKENS = 30
     SHRUNK_TOKENS = 120
@@ -222,6 +224,7 @@ class share:
     UNSPENT_DIVISOR = 8
     UNSPENT_PERCENT = 40
     SHARING_ITEMS = 48
+    SHARING_TOKENS = 40
 
 
 class facts:

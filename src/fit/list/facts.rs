@@ -39,7 +39,7 @@ impl Planner<'_> {
                 }
                 Some(_) => (Part::Same, 4),
                 None if is_category && is_counted && !it.is_amount => (Part::Counts, 1),
-                None if table.span(column).is_some() => (Part::Ranges, 3),
+                None if table.span(column).is_some_and(|span| span.is_exact) => (Part::Ranges, 3),
                 None if is_category && is_counted => (Part::Counts, 1),
                 None => continue,
             };

@@ -17,7 +17,7 @@ use plan::Planner;
 
 use super::record::fit_record;
 use super::{Fitter, Nesting, Piece};
-use crate::job::Cost;
+use crate::job::{Cost, signed};
 use crate::rules::share as rules;
 use crate::scan::Child;
 
@@ -37,6 +37,7 @@ pub fn fit_list(
     let is_sharing = plan.left * 100 > budget * rules::UNSPENT_PERCENT
         && picks.related == 0
         && list.table.count <= rules::SHARING_ITEMS
+        && budget / signed(list.table.count) >= fitter.job.tokens(rules::SHARING_TOKENS)
         && plan.shown() == list.table.count;
     if is_sharing {
         let identity = list.table.identity(planner.rows.grid.items.clone());

@@ -9,7 +9,7 @@ use crate::rank::Hit;
 use crate::render::{Rows, Shown, Style, WIDE, Want};
 use crate::rules::matches::LEAST_SCORE;
 use crate::rules::pick as rules;
-use crate::table::{Column, Item, Match, Matches, changed_values, rare_values};
+use crate::table::{Item, Match, Matches, changed_values, rare_values};
 use crate::text::signature;
 
 /// The most failing items that are compared.
@@ -96,7 +96,11 @@ impl List<'_> {
             .max(1);
         let (mut related, mut spent) = (Vec::new(), 0);
         let is_related = |found: &&Match| found.score * 100 >= best * rules::RELATED_PERCENT;
-        for (rank, found) in (0..).zip(ranked.iter().take_while(is_related)) {
+        // If much of the list matches, one whole item shows what they all are like.
+        let is_common = equals > rules::CONTENDERS
+            && equals * rules::COMMON_DIVISOR >= signed(self.table.count);
+        let ranks = 0..if is_common && !self.fit_whole(for_equals) { 1 } else { i64::MAX };
+        for (rank, found) in ranks.zip(ranked.iter().take_while(is_related)) {
             let left = if rank < equals { for_equals } else { for_lesser } - spent;
             // A match that beats the next gets two shares.
             let shares =
@@ -120,6 +124,12 @@ impl List<'_> {
         related
     }
 
+    /// Whether the best match and all its equals could be whole within `share`.
+    fn fit_whole(&self, share: Cost) -> bool {
+        let length = self.matches.equals().iter().map(|found| found.item.value().len()).sum();
+        self.fitter.job.guess(length) <= share
+    }
+
     /// What the best match and its equals may spend, and the total up to which lesser ones are added.
     /// Those get only what is left by rows that identify every item; in a survey, so does the best.
     fn allowances(&self, budget: Cost) -> (Cost, Cost) {
@@ -128,8 +138,7 @@ impl List<'_> {
         let mut share =
             budget * Cost::from(job.options.related_share) / 1000 * self.confidence / 100;
         // If many match, rows for all of them say more than a few whole ones.
-        let length = equals.iter().map(|found| found.item.value().len()).sum();
-        if signed(equals.len()) > rules::CONTENDERS && job.guess(length) > share {
+        if signed(equals.len()) > rules::CONTENDERS && !self.fit_whole(share) {
             share /= rules::COMMON_MATCH_DIVISOR;
         }
         let columns = if order.is_survey { &order.cores[0] } else { &order.with_role };
@@ -210,24 +219,28 @@ impl List<'_> {
         picked
     }
 
+    /// The items at the end of an order. If the query also matches some, as "the dearest of the blue
+    /// ones" does, the outermost of those come too.
     fn extreme_items(&self) -> Vec<Candidate> {
-        let mut found = Vec::new();
-        for sorting in &self.table.roles.sortings {
-            let ends = self
-                .table
-                .span(sorting.column)
-                .map(|span| &span.ends[usize::from(sorting.is_greatest)]);
-            for (turn, &((item, value), _)) in ends.iter().flat_map(|end| &end.holders).enumerate()
-            {
-                found.push(Candidate::new(
-                    item,
-                    vec![Want::value(value, WIDE)],
-                    Reason::Asked,
-                    turn,
-                ));
-            }
+        let (table, mut groups) = (&self.table, Vec::new());
+        if let Some(&sorting) =
+            table.roles.sortings.first().filter(|it| table.span(it.column).is_some())
+        {
+            let telling = self.matches.telling_terms(table.query);
+            let mut matching: Vec<Item> =
+                self.matches.holders(telling).filter(|_| telling != 0).collect();
+            matching.sort_by_key(|item| item.index());
+            groups.push(table.sort(&matching, sorting));
         }
-        found
+        for sorting in &table.roles.sortings {
+            let end =
+                table.span(sorting.column).map(|it| &it.ends[usize::from(sorting.is_greatest)]);
+            groups.extend(end.map(|end| end.holders.iter().map(|&(holder, _)| holder).collect()));
+        }
+        let candidate = |(turn, (item, value))| {
+            Candidate::new(item, vec![Want::value(value, WIDE)], Reason::Asked, turn)
+        };
+        groups.into_iter().flat_map(|group| group.into_iter().enumerate().map(candidate)).collect()
     }
 
     /// The matches that are not featured. The first few show where they match.
@@ -262,14 +275,8 @@ impl List<'_> {
         let mut found = Vec::new();
         for rare in rare_values(&self.table) {
             let is_verdict = rare.column.is_some_and(|column| column.is_verdict());
-            let is_named = |column: Column| {
-                self.table.roles.named.iter().any(|&it| self.table[it].field == column.field)
-            };
-            let reason = match is_verdict {
-                true => Reason::Failing,
-                false if rare.column.is_some_and(is_named) => Reason::Asked,
-                false => Reason::Rare,
-            };
+            let unusual = if rare.is_named { Reason::Asked } else { Reason::Rare };
+            let reason = if is_verdict { Reason::Failing } else { unusual };
             for (turn, &(item, value)) in rare.holders.iter().enumerate() {
                 let mut candidate =
                     Candidate::new(item, vec![Want::value(value, WIDE + 1)], reason, turn);

@@ -74,7 +74,9 @@ impl List<'_> {
     fn sorted_clause(&self, is_shown: &dyn Fn(Item) -> bool) -> Option<String> {
         let table = &self.table;
         let sorting = table.roles.sortings.first().filter(|it| !table[it.column].is_repeated)?;
-        let holders = &table.span(sorting.column)?.ends[usize::from(sorting.is_greatest)].holders;
+        let holders = &table.span(sorting.column).filter(|span| span.is_exact)?.ends
+            [usize::from(sorting.is_greatest)]
+        .holders;
         let count = holders.iter().take_while(|((item, _), _)| is_shown(*item)).count();
         let end = if sorting.is_greatest { "greatest" } else { "least" };
         let name = String::from_utf8_lossy(&table.column_name(sorting.column)).into_owned();

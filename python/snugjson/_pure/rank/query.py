@@ -37,6 +37,8 @@ class Query:
         # In "most recent" it is the time that is asked for.
         meant = (it for it in reader.extremes if reader.has_number or not it.has_limit)
         self.extreme = min(meant, key=lambda it: (not it.has_limit, not it.is_time), default=None)
+        # How many items it asks for from that end, or zero.
+        self.count = reader.count
         self.implied = self.bits(lambda term: term.implied)
         self.weak = self.bits(lambda term: term.weak)
         self.plural = self.bits(lambda term: term.plural)

@@ -57,6 +57,8 @@ class Reader:
         # A number or a word such as `than` was read.
         self.has_number = False
         self.quantified = False
+        # How many items are asked for, as in "the top 20".
+        self.count = 0
         # The text being read is weaker evidence.
         self.is_weak = is_weak
         self._in_phrase = False
@@ -86,8 +88,9 @@ class Reader:
         parts = _PART_BREAK.split(chunk)
         if len(parts) > 1:
             self._add_alone(Term(lower(chunk).encode(), Ending.NONE))
-            # The humps of an opaque id such as `4YpWdFAPE72z` are not words.
-            if chunk.encode().isalnum() and _DIGIT.search(chunk):
+            # The humps of an opaque id such as `4YpWdFAPE72z` are not words, and an argument is
+            # given whole.
+            if self.is_weak or (chunk.encode().isalnum() and _DIGIT.search(chunk)):
                 return
         for part in parts:
             self._word(part, is_code=_CODE.fullmatch(part) is not None)
@@ -131,6 +134,7 @@ class Reader:
             # In "the 5 largest", the number is how many.
             if self._in_phrase and len(last := self.terms[-1].lower) < 3 and last[:1].isdigit():
                 del self.seen[self.terms.pop().lower]
+                self.count = int(last) if last.isdigit() else self.count
                 self._in_phrase = False
         for key in rules.IMPLIED_KEYS.get(word, ()):
             self._add_alone(Term(key, Ending.ENGLISH, implied=True, sorts=extreme is not None))
@@ -139,7 +143,9 @@ class Reader:
         """A word with a digit in it."""
         is_amount = "0" <= word[0] <= "9"
         self.has_number |= is_amount and not self.is_weak
-        if not (is_amount and self._awaits_limit):
+        if is_amount and self._awaits_limit:
+            self.count = int(word) if len(word) < 3 and word.encode().isdigit() else self.count
+        else:
             # `1.2.0` is found in `v1.2.0` too.
             self._add(Term((word[1:] if _VERSION.match(word) else word).encode(), Ending.NONE))
 

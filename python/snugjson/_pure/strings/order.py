@@ -15,6 +15,9 @@ from typing import TypeAlias
 _NUMBER = re.compile(rb"-?[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,3})?")
 # The most digits on either side of the point of a number that `exact_sum` takes.
 _SUM_DIGITS = 18
+# At most four bytes of signs, and then a number.
+_ROUGH = re.compile(rb"([^0-9A-Za-z]{0,4})([0-9][0-9,]*)(?:\.([0-9]{1,3}))?")
+_ROUGH_DIGITS = 15
 
 OrderKey: TypeAlias = tuple[int, Decimal | bytes]
 
@@ -27,6 +30,18 @@ def number_of(text: bytes) -> Decimal | None:
 def order_key(text: bytes) -> OrderKey:
     number = number_of(text)
     return (1, text) if number is None else (0, number)
+
+
+def rough_size(text: bytes) -> int | None:
+    """In thousandths, the number in a text such as `$1,250.00` or `97%`.
+
+    Its unit is passed over, so this may help to pick items but never backs a statement.
+    """
+    found = _ROUGH.match(text)
+    if not found or len(whole := found[2].replace(b",", b"")) > _ROUGH_DIGITS:
+        return None
+    size = int(whole + (found[3] or b"").ljust(3, b"0"))
+    return -size if b"-" in found[1] else size
 
 
 def exact_sum(numbers: Iterable[bytes]) -> bytes | None:

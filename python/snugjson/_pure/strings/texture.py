@@ -14,7 +14,7 @@ CLAUSE_ENDS = tuple(mark.encode() for mark in "。，、")
 _LONGEST_ADDRESS = 2048
 LONGEST_TOKEN = 256
 _WRAPPED_BASE64 = re.compile(rb"[A-Za-z0-9+/=]{60}[A-Za-z0-9+/=\\]*+")
-_DATE = re.compile(rb"[12]...-[01].-[0-3].")
+_DATE = re.compile(rb"[12]...[-/][01].[-/][0-3].")
 
 
 class Texture(Enum):

@@ -11,13 +11,11 @@ from collections.abc import Iterator
 from snugjson._pure.job import Job
 from snugjson._pure.paths import FieldPath, Wish
 from snugjson._pure.rank.search import Hit
-from snugjson._pure.rules import census as rules
 from snugjson._pure.scan.document import Value
-from snugjson._pure.table.census import By, Count, Span, by_opening, by_text, by_width, tally
+from snugjson._pure.table.census import By, Count, Span, by_text
 from snugjson._pure.table.columns import Column, can_be_a_column
 from snugjson._pure.table.fields import Field, Step
 from snugjson._pure.table.grid import Grid
-from snugjson._pure.table.profile import Content
 from snugjson._pure.table.roles import Roles
 from snugjson._pure.table.sample import Sample
 
@@ -102,47 +100,6 @@ class Table:
             is_usable = value and not value.is_container and value.text != b"null"
             name = value.inside if value and is_usable else item.key
             yield name if 1 <= len(name) <= _LONGEST_ID else None
-
-    def take_census(self) -> None:
-        """Reads, over every item, the columns that look constant or categorical.
-
-        It also reads the best of those that have an order.
-        """
-        roles, sorted_by = self.roles, [sorting.column for sorting in self.roles.sortings]
-        asked = {*roles.named, *sorted_by, *(it for it in self.columns if it.wish is Wish.KEEP)}
-        # Looking into nested lists costs a pass over most of the text, which few fields repay.
-        counted = [
-            column
-            for column in self.columns
-            if (column.looks_constant or column.is_categorical)
-            and (column.is_verdict or not column.is_repeated)
-        ]
-        counted.sort(
-            key=lambda it: (it not in asked and it not in roles.statuses, not it.is_verdict)
-        )
-        del counted[rules.WATCHED_COUNT :]
-        watched: list[tuple[Field, By]] = [(column.field, by_text) for column in counted]
-        texts = (it for it in (roles.label, *self.columns) if it and it.content is Content.PROSE)
-        if self.is_log and (message := next((it for it in texts if it not in counted), None)):
-            watched.append((message.field, by_opening))
-        if not self.is_bare:
-            watched.append((self.sample.fields.root, by_width))
-        self.tallies = {(field, by): tally(self.grid, field, by) for field, by in watched}
-
-        def is_informative(column: Column) -> bool:
-            return not column.looks_constant and column.profile.filled * 4 >= self.sample.records
-
-        spanned = [
-            it
-            for it in self.columns
-            if ((it.is_amount and it is not roles.id) or it.is_time)
-            and (it in asked or (it.is_keyless if it.is_repeated else is_informative(it)))
-        ]
-        spanned.sort(key=lambda it: ([*sorted_by, it].index(it), it not in asked))
-        wanted = {(it.column, it.is_greatest): it.items for it in roles.sortings}
-        for column in spanned[: max(rules.SPAN_COUNT, len(sorted_by))]:
-            most = wanted.get((column, False), 1), wanted.get((column, True), 1)
-            self.spans[column] = Span(self.grid, column.field, column.is_time, most)
 
     def tally(self, column: Column) -> list[Count]:
         return self.tallies.get((column.field, by_text), [])

@@ -6,6 +6,7 @@ and the greatest values.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from heapq import nlargest, nsmallest
@@ -13,13 +14,16 @@ from typing import NamedTuple, TypeAlias
 
 from snugjson._pure.rules import census as rules
 from snugjson._pure.scan.document import Value
-from snugjson._pure.strings.order import exact_sum, order_key
+from snugjson._pure.strings.order import OrderKey, exact_sum, order_key, rough_size
+from snugjson._pure.table.columns import Column
 from snugjson._pure.table.fields import Field
 from snugjson._pure.table.grid import Grid
 
 # How many letters of a message tell which kind it is.
 _OPENING = 12
 _NON_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
+# The offset from UTC with which a time ends, if it is not zero.
+_ZONE = re.compile(rb"(?s:.{10}.*)([+-](?=[^+-]*[1-9])[^+-]*)")
 
 # An item, and the value in it that is of interest.
 Holder: TypeAlias = tuple[Value, Value]
@@ -50,17 +54,24 @@ def by_width(value: Value) -> Hashable:
     return len(value.children)
 
 
+def by_null(value: Value) -> Hashable:
+    """No other value is counted."""
+    return True
+
+
 def _holders(grid: Grid, field: Field) -> list[Holder]:
     cells = zip(grid.items, grid.cells(field), strict=True)
     return [(item, value) for item, values in cells for value in values]
 
 
-def tally(grid: Grid, field: Field, by: By) -> list[Count]:
-    """How often a field has each value, in order of first appearance. Empty if it has too many."""
+def tally(grid: Grid, field: Field, by: By, most: int) -> list[Count]:
+    """How often a field has each value, in order of first appearance. Empty past `most`."""
     counts: dict[Hashable, Count] = {}
     for item, value in _holders(grid, field):
+        if by is by_null and value.text != b"null":
+            continue
         if not (count := counts.get(key := by(value))):
-            if len(counts) == rules.VALUE_COUNT:
+            if len(counts) == most:
                 return []
             count = counts[key] = Count(value, 0, [])
         count.times += 1
@@ -79,20 +90,28 @@ class End(NamedTuple):
 
 
 class Span:
-    """The span of a field that holds amounts or times. Its other values are passed over."""
+    """The span of a column that has an order. Values that have no place in it are passed over."""
 
-    def __init__(self, grid: Grid, field: Field, is_time: bool, most: tuple[int, int]) -> None:
+    def __init__(self, grid: Grid, column: Column, most: tuple[int, int]) -> None:
         """`most` is how many values to remember at each end."""
-        every = _holders(grid, field)
-        self.nulls = [holder for holder in every if holder[1].text == b"null"]
-        keyed = ((order_key(holder[1].inside), holder) for holder in every)
-        ranked = [
-            it for it in keyed if it[0][0] == 0 or (is_time and it[1][1].inside[:1].isdigit())
-        ]
-        self.sum = None if is_time else exact_sum(holder[1].inside for _, holder in ranked)
+        ranked = [(key, it) for it in _holders(grid, column.field) if (key := _key(column, it[1]))]
+        texts = [value.inside for _, (_, value) in ranked]
+        self.sum = exact_sum(texts) if column.is_amount else None
+        zones = {zone and zone[1] for zone in map(_ZONE.fullmatch, texts if column.is_time else ())}
+        # The order is the true one. It is not for rough sizes, or for times in different zones.
+        self.is_exact = column.is_amount or (column.is_time and len(zones) < 2)
         # The least and the greatest.
         self.ends: list[End] = []
         for outermost, count in zip((nsmallest, nlargest), most, strict=True):
             best = outermost(count, ranked, key=lambda it: it[0])
             ties = sum(key == best[0][0] for key, _ in ranked)
             self.ends.append(End([holder for _, holder in best], ties))
+
+
+def _key(column: Column, value: Value) -> OrderKey | None:
+    if column.is_time:
+        return order_key(value.inside) if value.inside[:1].isdigit() else None
+    if column.is_amount:
+        return key if (key := order_key(value.inside))[0] == 0 else None
+    size = len(value.children) if value.is_array else rough_size(value.inside)
+    return None if size is None else (size, b"")

@@ -9,7 +9,7 @@ import re
 
 from snugjson._pure.paths import Wish
 from snugjson._pure.rules import column as rules
-from snugjson._pure.strings.order import number_of
+from snugjson._pure.strings.order import rough_size
 from snugjson._pure.table.fields import Field, Step
 from snugjson._pure.table.profile import Content
 from snugjson._pure.table.sample import Sample
@@ -64,10 +64,14 @@ class Column:
         self.is_unique = profile.distinct == profile.present and profile.filled == sample.records
         is_stamp = len(example) >= rules.STAMP_CHARS and example[: rules.STAMP_CHARS].isdigit()
         # A series gives each point's time first.
-        is_first = field.step is Step.POSITION and field.position == 0
-        self.is_time = content is Content.DATE or ((name.is_date or is_first) and is_stamp)
+        self.is_time = content is Content.DATE or (
+            (name.is_date or field.is_first_position) and is_stamp
+        )
         # It holds numbers that measure something, and are no ids or codes.
-        self.is_amount = not (self.is_time or name.id or self.status or number_of(example) is None)
+        is_numeric = profile.numbers * 2 > profile.filled
+        self.is_amount = is_numeric and not (self.is_time or name.id or self.status)
+        # Its values have a rough size: they are lists, or numbers with a sign or a unit.
+        self.has_a_size = profile.example.is_array or rough_size(example) is not None
         is_hash = (
             content is Content.TOKEN
             and profile.mean_bytes > rules.OPAQUE_LENGTH

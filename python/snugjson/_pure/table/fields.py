@@ -62,6 +62,10 @@ class Field:
         self.by_key: dict[Step, dict[bytes, Field]] = {}
 
     @property
+    def is_first_position(self) -> bool:
+        return self.step is Step.POSITION and self.position == 0
+
+    @property
     def owner(self) -> Field:
         """The nearest field above that has a key."""
         return self.parent.parent if self.parent.step is Step.EACH else self.parent

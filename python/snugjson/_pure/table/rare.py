@@ -8,7 +8,7 @@ from typing import NamedTuple
 from snugjson._pure.rules import census as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table import Table
-from snugjson._pure.table.census import Holder, by_text, by_width
+from snugjson._pure.table.census import Holder, by_null, by_opening, by_text, by_width
 from snugjson._pure.table.columns import Column
 from snugjson._pure.table.fields import Field
 from snugjson._pure.table.profile import EMPTY, Content
@@ -23,6 +23,8 @@ class Rare(NamedTuple):
 
     # The column that it stands in, if that is a category.
     column: Column | None
+    # The query names its field.
+    is_named: bool
     times: int
     # The first items that have it, each with the part that shows it.
     holders: list[Holder]
@@ -31,25 +33,23 @@ class Rare(NamedTuple):
 def rare_values(table: Table) -> Iterator[Rare]:
     by_field = {column.field: column for column in table.columns}
     for (field, by), counts in table.tallies.items():
+        is_named = by_field.get(field) in table.roles.named
         column, one_in = by_field[field] if by is by_text else None, rules.RARE_ITEMS
-        if column:
-            is_few = column.status > 0 or len(counts) <= rules.CATEGORY_COUNT
-            if column.content is Content.CONTAINER or not is_few:
-                continue
-            one_in = rules.RARE_VERDICT_ITEMS if column.is_verdict else one_in
-        elif by is by_width:
+        is_few = column and (column.status > 0 or len(counts) <= rules.CATEGORY_COUNT)
+        if column and (column.content is Content.CONTAINER or not is_few):
+            continue
+        if by is by_width:
             one_in = min(one_in, max(table.count, rules.RARE_KEY_ITEMS))
-        total = sum(count.times for count in counts)
+        elif by is not by_opening and (is_named or (column and column.is_verdict)):
+            one_in = rules.MINORITY_ITEMS
+        total = table.count if by is by_null else sum(count.times for count in counts)
         for count in (count for count in counts if count.times * one_in <= total):
             if by is by_width:
                 parts = ((item, _unusual_member(table, item)) for item, _ in count.holders)
                 holders = [(item, member) for item, member in parts if member]
             else:
                 holders = [it for it in count.holders if it[1].text not in EMPTY - {b"null"}]
-            yield Rare(column, count.times, holders)
-    for span in table.spans.values():
-        if len(span.nulls) * rules.RARE_ITEMS <= table.count:
-            yield Rare(None, len(span.nulls), span.nulls[: rules.HOLDER_ITEMS])
+            yield Rare(column, is_named, count.times, holders)
 
 
 def _unusual_member(table: Table, item: Value) -> Value | None:

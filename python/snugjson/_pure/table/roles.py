@@ -66,7 +66,11 @@ class Roles:
         # There is no need to guess if the query names a column.
         named = [it for it in ranked if it.profile.terms & ~self._sample.list_terms]
         first, *others = (named if ranked[0] in named else ranked)[: rules.SORTED_COUNT]
-        many = rules.PAST_LIMIT_ITEMS if extreme.has_limit else rules.EXTREME_ITEMS
+        many = (
+            rules.PAST_LIMIT_ITEMS
+            if extreme.has_limit
+            else max(rules.EXTREME_ITEMS, self._query.count)
+        )
         return [
             Sorting(first, extreme.is_greatest, many),
             *(Sorting(it, extreme.is_greatest, rules.OTHER_EXTREME_ITEMS) for it in others),
@@ -88,7 +92,7 @@ class Roles:
         by_content = {
             Content.TOKEN: rules.ID_WORD_RANK * (not column.is_amount),
             # The first of a row's numbers is its time or its key.
-            Content.INTEGER: (rules.ID_WORD_RANK + 1) * column.is_keyless,
+            Content.INTEGER: (rules.ID_WORD_RANK + 1) * field.is_first_position,
             Content.PROSE: 0,
             Content.URL: rules.ID_WORD_RANK // 2,
         }.get(column.content)
@@ -192,17 +196,20 @@ class Roles:
         One that the question does not name is a guess, which a long message is too vague for.
         """
         query = self._query
-        is_of_the_kind = (
-            column.is_time if query.extreme and query.extreme.is_time else column.is_amount
-        )
         terms = column.profile.terms & ~self._sample.list_terms
         said = terms & ~query.implied
+        is_of_the_kind, may_be_meant = column.is_amount, column.has_a_size and not column.is_opaque
+        if query.extreme and query.extreme.is_time:
+            # A word of time implies only such amounts as a year.
+            is_a_year = column.is_amount and terms & query.bits(lambda it: it.implied and it.sorts)
+            is_of_the_kind, may_be_meant = column.is_time or bool(is_a_year), False
+        may_be_meant |= column.is_time
         is_guess = not column.looks_constant and query.length <= rules.SHORT_QUERY_COUNT
         # Every series runs to about the same time, which so tells none of them apart.
         is_a_clock = column.is_time and column.is_repeated and column.is_keyless
         if is_a_clock or (column is self.id and not column.is_time):
             return 0
-        if not ((is_of_the_kind and (is_guess or terms)) or (column.is_time and said)):
+        if not ((is_of_the_kind and (is_guess or terms)) or (may_be_meant and said)):
             return 0
         return (
             max(column.priority, 1)

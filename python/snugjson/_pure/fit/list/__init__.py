@@ -34,6 +34,7 @@ def fit_list(fitter: Fitter, collection: Value, budget: int, nesting: Nesting) -
     is_sharing = (
         plan.left * 100 > budget * rules.UNSPENT_PERCENT
         and not picks.related
+        and budget // known.table.count >= fitter.job.tokens(rules.SHARING_TOKENS)
         and plan.shown == known.table.count <= rules.SHARING_ITEMS
     )
     if is_sharing:

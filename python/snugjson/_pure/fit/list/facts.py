@@ -55,7 +55,11 @@ class Facts:
             return None if is_plain else (Part.SAME, 2 if is_telling else 4)
         is_category = column.status >= rules.COUNTED_RANK or table.is_bare or is_asked
         is_counted = is_category and 2 - is_asked <= len(table.tally(column)) <= table.count // 2
-        if column in table.spans and (column.is_amount or not is_counted):
+        if (
+            column in table.spans
+            and table.spans[column].is_exact
+            and (column.is_amount or not is_counted)
+        ):
             return Part.RANGES, 3
         return (Part.COUNTS, 1) if is_counted else None
 

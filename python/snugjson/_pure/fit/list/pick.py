@@ -22,6 +22,7 @@ from snugjson._pure.rules import pick as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table.matches import Matches
 from snugjson._pure.table.rare import changed_values, rare_values
+from snugjson._pure.table.watch import sort
 from snugjson._pure.text.line import signature
 
 # The most failing items that are compared.
@@ -97,7 +98,11 @@ def _fit_related_items(known: List, budget: int) -> dict[Value, Piece]:
     )
     related: dict[Value, Piece] = {}
     spent = 0
-    for rank, match in enumerate(ranked):
+    # If much of the list matches, one whole item shows what they all are like.
+    is_common = equals > rules.CONTENDERS and equals * rules.COMMON_DIVISOR >= known.table.count
+    for rank, match in enumerate(
+        ranked[:1] if is_common and not _fit_whole(known, for_equals) else ranked
+    ):
         if match.score * 100 < ranked[0].score * rules.RELATED_PERCENT:
             break
         left = (for_equals if rank < equals else for_lesser) - spent
@@ -115,6 +120,11 @@ def _fit_related_items(known: List, budget: int) -> dict[Value, Piece]:
     return related
 
 
+def _fit_whole(known: List, share: int) -> bool:
+    """Whether the best match and all its equals could be whole within `share`."""
+    return known.job.guess(sum(match.item.length for match in known.matches.equals)) <= share
+
+
 def _allowances(known: List, budget: int) -> tuple[int, int]:
     """What the best match and its equals may spend, and up to what total lesser ones are added.
 
@@ -124,7 +134,7 @@ def _allowances(known: List, budget: int) -> tuple[int, int]:
     equals = known.matches.equals
     share = divide(divide(budget * job.options.related_share, 1000) * known.confidence, 100)
     # If many match, rows for all of them say more than a few whole ones.
-    if len(equals) > rules.CONTENDERS and job.guess(sum(it.item.length for it in equals)) > share:
+    if len(equals) > rules.CONTENDERS and not _fit_whole(known, share):
         share = divide(share, rules.COMMON_MATCH_DIVISOR)
     columns = order.cores[0] if order.is_survey else order.with_role
     rows = Rows(job, known.fitter.cells, table, table.sample.items)
@@ -176,10 +186,20 @@ def _notable_items(known: List, related: dict[Value, Piece], room: int) -> list[
 
 
 def _extreme_items(known: List) -> Iterator[Notable]:
-    for sorting in known.table.roles.sortings:
-        if span := known.table.spans.get(sorting.column):
-            for turn, (item, value) in enumerate(span.ends[sorting.is_greatest].holders):
-                yield Notable(item, [Want(value.start, WIDE)], Reason.ASKED, turn)
+    """The items at the end of an order.
+
+    If the query also matches some, as "the dearest of the blue ones" does, the outermost of those
+    come too.
+    """
+    spans, sortings = known.table.spans, known.table.roles.sortings
+    groups = [
+        spans[it.column].ends[it.is_greatest].holders for it in sortings if it.column in spans
+    ]
+    if sortings and sortings[0].column in spans and (telling := known.matches.telling_terms()):
+        groups.insert(0, sort(known.matches.holders(telling), sortings[0]))
+    for group in groups:
+        for turn, (item, value) in enumerate(group):
+            yield Notable(item, [Want(value.start, WIDE)], Reason.ASKED, turn)
 
 
 def _other_matches(known: List, related: int, most: int) -> Iterator[Notable]:
@@ -199,9 +219,9 @@ def _other_matches(known: List, related: int, most: int) -> Iterator[Notable]:
 
 
 def _rare_items(known: List) -> Iterator[Notable]:
-    for column, times, holders in rare_values(known.table):
+    for column, is_named, times, holders in rare_values(known.table):
         is_verdict = column is not None and column.is_verdict
-        reason = Reason.ASKED if column in known.table.roles.named else Reason.RARE
+        reason = Reason.ASKED if is_named else Reason.RARE
         reason = Reason.FAILING if is_verdict else reason
         rank = times - (column.status if column else 0)
         for turn, (item, value) in enumerate(holders):

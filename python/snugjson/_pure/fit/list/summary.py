@@ -61,7 +61,8 @@ def _sorted_clause(known: List, is_shown: Callable[[Value], bool]) -> bytes:
     """`; the 10 with the greatest 'price' of all are shown`."""
     table = known.table
     for column, is_greatest, _ in table.roles.sortings[:1]:
-        holders = table.spans[column].ends[is_greatest].holders if column in table.spans else []
+        span = table.spans.get(column)
+        holders = span.ends[is_greatest].holders if span and span.is_exact else []
         count = len(list(takewhile(is_shown, (item for item, _ in holders))))
         if count and not column.is_repeated:
             end = b"greatest" if is_greatest else b"least"
