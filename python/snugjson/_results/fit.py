@@ -111,8 +111,8 @@ def _fit_blocks(blocks: list[bytes], output_bytes: int, limits: Limits) -> list[
     """Cut the longest appended blocks by lines, until they leave the output its share."""
     room = limits.budget - min(output_bytes, limits.budget // _OUTPUT_SHARE_DIVISOR)
     shares = fair_shares(list(map(limits.size, blocks)), [1] * len(blocks), room)
-    # Read-back gives only the tool's own output, so the hint would not be true here.
-    options: dict[str, Any] = {**limits.options, "hint": None}
+    # Read-back gives only the tool's own output, so these cuts get no hint.
+    options = limits.options
     return [compact_text(b, max(n, 1), **options) for b, n in zip(blocks, shares, strict=True)]
 
 
@@ -141,7 +141,7 @@ def _share_budget(parts: Sequence[Part], limits: Limits) -> list[int]:
 
 
 def _shorten(part: Part, limits: Limits) -> Part:
-    short = compact_json(part.data, limits.budget, **limits.options)
+    short = compact_json(part.data, limits.budget, hint=part.hint, **limits.options)
     if not part.is_json or short == part.data:
         return part._replace(data=short)
     # The provider gets a value, not a text, so the budget has to hold without the line breaks.
@@ -151,7 +151,7 @@ def _shorten(part: Part, limits: Limits) -> Part:
             return part._replace(data=minified)
         if not (room := room * 15 // 16):
             break
-        short = compact_json(part.data, room, **limits.options)
+        short = compact_json(part.data, room, hint=part.hint, **limits.options)
     return part._replace(data=min(part.data, part.smallest, key=len))
 
 
@@ -170,7 +170,7 @@ def _cap(part: Part, limits: Limits) -> Part:
 
 def _by_lines(part: Part, limits: Limits) -> Part | None:
     """Cut a file by whole lines. Return None for JSON, unless it only wraps such a file."""
-    cap, hint = limits.max_bytes, limits.options["hint"]
+    cap, hint = limits.max_bytes, part.hint
     if not part.is_json:
         if _is_json_file(part.data):
             return None

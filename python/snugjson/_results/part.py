@@ -14,11 +14,13 @@ class Part(NamedTuple):
         data: Its UTF-8.
         is_json: Whether the provider gets it as a value, and not as a text.
         is_verbatim: Whether only the byte caps apply to it.
+        hint: The sentence on how to get more of it.
     """
 
     data: bytes
     is_json: bool = False
     is_verbatim: bool = False
+    hint: str | None = None
 
     @property
     def smallest(self) -> bytes:

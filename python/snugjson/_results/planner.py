@@ -133,7 +133,16 @@ class Planner:
             verbatim = verbatim_parts(prints, contents, by_shape=not rule.has_own_budget)
         else:
             verbatim = [rule.verbatim] * len(contents)
-        return list(map(Part, contents, map(holds_json, result.slots), verbatim))
+        hints = self._hints(result, contents)
+        return list(map(Part, contents, map(holds_json, result.slots), verbatim, hints))
+
+    def _hints(self, result: ToolResult, contents: list[bytes]) -> list[str | None]:
+        """A block is read back alone, as it is cut alone, unless all are records of one list."""
+        if self._hint is None:
+            return [self.policy.hint] * len(contents)
+        if all(content.startswith(b"{") for content in contents):
+            return [self._hint(result)] * len(contents)
+        return [self._hint(result._replace(slots=[slot])) for slot in result.slots]
 
     def _options(self, result: ToolResult, rule: Rule) -> dict[str, Any]:
         arguments = self.once(parse_arguments, result.call.arguments)
@@ -143,7 +152,6 @@ class Planner:
             "query": self.once(query_for, arguments, question),
             "keep": rule.keep,
             "drop": rule.drop,
-            "hint": self._hint(result) if self._hint else self.policy.hint,
         }
 
 
