@@ -34,7 +34,7 @@ pub fn compact(
 /// [`compact`] for a spooled stream. The outcome always has its text.
 ///
 /// # Errors
-/// When a temporary file cannot be written.
+/// When a temporary file cannot be written, or an input that fits its budget does not fit in memory.
 pub fn compact_spool(
     spool: Spool,
     query: Wording<'_>,
@@ -43,7 +43,9 @@ pub fn compact_spool(
     let folder = spool.folder().map(Path::to_owned);
     let input = spool.finish()?;
     let mut outcome = run(&input, query, Mode::Auto, options, folder.as_deref())?;
-    outcome.text.get_or_insert_with(|| input.to_vec());
+    if outcome.text.is_none() {
+        outcome.text = Some(input.into_vec()?);
+    }
     Ok(outcome)
 }
 

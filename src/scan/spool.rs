@@ -33,6 +33,20 @@ pub enum Stored {
     File(Mapped),
 }
 
+impl Stored {
+    pub fn into_vec(self) -> Result<Vec<u8>, Error> {
+        match self {
+            Self::Memory(bytes) => Ok(bytes),
+            Self::File(mapped) => {
+                let mut bytes = Vec::new();
+                bytes.try_reserve_exact(mapped.bytes().len())?;
+                bytes.extend_from_slice(mapped.bytes());
+                Ok(bytes)
+            }
+        }
+    }
+}
+
 impl Deref for Stored {
     type Target = [u8];
 

@@ -35,10 +35,15 @@ for name, call in calls.items():
 # There is room for the document, and not for the string's contents as well.
 allow(40)
 attempt("string", snugjson.expand, long_string)
+# There is room to map a stream that fits its budget, and not to copy it as well.
+stream = [items] * 3
+allow(160)
+attempt("stream", lambda text, _: snugjson.compact_stream(text, 10**9, unit="bytes"), stream)
 """
 
 
 @pytest.mark.one_backend
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_failed_allocation_raises_memory_error():
-    assert output_of(SCRIPT).split() == ["copy", "repair", "count", "items", "lines", "string"]
+    failed = ["copy", "repair", "count", "items", "lines", "string", "stream"]
+    assert output_of(SCRIPT).split() == failed
