@@ -20,7 +20,6 @@ pub(super) struct Container {
 pub(super) const UNLISTED: u32 = u32::MAX;
 
 /// What the scanner noted to make walks quick. Any of it may be missing: it only saves time.
-#[derive(Default)]
 pub(super) struct Index {
     /// In order of their starts.
     pub containers: Vec<Container>,
@@ -121,6 +120,11 @@ pub struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
+    pub(super) fn without_index(self) -> Self {
+        static EMPTY: Index = Index { containers: Vec::new(), values: Vec::new() };
+        Self { index: &EMPTY, ..self }
+    }
+
     pub fn root(self) -> Value {
         Value { start: 0, end: self.text.len() as u32, entry: 0 }
     }

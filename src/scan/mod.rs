@@ -1,5 +1,6 @@
 //! Scan: decides what an input is, and turns its JSON into a [`Document`].
 
+mod check;
 mod document;
 mod indexer;
 mod lookahead;
@@ -12,6 +13,7 @@ pub mod string;
 
 use std::path::Path;
 
+pub use check::check_index;
 pub use document::{Child, Document, Json, Type, Value, same_bytes};
 use memchr::{memchr, memchr_iter, memchr2, memrchr};
 pub use scanner::MAX_DEPTH;

@@ -1,9 +1,10 @@
 //! The scanner accepts what `serde_json` accepts, and its spelling stands for the same value.
+//! Its index, also of broken input, gives the walks that the text alone gives.
 
 #![no_main]
 
 use serde_json::Value;
-use snugjson::scanned;
+use snugjson::{check_index, scanned};
 use snugjson_fuzz::{is_json, is_shallow};
 
 /// Unlike a comparison of values, one of these minds the order of keys.
@@ -13,6 +14,7 @@ fn respelled(json: &str) -> Option<String> {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let input = String::from_utf8_lossy(data);
+    check_index(&input);
     let output = scanned(&input);
     assert_eq!(output.is_some(), is_json(&input) && is_shallow(&input), "accepted");
     let Some(output) = output else { return };

@@ -22,10 +22,10 @@ pub fn is_json(text: &str) -> bool {
     serde_json::from_str::<IgnoredAny>(&standard).is_ok()
 }
 
-/// Whether valid JSON is nested no deeper than the stated limit.
+/// Whether JSON is nested no deeper than the stated limit. Other text gets some answer.
 #[must_use]
 pub fn is_shallow(json: &str) -> bool {
-    let (mut depth, mut in_string) = (0, false);
+    let (mut depth, mut in_string) = (0_usize, false);
     let mut bytes = json.bytes();
     while let Some(byte) = bytes.next() {
         match byte {
@@ -33,7 +33,7 @@ pub fn is_shallow(json: &str) -> bool {
             b'"' => in_string = !in_string,
             b'[' | b'{' if !in_string && depth == MAX_DEPTH => return false,
             b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth -= 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
     }
