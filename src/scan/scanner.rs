@@ -227,11 +227,18 @@ impl Cursor<'_> {
             return byte;
         }
         out.push_run(self.input, self.run, self.at);
-        // The one space after a colon or comma.
-        if let (b' ', Some(&next @ b'!'..)) = (byte, self.input.get(self.at + 1)) {
+        // The two usual kinds come first: a line break with its indent, and the one space after a
+        // colon or comma.
+        if byte == b'\n' {
+            self.at = lookahead.past_spaces(self.at + 1);
+            byte = self.peek();
+        } else if byte == b' ' {
             self.at += 1;
+            byte = self.peek();
+        }
+        if byte > b' ' {
             self.run = self.at;
-            return next;
+            return byte;
         }
         while matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
             self.at += 1;

@@ -11,7 +11,7 @@ use crate::error::{Error, MAX_INPUT_BYTES};
 /// What a spool with a folder holds in memory.
 const IN_MEMORY: usize = 4 << 20;
 /// A run of at most this many bytes is copied at a fixed width.
-const SHORT_RUN: usize = 32;
+const SHORT_RUN: usize = 64;
 
 /// Collects a stream, or a rewritten copy of one.
 pub struct Spool {

@@ -1,8 +1,10 @@
 //! Decodes a value that the outline has checked.
 
+use wide::u8x16;
+
 use super::Fault;
 use super::check::{escaped_bytes, past_space};
-use crate::scan::simd::{BLOCK, equal, set_bits, string_stop};
+use crate::scan::simd::{BLOCK, equal, first_block, mask, set_bits};
 use crate::scan::string::{read_escape, spell};
 
 /// The text of a string, given with its quotes. A lone surrogate is written as UTF-8 would write
@@ -88,30 +90,42 @@ pub fn minify(value: &[u8]) -> Result<Vec<u8>, Fault> {
     let mut out = Vec::new();
     out.try_reserve_exact(value.len())?;
     // What lies before `copied` has been written.
-    let (mut at, mut copied, mut is_in_string) = (0, 0, false);
-    loop {
-        if is_in_string {
-            at = string_stop(value, at);
-        }
-        match value[at..] {
-            [] => break,
-            [b'"', ..] => (at, is_in_string) = (at + 1, !is_in_string),
-            [b'\\', b'u' | b'/', ..] => {
+    let mut copied = 0;
+    let (mut first_is_escaped, mut is_in_string) = (false, false);
+    for start in (0..value.len()).step_by(BLOCK) {
+        let block = &first_block(&value[start..]);
+        let escaped = escaped_bytes(equal(block, b'\\'), &mut first_is_escaped);
+        let in_strings = string_bytes(equal(block, b'"') & !escaped, &mut is_in_string);
+        let blanks =
+            mask(block, |lanes| lanes.min(u8x16::splat(b' ')).simd_eq(lanes)) & !in_strings;
+        let respelled = escaped & (equal(block, b'u') | equal(block, b'/'));
+        for place in set_bits(blanks & !(blanks << 1) | respelled) {
+            let is_escape = respelled >> place & 1 == 1;
+            let at = start + place - usize::from(is_escape);
+            // A surrogate pair, or a run of blanks, may have been passed from further back.
+            if at >= copied {
                 out.extend_from_slice(&value[copied..at]);
-                at += respell(&value[at..], &mut out);
-                copied = at;
+                copied = if is_escape {
+                    at + respell(&value[at..], &mut out)
+                } else {
+                    past_space(value, at)
+                };
             }
-            [b'\\', ..] => at += 2,
-            [0..=b' ', ..] => {
-                out.extend_from_slice(&value[copied..at]);
-                at = past_space(value, at + 1);
-                copied = at;
-            }
-            _ => at += 1,
         }
     }
     out.extend_from_slice(&value[copied..]);
     Ok(if simdutf8::basic::from_utf8(&out).is_ok() { out } else { escape_raw_surrogates(&out) })
+}
+
+/// The bytes of a block from each opening quote to just before its closing one. `carry` says
+/// whether the block starts in a string, and is left saying so of the next.
+#[inline]
+fn string_bytes(quotes: u64, carry: &mut bool) -> u64 {
+    // Each bit becomes the parity of the quotes up to it.
+    let doubling = |bits: u64, shift: u32| bits ^ bits << shift;
+    let inside = [1, 2, 4, 8, 16, 32].into_iter().fold(quotes ^ u64::from(*carry), doubling);
+    *carry = inside >> (BLOCK - 1) == 1;
+    inside
 }
 
 /// Writes the escape at the start of `text` in its shortest form, and returns its length.
