@@ -183,3 +183,48 @@ def test_all_beside_the_name_of_a_field_keeps_the_id():
         "columns"
     ]
     assert columns[:2] == ["id", "name"]
+
+
+@pytest.mark.parametrize(
+    ("question", "field", "usual", "outermost"),
+    [
+        ("Which has the highest purity?", "purity", lambda n: f"{n % 80}%", "97%"),
+        ("Which takes the most space?", "space", lambda n: f"{n % 900}Mi", "990Mi"),
+        ("Which has the highest rebate?", "rebate", lambda n: n % 50 if n else "n/a", 80),
+        ("Which has the most flaws?", "flaws", lambda n: ["crack"] * (n % 4), ["crack"] * 9),
+        ("Which is the oldest?", "year", lambda n: 1960 + n % 60, 1931),
+    ],
+    ids=["percent", "unit", "gaps", "list", "year"],
+)
+def test_an_extreme_is_found_however_its_field_is_written(question, field, usual, outermost):
+    items = [
+        it | {"grams": at * 31 % 977, field: usual(at * 7)} for at, it in enumerate(records(300))
+    ]
+    items[170][field] = outermost
+    assert '"sample-170"' in sent(question, result=json.dumps(items))
+
+
+def test_a_question_for_the_top_twenty_gets_twenty():
+    output = sent("The top 20 by price, please.", budget=1200)
+    dearest = sorted(ITEMS, key=lambda item: -item["price"])[:20]
+    assert all(has_row(output, item, "price") for item in dearest)
+
+
+def test_an_extreme_is_sought_among_the_items_that_match():
+    items = [item | {"grams": item["grams"] // (1 + (item["site"] == "shore"))} for item in ITEMS]
+    heaviest = max((it for it in items if it["site"] == "shore"), key=lambda it: it["grams"])
+    output = sent("Which from the shore has the most grams?", result=json.dumps(items))
+    assert has_row(output, heaviest, "grams")
+
+
+@pytest.mark.parametrize(
+    ("question", "field", "usual", "few"),
+    [
+        ("Which are polished?", "polished", False, True),
+        ("Which have no owner?", "owner", "Ida", None),
+    ],
+)
+def test_a_named_flag_or_null_gets_the_few_items_that_have_it(question, field, usual, few):
+    items = [item | {field: usual if at % 35 else few} for at, item in enumerate(ITEMS)]
+    output = sent(question, result=json.dumps(items))
+    assert all(f'"{item["name"]}"' in output for item in items[::35])

@@ -53,7 +53,7 @@ def test_amounts_compare_by_their_exact_value(usual, least, greatest):
     assert re.match(r"min \S+ \(at id 3120\), max \S+ \(at id 3201\)", stated)
 
 
-def test_times_in_several_zones_compare_as_times():
+def test_nothing_false_is_said_of_times_in_several_zones():
     items = [
         item | {"left_at": f"2031-05-01T{10 + at % 9}:{at % 60:02}:00+00:00"}
         for at, item in enumerate(records(300))

@@ -123,7 +123,7 @@ def test_equal_matches_fill_the_related_share_and_no_more(share):
 
 def test_a_larger_share_makes_more_of_many_matches_whole():
     items = records(300)
-    for item in items[::6]:
+    for item in items[::12]:
         item["note"] += " zeppelin"
     sizes = {
         share: size(dump(whole_items(checked(items, 1500, "zeppelin", related_share=share), items)))
@@ -131,6 +131,13 @@ def test_a_larger_share_makes_more_of_many_matches_whole():
     }
     assert sizes[0.2] < sizes[0.5] < sizes[0.8]
     assert all(spent <= 1500 * share for share, spent in sizes.items())
+
+
+def test_if_much_of_a_list_matches_one_item_is_whole():
+    items = records(300)
+    for item in items[::3]:
+        item["note"] += " zeppelin"
+    assert len(whole_items(checked(items, 1500, "zeppelin"), items)) == 1
 
 
 def test_one_clear_best_match_may_pass_the_share():
