@@ -80,6 +80,7 @@ impl Sieve {
 
 /// Makes patterns of the text's first bytes, and checks that every width passes all that match.
 pub(super) fn check(text: &[u8]) {
+    type Found<'a> = &'a mut dyn FnMut(usize, u8);
     let mut sieve = Sieve::default();
     for (index, &byte) in text.iter().take(16 * SIEVE_WIDTH).enumerate() {
         sieve.allow(index / SIEVE_WIDTH % 8, index % SIEVE_WIDTH, byte);
@@ -93,7 +94,7 @@ pub(super) fn check(text: &[u8]) {
         Some((place, buckets & buckets_at(place))).filter(|&(_, buckets)| buckets != 0)
     };
     let expected: Vec<_> = (0..text.len()).filter_map(|place| matching((place, u8::MAX))).collect();
-    let check_after = |vectors: &dyn Fn(&mut dyn FnMut(usize, u8)) -> usize| {
+    let check_after = |vectors: &dyn Fn(Found<'_>) -> usize| {
         let mut passed = Vec::new();
         let mut found = |place, buckets| passed.extend(matching((place, buckets)));
         let done = vectors(&mut found);
