@@ -16,6 +16,7 @@ pub use find::Selection;
 pub use route::Step;
 
 use crate::error::{Error, MAX_INPUT_BYTES};
+use crate::fit::parallel::{JOINED, join_parallel_lists};
 use crate::job::{Cost, Job, signed};
 use crate::locate::is_collection;
 use crate::options::Options;
@@ -116,6 +117,13 @@ impl Target {
     ) -> Result<Self, Error> {
         let (mut above, mut strings) = (String::new(), 0);
         loop {
+            // Lists that the short form joins are read as it shows them, unless a path names one.
+            if path.is_none_or(|path| path.contains(JOINED))
+                && let Some(text) = join_parallel_lists(document.json())
+                && let Some(joined) = scan::parse(&text)
+            {
+                document = joined;
+            }
             let json = document.json();
             let Reached { child, pointer, rest } = pointer::resolve(json, path, &above)?;
             if json.type_of(child.value) != Type::String {

@@ -4,7 +4,7 @@
 mod document;
 mod list;
 pub mod lossless;
-mod parallel;
+pub mod parallel;
 mod record;
 mod string;
 

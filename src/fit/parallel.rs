@@ -8,6 +8,8 @@ use crate::scan::{Child, Json, Type};
 
 /// The longest document that is written again for this. It bounds memory.
 const LONGEST: usize = 16 << 20;
+/// How the key of the joined list ends.
+pub const JOINED: &str = " (lists joined by position)";
 
 /// The document with its main list joined to the lists beside it, if there are such.
 pub fn join_parallel_lists(json: Json<'_>) -> Option<Vec<u8>> {
@@ -47,7 +49,7 @@ pub fn join_parallel_lists(json: Json<'_>) -> Option<Vec<u8>> {
         if member.value == lists[0].value {
             let keys =
                 lists.iter().map(|&list| json.key(list)).collect::<Vec<_>>().join(&b", "[..]);
-            object.push(&[b"\"", &keys, b" (lists joined by position)\":", &items]);
+            object.push(&[b"\"", &keys, JOINED.as_bytes(), b"\":", &items]);
         } else if !is_parallel(&member) {
             object.push(&[json.label(member), json.bytes(member.value)]);
         }

@@ -16,6 +16,7 @@ from snugjson._pure.expand.lines import page_of_lines
 from snugjson._pure.expand.pager import Listing, Pager
 from snugjson._pure.expand.pointer import resolve
 from snugjson._pure.expand.search import matching_lines
+from snugjson._pure.fit.parallel import JOINED, join_parallel_lists
 from snugjson._pure.job import Job
 from snugjson._pure.locate import is_collection
 from snugjson._pure.options import Options
@@ -114,16 +115,23 @@ def _open(text: bytes, path: str | None, wants_items: bool) -> Listing | bytes:
 
 def _follow(root: Value, path: str | None, wants_items: bool) -> Listing | bytes:
     """Follows `path` from `root`, and on through the JSON that strings hold."""
+    root = _as_shown(root, path)
     value, pointer, rest = resolve(root, path, "")
     strings = 0
     while value.is_string:
         text = unescape(value.inside)
         goes_inside = strings < _MOST_STRINGS and (path is None or rest or wants_items)
         if goes_inside and (inner := scan.read(text).root):
-            root, path, strings = inner, rest or None, strings + 1
+            root, path, strings = _as_shown(inner, rest or None), rest or None, strings + 1
             value, pointer, rest = resolve(root, path, pointer)
         elif rest:
             raise NoPageError(f"the value at path {pointer} is a string, with nothing at {rest}")
         else:
             return text
     return Listing(root, value, pointer)
+
+
+def _as_shown(root: Value, path: str | None) -> Value:
+    """Lists that the short form joins are read as it shows them, unless a path names one."""
+    joined = join_parallel_lists(root) if path is None or JOINED in path else None
+    return (scan.read(joined).root if joined else None) or root

@@ -12,6 +12,8 @@ from snugjson._pure.scan.document import Value
 
 # The longest document that is written again for this. It bounds memory.
 _LONGEST = 16 << 20
+# How the key of the joined list ends.
+JOINED = " (lists joined by position)"
 
 
 def join_parallel_lists(root: Value) -> bytes | None:
@@ -44,8 +46,9 @@ def join_parallel_lists(root: Value) -> bytes | None:
     members = {
         child: child.label + child.text for child in owner.children if child not in lists[1:]
     }
-    members[lists[0]] = b'"%b (lists joined by position)":%b' % (
+    members[lists[0]] = b'"%b%b":%b' % (
         b", ".join(it.key for it in lists),
+        JOINED.encode(),
         join(items),
     )
     return (
