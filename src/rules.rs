@@ -47,6 +47,8 @@ pub mod query {
     pub const LIMIT_WORDS: &[&str] = &["than", "hundred", "thousand", "million", "billion"];
     pub fn in_limit_words(word: &[u8]) -> bool { matches!(word, b"than" | b"hundred" | b"thousand" | b"million" | b"billion") }
     pub const CANDIDATE_COUNT: usize = 512;
+    pub const EDGE_COUNT: usize = 8;
+    pub const TELLING_EDGE_BONUS: i64 = 12;
     pub const TELLING_LENGTH_COUNT: usize = 10;
     pub const TELLING_ID_BONUS: i64 = 12;
     pub const TELLING_REPEAT_BONUS: i64 = 3;
@@ -116,7 +118,7 @@ pub mod roles {
     pub const ID_BASE: i64 = 30;
     pub const ID_WORD_RANK: i64 = 20;
     pub const ID_SURE_RANK: i64 = 80;
-    pub const ID_LONGEST: i64 = 160;
+    pub const ID_LONGEST: i64 = 256;
     pub const ID_LONG_NUMBER_LENGTH: i64 = 14;
     pub const ID_LONG_NUMBER_PENALTY: i64 = 12;
     pub const ID_OF_OWNER_BONUS: i64 = 14;
@@ -194,7 +196,7 @@ pub mod pick {
     pub const CONTENDERS: i64 = 4;
     pub const CONTENDER_TOKENS: i64 = 150;
     pub const COMMON_MATCH_DIVISOR: i64 = 3;
-    pub const COMMON_DIVISOR: i64 = 8;
+    pub const COMMON_DIVISOR: i64 = 4;
     pub const SHRUNK_MATCHES: i64 = 5;
     pub const BEST_SHRUNK_TOKENS: i64 = 30;
     pub const SHRUNK_TOKENS: i64 = 120;

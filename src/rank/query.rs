@@ -72,10 +72,14 @@ impl Query {
 /// The terms that best tell one part of `text` from another, in their order. One that is not in
 /// the text tells nothing.
 fn most_telling(terms: &[Term], text: &[u8]) -> Vec<Term> {
+    let last_said = terms.iter().rposition(|term| !term.weak).unwrap_or(0);
     let promise = |index: usize| {
         let term = &terms[index];
         let length = term.lower.len().min(rules::TELLING_LENGTH_COUNT);
+        let from_an_end = index.min(last_said.abs_diff(index));
         i64::from(length as u8)
+            + rules::TELLING_EDGE_BONUS
+                * i64::from(from_an_end < rules::EDGE_COUNT && index <= last_said)
             + rules::TELLING_ID_BONUS * i64::from(term.is_id())
             + rules::TELLING_REPEAT_BONUS * i64::from(term.repeated)
             - rules::TELLING_WEAK_PENALTY * i64::from(term.weak || term.implied)

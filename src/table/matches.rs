@@ -122,7 +122,8 @@ impl Matches {
     /// A third of what the hits are worth, and all of it if they cover the whole value.
     fn identity_score(&self, length: usize, hits: &[Hit]) -> i64 {
         let length = length.saturating_sub(2).max(1);
-        let counts = |hit: &Hit| (self.field_terms | self.ignored) >> hit.term & 1 == 0;
+        let others = self.field_terms | self.ignored | self.weak_terms;
+        let counts = |hit: &Hit| others >> hit.term & 1 == 0;
         let own: Vec<Hit> = hits.iter().copied().filter(counts).collect();
         let reach = |hit: &Hit| {
             if hit.has(Hit::EXACT) { length } else { (hit.end - hit.start) as usize + 1 }
@@ -156,6 +157,13 @@ impl Matches {
         });
         terms.sort_by_key(|term| Reverse(self.score(held.only(1 << term))));
         terms.iter().take(rules::TELLING_COUNT).map(|term| 1 << term).sum()
+    }
+
+    /// The words of the question that just one item holds.
+    pub fn lone_words(&self, query: &Query) -> u32 {
+        self.rarity.lone()
+            & !self.ignored
+            & query.bits(|term| !term.weak && !term.implied && !term.is_id())
     }
 
     /// Every item that holds all of `terms`, however low it scores.

@@ -243,7 +243,9 @@ impl Judge<'_> {
         let is_guess = !column.looks_constant && self.query.length <= rules::SHORT_QUERY_COUNT;
         // Every series runs to about the same time, which so tells none of them apart.
         let is_a_clock = column.is_time && column.is_repeated && column.is_keyless;
-        if is_a_clock || !(is_of_the_kind && (is_guess || terms != 0) || may_be_meant && said != 0)
+        if is_a_clock
+            || !(is_of_the_kind && (is_guess || terms != 0)
+                || may_be_meant && (said != 0 || !column.is_time && terms != 0))
         {
             return 0;
         }

@@ -84,7 +84,13 @@ def test_the_question_can_be_turned_off_and_the_arguments_still_count():
 
 
 def test_the_question_outweighs_the_arguments():
-    assert FOSSIL in sent("Which one holds a trilobite?", {"q": "sample-300"}, budget=250)
+    output = sent("What is sample-20?", {"q": "sample-300"}, budget=250)
+    assert note(20) in output
+    assert note(300) not in output
+
+
+def test_an_exact_argument_does_not_hide_a_word_of_the_question():
+    assert "with a trilobite" in sent("Which one holds a trilobite?", {"q": "sample-300"})
 
 
 def test_a_later_message_changes_no_earlier_result():
@@ -228,3 +234,8 @@ def test_a_named_flag_or_null_gets_the_few_items_that_have_it(question, field, u
     items = [item | {field: usual if at % 35 else few} for at, item in enumerate(ITEMS)]
     output = sent(question, result=json.dumps(items))
     assert all(f'"{item["name"]}"' in output for item in items[::35])
+
+
+def test_a_question_after_a_long_paste_is_still_read():
+    frames = "\n".join(f'  File "/app/m{at}.py", line {at}, in f{at}' for at in range(400))
+    assert "with a trilobite" in sent(f"It broke:\n{frames}\nWhich one holds a trilobite?")

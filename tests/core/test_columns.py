@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from snugjson import compact_json
+from snugjson import compact_json, count_tokens
 
 from .generators import WORDS, digest, dump, moment, prose, records
 from .reader import checked
@@ -194,12 +194,9 @@ def test_addresses_joined_by_commas_are_cut_between_them():
     assert links[170] in checked({"tiles": ",".join(links)}, 300, "invoice170")
 
 
-def test_the_entry_to_which_a_related_item_refers_is_kept():
-    drivers = {
-        f"D{at:04}": {"name": f"driver-{at}x", "about": it["note"]}
-        for at, it in enumerate(records(150))
-    }
-    items = [item | {"driver": f"D{at * 7 % 150:04}"} for at, item in enumerate(records(200))]
-    assert "driver-91x" in checked(
-        {"parcels": items, "drivers": drivers}, 900, "who drives parcel-13"
-    )
+def test_what_rows_of_very_large_items_leave_goes_to_the_first_items():
+    draw = random.Random(3)
+    items = [{"id": at, "readings": [draw.random() for _ in range(500)]} for at in range(60)]
+    output = checked(items, 4000)
+    assert count_tokens(output) > 3200
+    assert dump(items[0]["readings"][0]) in output

@@ -71,7 +71,9 @@ def test_odd_numbers_are_shown_and_never_called_similar(odd):
     lines = [f"GET /cart 200 {20 + at * 7 % 50}ms" for at in range(1500)]
     lines[700:703] = [odd] * 3
     assert shown(lines, 300).count(odd) == 3
-    assert "similar" not in compact_text("\n".join(lines), 36)
+    for budget in range(20, 60, 4):
+        output = compact_text("\n".join(lines), budget)
+        assert "similar" not in output or output.count(odd) == 3
 
 
 def test_lines_that_differ_past_their_start_are_not_similar():

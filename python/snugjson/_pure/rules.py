@@ -33,6 +33,8 @@ class query:
     BEFORE_WORDS = frozenset((b'before', b'earlier', b'older', b'until'))
     LIMIT_WORDS = frozenset((b'than', b'hundred', b'thousand', b'million', b'billion'))
     CANDIDATE_COUNT = 512
+    EDGE_COUNT = 8
+    TELLING_EDGE_BONUS = 12
     TELLING_LENGTH_COUNT = 10
     TELLING_ID_BONUS = 12
     TELLING_REPEAT_BONUS = 3
@@ -93,7 +95,7 @@ class roles:
     ID_BASE = 30
     ID_WORD_RANK = 20
     ID_SURE_RANK = 80
-    ID_LONGEST = 160
+    ID_LONGEST = 256
     ID_LONG_NUMBER_LENGTH = 14
     ID_LONG_NUMBER_PENALTY = 12
     ID_OF_OWNER_BONUS = 14
@@ -169,7 +171,7 @@ class pick:
     CONTENDERS = 4
     CONTENDER_TOKENS = 150
     COMMON_MATCH_DIVISOR = 3
-    COMMON_DIVISOR = 8
+    COMMON_DIVISOR = 4
     SHRUNK_MATCHES = 5
     BEST_SHRUNK_TOKENS = 30
     SHRUNK_TOKENS = 120

@@ -72,6 +72,25 @@ impl List<'_> {
         Picks { featured, related, notable }
     }
 
+    /// Features the first items too, for `spare` in all. Says whether any of them fitted.
+    pub fn feature_the_start(&self, picks: &mut Picks, spare: Cost) -> bool {
+        let (table, before) = (&self.table, picks.featured.len());
+        let count =
+            (spare / self.fitter.job.tokens(rules::CONTENDER_TOKENS)).clamp(1, signed(table.count));
+        let is_featured = |picks: &Picks, item: Item| {
+            picks.featured.iter().any(|(it, _)| it.index() == item.index())
+        };
+        for item in Item::all(table.json, table.list).take(unsigned(count)) {
+            if !is_featured(picks, item) {
+                picks.featured.extend(self.fit_item(item, spare / count, Some(spare / count)));
+            }
+        }
+        let mut notable = std::mem::take(&mut picks.notable);
+        notable.retain(|it| !is_featured(picks, it.item));
+        picks.notable = notable;
+        picks.featured.len() > before
+    }
+
     /// An item within `most` if it is whole, and else shrunk to `shrunk`. Its price includes its key.
     fn fit_item(&self, item: Item, most: Cost, shrunk: Option<Cost>) -> Option<(Item, Piece)> {
         let (fitter, job) = (self.fitter, self.fitter.job);
@@ -243,14 +262,18 @@ impl List<'_> {
         groups.into_iter().flat_map(|group| group.into_iter().enumerate().map(candidate)).collect()
     }
 
-    /// The matches that are not featured. The first few show where they match.
+    /// The matches that are not featured. Those that alone hold a word of the question come first,
+    /// whatever their score. The first few show where they match.
     fn other_matches(&self, related: usize, most: usize) -> Vec<Candidate> {
         let (matches, is_survey) = (&self.matches, self.order.is_survey);
         let pointed = if is_survey { 0 } else { rules::RUNNER_UP_ITEMS };
 
         let telling = matches.telling_terms(self.table.query);
+        let lone = matches.lone_words(self.table.query);
+        let is_lone = |found: &Match| found.evidence.terms(Hit::ANYWHERE) & lone != 0;
         let is_close = |found: &&Match| {
-            found.score * 100 >= matches.ranked[0].score * rules::RUNNER_UP_PERCENT
+            is_lone(found)
+                || found.score * 100 >= matches.ranked[0].score * rules::RUNNER_UP_PERCENT
                 || found.evidence.terms(Hit::ANYWHERE) & telling == telling
         };
         let candidate = |(turn, found): (usize, &Match)| {
@@ -260,15 +283,9 @@ impl List<'_> {
             let reason = if is_sure { Reason::Asked } else { Reason::Rare };
             Candidate::new(found.item, hit.map(Want::hit).into_iter().collect(), reason, turn)
         };
-        matches
-            .ranked
-            .iter()
-            .skip(related)
-            .filter(is_close)
-            .take(most)
-            .enumerate()
-            .map(candidate)
-            .collect()
+        let mut close: Vec<&Match> = matches.ranked.iter().skip(related).filter(is_close).collect();
+        close.sort_by_key(|found| !is_lone(found));
+        close.into_iter().take(most).enumerate().map(candidate).collect()
     }
 
     fn rare_items(&self) -> Vec<Candidate> {
@@ -285,6 +302,14 @@ impl List<'_> {
                     is_verdict && self.table.json.bytes(value) == b"false";
                 found.push(candidate);
             }
+        }
+        // A mere value has nothing else by which to stand out than its size.
+        let spans = self.table.columns().filter_map(|column| self.table.span(column));
+        for end in
+            spans.flat_map(|span| &span.ends).filter(|end| self.table.is_bare && end.ties == 1)
+        {
+            let ((item, _), _) = end.holders[0];
+            found.push(Candidate::new(item, Vec::new(), Reason::Rare, 0));
         }
         found
     }

@@ -92,7 +92,10 @@ impl<'a> Planner<'a> {
         let featured: Cost = picks.featured.iter().map(|(_, piece)| piece.price).sum();
         let mut room = budget - job.brackets() - job.line_break(false) - featured;
         let explanation = job.size(list.explanation(&|_| true, true).as_bytes());
-        let explains = explanation > 0 && explanation * rules::EXPLANATION_DIVISOR <= budget;
+        // Values inside an item may be a row, whose positions a header would shift.
+        let may_be_a_row = table.is_bare && list.nesting.is_inline;
+        let explains =
+            explanation > 0 && explanation * rules::EXPLANATION_DIVISOR <= budget && !may_be_a_row;
         room -= explanation * Cost::from(explains);
         if !table.is_bare || explains {
             room -= list.summary_price(picks);

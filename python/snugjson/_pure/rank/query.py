@@ -53,12 +53,14 @@ def _most_telling(terms: list[Term], text: bytes) -> list[Term]:
 
     One that is not in the text tells nothing.
     """
+    last_said = max((index for index, term in enumerate(terms) if not term.weak), default=0)
 
     def promise(index: int) -> int:
         term = terms[index]
         length = min(len(term.lower), rules.TELLING_LENGTH_COUNT)
         return (
             length
+            + rules.TELLING_EDGE_BONUS * (0 <= min(index, last_said - index) < rules.EDGE_COUNT)
             + rules.TELLING_ID_BONUS * term.is_id
             + rules.TELLING_REPEAT_BONUS * term.repeated
             - rules.TELLING_WEAK_PENALTY * (term.weak or term.implied)

@@ -110,7 +110,8 @@ class Matches:
 
     def _identity_score(self, start: int, end: int) -> int:
         """A third of what the hits are worth, and all of it if they cover the whole value."""
-        length, others = max(end - start - 2, 1), self._field_terms | self._ignored
+        length = max(end - start - 2, 1)
+        others = self._field_terms | self._ignored | self._table.query.weak
         own = [hit for hit in within(self._hits, start, end) if not others >> hit.term & 1]
         covered = min(
             sum(length if it.traits & EXACT else it.end - it.start + 1 for it in own), length
@@ -122,6 +123,11 @@ class Matches:
         """Those that match about as well as the best."""
         least = self.ranked[0].score * rules.EQUAL_PERCENT if self.ranked else 0
         return list(takewhile(lambda match: match.score * 100 >= least, self.ranked))
+
+    def lone_words(self) -> int:
+        """The words of the question that just one item holds."""
+        words = self._table.query.bits(lambda it: not (it.weak or it.implied or it.is_id))
+        return self._rarity.lone() & ~self._ignored & words
 
     def telling_terms(self) -> int:
         """The few terms that say most for the best match."""

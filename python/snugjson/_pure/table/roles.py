@@ -209,7 +209,8 @@ class Roles:
         is_a_clock = column.is_time and column.is_repeated and column.is_keyless
         if is_a_clock or (column is self.id and not column.is_time):
             return 0
-        if not ((is_of_the_kind and (is_guess or terms)) or (may_be_meant and said)):
+        is_meant = may_be_meant and (said or (terms and not column.is_time))
+        if not ((is_of_the_kind and (is_guess or terms)) or is_meant):
             return 0
         return (
             max(column.priority, 1)

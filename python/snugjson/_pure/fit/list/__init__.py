@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from snugjson._pure.fit.list.all_rows import show_all
 from snugjson._pure.fit.list.learn import List
-from snugjson._pure.fit.list.pick import pick
+from snugjson._pure.fit.list.pick import Picks, feature_the_start, pick
 from snugjson._pure.fit.list.plan import Planner
 from snugjson._pure.fit.list.some_rows import show_some
 from snugjson._pure.fit.list.write import write
@@ -26,6 +26,19 @@ if TYPE_CHECKING:
 def fit_list(fitter: Fitter, collection: Value, budget: int, nesting: Nesting) -> Piece | None:
     known = List(fitter, collection, nesting)
     picks = pick(known, budget)
+    if not (piece := _fit_picked(known, collection, picks, budget)):
+        return None
+    # Rows can show little of very large items. What they leave goes to the inside of the first.
+    # Lists inside items get no second try, or the work would double with each level.
+    spare = budget - piece.price
+    is_unspent = spare * 100 > budget * rules.UNSPENT_PERCENT and not nesting.is_inline
+    if is_unspent and (more := feature_the_start(known, picks, spare)):
+        return _fit_picked(known, collection, more, budget) or piece
+    return piece
+
+
+def _fit_picked(known: List, collection: Value, picks: Picks, budget: int) -> Piece | None:
+    fitter, nesting = known.fitter, known.nesting
     planner = Planner(known, picks, budget)
     if not (plan := show_all(planner) or show_some(planner)):
         return None

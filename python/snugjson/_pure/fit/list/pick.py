@@ -78,6 +78,19 @@ def pick(known: List, budget: int) -> Picks:
     return Picks(related | failed, len(related), [it for it in notable if it.item not in failed])
 
 
+def feature_the_start(known: List, picks: Picks, spare: int) -> Picks | None:
+    """`picks` with the first items featured too, for `spare` in all, if any of them fits."""
+    count = min(max(spare // known.job.tokens(rules.CONTENDER_TOKENS), 1), known.table.count)
+    added = {
+        item: piece
+        for item in known.table.items[:count]
+        if item not in picks.featured
+        and (piece := _fit_item(known, item, spare // count, spare // count))
+    }
+    notable = [it for it in picks.notable if it.item not in added]
+    return Picks(picks.featured | added, picks.related, notable) if added else None
+
+
 def _fit_item(known: List, item: Value, most: int, shrunk: int | None) -> Piece | None:
     """An item within `most` if it is whole, and else shrunk. Its price includes its key."""
     fitter, table = known.fitter, known.table
@@ -203,17 +216,23 @@ def _extreme_items(known: List) -> Iterator[Notable]:
 
 
 def _other_matches(known: List, related: int, most: int) -> Iterator[Notable]:
-    """The matches that are not featured. The first few show where they match."""
+    """The matches that are not featured.
+
+    Those that alone hold a word of the question come first, whatever their score. The first few
+    show where they match.
+    """
     matches, pointed = known.matches, 0 if known.order.is_survey else rules.RUNNER_UP_ITEMS
     reason = Reason.ASKED if known.confidence >= rules.ASKED_CONFIDENCE else Reason.RARE
-    telling = matches.telling_terms()
+    telling, lone = matches.telling_terms(), matches.lone_words()
     close = (
         match
         for match in matches.ranked[related:]
         if match.score * 100 >= matches.ranked[0].score * rules.RUNNER_UP_PERCENT
         or terms_with(match.evidence, ANYWHERE) & telling == telling
+        or terms_with(match.evidence, ANYWHERE) & lone
     )
-    for turn, match in enumerate(islice(close, most)):
+    in_turn = sorted(close, key=lambda match: not terms_with(match.evidence, ANYWHERE) & lone)
+    for turn, match in enumerate(in_turn[:most]):
         hit = matches.best_hit(match.item) if turn < pointed else None
         yield Notable(match.item, [Want.around(hit)] if hit else [], reason, turn)
 
@@ -227,6 +246,11 @@ def _rare_items(known: List) -> Iterator[Notable]:
         for turn, (item, value) in enumerate(holders):
             has_failed = is_verdict and value.text == b"false"
             yield Notable(item, [Want(value.start, WIDE + 1)], reason, turn, rank, has_failed)
+    # A mere value has nothing else by which to stand out than its size.
+    for span in known.table.spans.values() if known.table.is_bare else ():
+        for end in span.ends:
+            if end.ties == 1:
+                yield Notable(end.holders[0][0], [], Reason.RARE, 0)
 
 
 def _failed_items(known: List) -> Iterator[Notable]:

@@ -91,6 +91,8 @@ class Planner:
         price = job.size(explanation(known, lambda _: True, True))
         # The header also says how many items are related, and which were picked from an order.
         self.explains = 0 < price * rules.EXPLANATION_DIVISOR <= budget
+        # Values inside an item may be a row, whose positions a header would shift.
+        self.explains &= not (table.is_bare and known.nesting.is_inline)
         room -= price * self.explains
         if not table.is_bare or self.explains:
             room -= summary_price(known, picks)
