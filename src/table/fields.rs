@@ -6,6 +6,8 @@ use crate::strings::Name;
 
 /// Bounds on the tree. What lies past them is never a column.
 const MOST_FIELDS: usize = 400;
+/// A longer key is data, and would be copied into every name that is made from it.
+const LONGEST_KEY: usize = 1024;
 const MOST_CHILDREN: usize = 128;
 const MOST_POSITIONS: usize = 32;
 const DEEPEST: usize = 6;
@@ -180,7 +182,7 @@ impl<'a> Fields<'a> {
             return Some(slot);
         }
         let has_room = children.len() < MOST_CHILDREN && (all.len() < MOST_FIELDS || id == ROOT);
-        has_room.then(|| self.add(id, step, key, key_start))
+        (has_room && key.len() <= LONGEST_KEY).then(|| self.add(id, step, key, key_start))
     }
 
     fn add(&mut self, parent: usize, step: Step, key: &'a [u8], key_start: usize) -> usize {

@@ -78,16 +78,17 @@ impl<'a> Sample<'a> {
 /// For a list of rows, the list that names their positions: its own first row, as in a spreadsheet,
 /// or a member beside it such as `columns`, as in the answer to a database query.
 fn headings(json: Json<'_>, list: Value, sample: &[Item]) -> Option<Value> {
-    let [first, .., last] = sample else { return None };
-    let (first, last) = (first.value(), last.value());
-    let is_a_row =
-        |value: Value| json.type_of(value) == Type::Array && json.count(value) == json.count(last);
+    let [first, .., final_row] = sample else { return None };
+    let (first, final_row) = (first.value(), final_row.value());
+    let is_a_row = |value: Value| {
+        json.type_of(value) == Type::Array && json.count(value) == json.count(final_row)
+    };
     let has_a_number =
         |row: Value| json.children(row).any(|cell| is_number(json.inside(cell.value)));
-    if !is_a_row(last) || json.bytes(last).starts_with(b"[{") {
+    if !is_a_row(final_row) || json.bytes(final_row).starts_with(b"[{") {
         return None;
     }
-    if is_a_row(first) && has_a_number(last) && !has_a_number(first) {
+    if is_a_row(first) && has_a_number(final_row) && !has_a_number(first) {
         return Some(first);
     }
     let owner = Some(owner_of(json, list))

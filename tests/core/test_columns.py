@@ -200,3 +200,8 @@ def test_what_rows_of_very_large_items_leave_goes_to_the_first_items():
     output = checked(items, 4000)
     assert count_tokens(output) > 3200
     assert dump(items[0]["readings"][0]) in output
+
+
+def test_a_huge_key_names_no_column():
+    items = [item | {"k" * 5000: at} for at, item in enumerate(records(100))]
+    assert "k" * 1025 not in compact_json(dump(items), 3000)

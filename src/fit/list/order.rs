@@ -51,14 +51,14 @@ impl Order {
         };
         // If many items match, the field in which they do says which rows those are.
         let is_common = confidence >= rules::SURE_CONFIDENCE && !is_few;
-        let matched = is_common
+        let telling = is_common
             .then(|| matches.best_column(table, hits))
             .flatten()
             .filter(|&it| table[it].profile.mean_bytes() <= rules::CHEAP_LENGTH);
         let sorted = roles.sortings.first().map(|sorting| sorting.column);
         let named: Vec<ColumnId> =
             roles.named.iter().copied().filter(is_meant).chain(sorted).collect();
-        let asked = distinct(&[&kept, &named, matched.as_slice()]);
+        let asked = distinct(&[&kept, &named, telling.as_slice()]);
         let with_role = distinct(&[id, label, &asked, &roles.named, status, roles.date.as_slice()]);
         let all = distinct(&[&with_role, &table.columns().collect::<Vec<_>>()]);
 

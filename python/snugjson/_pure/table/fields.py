@@ -11,6 +11,8 @@ from snugjson._pure.strings.names import Name, is_pair_key, is_pair_value
 
 # Bounds on the tree. What lies past them is never a column.
 _MOST_FIELDS = 400
+# A longer key is data, and would be copied into every name that is made from it.
+_LONGEST_KEY = 1024
 _MOST_CHILDREN = 128
 _MOST_POSITIONS = 32
 _DEEPEST = 6
@@ -158,7 +160,7 @@ class Fields:
 
     def _add(self, parent: Field, step: Step, key: bytes = b"", key_start: int = 0) -> Field | None:
         is_full = len(self.all) >= _MOST_FIELDS and parent is not self.root
-        if is_full or len(parent.children) >= _MOST_CHILDREN:
+        if is_full or len(parent.children) >= _MOST_CHILDREN or len(key) > _LONGEST_KEY:
             return None
         is_keyed = step in (Step.KEY, Step.PAIR)
         path = self._patterns.field(parent.path, key) if is_keyed else parent.path.item()
