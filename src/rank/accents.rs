@@ -5,6 +5,7 @@ use std::ops::Range;
 use wide::u8x16;
 
 use crate::scan::simd::{BLOCK, equal, first_block, mask, set_bits};
+use crate::scan::stretches;
 
 /// A longer run of letters is no word.
 const LONGEST_WORD: usize = 80;
@@ -31,7 +32,9 @@ fn opens_letter(byte: u8) -> bool {
 /// Calls `visit(word, accent)` with the span of each such word and the place of its first accent.
 pub fn each_accented_word(text: &[u8], mut visit: impl FnMut(Range<usize>, usize)) {
     let mut end = 0;
-    let blocks = text.chunks(BLOCK).enumerate().filter(|(_, block)| !block.is_ascii());
+    let blocks = stretches(text.len())
+        .flat_map(|part| (part.start / BLOCK..).zip(text[part].chunks(BLOCK)))
+        .filter(|(_, block)| !block.is_ascii());
     let places = blocks.flat_map(|(index, block)| {
         set_bits(may_be_accented(&first_block(block))).map(move |place| index * BLOCK + place)
     });

@@ -2,10 +2,12 @@
 
 #![allow(unsafe_code, reason = "mapping a file")]
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io;
-use std::sync::Arc;
+use std::ops::Range;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -13,9 +15,29 @@ use memmap2::Mmap;
 
 /// No pass over the text touches more than some 20 MB in this time.
 const EVICT_EVERY: Duration = Duration::from_millis(1);
+/// A multiple of every vector's width.
+const STRETCH: usize = 8 << 20;
+
+thread_local! {
+    /// The files that this thread has mapped.
+    static MAPS: RefCell<Vec<Weak<Mmap>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Divides a pass over `length` bytes into stretches, and evicts this thread's maps between them.
+/// On a busy machine the evicting thread can be late, and the quickest passes would get far ahead.
+pub fn stretches(length: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..length).step_by(STRETCH).map(move |start| {
+        if start > 0 {
+            MAPS.with_borrow(|maps| {
+                maps.iter().filter_map(Weak::upgrade).for_each(|map| evict(&map))
+            });
+        }
+        start..length.min(start + STRETCH)
+    })
+}
 
 /// While this lives, a thread hands its pages back to the kernel's cache. So every stage works on
-/// a plain slice, for streams as for strings, and none has to say what it has finished reading.
+/// a plain slice, for streams as for strings.
 pub struct Mapped {
     map: Arc<Mmap>,
     evictor: Option<(Sender<()>, JoinHandle<()>)>,
@@ -27,6 +49,10 @@ impl Mapped {
     pub(super) fn new(file: File) -> io::Result<Self> {
         // SAFETY: the file has no name and no other handle, so nothing can change it.
         let map = Arc::new(unsafe { Mmap::map(&file) }?);
+        MAPS.with_borrow_mut(|maps| {
+            maps.retain(|map| map.strong_count() > 0);
+            maps.push(Arc::downgrade(&map));
+        });
         let (stop, stopped) = mpsc::channel();
         let pages = Arc::clone(&map);
         let thread = thread::Builder::new().name("snugjson-evict".into()).spawn(move || {

@@ -11,10 +11,12 @@ pub mod simd;
 mod spool;
 pub mod string;
 
+use std::ops::Range;
 use std::path::Path;
 
 pub use check::check_index;
 pub use document::{Child, Document, Json, Type, Value, same_bytes};
+pub use mapped::stretches;
 use memchr::{memchr, memchr_iter, memchr2, memrchr};
 pub use scanner::MAX_DEPTH;
 use scanner::{Cause, Fault, Scanner};
@@ -42,7 +44,14 @@ pub enum Reading<'a> {
 
 /// A copy of `input` with U+FFFD for each invalid sequence, if it has any.
 pub fn repair(input: &[u8], folder: Option<&Path>) -> Result<Option<Stored>, Error> {
-    if simdutf8::basic::from_utf8(input).is_ok() {
+    // A character that a stretch's end would split is checked with the stretch in which it starts.
+    let boundary = |at: usize| {
+        at + input[at..].iter().take(3).take_while(|&&byte| at > 0 && byte & 0xc0 == 0x80).count()
+    };
+    let is_valid = |part: Range<usize>| {
+        simdutf8::basic::from_utf8(&input[boundary(part.start)..boundary(part.end)]).is_ok()
+    };
+    if stretches(input.len()).all(is_valid) {
         return Ok(None);
     }
     let mut out = Spool::new(folder, input.len());

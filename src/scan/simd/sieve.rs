@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Avx2, Avx512};
+#[cfg(target_arch = "x86_64")]
+use crate::scan::stretches;
 
 /// How many bytes a [`Sieve`] looks at.
 pub const SIEVE_WIDTH: usize = 4;
@@ -35,11 +37,15 @@ impl Sieve {
     /// Calls `found(place, buckets)` for each place that passes, in order.
     pub fn sift(&self, text: &[u8], mut found: impl FnMut(usize, u8)) {
         #[cfg(target_arch = "x86_64")]
-        let done = match (Avx512::detect(), Avx2::detect()) {
-            (Some(avx512), _) => avx512.sift(self, text, &mut found),
-            (_, Some(avx2)) => avx2.sift(self, text, &mut found),
-            _ => 0,
-        };
+        let done = stretches(text.len()).fold(0, |done, stretch| {
+            let (part, found) =
+                (&text[done..stretch.end], &mut |at, buckets| found(done + at, buckets));
+            done + match (Avx512::detect(), Avx2::detect()) {
+                (Some(avx512), _) => avx512.sift(self, part, found),
+                (_, Some(avx2)) => avx2.sift(self, part, found),
+                _ => 0,
+            }
+        });
         #[cfg(not(target_arch = "x86_64"))]
         let done = 0;
         self.sift_bytes(text, done, &mut found);
