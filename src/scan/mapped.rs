@@ -29,7 +29,7 @@ pub fn stretches(length: usize) -> impl Iterator<Item = Range<usize>> {
     (0..length).step_by(STRETCH).map(move |start| {
         if start > 0 {
             MAPS.with_borrow(|maps| {
-                maps.iter().filter_map(Weak::upgrade).for_each(|map| evict(&map))
+                maps.iter().filter_map(Weak::upgrade).for_each(|map| evict(&map));
             });
         }
         start..length.min(start + STRETCH)
