@@ -8,11 +8,12 @@ from pathlib import Path
 from snugjson import Compactor, Policy, compact_text, expand, trim_request
 
 from ..core import generators
-from . import lifelike
+from . import lifelike, lifelike_requests
 
 PINNED = Path(__file__).parent / "digests.txt"
 ROUNDS = 300
 LIFELIKE_CALLS = 2000
+REQUESTS = 500
 
 
 def whole_call(case):
@@ -43,6 +44,11 @@ def lifelike_call(number):
     return whole_call(case)
 
 
+def lifelike_request(number):
+    body, budget = lifelike_requests.request(number)
+    return trim_request(body, Policy(budget)).body
+
+
 def calls():
     """Each call's name, and a function that makes the call."""
     for number in range(ROUNDS):
@@ -54,6 +60,8 @@ def calls():
                 yield f"{case.seed}/{other.__name__}", partial(other, case)
     for number in range(LIFELIKE_CALLS):
         yield f"lifelike/{number}", partial(lifelike_call, number)
+    for number in range(REQUESTS):
+        yield f"request/{number}", partial(lifelike_request, number)
 
 
 def digest(output):
