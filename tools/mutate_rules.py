@@ -3,7 +3,7 @@
     python -m tools.mutate_rules [COUNT [SEED]]
 
 A number grows by half, and a word list loses every other word. It runs on the fallback, in a new
-process for each rule, and writes no file. A rule that is missed takes half a minute.
+process for each rule, and writes no file. A rule that is missed takes about a minute.
 """
 
 import os
@@ -35,8 +35,9 @@ def first_to_notice(table: str, name: str) -> str | None:
     from tests.golden import digests
 
     pinned = digests.pinned()
-    # The lifelike calls come last, and notice most.
-    calls = reversed(list(digests.calls()))
+    # A rule matters to some kinds of call only, so the kinds are mixed.
+    calls = list(digests.calls())
+    random.Random(0).shuffle(calls)
     return next((key for key, call in calls if digests.digest(call()) != pinned[key]), None)
 
 
