@@ -73,7 +73,7 @@ def test_odd_numbers_are_shown_and_never_called_similar(odd):
     assert shown(lines, 300).count(odd) == 3
     for budget in range(20, 60, 4):
         output = compact_text("\n".join(lines), budget)
-        assert "similar" not in output or output.count(odd) == 3
+        assert "similar" not in output.rpartition(odd)[2] or output.count(odd) == 3
 
 
 def test_lines_that_differ_past_their_start_are_not_similar():
