@@ -65,6 +65,8 @@ def time_json(files: Sequence[Payload], rounds: int) -> Timings:
         "headson": systems.headson(),
         "headroom-ai": systems.headroom(),
         "orjson.loads": systems.orjson(),
+        # A new thread has a cold allocator, so each row compares two systems that run alike.
+        "orjson.loads, again": systems.orjson(has_seen_payloads=True),
         "simdjson parse": systems.simdjson(),
     }
     return Timings(contenders, files, rounds)
@@ -74,7 +76,7 @@ def json_rows(timings: Timings) -> Iterator[Row]:
     for files, least in (("All JSON", 0), ("JSON from 256 KB", LARGE_BYTES)):
         measure = f"{files}, against `orjson.loads`"
         yield ratio(measure, timings.speedups("snugjson", "orjson.loads", least))
-        again = timings.speedups("snugjson, again", "orjson.loads", least)
+        again = timings.speedups("snugjson, again", "orjson.loads, again", least)
         yield ratio("The same, when the token cache has seen the files", again)
     by_peer = {peer: timings.speedups("snugjson", peer) for peer in PEERS}
     fastest = min(PEERS, key=lambda peer: statistics.geometric_mean(by_peer[peer]))

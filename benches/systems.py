@@ -82,10 +82,10 @@ def headroom() -> System:
     return System(lambda text, query: crusher.crush(text, query, 1.0), takes_str=True)
 
 
-def orjson() -> System:
+def orjson(*, has_seen_payloads: bool = False) -> System:
     from orjson import loads
 
-    return System(lambda data, _: loads(data))
+    return System(lambda data, _: loads(data), has_seen_payloads=has_seen_payloads)
 
 
 def simdjson() -> System:
