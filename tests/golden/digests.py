@@ -14,6 +14,7 @@ PINNED = Path(__file__).parent / "digests.txt"
 ROUNDS = 300
 LIFELIKE_CALLS = 2000
 REQUESTS = 500
+FAILING_LISTS = 40
 
 
 def whole_call(case):
@@ -49,6 +50,15 @@ def lifelike_request(number):
     return trim_request(body, Policy(budget)).body
 
 
+def failing_list(number):
+    """Ever more of the items have failed, until that is no longer news."""
+    items = [
+        {"id": at, "name": f"job-{at}", "outcome": "failed" if at * 37 % 80 < 2 * number else at}
+        for at in range(80)
+    ]
+    return Compactor(250).compact(json.dumps(items)).text
+
+
 def calls():
     """Each call's name, and a function that makes the call."""
     for number in range(ROUNDS):
@@ -62,6 +72,8 @@ def calls():
         yield f"lifelike/{number}", partial(lifelike_call, number)
     for number in range(REQUESTS):
         yield f"request/{number}", partial(lifelike_request, number)
+    for number in range(FAILING_LISTS):
+        yield f"failing/{number}", partial(failing_list, number)
 
 
 def digest(output):
