@@ -19,7 +19,7 @@ use std::cmp::Reverse;
 use std::ops::Index;
 
 use census::{By, Census};
-pub use census::{Holder, Span, Tally};
+pub use census::{End, Holder, Span, Tally};
 pub use columns::{Column, ColumnId};
 pub use fields::pair;
 use fields::{ROOT, Step};
@@ -140,18 +140,15 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The field of the item, or of its wrapper, in which a column lies.
-    pub fn top_field(&self, column: ColumnId) -> usize {
+    /// A column's field and those with a key that it lies in, out to one of the item or its wrapper.
+    pub fn enclosing_fields(&self, column: ColumnId) -> impl Iterator<Item = usize> {
         let Sample { fields, profiles, .. } = &self.sample;
-        let mut above =
-            std::iter::successors(Some(self[column].field), |&id| Some(fields.all[id].parent));
-        above
-            .find(|&id| {
-                id == ROOT
-                    || profiles[id].depth == 0
-                        && matches!(fields.all[id].step, Step::Key | Step::Pair)
-            })
-            .unwrap_or(ROOT)
+        let has_key = |id: usize| matches!(fields.all[id].step, Step::Key | Step::Pair);
+        let above = move |&id: &usize| {
+            let is_top = id == ROOT || profiles[id].depth == 0 && has_key(id);
+            (!is_top).then(|| fields.all[id].parent)
+        };
+        std::iter::successors(Some(self[column].field), above).filter(move |&id| has_key(id))
     }
 
     pub fn field_name(&self, field: usize) -> Vec<u8> {

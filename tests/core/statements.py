@@ -16,7 +16,8 @@ _SENTENCE = re.compile(
     r"(?:all complete|(?P<shown>all|\d+) shown(?: (?P<only>[a-z ]+)|: (?P<kinds>[^;]+))?)"
     r"(?:; (?P<bound>at least )?(?P<related>\d+) related to the call contains? '(?P<words>.+?)'"
     r"(?: \((?P<related_shown>all|\d+) shown\))?)?"
-    r"(?:; the (?P<top>one|\d+) with the (?P<end>greatest|least) '(?P<by>.*)' of all \w+ shown)?"
+    r"(?:; (?:the|at least) (?P<top>one|\d+)(?: of the (?P<ties>\d+))?"
+    r" with the (?P<end>greatest|least) '(?P<by>.*)' of all \w+ shown)?"
 )
 _RANGE = re.compile(r"(?s)min (.+?) \((.+)\), max (.+?) \((.+)\)(?:, sum (\S+))?")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
@@ -194,6 +195,8 @@ def _check_sentence(sentence, seen, items):
         of_shown = [rank for rank, at in every if at in places][:top]
         is_true = len(of_shown) == top and of_shown == [rank for rank, _ in every[:top]]
         expect(is_true, "other items stand at that end")
+        ties = sum(rank == every[0][0] for rank, _ in every)
+        expect(ties == int(said["ties"]) if said["ties"] else ties <= top, "ties are miscounted")
 
 
 def _check_range(column, text, items):

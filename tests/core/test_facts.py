@@ -93,6 +93,44 @@ def test_hidden_fields_that_cannot_all_be_named_are_counted():
     assert rest == f"and at least {len(items[0]) - named} more"
 
 
+def test_the_hidden_parts_of_a_partly_shown_object_are_named():
+    rng = random.Random(5)
+    items = [
+        {"id": 100 + at, "owner": {"login": f"user{at}", "bio": prose(rng, 40)}}
+        | {"text": {"long": prose(rng, 60), "longer": prose(rng, 70)}}
+        for at in range(60)
+    ]
+    header = header_of(checked(items, 700, "the login of each owner"))
+    assert header["columns"] == ["id", "owner.login"]
+    assert sorted(header["fields not shown"].split(", ")) == ["owner.bio", "text"]
+
+
+def machines():
+    rng = random.Random(6)
+    return [
+        {"name": f"{digest(rng)[:6]}-{at}", "note": prose(rng, 40)}
+        | {"detail": {"machineIP": f"10.0.{at}.7", "phase": "Running" if at % 4 else "Stopped"}}
+        for at in range(60)
+    ]
+
+
+def test_a_question_that_names_a_status_by_its_value_gets_that_column():
+    header = header_of(checked(machines(), 600, "Which machines are not running?"))
+    assert "detail.phase" in header["columns"]
+    assert header["counts"]["detail.phase"] == {"Stopped": 15, "Running": 45}
+
+
+def test_words_that_every_item_holds_are_not_said_to_relate_any():
+    items = [item | {"origin": "central warehouse"} for item in records(80)]
+    assert "related" not in header_of(checked(items, 600, "central warehouse"))["…"]
+
+
+def test_a_tie_for_the_greatest_is_not_passed_off_as_a_winner():
+    items = [item | {"weight": 900 if at % 2 else at} for at, item in enumerate(records(300))]
+    said = header_of(checked(items, 900, "which has the greatest weight?"))["…"]
+    assert re.search(r"at least \d+ of the 150 with the greatest 'weight'", said)
+
+
 def test_a_field_that_an_item_lacks_does_not_look_like_a_hidden_one():
     items = records(30, words=80)
     for item in items[::2]:

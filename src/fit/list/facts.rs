@@ -43,7 +43,7 @@ impl Planner<'_> {
                 None if is_category && is_counted => (Part::Counts, 1),
                 None => continue,
             };
-            facts.push(((!is_asked, rank, Reverse(it.status), column), part));
+            facts.push(((!is_asked, rank, it.is_repeated, Reverse(it.status), column), part));
         }
         facts.sort_by_key(|&(key, _)| Reverse(key));
         facts.into_iter().map(|((.., column), part)| (part, column)).collect()
@@ -194,16 +194,28 @@ impl Planner<'_> {
         share * Cost::from(is_of_use)
     }
 
-    /// Names the fields of which rows show nothing, best first, so that a model can tell that they
-    /// are hidden and not absent, and can ask for them.
-    pub fn name_hidden_fields(&self, plan: &mut Plan<'_>) {
-        let (job, table) = (self.job, self.table);
+    /// The outermost fields of which the plan shows nothing, best first.
+    fn hidden_fields(&self, plan: &Plan<'_>) -> Vec<usize> {
+        let table = self.table;
         let same = plan.facts.iter().filter(|fact| fact.part == Part::Same).map(|fact| fact.column);
-        let shown = plan.style.columns.iter().map(|shown| shown.column).chain(same);
-        let mut named: HashSet<usize> = shown.map(|column| table.top_field(column)).collect();
-        let mut hidden: Vec<usize> =
-            self.list.order.all.iter().map(|&it| table.top_field(it)).collect();
-        hidden.retain(|&field| named.insert(field));
+        let shown: Vec<ColumnId> =
+            plan.style.columns.iter().map(|shown| shown.column).chain(same).collect();
+        let partly_shown: Vec<usize> =
+            shown.iter().flat_map(|&column| table.enclosing_fields(column)).collect();
+        let is_shown = |field: usize| shown.iter().any(|&column| table[column].field == field);
+        let mut hidden = Vec::new();
+        for &column in &self.list.order.all {
+            if !table.enclosing_fields(column).any(is_shown) {
+                let unseen = table.enclosing_fields(column).filter(|it| !partly_shown.contains(it));
+                hidden.extend(unseen.last().filter(|field| !hidden.contains(field)));
+            }
+        }
+        hidden
+    }
+
+    /// Names those, so that a model can tell that they are hidden and not absent, and can ask for them.
+    pub fn name_hidden_fields(&self, plan: &mut Plan<'_>) {
+        let (job, table, hidden) = (self.job, self.table, self.hidden_fields(plan));
         // The sample may have missed some fields.
         let more = |count: usize| format!(", and at least {count} more").into_bytes();
         let mut spent = job.label_price(Header::HIDDEN) + job.tokens(1);

@@ -2,9 +2,10 @@
 
 use crate::job::{Cost, Job, signed, unsigned};
 use crate::paths::Wish;
-use crate::rank::Hit;
+use crate::rank::{Evidence, Hit, within};
 use crate::render::WIDE;
 use crate::rules::share as rules;
+use crate::scan::Value;
 use crate::table::{ColumnId, Matches, Table};
 
 /// The most columns that are read from every item.
@@ -58,7 +59,8 @@ impl Order {
         let sorted = roles.sortings.first().map(|sorting| sorting.column);
         let named: Vec<ColumnId> =
             roles.named.iter().copied().filter(is_meant).chain(sorted).collect();
-        let asked = distinct(&[&kept, &named, telling.as_slice()]);
+        let by_value = said_status(table, hits);
+        let asked = distinct(&[&kept, &named, by_value.as_slice(), telling.as_slice()]);
         let with_role = distinct(&[id, label, &asked, &roles.named, status, roles.date.as_slice()]);
         let all = distinct(&[&with_role, &table.columns().collect::<Vec<_>>()]);
 
@@ -75,7 +77,8 @@ impl Order {
         let mut cores = vec![core(&[id, label, &asked])];
         // To give a field of every item, a row may have just one of its two names.
         if let Some(first) = asked.first().filter(|_| is_survey || !kept.is_empty()) {
-            let least = if kept.is_empty() { std::slice::from_ref(first) } else { &kept };
+            let least =
+                if kept.is_empty() { &[*first, by_value.unwrap_or(*first)] } else { &kept[..] };
             cores.extend([core(&[id, label, least]), core(&[id, least])]);
             cores.extend((!label.is_empty()).then(|| core(&[label, least])));
             let is_a_name = table[*first].name.label > 0 || roles.id == Some(*first);
@@ -131,4 +134,14 @@ impl Order {
         }
         columns
     }
+}
+
+/// The status of which the question names a value, as "which are not running" names the phase.
+fn said_status(table: &Table<'_>, hits: &[Hit]) -> Option<ColumnId> {
+    let said = table.query.bits(|term| !term.weak);
+    let is_said =
+        |value: Value| Evidence::of(within(hits, value.range())).terms(Hit::EXACT) & said != 0;
+    table.roles.statuses.iter().copied().find(|&column| {
+        table.tally(column).is_some_and(|tally| tally.counts.iter().any(|it| is_said(it.value)))
+    })
 }

@@ -5,7 +5,7 @@ use super::pick::Picks;
 use crate::job::Cost;
 use crate::render::counted;
 use crate::rules::facts as rules;
-use crate::table::Item;
+use crate::table::{End, Item};
 
 impl List<'_> {
     /// `243 items, 80 shown: 1 whole, 79 with selected fields`.
@@ -57,7 +57,8 @@ impl List<'_> {
         let (count, is_exact) =
             (self.matches.holders(bits).count(), self.fitter.found.overflowed & bits == 0);
         let shown = match self.matches.holders(bits).filter(|&item| is_shown(item)).count() {
-            _ if words.is_empty() => return String::new(),
+            // Words that every item holds say nothing of why any was picked.
+            _ if words.is_empty() || count == self.table.count => return String::new(),
             shown if !is_dropping || (shown, count) == (1, 1) => String::new(),
             shown if is_exact => format!(" ({} shown)", part_of(shown, count)),
             shown => format!(" ({shown} shown)"),
@@ -74,15 +75,19 @@ impl List<'_> {
     fn sorted_clause(&self, is_shown: &dyn Fn(Item) -> bool) -> Option<String> {
         let table = &self.table;
         let sorting = table.roles.sortings.first().filter(|it| !table[it.column].is_repeated)?;
-        let holders = &table.span(sorting.column).filter(|span| span.is_exact)?.ends
-            [usize::from(sorting.is_greatest)]
-        .holders;
+        let span = table.span(sorting.column).filter(|span| span.is_exact)?;
+        let End { holders, ties, .. } = &span.ends[usize::from(sorting.is_greatest)];
         let count = holders.iter().take_while(|((item, _), _)| is_shown(*item)).count();
         let end = if sorting.is_greatest { "greatest" } else { "least" };
         let name = String::from_utf8_lossy(&table.column_name(sorting.column)).into_owned();
-        let (which, verb) =
-            if count == 1 { ("one".to_owned(), "is") } else { (count.to_string(), "are") };
-        (count > 0).then(|| format!("; the {which} with the {end} '{name}' of all {verb} shown"))
+        let which = match count {
+            0 => return None,
+            _ if count < *ties => format!("at least {count} of the {ties}"),
+            1 => "the one".to_owned(),
+            _ => format!("the {count}"),
+        };
+        let verb = if count == 1 { "is" } else { "are" };
+        Some(format!("; {which} with the {end} '{name}' of all {verb} shown"))
     }
 }
 

@@ -65,14 +65,16 @@ class Table:
         is_the_item = column.field.step is Step.ROOT
         return b"values" if is_the_item else self.sample.fields.column_name(column.field)
 
-    def top_field(self, column: Column) -> Field:
-        """The field of the item, or of its wrapper, in which a column lies."""
-        field = column.field
-        while field.step is not Step.ROOT and (
-            self.sample.profiles[field].depth or field.step in (Step.EACH, Step.POSITION)
-        ):
+    def enclosing_fields(self, column: Column) -> list[Field]:
+        """Its field and those with a key that it lies in, out to one of the item or its wrapper."""
+        field, enclosing = column.field, []
+        while field.step is not Step.ROOT:
+            if field.step in (Step.KEY, Step.PAIR):
+                enclosing.append(field)
+                if not self.sample.profiles[field].depth:
+                    break
             field = field.parent
-        return field
+        return enclosing
 
     def can_show(self, column: Column) -> bool:
         """Whether a column can be a cell of a row."""

@@ -11,6 +11,7 @@ from snugjson._pure.render.header import HIDDEN, Part
 from snugjson._pure.rules import facts as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table.columns import Column
+from snugjson._pure.table.fields import Field
 from snugjson._pure.table.profile import Content
 
 # The sample may have missed some fields.
@@ -32,7 +33,9 @@ class Facts:
             *(sorting.column for sorting in roles.sortings),
         }
         ranked = [(it, *kind) for it in planner.table.columns if (kind := self._kind(it))]
-        ranked.sort(key=lambda it: (it[0] not in self._asked, it[2], -it[0].status))
+        ranked.sort(
+            key=lambda it: (it[0] not in self._asked, it[2], it[0].is_repeated, -it[0].status)
+        )
         # The facts that could be stated, the best last.
         self._waiting = [(part, column) for column, part, _ in reversed(ranked)]
         share = min(
@@ -155,16 +158,20 @@ class Facts:
         short = (name for name in names if len(name) <= rules.NAME_BYTES)
         return b"at " + next(short, b"item %d of the list" % (item.index + 1))
 
-    def name_hidden_fields(self) -> None:
-        """Names the fields of which rows show nothing, best first.
+    def _hidden_fields(self) -> list[Field]:
+        """The outermost fields of which the plan shows nothing, best first."""
+        plan, table = self._plan, self._table
+        shown = [*plan.style.columns, *(it.column for it in plan.facts if it.part is Part.SAME)]
+        partly_shown = {field for column in shown for field in table.enclosing_fields(column)}
+        shown_fields, hidden = {column.field for column in shown}, []
+        for enclosing in map(table.enclosing_fields, self._planner.known.order.all):
+            if shown_fields.isdisjoint(enclosing):
+                hidden += [field for field in enclosing if field not in partly_shown][-1:]
+        return list(dict.fromkeys(hidden))
 
-        So a model can tell that they are hidden and not absent, and can ask for them.
-        """
-        job, plan, table = self._job, self._plan, self._table
-        same = (fact.column for fact in plan.facts if fact.part is Part.SAME)
-        shown = {table.top_field(column) for column in (*plan.style.columns, *same)}
-        every = dict.fromkeys(map(table.top_field, self._planner.known.order.all))
-        hidden = [field for field in every if field not in shown]
+    def name_hidden_fields(self) -> None:
+        """Names those, so that a model can tell that they are hidden and not absent."""
+        job, plan, table, hidden = self._job, self._plan, self._table, self._hidden_fields()
         spent, text = job.label_price(HIDDEN) + job.tokens(1), b""
         for index, field in enumerate(hidden):
             name = b", " + table.sample.fields.column_name(field)

@@ -23,4 +23,4 @@ class List:
         self.matches = Matches.of_query(self.table, fitter.found)
         # How sure it is, in percent, that the best match is what the query is about.
         self.confidence = self.matches.confidence()
-        self.order = Order(self.table, self.matches, self.confidence)
+        self.order = Order(self.table, self.matches, fitter.found.matches, self.confidence)

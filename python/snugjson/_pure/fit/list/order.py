@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from snugjson._pure.job import Job, divide
 from snugjson._pure.paths import Wish
+from snugjson._pure.rank import evidence_of, terms_with
+from snugjson._pure.rank.search import EXACT, Hit, within
 from snugjson._pure.render.cells import WIDE
 from snugjson._pure.rules import share as rules
 from snugjson._pure.table import Table
@@ -15,7 +17,7 @@ _MOST_COLUMNS = 64
 
 
 class Order:
-    def __init__(self, table: Table, matches: Matches, confidence: int) -> None:
+    def __init__(self, table: Table, matches: Matches, hits: list[Hit], confidence: int) -> None:
         self._table = table
         roles, query = table.roles, table.query
         # The query asks for a field of every item.
@@ -34,9 +36,10 @@ class Order:
         )
         matched = matched if matched and matched.profile.mean_bytes <= rules.CHEAP_LENGTH else None
         sorted_by = [sorting.column for sorting in roles.sortings[:1]]
+        by_value = _said_status(table, hits)
         # The columns that the caller or the query asks every row to have.
         self.asked = asked = self._distinct(
-            *kept, *([] if is_lookup else named), *sorted_by, matched
+            *kept, *([] if is_lookup else named), *sorted_by, by_value, matched
         )
         # The id, the label, the status, the date, and all that were named or asked for.
         self.with_role = self._distinct(
@@ -50,7 +53,7 @@ class Order:
         self.cores = [self._core(handle, roles.label, *asked)]
         # To give a field of every item, a row may have just one of its two names.
         if asked and (self.is_survey or kept):
-            least = kept or asked[:1]
+            least = kept or self._distinct(asked[0], by_value)
             self.cores += [self._core(handle, roles.label, *least), self._core(handle, *least)]
             if roles.label:
                 self.cores.append(self._core(roles.label, *least))
@@ -100,3 +103,13 @@ class Order:
                 columns.append(column)
                 left -= guess
         return columns
+
+
+def _said_status(table: Table, hits: list[Hit]) -> Column | None:
+    """The status of which the question names a value, as "which are not running" does."""
+    for column in table.roles.statuses:
+        for count in table.tally(column):
+            held = evidence_of(within(hits, count.value.start, count.value.end))
+            if terms_with(held, EXACT) & ~table.query.weak:
+                return column
+    return None

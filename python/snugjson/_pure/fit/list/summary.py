@@ -47,6 +47,9 @@ def _related_clause(known: List, is_shown: Callable[[Value], bool], is_dropping:
     if not (bits := known.matches.telling_terms()):
         return b""
     holders, is_exact = known.matches.holders(bits), not known.fitter.found.overflowed & bits
+    # Words that every item holds say nothing of why any was picked.
+    if len(holders) == known.table.count:
+        return b""
     text = b"; %b%d related to the call " % (b"" if is_exact else b"at least ", len(holders))
     text += b"contains " if len(holders) == 1 else b"contain "
     terms = enumerate(known.job.query.terms)
@@ -62,13 +65,15 @@ def _sorted_clause(known: List, is_shown: Callable[[Value], bool]) -> bytes:
     table = known.table
     for column, is_greatest, _ in table.roles.sortings[:1]:
         span = table.spans.get(column)
-        holders = span.ends[is_greatest].holders if span and span.is_exact else []
+        holders, ties = span.ends[is_greatest] if span and span.is_exact else ([], 0)
         count = len(list(takewhile(is_shown, (item for item, _ in holders))))
         if count and not column.is_repeated:
             end = b"greatest" if is_greatest else b"least"
-            which, verb = (b"one", b"is") if count == 1 else (b"%d" % count, b"are")
+            which, verb = (b"the one", b"is") if count == 1 else (b"the %d" % count, b"are")
+            if count < ties:
+                which = b"at least %d of the %d" % (count, ties)
             name = table.column_name(column)
-            return b"; the %b with the %b '%b' of all %b shown" % (which, end, name, verb)
+            return b"; %b with the %b '%b' of all %b shown" % (which, end, name, verb)
     return b""
 
 
