@@ -6,9 +6,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::vocabulary::Vocabulary;
-use super::window::{self, LANES, Pieces};
+use super::window::{self, Pieces};
 use super::{bpe, split};
+use crate::scan::simd::{Width, widest};
 
+/// The bytes of a [`Key`].
+const LANES: usize = 16;
 const SET_BITS: u32 = 14;
 const LONG_SLOTS: usize = 1024;
 const LONGEST_CACHED: usize = 128;
@@ -71,13 +74,19 @@ impl Counter {
         })
     }
 
-    fn count_long(&self, mut text: &[u8], limit: usize) -> usize {
+    fn count_long(&self, text: &[u8], limit: usize) -> usize {
+        widest!(|width| self.count_windows(width, text, limit))
+    }
+
+    #[expect(clippy::inline_always, reason = "it gets the CPU's features only if it is inlined")]
+    #[inline(always)]
+    fn count_windows(&self, width: impl Width, mut text: &[u8], limit: usize) -> usize {
         let mut count = 0;
         while text.len() >= LANES {
             if count > limit {
                 return count;
             }
-            let Pieces { ends, digits } = window::pieces(self.vocabulary.pattern, text);
+            let Pieces { ends, digits } = window::pieces(width, self.vocabulary.pattern, text);
             let Some(last) = ends.checked_ilog2() else {
                 let length = split::piece_len(self.vocabulary, text);
                 count += self.count_piece(text, 0, length);

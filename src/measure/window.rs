@@ -3,12 +3,10 @@
 //! A window starts where a piece starts, so nothing carries over from the one before. It stops
 //! short of anything unusual, which is left to `split`.
 
-use wide::u8x16;
+#![allow(clippy::inline_always, reason = "a step gets the CPU's features only if it is inlined")]
 
 use super::format::Pattern;
-
-pub const LANES: usize = 16;
-const WINDOW: usize = 64;
+use crate::scan::simd::{BLOCK, Block, Width};
 
 /// What a window holds, with bit `i` for byte `i`.
 #[derive(Default)]
@@ -18,16 +16,20 @@ pub struct Pieces {
     pub digits: u64,
 }
 
-/// The text has [`LANES`] bytes or more.
-#[inline]
-pub fn pieces(pattern: Pattern, text: &[u8]) -> Pieces {
+/// The text is not empty.
+#[inline(always)]
+pub fn pieces(width: impl Width, pattern: Pattern, text: &[u8]) -> Pieces {
     if !text[0].is_ascii() {
         return Pieces::default();
     }
-    let remaining = text.len();
-    let Classes { upper, lower, digit, space, white, newline, slash, apostrophe, non_ascii } =
-        Classes::of(text);
-    let beyond = if remaining < WINDOW { !0 << remaining } else { 0 };
+    let (block, remaining) = (width.load(text), text.len());
+    let (upper, lower) = (block.within(b'A', b'Z'), block.within(b'a', b'z'));
+    let (digit, space) = (block.within(b'0', b'9'), block.equal(b' '));
+    let (white, newline) =
+        (space | block.within(b'\t', b'\r'), block.equal(b'\n') | block.equal(b'\r'));
+    let (slash, apostrophe) = (block.equal(b'/'), block.equal(b'\''));
+    let non_ascii = block.within(0x80, 0xff);
+    let beyond = if remaining < BLOCK { !0 << remaining } else { 0 };
     let letter = upper | lower;
     let blank = white & !newline;
     let symbol = !(letter | digit | white | beyond);
@@ -74,50 +76,4 @@ fn every_third(bits: u64) -> u64 {
         latest = latest << 3 & third_or_later;
     }
     all
-}
-
-#[derive(Default)]
-struct Classes {
-    upper: u64,
-    lower: u64,
-    digit: u64,
-    space: u64,
-    white: u64,
-    newline: u64,
-    slash: u64,
-    apostrophe: u64,
-    non_ascii: u64,
-}
-
-impl Classes {
-    #[inline]
-    fn of(text: &[u8]) -> Self {
-        let mut classes = Self::default();
-        let mut add = |at: usize| {
-            let mut chunk = [0; LANES];
-            chunk.copy_from_slice(&text[at..][..LANES]);
-            let bytes = u8x16::from_array(chunk);
-            let bits = |lanes: u8x16| u64::from(lanes.to_bitmask()) << at;
-            let equal = |byte| bytes.simd_eq(u8x16::splat(byte));
-            let within = |low, high| {
-                let offset = bytes - u8x16::splat(low);
-                offset.min(u8x16::splat(high - low)).simd_eq(offset)
-            };
-            classes.upper |= bits(within(b'A', b'Z'));
-            classes.lower |= bits(within(b'a', b'z'));
-            classes.digit |= bits(within(b'0', b'9'));
-            classes.space |= bits(equal(b' '));
-            classes.white |= bits(equal(b' ') | within(b'\t', b'\r'));
-            classes.newline |= bits(equal(b'\n') | equal(b'\r'));
-            classes.slash |= bits(equal(b'/'));
-            classes.apostrophe |= bits(equal(b'\''));
-            classes.non_ascii |= bits(bytes);
-        };
-        // The last load overlaps the one before, rather than pass the end of the text.
-        let len = text.len().min(WINDOW);
-        for index in 0..len.div_ceil(LANES) {
-            add((index * LANES).min(len - LANES));
-        }
-        classes
-    }
 }

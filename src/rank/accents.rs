@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use wide::u8x16;
-
-use crate::scan::simd::{BLOCK, equal, first_block, mask, set_bits};
+use crate::scan::simd::{BLOCK, Block, set_bits, widest};
 use crate::scan::stretches;
 
 /// A longer run of letters is no word.
@@ -16,12 +14,14 @@ fn is_accented(rest: &[u8]) -> bool {
 }
 
 /// A mask that has at least the places of a block at which [`is_accented`] holds.
-fn may_be_accented(block: &[u8; BLOCK]) -> u64 {
-    let latin =
-        mask(block, |lanes| lanes.max(u8x16::splat(0xc3)).min(u8x16::splat(0xcd)).simd_eq(lanes));
+#[inline(always)]
+#[allow(clippy::inline_always, reason = "it gets the CPU's features only if it is inlined")]
+fn may_be_accented(block: impl Block) -> u64 {
     // What follows a block's last byte is not known here.
-    let pair = |lead, next| equal(block, lead) & (equal(block, next) >> 1 | 1 << (BLOCK - 1));
-    latin | pair(0xd0, 0x81) | pair(0xd1, 0x91)
+    let last = 1 << (BLOCK - 1);
+    block.within(0xc3, 0xcd)
+        | block.equal(0xd0) & (block.equal(0x81) >> 1 | last)
+        | block.equal(0xd1) & (block.equal(0x91) >> 1 | last)
 }
 
 /// Whether a byte opens a two-byte letter or accent, from Latin to Cyrillic.
@@ -32,34 +32,39 @@ fn opens_letter(byte: u8) -> bool {
 /// Calls `visit(word, accent)` with the span of each such word and the place of its first accent.
 pub fn each_accented_word(text: &[u8], mut visit: impl FnMut(Range<usize>, usize)) {
     let mut end = 0;
-    let blocks = stretches(text.len())
-        .flat_map(|part| (part.start / BLOCK..).zip(text[part].chunks(BLOCK)))
-        .filter(|(_, block)| !block.is_ascii());
-    let places = blocks.flat_map(|(index, block)| {
-        set_bits(may_be_accented(&first_block(block))).map(move |place| index * BLOCK + place)
-    });
-    for accent in places {
-        if accent < end || !is_accented(&text[accent..]) {
-            continue;
-        }
-        let mut start = accent;
-        loop {
-            start -= match text[..start] {
-                [.., last] if last.is_ascii_alphanumeric() => 1,
-                [.., lead, _] if opens_letter(lead) => 2,
-                _ => break,
-            };
-        }
-        end = accent;
-        loop {
-            end += match text[end..] {
-                [next, ..] if next.is_ascii_alphanumeric() => 1,
-                [lead, _, ..] if opens_letter(lead) => 2,
-                _ => break,
-            };
-        }
-        if end - start <= LONGEST_WORD {
-            visit(start..end, accent);
-        }
+    for part in stretches(text.len()) {
+        widest!(|width| for start in part.step_by(BLOCK) {
+            let block = width.load(&text[start..]);
+            if block.within(0xc3, 0xd1) == 0 {
+                continue;
+            }
+            for accent in set_bits(may_be_accented(block)).map(|place| start + place) {
+                if accent >= end && is_accented(&text[accent..]) {
+                    let word = word_around(text, accent);
+                    end = word.end;
+                    if word.len() <= LONGEST_WORD {
+                        visit(word, accent);
+                    }
+                }
+            }
+        });
+    }
+}
+
+fn word_around(text: &[u8], accent: usize) -> Range<usize> {
+    let (mut start, mut end) = (accent, accent);
+    loop {
+        start -= match text[..start] {
+            [.., last] if last.is_ascii_alphanumeric() => 1,
+            [.., lead, _] if opens_letter(lead) => 2,
+            _ => break,
+        };
+    }
+    loop {
+        end += match text[end..] {
+            [next, ..] if next.is_ascii_alphanumeric() => 1,
+            [lead, _, ..] if opens_letter(lead) => 2,
+            _ => return start..end,
+        };
     }
 }

@@ -222,6 +222,9 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     }
     a.len() == b.len()
         && match a.len() {
+            // `memcmp` is very slow on an empty slice, whose address is on no page.
+            0 => true,
+            1 => a[0] == b[0],
             2..4 => ends::<2>(a, b),
             4..8 => ends::<4>(a, b),
             8..16 => ends::<8>(a, b),

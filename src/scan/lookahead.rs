@@ -5,7 +5,7 @@
 
 #![allow(clippy::inline_always, reason = "these small steps are most of the scanner's loop")]
 
-use super::simd::{BLOCK, classify, first_block};
+use super::simd::{BLOCK, Block, widest};
 
 /// How many blocks are classified at once. Few enough that the scanner finds them in the cache.
 const BLOCKS: usize = 32;
@@ -70,12 +70,13 @@ impl<'a> Lookahead<'a> {
     #[inline(never)]
     fn move_to(&mut self, window: usize) {
         self.window = window;
-        let (blocks, tail) = self.input[window * WINDOW..].as_chunks();
-        classify(blocks, &mut self.stops, &mut self.not_spaces);
-        if blocks.len() <= BLOCKS {
-            // The zeros after the tail end both kinds of search, so no later mask is ever needed.
-            let last = blocks.len();
-            classify(&[first_block(tail)], &mut self.stops[last..], &mut self.not_spaces[last..]);
-        }
+        let text = &self.input[window * WINDOW..];
+        // The zeros after the input end both kinds of search, so no later mask is ever needed.
+        let blocks = (text.len() / BLOCK).min(BLOCKS) + 1;
+        widest!(|width| for index in 0..blocks {
+            let block = width.load(&text[index * BLOCK..]);
+            self.stops[index] = block.string_stops().to_le_bytes();
+            self.not_spaces[index] = (!block.equal(b' ')).to_le_bytes();
+        });
     }
 }

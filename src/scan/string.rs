@@ -6,7 +6,7 @@
 
 use wide::u8x16;
 
-use super::simd::string_stop;
+use super::simd::{BLOCK, Block, set_bits, string_stop, widest};
 
 fn code_unit(text: &[u8], at: usize) -> Option<u32> {
     let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
@@ -70,11 +70,35 @@ pub fn escape_into(text: &[u8], mut write: impl FnMut(&[u8])) {
 
 /// `text` as a JSON string.
 pub fn quote(text: &[u8]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(text.len() + text.len() / 8 + 2);
+    let mut out = Vec::with_capacity(text.len() + text.len() / 4 + BLOCK);
     out.push(b'"');
-    escape_into(text, |part| out.extend_from_slice(part));
+    let mut from = 0;
+    widest!(|width| for start in (0..text.len()).step_by(BLOCK) {
+        let stops = set_bits(width.load(&text[start..]).string_stops()).map(|at| start + at);
+        for stop in stops.take_while(|&stop| stop < text.len()) {
+            append_run(&mut out, &text[from..], stop - from);
+            match text[stop] {
+                same @ (b'"' | b'\\') => out.extend_from_slice(&[b'\\', same]),
+                control => out.extend_from_slice(spell(char::from(control), &mut [0; 6])),
+            }
+            from = stop + 1;
+        }
+    });
+    out.extend_from_slice(&text[from..]);
     out.push(b'"');
     out
+}
+
+/// Appends `text[..length]`. A short run is copied at a fixed width, with no call.
+#[inline]
+fn append_run(out: &mut Vec<u8>, text: &[u8], length: usize) {
+    match text.first_chunk::<BLOCK>() {
+        Some(block) if length <= BLOCK => {
+            out.extend_from_slice(block);
+            out.truncate(out.len() - BLOCK + length);
+        }
+        _ => out.extend_from_slice(&text[..length]),
+    }
 }
 
 /// The text for which the inside of a valid JSON string stands.

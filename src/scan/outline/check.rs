@@ -2,15 +2,17 @@
 
 #![allow(clippy::inline_always, reason = "these small steps are all of the loop")]
 
-use wide::u8x16;
-
-use crate::scan::simd::{BLOCK, equal, first_block, mask, set_bits, string_stop};
+use crate::scan::simd::{BLOCK, Block, Width, set_bits, string_stop, widest};
 
 /// Deeper nesting is refused.
 const MAX_NESTING: usize = 1024;
 
 /// Whether `text` is UTF-8, in which Python's `surrogatepass` may have written surrogates.
 pub fn is_unicode(mut text: &[u8]) -> bool {
+    // The check that need not say where it failed is the quicker.
+    if simdutf8::basic::from_utf8(text).is_ok() {
+        return true;
+    }
     while let Err(error) = simdutf8::compat::from_utf8(text) {
         let [0xed, 0xa0..=0xbf, 0x80..=0xbf, rest @ ..] = &text[error.valid_up_to()..] else {
             return false;
@@ -112,30 +114,33 @@ fn number_end(text: &[u8], start: usize) -> Option<usize> {
 #[inline(always)]
 fn string_end(text: &[u8], start: usize) -> Option<usize> {
     let stop = string_stop(text, start + 1);
-    if *text.get(stop)? == b'"' { Some(stop + 1) } else { escaped_string_end(text, stop) }
+    if *text.get(stop)? == b'"' {
+        return Some(stop + 1);
+    }
+    widest!(|width| escaped_string_end(width, text, stop))
 }
 
 /// Goes through the rest of a string by masks. JSON inside a string has an escape every few
 /// bytes, and stopping at each would take several times as long.
-fn escaped_string_end(text: &[u8], mut at: usize) -> Option<usize> {
+#[inline(always)]
+fn escaped_string_end(width: impl Width, text: &[u8], mut at: usize) -> Option<usize> {
     let mut first_is_escaped = false;
     loop {
         let rest = text.get(at..)?;
         // Zeros are control bytes, so a string that is still open there is refused.
-        let block = &first_block(rest);
-        let (quotes, backslashes) = (equal(block, b'"'), equal(block, b'\\'));
-        let controls = mask(block, |lanes| lanes.min(u8x16::splat(0x1f)).simd_eq(lanes));
+        let block = width.load(rest);
+        let (quotes, backslashes) = (block.equal(b'"'), block.equal(b'\\'));
         let escaped = escaped_bytes(backslashes, &mut first_is_escaped);
 
-        let stops = quotes & !escaped | controls;
+        let stops = quotes & !escaped | block.within(0, 0x1f);
         let before_stop = !stops & stops.wrapping_sub(1);
-        let unusual = escaped & !(quotes | backslashes) & before_stop;
+        let unusual = escaped & !(quotes | backslashes | block.equal(b'n')) & before_stop;
         if !set_bits(unusual).all(|place| is_escape(&rest[place..])) {
             return None;
         }
         if stops != 0 {
             let stop = stops.trailing_zeros() as usize;
-            return (block[stop] == b'"').then_some(at + stop + 1);
+            return (quotes >> stop & 1 == 1).then_some(at + stop + 1);
         }
         at += BLOCK;
     }

@@ -1,11 +1,28 @@
 //! Decodes a value that the outline has checked.
 
-use wide::u8x16;
+#![allow(clippy::inline_always, reason = "a step gets the CPU's features only if it is inlined")]
 
 use super::Fault;
-use super::check::{escaped_bytes, past_space};
-use crate::scan::simd::{BLOCK, equal, first_block, mask, set_bits};
+use super::check::escaped_bytes;
+use crate::scan::simd::{BLOCK, Block, Width, set_bits, widest};
 use crate::scan::string::{read_escape, spell};
+
+/// Zeros for a text of up to `length` bytes, and for what [`Width::gather`] writes past its end.
+fn room_for(length: usize) -> Result<Vec<u8>, Fault> {
+    let mut out = Vec::new();
+    out.try_reserve_exact(length + 2 * BLOCK)?;
+    out.resize(length + 2 * BLOCK, 0);
+    Ok(out)
+}
+
+/// How much of `rest` one step takes: a block, or up to the first of `stops` or the end. It never
+/// ends between a backslash and what that escapes. Also gives the mask of those places.
+#[inline(always)]
+fn step(rest: &[u8], stops: u64, splits_an_escape: bool) -> (usize, u64) {
+    let length = (BLOCK - usize::from(splits_an_escape)).min(stops.trailing_zeros() as usize);
+    let length = length.min(rest.len());
+    (length, u64::MAX.unbounded_shr((BLOCK - length) as u32))
+}
 
 /// The text of a string, given with its quotes. A lone surrogate is written as UTF-8 would write
 /// any other code point, which Python's `surrogatepass` reads.
@@ -15,47 +32,40 @@ use crate::scan::string::{read_escape, spell};
 pub fn unescape(string: &[u8]) -> Result<Vec<u8>, Fault> {
     let inside = &string[1..string.len() - 1];
     // No escape is shorter than what it stands for, so the output never overtakes the input.
-    let mut out = Vec::new();
-    out.try_reserve_exact(inside.len())?;
-    out.resize(inside.len(), 0);
-    let (mut from, mut to) = (0, 0);
-    // Plain text is copied a whole block at a time, and what is too much is then written over.
-    // An escape may reach past the end of a block, and the next block starts after it.
-    while let Some(window) = inside[from..].first_chunk::<{ 2 * BLOCK }>() {
-        let backslashes = equal(&window.as_chunks().0[0], b'\\');
-        let mut read = 0;
-        for escape in set_bits(backslashes & !escaped_bytes(backslashes, &mut false)) {
-            // The second half of a surrogate pair was read with the first.
-            if escape >= read {
-                out[to..to + BLOCK].copy_from_slice(&window[read..read + BLOCK]);
-                to += escape - read;
-                let (length, written) = write_escape(&window[escape..], &mut out[to..]);
-                (read, to) = (escape + length, to + written);
-            }
-        }
-        if read < BLOCK {
-            out[to..to + BLOCK].copy_from_slice(&window[read..read + BLOCK]);
-            (read, to) = (BLOCK, to + BLOCK - read);
-        }
-        from += read;
-    }
-    while let Some(&byte) = inside.get(from) {
-        out[to] = byte;
-        let (read, written) =
-            if byte == b'\\' { write_escape(&inside[from..], &mut out[to..]) } else { (1, 1) };
-        (from, to) = (from + read, to + written);
-    }
-    out.truncate(to);
+    let mut out = room_for(inside.len())?;
+    let length = widest!(|width| write_unescaped(width, inside, &mut out));
+    out.truncate(length);
     Ok(out)
+}
+
+#[inline(always)]
+fn write_unescaped(width: impl Width, mut rest: &[u8], out: &mut [u8]) -> usize {
+    let mut to = 0;
+    while !rest.is_empty() {
+        if rest.starts_with(b"\\u") {
+            let (read, written) = write_escape(rest, &mut out[to..]);
+            (rest, to) = (&rest[read..], to + written);
+            continue;
+        }
+        let (block, mut splits_an_escape) = (width.load(rest), false);
+        let backslashes = block.equal(b'\\');
+        let escaped = escaped_bytes(backslashes, &mut splits_an_escape);
+        let (length, taken) = step(rest, (escaped & block.equal(b'u')) >> 1, splits_an_escape);
+        // Without its backslash, an escape is what it stands for, unless it is a letter.
+        let kept = taken & !(escaped >> 1);
+        width.gather(rest, kept, &mut out[to..]);
+        for letter in set_bits(taken & escaped & block.within(b'b', b't')) {
+            let place = to + (kept & !(u64::MAX << letter)).count_ones() as usize;
+            out[place] = read_escape(rest, letter - 1).map_or(0, |(control, _)| control as u8);
+        }
+        (rest, to) = (&rest[length..], to + kept.count_ones() as usize);
+    }
+    to
 }
 
 /// Writes what the escape at the start of `text` stands for. Returns the bytes read and written.
 #[inline]
 fn write_escape(text: &[u8], out: &mut [u8]) -> (usize, usize) {
-    if matches!(text[1], b'"' | b'\\') {
-        out[0] = text[1];
-        return (2, 1);
-    }
     match escaped_character(text) {
         Ok((character, length)) => (length, character.encode_utf8(out).len()),
         Err(surrogate) => {
@@ -87,34 +97,31 @@ fn escaped_character(text: &[u8]) -> Result<(char, usize), u16> {
 /// # Errors
 /// If it does not fit in memory.
 pub fn minify(value: &[u8]) -> Result<Vec<u8>, Fault> {
-    let mut out = Vec::new();
-    out.try_reserve_exact(value.len())?;
-    // What lies before `copied` has been written.
-    let mut copied = 0;
-    let (mut first_is_escaped, mut is_in_string) = (false, false);
-    for start in (0..value.len()).step_by(BLOCK) {
-        let block = &first_block(&value[start..]);
-        let escaped = escaped_bytes(equal(block, b'\\'), &mut first_is_escaped);
-        let in_strings = string_bytes(equal(block, b'"') & !escaped, &mut is_in_string);
-        let blanks =
-            mask(block, |lanes| lanes.min(u8x16::splat(b' ')).simd_eq(lanes)) & !in_strings;
-        let respelled = escaped & (equal(block, b'u') | equal(block, b'/'));
-        for place in set_bits(blanks & !(blanks << 1) | respelled) {
-            let is_escape = respelled >> place & 1 == 1;
-            let at = start + place - usize::from(is_escape);
-            // A surrogate pair, or a run of blanks, may have been passed from further back.
-            if at >= copied {
-                out.extend_from_slice(&value[copied..at]);
-                copied = if is_escape {
-                    at + respell(&value[at..], &mut out)
-                } else {
-                    past_space(value, at)
-                };
-            }
-        }
-    }
-    out.extend_from_slice(&value[copied..]);
+    let mut out = room_for(value.len())?;
+    let length = widest!(|width| write_minified(width, value, &mut out));
+    out.truncate(length);
     Ok(if simdutf8::basic::from_utf8(&out).is_ok() { out } else { escape_raw_surrogates(&out) })
+}
+
+#[inline(always)]
+fn write_minified(width: impl Width, mut rest: &[u8], out: &mut [u8]) -> usize {
+    let (mut to, mut is_in_string) = (0, false);
+    while !rest.is_empty() {
+        if matches!(rest, [b'\\', b'u' | b'/', ..]) {
+            let (read, written) = respell(rest, &mut out[to..]);
+            (rest, to) = (&rest[read..], to + written);
+            continue;
+        }
+        let (block, mut splits_an_escape) = (width.load(rest), false);
+        let escaped = escaped_bytes(block.equal(b'\\'), &mut splits_an_escape);
+        let respelled = escaped & (block.equal(b'u') | block.equal(b'/'));
+        let (length, taken) = step(rest, respelled >> 1, splits_an_escape);
+        let in_strings = string_bytes(taken & block.equal(b'"') & !escaped, &mut is_in_string);
+        let kept = taken & (in_strings | !block.within(0, b' '));
+        width.gather(rest, kept, &mut out[to..]);
+        (rest, to) = (&rest[length..], to + kept.count_ones() as usize);
+    }
+    to
 }
 
 /// The bytes of a block from each opening quote to just before its closing one. `carry` says
@@ -128,20 +135,19 @@ fn string_bytes(quotes: u64, carry: &mut bool) -> u64 {
     inside
 }
 
-/// Writes the escape at the start of `text` in its shortest form, and returns its length.
-fn respell(text: &[u8], out: &mut Vec<u8>) -> usize {
+/// Writes the escape at the start of `text` in its shortest form. Returns the bytes read and written.
+fn respell(text: &[u8], out: &mut [u8]) -> (usize, usize) {
     match escaped_character(text) {
         Ok((character, length)) if character.is_ascii() => {
-            out.extend_from_slice(spell(character, &mut [0; 6]));
-            length
+            let mut buffer = [0; 6];
+            let spelled = spell(character, &mut buffer);
+            out[..spelled.len()].copy_from_slice(spelled);
+            (length, spelled.len())
         }
-        Ok((character, length)) => {
-            out.extend(character.encode_utf8(&mut [0; 4]).bytes());
-            length
-        }
+        Ok((character, length)) => (length, character.encode_utf8(out).len()),
         Err(_) => {
-            out.extend(text[..6].to_ascii_lowercase());
-            6
+            out[..6].copy_from_slice(&text[..6].to_ascii_lowercase());
+            (6, 6)
         }
     }
 }

@@ -1,6 +1,7 @@
-//! The vector kernels. Each has a portable form, which is the oracle for the others.
-//!
-//! The portable forms are written with `wide`, and so use SSE2 on x86-64 and NEON on ARM.
+//! Vectors. Code that reads a text by masks is written once, for any [`Width`], and [`widest!`]
+//! runs it with the best that the CPU has: AVX-512, AVX2, or else SSE2 or NEON through `wide`.
+
+#![allow(clippy::inline_always, reason = "a step gets the CPU's features only if it is inlined")]
 
 mod portable;
 mod sieve;
@@ -8,25 +9,109 @@ mod sieve;
 #[allow(unsafe_code, reason = "vector loads and run-time dispatch")]
 mod x86;
 
-pub use portable::{equal, mask, string_stop};
+use std::sync::LazyLock;
+
+pub use portable::{Portable, string_stop};
 pub use sieve::{SIEVE_WIDTH, Sieve};
 
 /// How many bytes a mask stands for, one for each bit.
 pub const BLOCK: usize = 64;
 
-/// Writes two masks for each block: of the bytes at which [`string_stop`] stops, and of those that
-/// are not a space.
-pub fn classify(blocks: &[[u8; BLOCK]], stops: &mut [[u8; 8]], not_spaces: &mut [[u8; 8]]) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = x86::Avx2::detect() {
-        return avx2.classify(blocks, stops, not_spaces);
+/// [`BLOCK`] bytes in registers. Each test gives the mask of the places that pass it.
+pub trait Block: Copy {
+    fn equal(self, byte: u8) -> u64;
+    fn within(self, low: u8, high: u8) -> u64;
+
+    /// The bytes at which [`string_stop`] stops.
+    #[inline(always)]
+    fn string_stops(self) -> u64 {
+        self.within(0, 0x1f) | self.equal(b'"') | self.equal(b'\\')
     }
-    portable::classify(blocks, stops, not_spaces);
 }
 
-/// The block at the start of `text`, filled up with zeros if the text ends inside it.
-#[inline]
-pub fn first_block(text: &[u8]) -> [u8; BLOCK] {
+/// A set of vector instructions. To hold one proves that the CPU has it.
+pub trait Width: Copy {
+    /// The block at the start of `text`, filled up with zeros if the text ends inside it.
+    fn load(self, text: &[u8]) -> impl Block;
+
+    /// Runs `work`, compiled with these instructions as far as it is inlined.
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// Writes those of the first [`BLOCK`] bytes of `text` that `kept` has, with no gaps. It may
+    /// write over the rest of `out`, which has room for two blocks.
+    #[inline(always)]
+    fn gather(self, text: &[u8], kept: u64, out: &mut [u8]) {
+        let mut to = 0;
+        for (start, end) in set_bits(kept & !(kept << 1)).zip(set_bits(kept & !(kept >> 1))) {
+            // A copy of a fixed length needs no call.
+            out[to..to + BLOCK].copy_from_slice(&first_block(&text[start..]));
+            to += end + 1 - start;
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum AnyWidth {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    Portable(Portable),
+}
+
+impl AnyWidth {
+    /// Those that this CPU has, the widest first.
+    fn available() -> impl Iterator<Item = Self> {
+        let widths = [
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Self::Avx2),
+            Some(Self::Portable(Portable)),
+        ];
+        widths.into_iter().flatten()
+    }
+
+    #[inline]
+    pub fn widest() -> Self {
+        static WIDEST: LazyLock<Option<AnyWidth>> = LazyLock::new(|| AnyWidth::available().next());
+        WIDEST.unwrap_or(Self::Portable(Portable))
+    }
+}
+
+/// `widest!(|width| work(width))` compiles `work` for each [`Width`], and runs it with the widest.
+/// `work` must be `#[inline(always)]`, and so must all that it hands `width` to.
+macro_rules! widest {
+    (|$width:ident| $work:expr) => {
+        widest!($crate::scan::simd::AnyWidth::widest(), |$width| $work)
+    };
+    ($any:expr, |$width:ident| $work:expr) => {{
+        use $crate::scan::simd::{AnyWidth, Width};
+        match $any {
+            #[cfg(target_arch = "x86_64")]
+            AnyWidth::Avx512($width) => Width::enable(
+                $width,
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            AnyWidth::Avx2($width) => Width::enable(
+                $width,
+                #[inline(always)]
+                || $work,
+            ),
+            AnyWidth::Portable($width) => Width::enable(
+                $width,
+                #[inline(always)]
+                || $work,
+            ),
+        }
+    }};
+}
+pub(crate) use widest;
+
+#[inline(always)]
+fn first_block(text: &[u8]) -> [u8; BLOCK] {
     text.first_chunk().copied().unwrap_or_else(|| {
         let mut padded = [0; BLOCK];
         padded[..text.len()].copy_from_slice(text);
@@ -35,7 +120,7 @@ pub fn first_block(text: &[u8]) -> [u8; BLOCK] {
 }
 
 /// The places of a mask's set bits, lowest first.
-#[inline]
+#[inline(always)]
 pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
@@ -50,24 +135,40 @@ pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
 /// # Panics
 /// If any of them differs.
 pub fn check_kernels(text: &[u8]) {
-    let is_stop = |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\';
     for from in 0..=text.len().min(BLOCK) {
         let plain = text[from..].iter().take_while(|&&byte| !is_stop(byte)).count();
         assert_eq!(string_stop(text, from), from + plain);
     }
-
-    let blocks = text.as_chunks::<BLOCK>().0;
-    let masks = |test: &dyn Fn(u8) -> bool| -> Vec<[u8; 8]> {
-        let add = |bits: u64, &byte: &u8| bits << 1 | u64::from(test(byte));
-        blocks.iter().map(|block| block.iter().rfold(0, add).to_le_bytes()).collect()
-    };
-    let expected = (masks(&is_stop), masks(&|byte| byte != b' '));
-    for kernel in [classify, portable::classify] {
-        let mut found = (vec![[0; 8]; blocks.len()], vec![[0; 8]; blocks.len()]);
-        kernel(blocks, &mut found.0, &mut found.1);
-        assert_eq!(found, expected);
+    // Whole blocks from all over the text, and a part of one at each length.
+    let starts =
+        (0..text.len()).step_by(BLOCK).chain(text.len().saturating_sub(BLOCK)..=text.len());
+    for start in starts {
+        for any in AnyWidth::available() {
+            widest!(any, |width| check_block(width, &text[start..]));
+        }
     }
     sieve::check(text);
+}
+
+fn is_stop(byte: u8) -> bool {
+    byte < b' ' || byte == b'"' || byte == b'\\'
+}
+
+#[inline(always)]
+fn check_block(width: impl Width, text: &[u8]) {
+    let (block, bytes) = (width.load(text), first_block(text));
+    let mask = |test: &dyn Fn(u8) -> bool| {
+        bytes.iter().rfold(0, |bits: u64, &byte| bits << 1 | u64::from(test(byte)))
+    };
+    let (low, high) = (bytes[0].min(bytes[1]), bytes[0].max(bytes[1]));
+    assert_eq!(block.equal(low), mask(&|byte| byte == low));
+    assert_eq!(block.within(low, high), mask(&|byte| (low..=high).contains(&byte)));
+    assert_eq!(block.string_stops(), mask(&is_stop));
+    for kept in [block.equal(low), !block.equal(high)] {
+        let (expected, mut out) = (set_bits(kept).map(|at| bytes[at]), [1; 2 * BLOCK]);
+        width.gather(text, kept, &mut out);
+        assert!(expected.zip(out).all(|(expected, written)| expected == written));
+    }
 }
 
 #[cfg(test)]

@@ -1,24 +1,50 @@
-//! The kernels for any CPU, 16 bytes at a time.
-
-#![allow(clippy::inline_always, reason = "these small steps are all of their callers' loops")]
+//! Vectors for any CPU, 16 bytes at a time.
 
 use wide::u8x16;
 
-use super::BLOCK;
+use super::{Block, Width, first_block};
 
-/// One bit for each byte of a block: whether it passes `test`.
-#[inline(always)]
-pub fn mask(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
-    let quarters = block.as_chunks().0.iter().enumerate();
-    quarters.fold(0, |bits, (index, &lanes)| {
-        bits | u64::from(test(u8x16::from_array(lanes)).to_bitmask()) << (16 * index)
-    })
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Width for Portable {
+    #[inline(always)]
+    fn load(self, text: &[u8]) -> impl Block {
+        let bytes = first_block(text);
+        Quarters(std::array::from_fn(|index| u8x16::from_array(bytes.as_chunks().0[index])))
+    }
+
+    #[inline(never)]
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
 }
 
-/// The mask of the places where a block has `byte`.
-#[inline(always)]
-pub fn equal(block: &[u8; BLOCK], byte: u8) -> u64 {
-    mask(block, |lanes| lanes.simd_eq(u8x16::splat(byte)))
+#[derive(Clone, Copy)]
+struct Quarters([u8x16; 4]);
+
+impl Quarters {
+    #[inline(always)]
+    fn mask(self, test: impl Fn(u8x16) -> u8x16) -> u64 {
+        self.0.iter().rfold(0, |bits, &lanes| bits << 16 | u64::from(test(lanes).to_bitmask()))
+    }
+}
+
+impl Block for Quarters {
+    #[inline(always)]
+    fn equal(self, byte: u8) -> u64 {
+        self.mask(|lanes| lanes.simd_eq(u8x16::splat(byte)))
+    }
+
+    #[inline(always)]
+    fn within(self, low: u8, high: u8) -> u64 {
+        self.mask(|lanes| lanes.max(u8x16::splat(low)).min(u8x16::splat(high)).simd_eq(lanes))
+    }
+
+    #[inline(always)]
+    fn string_stops(self) -> u64 {
+        self.mask(stops_string)
+    }
 }
 
 #[inline(always)]
@@ -40,11 +66,4 @@ pub fn string_stop(text: &[u8], mut from: usize) -> usize {
     }
     let is_plain = |&&byte: &&u8| byte >= b' ' && byte != b'"' && byte != b'\\';
     from + text[from..].iter().take_while(is_plain).count()
-}
-
-pub fn classify(blocks: &[[u8; BLOCK]], stops: &mut [[u8; 8]], not_spaces: &mut [[u8; 8]]) {
-    for ((block, stops), not_spaces) in blocks.iter().zip(stops).zip(not_spaces) {
-        *stops = mask(block, stops_string).to_le_bytes();
-        *not_spaces = (!equal(block, b' ')).to_le_bytes();
-    }
 }

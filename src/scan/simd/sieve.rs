@@ -1,7 +1,10 @@
 //! Finds, in one pass, the places where any of many patterns may stand.
 
 #[cfg(target_arch = "x86_64")]
-use super::x86::{Avx2, Avx512};
+use super::{
+    AnyWidth,
+    x86::{Avx2, Avx512},
+};
 #[cfg(target_arch = "x86_64")]
 use crate::scan::stretches;
 
@@ -40,10 +43,10 @@ impl Sieve {
         let done = stretches(text.len()).fold(0, |done, stretch| {
             let (part, found) =
                 (&text[done..stretch.end], &mut |at, buckets| found(done + at, buckets));
-            done + match (Avx512::detect(), Avx2::detect()) {
-                (Some(avx512), _) => avx512.sift(self, part, found),
-                (_, Some(avx2)) => avx2.sift(self, part, found),
-                _ => 0,
+            done + match AnyWidth::widest() {
+                AnyWidth::Avx512(avx512) => avx512.sift(self, part, found),
+                AnyWidth::Avx2(avx2) => avx2.sift(self, part, found),
+                AnyWidth::Portable(_) => 0,
             }
         });
         #[cfg(not(target_arch = "x86_64"))]

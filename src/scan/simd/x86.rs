@@ -1,34 +1,30 @@
-//! The kernels for AVX2 and AVX-512, which are chosen at run time.
+//! Vectors for AVX2 and AVX-512.
+//!
+//! Only `detect` makes an [`Avx2`] or an [`Avx512`], and only those make a block. So each value
+//! here proves that the CPU has the features which its methods use.
 
 #![allow(
     clippy::wildcard_imports,
-    clippy::inline_always,
     clippy::cast_ptr_alignment,
     clippy::unused_self,
-    reason = "intrinsics must inline; all loads are unaligned; `self` is what makes a call sound"
+    reason = "all loads are unaligned; `self` is what makes a call sound"
 )]
 
 use std::arch::x86_64::*;
 
-use super::{BLOCK, SIEVE_WIDTH, Sieve, set_bits};
+use super::{BLOCK, Block, SIEVE_WIDTH, Sieve, Width, first_block, set_bits};
 
-/// Proof that the CPU has AVX2 and BMI1: only [`Avx2::detect`] makes one.
 #[derive(Clone, Copy)]
 pub struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")).then_some(Self(()))
-    }
-
-    pub fn classify(
-        self,
-        blocks: &[[u8; BLOCK]],
-        stops: &mut [[u8; 8]],
-        not_spaces: &mut [[u8; 8]],
-    ) {
-        // SAFETY: `self` proves that the CPU has these features.
-        unsafe { classify(blocks, stops, not_spaces) }
+        let has_all = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        has_all.then_some(Self(()))
     }
 
     /// [`Sieve::sift`] over whole vectors. Returns the first place that it did not look at.
@@ -38,15 +34,71 @@ impl Avx2 {
     }
 }
 
-/// Proof that the CPU has AVX-512 with its byte look-ups, and BMI1.
+impl Width for Avx2 {
+    #[inline(always)]
+    fn load(self, text: &[u8]) -> impl Block {
+        let bytes = first_block(text);
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe { Halves([load_32(&bytes), load_32(&bytes[32..])]) }
+    }
+
+    #[inline(always)]
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn run<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `self` proves that the CPU has these features.
+        unsafe { run(work) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Halves([__m256i; 2]);
+
+impl Halves {
+    /// The mask of the bytes in which `self` and `other` agree.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn same(self, other: [__m256i; 2]) -> u64 {
+        let bits = |half: usize| _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0[half], other[half]));
+        u64::from(bits(0).cast_unsigned()) | u64::from(bits(1).cast_unsigned()) << 32
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn clamped(self, low: u8, high: u8) -> [__m256i; 2] {
+        let (low, high) =
+            (_mm256_set1_epi8(low.cast_signed()), _mm256_set1_epi8(high.cast_signed()));
+        let clamp = |bytes| _mm256_min_epu8(_mm256_max_epu8(bytes, low), high);
+        [clamp(self.0[0]), clamp(self.0[1])]
+    }
+}
+
+impl Block for Halves {
+    #[inline(always)]
+    fn equal(self, byte: u8) -> u64 {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe { self.same([_mm256_set1_epi8(byte.cast_signed()); 2]) }
+    }
+
+    #[inline(always)]
+    fn within(self, low: u8, high: u8) -> u64 {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe { self.same(self.clamped(low, high)) }
+    }
+}
+
+/// With its byte look-ups and its byte compression, which no CPU has that AVX-512 slows down.
 #[derive(Clone, Copy)]
 pub struct Avx512(());
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
-        Avx2::detect()?;
-        (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi"))
-            .then_some(Self(()))
+        let has_all = is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2");
+        Avx2::detect().and(has_all.then_some(Self(())))
     }
 
     /// Like [`Avx2::sift`].
@@ -54,8 +106,62 @@ impl Avx512 {
         // SAFETY: `self` proves that the CPU has these features.
         unsafe { sift_by_seven_bits(sieve, text, found) }
     }
+
+    #[inline(always)]
+    fn whole(self, text: &[u8]) -> Whole {
+        // A masked load is slow if it passes the end of a page, and an empty text may be on none.
+        let text = if text.is_empty() { &[0] } else { text };
+        let present = u64::MAX >> (BLOCK - text.len().min(BLOCK));
+        // SAFETY: `self` proves the features, and only the bytes that `text` has are read.
+        Whole(unsafe { _mm512_maskz_loadu_epi8(present, text.as_ptr().cast()) })
+    }
 }
 
+impl Width for Avx512 {
+    #[inline(always)]
+    fn load(self, text: &[u8]) -> impl Block {
+        self.whole(text)
+    }
+
+    #[inline(always)]
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,bmi1,bmi2,lzcnt,popcnt")]
+        fn run<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `self` proves that the CPU has these features.
+        unsafe { run(work) }
+    }
+
+    #[inline(always)]
+    fn gather(self, text: &[u8], kept: u64, out: &mut [u8]) {
+        let (Whole(bytes), out) = (self.whole(text), out[..BLOCK].as_mut_ptr());
+        // SAFETY: `self` proves the features, and `out` has the 64 bytes that are stored.
+        unsafe { _mm512_storeu_si512(out.cast(), _mm512_maskz_compress_epi8(kept, bytes)) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Whole(__m512i);
+
+impl Block for Whole {
+    #[inline(always)]
+    fn equal(self, byte: u8) -> u64 {
+        // SAFETY: `self` proves that the CPU has AVX-512.
+        unsafe { _mm512_cmpeq_epi8_mask(self.0, _mm512_set1_epi8(byte.cast_signed())) }
+    }
+
+    #[inline(always)]
+    fn within(self, low: u8, high: u8) -> u64 {
+        // SAFETY: `self` proves that the CPU has AVX-512.
+        unsafe {
+            let above = _mm512_sub_epi8(self.0, _mm512_set1_epi8(low.cast_signed()));
+            _mm512_cmple_epu8_mask(above, _mm512_set1_epi8((high - low).cast_signed()))
+        }
+    }
+}
+
+#[inline]
 #[target_feature(enable = "avx2")]
 fn load_32(text: &[u8]) -> __m256i {
     // SAFETY: the slice has the 32 bytes that are loaded.
@@ -66,23 +172,6 @@ fn load_32(text: &[u8]) -> __m256i {
 fn load_64(text: &[u8]) -> __m512i {
     // SAFETY: the slice has the 64 bytes that are loaded.
     unsafe { _mm512_loadu_si512(text[..64].as_ptr().cast()) }
-}
-
-#[target_feature(enable = "avx2")]
-fn classify(blocks: &[[u8; BLOCK]], stops: &mut [[u8; 8]], not_spaces: &mut [[u8; 8]]) {
-    let (backslash, space) = (_mm256_set1_epi8(0x5c), _mm256_set1_epi8(0x20));
-    for ((block, stops), not_spaces) in blocks.iter().zip(stops).zip(not_spaces) {
-        for half in 0..2 {
-            let bytes = load_32(&block[32 * half..]);
-            // Flipping bit 1 turns the quote into 0x20 and keeps control bytes below it.
-            let flipped = _mm256_xor_si256(bytes, _mm256_set1_epi8(2));
-            let low = _mm256_cmpeq_epi8(_mm256_min_epu8(flipped, space), flipped);
-            let stop = _mm256_or_si256(low, _mm256_cmpeq_epi8(bytes, backslash));
-            let spaces = _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, space));
-            stops.as_chunks_mut().0[half] = _mm256_movemask_epi8(stop).to_le_bytes();
-            not_spaces.as_chunks_mut().0[half] = (!spaces).to_le_bytes();
-        }
-    }
 }
 
 /// A byte is allowed if its low nibble and its high nibble both are.
