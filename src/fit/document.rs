@@ -161,7 +161,9 @@ impl Target<'_> {
             .map(|_| json.text.to_vec());
         let is_broken = !trailers.is_empty();
         let cells = Cells { json, markers: &markers, copies_objects: true, is_broken };
-        let as_rows = || lossless::as_rows(job, cells, root, self.budget, self.nesting.is_inline);
+        let refused = lossless::Refused::default();
+        let as_rows =
+            || lossless::as_rows(job, cells, root, self.budget, self.nesting.is_inline, &refused);
         let accept = |text: Vec<u8>| self.accept((finish(text, &trailers), 0));
         if let Some(((text, _), size)) =
             minified.and_then(accept).or_else(|| as_rows().and_then(accept))
@@ -192,7 +194,7 @@ impl Target<'_> {
         {
             return outcome(best, fitter.total, kind, None);
         }
-        let fitter = Fitter { is_broken, ..Fitter::new(job, json, &markers) };
+        let fitter = Fitter { is_broken, refused, ..Fitter::new(job, json, &markers) };
         let best = shrink(&fitter);
         let stub = || self.accept((finish(fitter.stub(root, self.budget * 2)?.text, &[]), 0));
         let least = || {

@@ -1,5 +1,7 @@
 //! Writes lists of objects as complete rows under one header. Nothing is lost but key order.
 
+use std::cell::Cell;
+
 use crate::job::{Cost, Job};
 use crate::locate::is_collection;
 use crate::options::Layout;
@@ -12,6 +14,10 @@ const DEEPEST: usize = 16;
 /// A header costs about this much, so that nothing smaller can gain by one.
 const SMALLEST: usize = 96;
 
+/// The last list whose rows could not fit, and the bytes that it had. A list is tried with the
+/// whole document, and then again by itself with less room.
+pub type Refused = Cell<Option<(Value, usize)>>;
+
 /// `value` with its outermost lists as rows, if that is shorter and might fit `budget`.
 pub fn as_rows(
     job: &Job<'_>,
@@ -19,11 +25,12 @@ pub fn as_rows(
     value: Value,
     budget: Cost,
     is_inline: bool,
+    refused: &Refused,
 ) -> Option<Vec<u8>> {
     if job.options.layout == Layout::Objects {
         return None;
     }
-    let writer = Writer { json: cells.json, cells, is_inline };
+    let writer = Writer { json: cells.json, cells, is_inline, refused };
     writer.value(value, job.hopeless_length(budget), 0).filter(|text| text.len() < value.len())
 }
 
@@ -32,6 +39,7 @@ struct Writer<'a> {
     json: Json<'a>,
     cells: Cells<'a>,
     is_inline: bool,
+    refused: &'a Refused,
 }
 
 struct Column<'a> {
@@ -59,9 +67,14 @@ impl<'a> Writer<'a> {
             return (value.len() <= room).then(|| json.bytes(value).to_vec());
         }
         if json.count(value) > 1 && is_collection(json, value) {
-            let rows = self
-                .columns(value, room)
-                .and_then(|columns| self.rows(value, &columns, room.min(value.len())));
+            let was_refused =
+                self.refused.get().is_some_and(|(it, had)| it == value && room <= had);
+            let columns = if was_refused { None } else { self.columns(value, room) };
+            if columns.is_none() && !was_refused {
+                self.refused.set(Some((value, room)));
+            }
+            let rows =
+                columns.and_then(|columns| self.rows(value, &columns, room.min(value.len())));
             if rows.is_some() || json.count(value) >= crate::locate::FEW {
                 return rows.or_else(|| self.value(value, room, DEEPEST));
             }
@@ -115,7 +128,7 @@ impl<'a> Writer<'a> {
         let varies = |column: &&Column<'_>| column.agreeing < count;
         let header = Header {
             summary: format!("{}, all complete", counted(count, "item")),
-            columns: columns.iter().filter(varies).map(|column| column.key.to_vec()).collect(),
+            columns: columns.iter().filter(varies).map(|column| column.key).collect(),
             facts: columns
                 .iter()
                 .filter(|it| !varies(it))
@@ -126,8 +139,10 @@ impl<'a> Writer<'a> {
         let is_keyed = json.type_of(list) == Type::Object;
         let mut out = Joiner::new(is_keyed, !self.is_inline);
         header.write(self.cells.markers, is_keyed, &mut out);
+        let mut cells = vec![ABSENT; columns.len()];
         for item in json.children(list) {
-            let (mut cells, mut expected) = (vec![ABSENT; columns.len()], 0);
+            let mut expected = 0;
+            cells.fill(ABSENT);
             for member in json.children(item.value) {
                 let index = find(columns, json.key(member), expected)?;
                 (cells[index], expected) = (json.bytes(member.value), index + 1);
@@ -135,11 +150,13 @@ impl<'a> Writer<'a> {
             if self.cells.is_unfinished(item.value) && cells.contains(&ABSENT) {
                 return None;
             }
-            let mut row = Joiner::new(false, false);
-            for (_, cell) in columns.iter().zip(cells).filter(|(column, _)| varies(column)) {
-                row.push(&[cell]);
+            out.push(&[json.label(item), b"["]);
+            for (_, cell) in columns.iter().zip(&cells).filter(|(column, _)| varies(column)) {
+                out.out.extend_from_slice(cell);
+                out.out.push(b',');
             }
-            out.push(&[json.label(item), &row.finish()]);
+            out.out.pop_if(|last| *last == b',');
+            out.out.push(b']');
             if out.out.len() > room {
                 return None;
             }

@@ -66,6 +66,7 @@ pub struct Fitter<'a> {
     pub total: usize,
     /// The JSON broke off, and was closed after its last whole value.
     pub is_broken: bool,
+    pub refused: lossless::Refused,
 }
 
 impl<'a> Fitter<'a> {
@@ -80,6 +81,7 @@ impl<'a> Fitter<'a> {
             main,
             total,
             is_broken: false,
+            refused: lossless::Refused::default(),
         }
     }
 
@@ -115,7 +117,14 @@ impl<'a> Fitter<'a> {
             let is_worth_trying =
                 self.json.type_of(child.value) != Type::String && !self.job.patterns.drops_any();
             let rows = is_worth_trying.then(|| {
-                lossless::as_rows(self.job, self.cells(), child.value, budget, nesting.is_inline)
+                lossless::as_rows(
+                    self.job,
+                    self.cells(),
+                    child.value,
+                    budget,
+                    nesting.is_inline,
+                    &self.refused,
+                )
             });
             self.complete(child.value, &rows??, budget)
         };

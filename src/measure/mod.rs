@@ -71,7 +71,9 @@ impl Meter {
     }
 }
 
-fn count_chars(text: &[u8]) -> usize {
+/// The characters of UTF-8 text.
+#[must_use]
+pub fn count_chars(text: &[u8]) -> usize {
     // A tally that fits a byte stays in vector lanes.
     let leading_bytes = |chunk: &[u8]| {
         let is_leading = |byte: u8| u8::from(byte & 0xC0 != 0x80);

@@ -27,13 +27,18 @@ pub struct Evidence([u32; TRAITS]);
 
 impl Evidence {
     pub fn of(hits: &[Hit]) -> Self {
-        let mut terms = [0; TRAITS];
-        for hit in hits {
-            for (bit, terms) in terms.iter_mut().enumerate() {
-                *terms |= u32::from(hit.traits >> bit & 1) << hit.term;
+        // For each set of traits, all ones for those in it. A hit then takes a few vector steps.
+        const SPREAD: [[u32; TRAITS]; 1 << TRAITS] = {
+            let (mut spread, mut at) = ([[0; TRAITS]; 1 << TRAITS], 0);
+            while at < TRAITS << TRAITS {
+                let (traits, bit) = (at / TRAITS, at % TRAITS);
+                spread[traits][bit] = if traits >> bit & 1 == 1 { u32::MAX } else { 0 };
+                at += 1;
             }
-        }
-        Self(terms)
+            spread
+        };
+        let of_hit = |hit: &Hit| Self(SPREAD[usize::from(hit.traits)]).only(1 << hit.term);
+        hits.iter().map(of_hit).fold(Self::default(), Self::union)
     }
 
     /// The terms that have `wanted`, one of a [`Hit`]'s traits.
@@ -100,6 +105,9 @@ impl Rarity {
 
     /// Inverse document frequency, scaled so that evidence of a single rival weighs [`UNIQUE`].
     pub fn score(&self, evidence: Evidence) -> i64 {
+        if evidence == Evidence::default() {
+            return 0;
+        }
         let all = log2(self.rivals + 1);
         let mut total = 0;
         evidence

@@ -43,7 +43,7 @@ pub fn alarm_terms(query: &Query) -> u32 {
 }
 
 /// One place where a term stands.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
     pub start: u32,
     pub end: u32,
@@ -76,6 +76,10 @@ impl Hit {
 /// The hits that start in `range`, out of hits in order.
 pub fn within(hits: &[Hit], range: Range<usize>) -> &[Hit] {
     let rest = &hits[hits.partition_point(|hit| hit.start() < range.start)..];
+    // Most ranges hold no hit.
+    if rest.first().is_none_or(|hit| hit.start() >= range.end) {
+        return &[];
+    }
     &rest[..rest.partition_point(|hit| hit.start() < range.end)]
 }
 
@@ -104,7 +108,13 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     let terms: Vec<&Term> = query.terms.iter().chain(WATCHED.iter()).collect();
     let asked = query.terms.len();
     let reader = Reader { text, syntax };
-    let mut kept: Vec<(Vec<Hit>, VecDeque<Hit>)> = vec![Default::default(); terms.len()];
+    let first_cut = terms.len() - rules::CUT_WORDS.len();
+    // Where the alarms, the warnings and the words for a cut start among the terms.
+    let groups = [asked, first_cut - rules::WARNING_WORDS.len(), first_cut];
+    let group_of = |index: usize| groups.iter().filter(|&&first| index >= first).count();
+    let mut by_group: [Vec<Hit>; 4] = Default::default();
+    // For each term, how many first hits its group has, and the last ones that came after those.
+    let mut kept: Vec<(usize, VecDeque<Hit>)> = vec![Default::default(); terms.len()];
     reader.each_word(&terms, asked, |start, end, index| {
         let (term, traits) = match index.checked_sub(asked) {
             None => (index, reader.match_traits(start, end, terms[index])),
@@ -113,7 +123,10 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
         let hit = Hit { start: start as u32, end: end as u32, term: term as u8, traits };
         match &mut kept[index] {
             _ if traits == 0 => {}
-            (first, _) if first.len() < HITS_PER_END => first.push(hit),
+            (first @ ..HITS_PER_END, _) => {
+                *first += 1;
+                by_group[group_of(index)].push(hit);
+            }
             (_, last) => {
                 if last.len() == HITS_PER_END {
                     last.pop_front();
@@ -122,25 +135,19 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
             }
         }
     });
-    let merge = |kept: &[(Vec<Hit>, VecDeque<Hit>)]| {
-        let mut hits = Vec::with_capacity(kept.iter().map(|(a, b)| a.len() + b.len()).sum());
-        for (first, last) in kept {
-            hits.extend_from_slice(first);
-            hits.extend(last);
-        }
-        hits.sort_by_key(|hit| hit.start);
-        hits
-    };
+    for (index, (_, last)) in kept.iter().enumerate() {
+        by_group[group_of(index)].extend(last);
+    }
+    // Only last hits and words with accents are out of order, so this mostly has nothing to do.
+    by_group.iter_mut().for_each(|hits| hits.sort_by_key(|hit| (hit.start, hit.term)));
     let is_full = |term: usize| u32::from(kept[term].1.len() == HITS_PER_END) << term;
-    let (rest, cuts) = kept.split_at(kept.len() - rules::CUT_WORDS.len());
-    let (rest, warnings) = rest.split_at(rest.len() - rules::WARNING_WORDS.len());
-    let (alarms, warnings) = (merge(&rest[asked..]), merge(warnings));
+    let [matches, alarms, warnings, cuts] = by_group;
     let mut found = Found {
-        matches: merge(&kept[..asked]),
+        matches,
         has_more_alarms: alarms.len().max(warnings.len()) >= 2 * HITS_PER_END,
         alarms,
         warnings,
-        cuts: merge(cuts),
+        cuts,
         overflowed: (0..asked).map(is_full).sum(),
     };
     mark_phrases(&mut found.matches, query);

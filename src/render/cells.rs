@@ -109,5 +109,7 @@ fn write_opening(inside: &[u8], end: usize, out: &mut Vec<u8>) -> bool {
 fn opening_length(inside: &[u8], limit: usize) -> usize {
     let mut starts = (0..inside.len()).filter(|&at| !is_continuation(inside[at]));
     let passage = Passage { text: inside, syntax: Syntax::Json };
-    starts.nth(limit).map_or(inside.len(), |most| passage.cut_back(most, 0))
+    let is_plain = inside.get(..=limit).is_some_and(<[u8]>::is_ascii);
+    let most = if is_plain { Some(limit) } else { starts.nth(limit) };
+    most.map_or(inside.len(), |most| passage.cut_back(most, 0))
 }

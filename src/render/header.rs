@@ -27,7 +27,7 @@ impl Part {
 #[derive(Default)]
 pub struct Header<'a> {
     pub summary: String,
-    pub columns: Vec<Vec<u8>>,
+    pub columns: Vec<&'a [u8]>,
     /// Each with its field's name and its value as JSON.
     pub facts: Vec<(Part, &'a [u8], &'a [u8])>,
     /// The names of fields that no row shows, with commas between.

@@ -13,7 +13,8 @@ const ELLIPSIS: &str = "…";
 
 /// `3 items`, `1 item`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let plural = if count == 1 { "" } else { "s" };
+    [itoa::Buffer::new().format(count), " ", noun, plural].concat()
 }
 
 /// Writes markers that cannot be taken for data.
@@ -51,13 +52,13 @@ impl Markers {
             gap_number.map_or(String::new(), |number| format!("\"{}gap{number}\":", self.mark));
         let colon = if names.is_empty() { "" } else { ": " };
         let opening =
-            format!("{key}\"{} [{} not shown{colon}", self.mark, counted(count, "more item"));
-        [opening.as_bytes(), names, b"]\""].concat()
+            [&key, "\"", &self.mark, " [", &counted(count, "more item"), " not shown", colon];
+        [opening.concat().as_bytes(), names, b"]\""].concat()
     }
 
     /// The member that stands for an object's hidden fields.
     pub fn hidden_fields(&self, count: usize) -> Vec<u8> {
-        format!("\"{}\":\"{}\"", self.mark, counted(count, "more field")).into_bytes()
+        ["\"", &self.mark, "\":\"", &counted(count, "more field"), "\""].concat().into_bytes()
     }
 
     /// Stands for a string or number of which no part is shown.
@@ -80,6 +81,6 @@ impl Markers {
 
     /// `"[3 items]"`: a cell that stands for a container.
     pub fn count_cell(opener: &str, count: usize, noun: &str, closer: &str) -> Vec<u8> {
-        format!("\"{opener}{}{closer}\"", counted(count, noun)).into_bytes()
+        ["\"", opener, &counted(count, noun), closer, "\""].concat().into_bytes()
     }
 }

@@ -7,6 +7,7 @@ use memchr::{memchr, memchr_iter, memrchr, memrchr2};
 
 use super::counted;
 use crate::job::{Cost, Job, signed, unsigned};
+use crate::measure::count_chars;
 use crate::rank::{Evidence, Hit, Rarity, Syntax};
 use crate::rules::passage as rules;
 use crate::scan::string::is_escaped;
@@ -38,7 +39,7 @@ impl Passage<'_> {
     /// The characters in `range`, an escape being one.
     pub fn chars(self, range: Range<usize>) -> usize {
         let text = &self.text[range];
-        let mut count = text.iter().filter(|&&byte| !is_continuation(byte)).count();
+        let mut count = count_chars(text);
         let mut escape_end = 0;
         for at in memchr_iter(b'\\', text).take_while(|_| self.syntax == Syntax::Json) {
             if at >= escape_end {
@@ -67,11 +68,15 @@ impl Passage<'_> {
             return true;
         }
         let is_between_words = self.is_space(at)
-            || self.text[at - 1] == b' '
-            || matches!(self.text[..at], [.., b'"' | b'}' | b']', b','])
-            || CLAUSE_ENDS.iter().any(|mark| self.text[..at].ends_with(mark.as_bytes()))
-            || at >= 2 && self.text[at - 2] == b'\\' && self.is_space(at - 2)
-            || self.text[at - 1..].starts_with(b",http");
+            || match self.text[..at] {
+                [.., b' '] | [.., b'"' | b'}' | b']', b','] => true,
+                [.., b'\\', _] if self.is_space(at - 2) => true,
+                [.., b','] => self.text[at..].starts_with(b"http"),
+                [.., 0x80..=0xff] => {
+                    CLAUSE_ENDS.iter().any(|it| self.text[..at].ends_with(it.as_bytes()))
+                }
+                _ => false,
+            };
         is_between_words && !self.is_in_quoted_path(at)
     }
 

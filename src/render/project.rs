@@ -14,7 +14,7 @@ use crate::strings::{Name, Texture};
 const DEEPEST: usize = 16;
 
 /// A value to show, named by a place in it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Want {
     pub at: usize,
     /// The characters that it may take.

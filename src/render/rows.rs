@@ -1,11 +1,13 @@
 //! Writes and prices the short form of a list's items, in either layout.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use super::{ABSENT, Cells, Joiner, Projection, Want};
 use crate::job::{Cost, Job, signed};
 use crate::options::Layout;
-use crate::scan::{Type, Value};
+use crate::rules::cells as rules;
+use crate::scan::{Type, Value, same_bytes};
 use crate::strings::Name;
 use crate::table::{ColumnId, Content, Grid, Item, Table};
 
@@ -28,6 +30,18 @@ pub struct Style {
     pub bare_limit: usize,
 }
 
+/// The price of a cell, or of an item to which no columns apply, at the limit last asked for.
+#[derive(Clone, Copy, Default)]
+struct Priced {
+    /// Zero if none was.
+    limit: u32,
+    price: u32,
+    is_whole: bool,
+}
+
+/// The values that a row points out, their text and its price.
+type Pointed = (Vec<Want>, Vec<u8>, Cost);
+
 pub struct Rows<'a> {
     job: &'a Job<'a>,
     pub cells: Cells<'a>,
@@ -40,6 +54,10 @@ pub struct Rows<'a> {
     labels: Vec<&'a [u8]>,
     absent_price: Cost,
     scratch: RefCell<Vec<u8>>,
+    /// A plan asks for the same prices again and again. These are by [`Grid::slot`], and by row.
+    cell_prices: Vec<Cell<Priced>>,
+    bare_prices: Vec<Cell<Priced>>,
+    pointed: RefCell<BTreeMap<usize, Pointed>>,
 }
 
 impl<'a> Rows<'a> {
@@ -83,6 +101,9 @@ impl<'a> Rows<'a> {
             job,
             cells,
             table,
+            cell_prices: vec![Cell::default(); grid.slot_count()],
+            bare_prices: vec![Cell::default(); grid.items.len()],
+            pointed: RefCell::default(),
             grid,
             as_objects,
             has_columns,
@@ -116,16 +137,19 @@ impl<'a> Rows<'a> {
         if self.has_columns(row) {
             return (label + job.brackets() + job.line_break(false), true);
         }
-        let mut cell = self.scratch.borrow_mut();
-        cell.clear();
-        let is_whole = self.write_bare(child.value, limit, &mut cell);
-        (label + job.price(&cell) + job.line_break(child.has_key() || cell[0] == b'"'), is_whole)
+        let (price, is_whole) = remembered(&self.bare_prices[row], limit, || {
+            let mut cell = self.scratch.borrow_mut();
+            cell.clear();
+            let is_whole = self.write_bare(child.value, limit, &mut cell);
+            (job.price(&cell) + job.line_break(child.has_key() || cell[0] == b'"'), is_whole)
+        });
+        (label + price, is_whole)
     }
 
     /// What a column costs once, in the header, and in each row besides its cell.
     pub fn key_prices(&self, column: ColumnId) -> (Cost, Cost) {
         let name = self.table.column_name(column);
-        let price = self.job.size(&name) + self.job.tokens(1);
+        let price = self.job.size(name) + self.job.tokens(1);
         if !self.as_objects {
             return (price, 0);
         }
@@ -139,18 +163,35 @@ impl<'a> Rows<'a> {
         if !self.has_columns(row) {
             return (0, true);
         }
-        match self.grid.cell(row, shown.column) {
-            ([], _) => (self.absent_price, true),
-            (&[value], _) if self.cells.is_copied(value, shown.limit) => {
-                (key_price + self.job.price(self.cells.json.bytes(value)), true)
+        let (values, _) = self.grid.cell(row, shown.column);
+        let known = &self.cell_prices[self.grid.slot(row, shown.column)];
+        let (price, is_whole) = remembered(known, shown.limit, || match *values {
+            [] => (self.absent_price, true),
+            [value] if self.cells.is_copied(value, shown.limit) => {
+                (self.job.price(self.cells.json.bytes(value)), true)
             }
-            (values, _) => {
+            _ => {
                 let mut cell = self.scratch.borrow_mut();
                 cell.clear();
                 let is_whole = self.write_cell(row, shown, &mut cell);
-                (key_price * signed(values.len()) + self.job.price(&cell), is_whole)
+                (self.job.price(&cell), is_whole)
             }
+        });
+        (key_price * signed(values.len()) + price, is_whole)
+    }
+
+    /// How much more a row costs in the style `to`, which has the columns of `from` at other limits.
+    pub fn extra_price(&self, row: usize, from: &Style, to: &Style) -> Cost {
+        if !self.has_columns(row) {
+            let before = self.frame_price(row, from.bare_limit).0;
+            return self.frame_price(row, to.bare_limit).0 - before;
         }
+        let changed = from.columns.iter().zip(&to.columns).filter(|(a, b)| a.limit != b.limit);
+        let extra = |(&from, &to)| {
+            let before = self.cell_price(row, from, 0).0;
+            self.cell_price(row, to, 0).0 - before
+        };
+        changed.map(extra).sum()
     }
 
     /// The price of a row that has nothing to point out.
@@ -185,10 +226,23 @@ impl<'a> Rows<'a> {
         }
         let replaced =
             if self.has_columns(row) { 0 } else { self.frame_price(row, style.bare_limit).0 };
-        (self.job.price(&self.project(row, wants)) + self.job.line_break(true) - replaced).max(0)
+        let mut pointed = self.pointed.borrow_mut();
+        if pointed.get(&row).is_none_or(|(known, ..)| *known != wants) {
+            let text = self.write_projection(row, wants.clone());
+            let price = self.job.price(&text);
+            pointed.insert(row, (wants, text, price));
+        }
+        (pointed[&row].2 + self.job.line_break(true) - replaced).max(0)
     }
 
     fn project(&self, row: usize, wants: Vec<Want>) -> Vec<u8> {
+        match self.pointed.borrow_mut().remove(&row) {
+            Some((known, text, _)) if known == wants => text,
+            _ => self.write_projection(row, wants),
+        }
+    }
+
+    fn write_projection(&self, row: usize, wants: Vec<Want>) -> Vec<u8> {
         Projection { job: self.job, cells: self.cells }.write(self.item(row).value(), wants)
     }
 
@@ -245,7 +299,13 @@ impl<'a> Rows<'a> {
                 let own = json.inside(value);
                 let shared =
                     |other: &&[u8]| own.iter().zip(*other).take_while(|(a, b)| a == b).count();
-                let shared = self.labels.iter().filter(|&&other| other != own).map(shared).max();
+                // Less than an opening in common changes nothing.
+                let opening = &own[..own.len().min(rules::OPENING_BYTES)];
+                let is_rival = |other: &&&[u8]| {
+                    other.get(..opening.len()).is_some_and(|it| same_bytes(it, opening))
+                        && **other != own
+                };
+                let shared = self.labels.iter().filter(is_rival).map(shared).max();
                 self.cells.write_apart(value, limit, shared.unwrap_or(0), out)
             }
             (&[value], _) => self.cells.write(value, limit, is_atomic, out),
@@ -315,4 +375,20 @@ impl<'a> Rows<'a> {
         out.extend_from_slice(&fields.finish());
         is_whole
     }
+}
+
+/// What `price` gives at `limit`, unless that is known. What is whole stays so at any wider limit.
+#[inline]
+fn remembered(
+    known: &Cell<Priced>,
+    limit: usize,
+    price: impl FnOnce() -> (Cost, bool),
+) -> (Cost, bool) {
+    let (last, limit) = (known.get(), u32::try_from(limit).unwrap_or(u32::MAX));
+    if last.limit == limit || last.is_whole && last.limit < limit {
+        return (last.price.into(), last.is_whole);
+    }
+    let (price, is_whole) = price();
+    known.set(u32::try_from(price).map_or(last, |price| Priced { limit, price, is_whole }));
+    (price, is_whole)
 }

@@ -92,6 +92,11 @@ impl Child {
         self.start != self.value.start
     }
 
+    /// The length of a member's key, without its quotes.
+    pub fn key_len(self) -> usize {
+        (self.value.start - self.start).wrapping_sub(3) as usize
+    }
+
     /// The key, its colon and the value.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.value.end()
@@ -186,7 +191,8 @@ impl<'a> Json<'a> {
     pub fn children(self, value: Value) -> Children<'a> {
         let container = self.indexed(value.start, value.entry);
         let entry = value.entry + u32::from(container.is_some());
-        let values = |it: &Container| self.index.values.get(it.values as usize..);
+        let values =
+            |it: &Container| self.index.values.get(it.values as usize..)?.get(..it.count as usize);
         let listed = container.and_then(values).unwrap_or_default();
         let end = if self.is_container(value) { value.end() - 1 } else { 0 };
         let keyed = self.type_of(value) == Type::Object;
@@ -241,7 +247,7 @@ pub struct Children<'a> {
     end: usize,
     entry: u32,
     keyed: bool,
-    /// Starts with the values that are still to come, if the index lists them.
+    /// The values that are still to come, if the index lists them.
     listed: &'a [Value],
 }
 
@@ -279,5 +285,20 @@ impl Iterator for Children<'_> {
         let child = Child { start: self.at as u32, value };
         self.at = end + 1;
         Some(child)
+    }
+
+    /// A walk to the end needs to ask only once whether the index lists the values.
+    #[inline]
+    fn fold<T, F: FnMut(T, Child) -> T>(self, mut folded: T, mut step: F) -> T {
+        if self.listed.is_empty() {
+            for child in self {
+                folded = step(folded, child);
+            }
+            return folded;
+        }
+        let mut start = self.at as u32;
+        self.listed.iter().fold(folded, |folded, &value| {
+            step(folded, Child { start: std::mem::replace(&mut start, value.end + 1), value })
+        })
     }
 }

@@ -46,7 +46,7 @@ impl Indexer {
         } else {
             (0, usize::MAX, (length / 16).min(MOST_ENTRIES))
         };
-        let containers = with_room((length / 256).min(1 << 14));
+        let containers = with_room((length / 96).min(1 << 16));
         Self {
             index: Index { containers, values: with_room(most_values) },
             waiting: with_room(most_values.min(1 << 12)),

@@ -137,7 +137,8 @@ impl<'a> Span<'a> {
         let inside = json.inside(value);
         let ranked = if self.column.is_time {
             inside.first().is_some_and(u8::is_ascii_digit).then(|| {
-                self.is_exact &= *self.zone.get_or_insert(zone_of(inside)) == zone_of(inside);
+                let zone = zone_of(inside);
+                self.is_exact &= same_bytes(self.zone.get_or_insert(zone), zone);
                 Ranked::of(inside)
             })
         } else if self.column.is_amount {
@@ -159,7 +160,7 @@ fn zone_of(time: &[u8]) -> &[u8] {
     let after_the_date = &time[time.len().min(DATE_LENGTH)..];
     let zone = after_the_date
         .iter()
-        .rposition(|byte| b"+-".contains(byte))
+        .rposition(|byte| matches!(byte, b'+' | b'-'))
         .map_or(&[][..], |at| &after_the_date[at..]);
     if zone.iter().any(|byte| (b'1'..=b'9').contains(byte)) { zone } else { &[] }
 }

@@ -1,5 +1,7 @@
 //! The tree of field paths that a list's items have, learnt from a sample.
 
+use std::cell::OnceCell;
+
 use crate::paths::{FieldPath, Patterns};
 use crate::scan::{Json, Type, Value, same_bytes};
 use crate::strings::Name;
@@ -44,6 +46,7 @@ pub struct Field<'a> {
     pub is_repeated: bool,
     pub children: Vec<usize>,
     depth: usize,
+    column_name: OnceCell<Vec<u8>>,
 }
 
 pub struct Fields<'a> {
@@ -65,6 +68,7 @@ impl<'a> Fields<'a> {
             is_repeated: false,
             children: Vec::new(),
             depth: 0,
+            column_name: OnceCell::new(),
         };
         let mut all = Vec::with_capacity(128);
         all.push(root);
@@ -72,26 +76,32 @@ impl<'a> Fields<'a> {
     }
 
     /// A field's path as a column's name, escaped for a JSON string: `spec.containers[].image`.
-    pub fn column_name(&self, id: usize) -> Vec<u8> {
+    /// It is for when all fields have been learnt.
+    pub fn column_name(&self, id: usize) -> &[u8] {
+        self.all[id].column_name.get_or_init(|| self.spell_path(id))
+    }
+
+    fn spell_path(&self, id: usize) -> Vec<u8> {
         let field = &self.all[id];
         if field.step == Step::Root {
             return Vec::new();
         }
-        let above = self.column_name(field.parent);
+        let (above, has_a_dot) = (self.column_name(field.parent), field.key.contains(&b'.'));
         // The key `a.b` is written bare unless `b` might be a field of `a`.
         let could_clash = |&other: &usize| {
             field.key.strip_prefix(self.all[other].key).is_some_and(|rest| rest.starts_with(b"."))
                 && !self.all[other].children.is_empty()
         };
         match field.step {
-            Step::Position(at) => [above, format!("[{at}]").into_bytes()].concat(),
+            Step::Position(at) => [above, format!("[{at}]").as_bytes()].concat(),
             Step::Key
-                if field.parent == ROOT && !self.all[ROOT].children.iter().any(could_clash) =>
+                if field.parent == ROOT
+                    && !(has_a_dot && self.all[ROOT].children.iter().any(could_clash)) =>
             {
                 field.key.to_vec()
             }
-            Step::Key if !field.key.contains(&b'.') => [&above, &b"."[..], field.key].concat(),
-            _ => [&above, &b"["[..], field.key, b"]"].concat(),
+            Step::Key if !has_a_dot => [above, &b"."[..], field.key].concat(),
+            _ => [above, &b"["[..], field.key, b"]"].concat(),
         }
     }
 
@@ -198,6 +208,7 @@ impl<'a> Fields<'a> {
             is_repeated: above.is_repeated || step == Step::Each,
             children: Vec::new(),
             depth: above.depth + 1,
+            column_name: OnceCell::new(),
         };
         let id = self.all.len();
         self.all.push(field);

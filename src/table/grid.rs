@@ -54,17 +54,26 @@ impl Grid {
         Self { items, lanes, width, slots, several }
     }
 
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// A number for each cell, below [`Self::slot_count`].
+    #[inline]
+    pub fn slot(&self, row: usize, column: ColumnId) -> usize {
+        row * self.width + self.lanes[column]
+    }
+
     /// A cell's values, and how many more the item has.
     #[inline]
     pub fn cell(&self, row: usize, column: ColumnId) -> (&[Value], usize) {
-        let lane = self.lanes[column];
-        let slot = &self.slots[row * self.width + lane];
+        let slot = &self.slots[self.slot(row, column)];
         match slot.total as usize {
             0 => (&[], 0),
             1 => (std::slice::from_ref(&slot.first), 0),
             total => {
                 let shown = total.min(MOST_IN_CELL);
-                (&self.several[lane][slot.from as usize..][..shown], total - shown)
+                (&self.several[self.lanes[column]][slot.from as usize..][..shown], total - shown)
             }
         }
     }

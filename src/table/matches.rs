@@ -52,7 +52,7 @@ impl Matches {
     pub fn new(table: &Table<'_>, hits: &[Hit], ignored: u32, least: i64) -> Self {
         let Table { json, list, count, .. } = *table;
         let mut hits = within(hits, list.range());
-        let mut ranked = Vec::new();
+        let mut ranked = Vec::with_capacity(hits.len().min(count));
         for item in Item::all(json, list) {
             if hits.is_empty() {
                 break;
@@ -77,14 +77,19 @@ impl Matches {
             ignored,
         };
         let twice_mean = log2(2 * list.len() / count.max(1));
+        // Common words give many items in a row the same evidence.
+        let mut scored = (Evidence::default(), 0);
         for found in &mut ranked {
+            if found.evidence != scored.0 {
+                scored = (found.evidence, matches.score(found.evidence));
+            }
             // An item far larger than the rest holds rare words by its size alone.
             let excess = (log2(found.item.child.range().len()) - twice_mean).max(0);
-            found.score = matches.score(found.evidence) * rules::SIZE_TOLERANCE
-                / (rules::SIZE_TOLERANCE + excess);
+            found.score = scored.1 * rules::SIZE_TOLERANCE / (rules::SIZE_TOLERANCE + excess);
         }
-        (matches.ranked, matches.faint) = ranked.into_iter().partition(|it| it.score >= least);
-        matches.ranked.sort_by_key(|found| Reverse(found.score));
+        matches.faint = ranked.extract_if(.., |it| it.score < least).collect();
+        ranked.sort_by_key(|found| Reverse(found.score));
+        matches.ranked = ranked;
         matches
     }
 

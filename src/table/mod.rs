@@ -104,8 +104,10 @@ impl<'a> Table<'a> {
         let with_fields = sample.items.iter().filter(|item| item.has_fields(json)).count();
         // The item itself is a column only in a list of mere values.
         let ids = usize::from(has_containers)..sample.fields.all.len();
-        let mut columns: Vec<Column> = ids.filter_map(|id| Column::new(&sample, id)).collect();
-        columns.sort_by_key(|column| Reverse(column.priority));
+        let mut columns = Vec::with_capacity(ids.len());
+        columns.extend(ids.filter_map(|id| Column::new(&sample, id)));
+        // A column is large, and this sort moves each only once.
+        columns.sort_by_cached_key(|column| Reverse(column.priority));
         let is_shared =
             |it: &Column| !it.is_keyless && it.profile.present * 4 >= signed(with_fields);
         let is_bare = with_fields * 2 < sample.items.len() || !columns.iter().any(is_shared);
@@ -133,15 +135,15 @@ impl<'a> Table<'a> {
     }
 
     /// A column's path, escaped for a JSON string.
-    pub fn column_name(&self, column: ColumnId) -> Vec<u8> {
+    pub fn column_name(&self, column: ColumnId) -> &[u8] {
         match self[column].field {
-            ROOT => b"values".to_vec(),
+            ROOT => b"values",
             field => self.sample.fields.column_name(field),
         }
     }
 
     /// A column's field and those with a key that it lies in, out to one of the item or its wrapper.
-    pub fn enclosing_fields(&self, column: ColumnId) -> impl Iterator<Item = usize> {
+    pub fn enclosing_fields(&self, column: ColumnId) -> impl Iterator<Item = usize> + Clone {
         let Sample { fields, profiles, .. } = &self.sample;
         let has_key = |id: usize| matches!(fields.all[id].step, Step::Key | Step::Pair);
         let above = move |&id: &usize| {
@@ -151,7 +153,11 @@ impl<'a> Table<'a> {
         std::iter::successors(Some(self[column].field), above).filter(move |&id| has_key(id))
     }
 
-    pub fn field_name(&self, field: usize) -> Vec<u8> {
+    pub fn field_count(&self) -> usize {
+        self.sample.fields.all.len()
+    }
+
+    pub fn field_name(&self, field: usize) -> &[u8] {
         self.sample.fields.column_name(field)
     }
 

@@ -8,7 +8,7 @@ use crate::scan::{Json, Type, Value, same_bytes};
 use crate::strings::order::is_number;
 use crate::strings::{Texture, is_date, is_url};
 
-pub const LARGEST_SAMPLE: usize = 24;
+const LARGEST_SAMPLE: usize = 24;
 
 /// One field's figures over the sample. A repeated field counts by its first value in each item.
 #[derive(Clone, Copy, Default)]
@@ -35,6 +35,37 @@ pub struct Profile {
     pub holds_match: bool,
     last_item: usize,
     last_repeat: usize,
+}
+
+/// The different values that each field has had.
+#[derive(Default)]
+struct Distinct {
+    /// Each value, and one more than the index of the one before it in the same field.
+    values: Vec<(Value, u32)>,
+    /// For each field, one more than the index of its last value, and a bit for each value's
+    /// [`fingerprint`].
+    fields: Vec<(u32, u128)>,
+}
+
+impl Distinct {
+    /// Says whether the value is new to the field.
+    fn add(&mut self, json: Json<'_>, field: usize, value: Value) -> bool {
+        if field >= self.fields.len() {
+            self.fields.resize(2 * field + 64, (0, 0));
+        }
+        let (bytes, (last, prints)) = (json.bytes(value), &mut self.fields[field]);
+        let (print, mut link) = (1 << fingerprint(bytes), *last);
+        while *prints & print != 0 && link != 0 {
+            let (known, earlier) = self.values[link as usize - 1];
+            if same_bytes(json.bytes(known), bytes) {
+                return false;
+            }
+            link = earlier;
+        }
+        self.values.push((value, *last));
+        (*last, *prints) = (self.values.len() as u32, *prints | print);
+        true
+    }
 }
 
 impl Profile {
@@ -115,12 +146,11 @@ pub fn profile(
     hits: &[Hit],
 ) -> Vec<Profile> {
     let mut profiles: Vec<Profile> = Vec::with_capacity(128);
-    let mut values: Vec<[(u32, Value); LARGEST_SAMPLE]> = Vec::with_capacity(128);
+    let mut distinct = Distinct { values: Vec::with_capacity(1024), ..Distinct::default() };
     for (number, &item) in sample.iter().enumerate() {
         fields.learn(item, &mut |id, value| {
             if id >= profiles.len() {
                 profiles.resize_with(id + 1, Profile::default);
-                values.resize(id + 1, Default::default());
             }
             let profile = &mut profiles[id];
             if profile.last_item == number + 1 {
@@ -139,13 +169,7 @@ pub fn profile(
             profile.bytes += signed(bytes.len());
             profile.spaced += i64::from(bytes[0] == b'"' && opens_with_words(bytes));
             profile.numbers += i64::from(is_number(json.inside(value)));
-            let (print, known) = (fingerprint(bytes), crate::job::unsigned(profile.distinct));
-            let is_same =
-                |other: &(u32, Value)| other.0 == print && same_bytes(json.bytes(other.1), bytes);
-            if bytes[0] == b'{' || !values[id][..known].iter().any(is_same) {
-                values[id][known] = (print, value);
-                profile.distinct += 1;
-            }
+            profile.distinct += i64::from(bytes[0] == b'{' || distinct.add(json, id, value));
         });
     }
     for (id, field) in fields.all.iter().enumerate().skip(1) {
@@ -170,7 +194,7 @@ fn opens_with_words(bytes: &[u8]) -> bool {
     bytes[..bytes.len().min(32)].iter().fold(0, |found, &byte| found | u8::from(byte == b' ')) != 0
 }
 
-/// Spares most comparisons of unequal values. It never decides that two are equal.
+/// Below 128. It spares most comparisons of unequal values, and never decides that two are equal.
 fn fingerprint(bytes: &[u8]) -> u32 {
     let word = |at: usize| {
         bytes[at..].first_chunk().map_or(u64::from(bytes[at]), |word| u64::from_le_bytes(*word))
@@ -178,7 +202,7 @@ fn fingerprint(bytes: &[u8]) -> u32 {
     let mixed = word(bytes.len() / 2).rotate_left(21)
         ^ word(bytes.len().saturating_sub(9))
         ^ bytes.len() as u64;
-    (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57) as u32
 }
 
 /// The string in a list of one string, which is a common way to write a title.

@@ -5,20 +5,55 @@ use std::cell::Cell;
 use super::fields::{Fields, ROOT, Step, pair};
 use crate::scan::{Json, Type, Value, same_bytes};
 
-/// The wanted children of one field that are reached by a key.
-#[derive(Default)]
-struct Keyed<'a> {
-    /// Each one's key and node, and its value in the object that is being read.
-    children: Vec<(&'a [u8], usize, Cell<Value>)>,
-    /// For each [`bucket`], the children whose keys are in it, as bits. Few keys share one.
-    buckets: Vec<u128>,
+/// A wanted field that is reached by a key.
+struct Member<'a> {
+    key: &'a [u8],
+    node: usize,
+    /// Its value in the object that is being read.
+    value: Cell<Option<Value>>,
+    /// One more than the index of the next member in its [`bucket`], or zero.
+    next: u8,
 }
 
-const BUCKETS: usize = 64;
+/// The wanted members of one field.
+#[derive(Default)]
+struct Keyed<'a> {
+    members: Vec<Member<'a>>,
+    /// Their keys' lengths, as bits. Most other keys are passed over by that alone, unread.
+    lengths: u64,
+    /// For each [`bucket`], one more than the index of its first member, or zero.
+    buckets: [u8; BUCKETS],
+}
+
+const BUCKETS: usize = 32;
 
 fn bucket(key: &[u8]) -> usize {
-    let byte = |at: usize| usize::from(key.get(at).copied().unwrap_or(0));
-    (key.len() * 5 + byte(0) * 3 + byte(key.len() / 2)) % BUCKETS
+    (key.len() * 5 + usize::from(key.first().copied().unwrap_or(0))) % BUCKETS
+}
+
+impl<'a> Keyed<'a> {
+    fn add(&mut self, key: &'a [u8], node: usize) {
+        let next = std::mem::replace(&mut self.buckets[bucket(key)], self.members.len() as u8 + 1);
+        self.members.push(Member { key, node, value: Cell::default(), next });
+        self.lengths |= 1 << (key.len() % 64);
+    }
+
+    #[inline]
+    fn may_have(&self, key_len: usize) -> bool {
+        self.lengths >> (key_len % 64) & 1 == 1
+    }
+
+    /// Notes `value` for the member that has `key`, if there is one.
+    #[inline]
+    fn offer(&self, key: &[u8], value: Value) {
+        let mut link = self.buckets[bucket(key)];
+        while let Some(member) = self.members.get(usize::from(link).wrapping_sub(1)) {
+            if same_bytes(member.key, key) {
+                return member.value.set(Some(value));
+            }
+            link = member.next;
+        }
+    }
 }
 
 #[derive(Default)]
@@ -47,7 +82,8 @@ impl<'a> Reader<'a> {
         }
         // Fields are in the order in which they were learnt, so a parent precedes its children.
         let mut node_of = vec![0; fields.all.len()];
-        let mut nodes = vec![Node::default()];
+        let mut nodes = Vec::with_capacity(1 + is_needed.iter().filter(|&&it| it).count());
+        nodes.push(Node::default());
         for (id, field) in fields.all.iter().enumerate().filter(|&(id, _)| is_needed[id]) {
             node_of[id] = nodes.len();
             nodes.push(Node::default());
@@ -66,9 +102,7 @@ impl<'a> Reader<'a> {
                 }
                 Step::Root => continue,
             };
-            keyed.buckets.resize(BUCKETS, 0);
-            keyed.buckets[bucket(field.key)] |= 1 << keyed.children.len();
-            keyed.children.push((field.key, node_of[id], Cell::default()));
+            keyed.add(field.key, node_of[id]);
         }
         for (lane, &id) in wanted.iter().enumerate() {
             nodes[node_of[id]].lane = Some(lane);
@@ -82,7 +116,8 @@ impl<'a> Reader<'a> {
         self.enter(0, item, visit);
     }
 
-    #[inline]
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "most fields have no children, and so need no call")]
     fn enter(&self, node: usize, value: Value, visit: &mut impl FnMut(usize, Value)) {
         let node = &self.nodes[node];
         if let Some(lane) = node.lane {
@@ -93,15 +128,22 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     fn descend(&self, node: &Node<'a>, value: Value, visit: &mut impl FnMut(usize, Value)) {
         let json = self.json;
         let children = json.children(value);
         if json.type_of(value) == Type::Object {
-            let members = children.map(|member| (json.key(member), member.value));
-            return self.keyed(&node.members, members, visit);
+            children
+                .filter(|member| node.members.may_have(member.key_len()))
+                .for_each(|member| node.members.offer(json.key(member), member.value));
+            return self.enter_offered(&node.members, visit);
         }
-        let pairs = children.clone().filter_map(|element| pair(json, element.value));
-        self.keyed(&node.pairs, pairs.map(|(key, _, value)| (key, value)), visit);
+        if !node.pairs.members.is_empty() {
+            for (key, _, value) in children.clone().filter_map(|it| pair(json, it.value)) {
+                node.pairs.offer(key, value);
+            }
+            self.enter_offered(&node.pairs, visit);
+        }
         if let Some(each) = node.each {
             for element in children.clone() {
                 self.enter(each, element.value, visit);
@@ -116,29 +158,11 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn keyed(
-        &self,
-        wanted: &Keyed<'a>,
-        members: impl Iterator<Item = (&'a [u8], Value)>,
-        visit: &mut impl FnMut(usize, Value),
-    ) {
-        let Some(buckets) = wanted.buckets.first_chunk::<BUCKETS>() else { return };
-        let mut found = 0_u128;
-        for (key, value) in members {
-            let mut candidates = buckets[bucket(key)];
-            while candidates != 0 {
-                let slot = candidates.trailing_zeros() as usize;
-                if same_bytes(wanted.children[slot].0, key) {
-                    found |= 1 << slot;
-                    wanted.children[slot].2.set(value);
-                }
-                candidates &= candidates - 1;
+    fn enter_offered(&self, keyed: &Keyed<'a>, visit: &mut impl FnMut(usize, Value)) {
+        for member in &keyed.members {
+            if let Some(value) = member.value.take() {
+                self.enter(member.node, value, visit);
             }
-        }
-        while found != 0 {
-            let (_, node, value) = &wanted.children[found.trailing_zeros() as usize];
-            self.enter(*node, value.get(), visit);
-            found &= found - 1;
         }
     }
 }

@@ -105,7 +105,7 @@ impl<'a> Growing<'_, 'a> {
     fn opening_price(&self) -> Cost {
         let (rows, style) = (&self.planner.rows, &self.plan.style);
         let long = self.planner.long(style);
-        let extra = |row: usize| rows.price(row, &long) - rows.price(row, style);
+        let extra = |row: usize| rows.extra_price(row, style, &long);
         let price: Cost = self.plan.rows().take(rules::OPENING_ITEMS).map(extra).sum();
         price.min(self.planner.room / rules::OPENING_DIVISOR)
     }

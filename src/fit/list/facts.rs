@@ -20,6 +20,14 @@ pub struct Fact {
     price: Cost,
 }
 
+/// How much of a field is in a column, or has been named as hidden.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Seen {
+    Not,
+    Partly,
+    Wholly,
+}
+
 impl Planner<'_> {
     /// The facts that could be stated, the best last: those about what was asked, then counts, then
     /// what all items share in a column with a role, then ranges, and then whatever else they share.
@@ -72,7 +80,7 @@ impl Planner<'_> {
             let Some(value) = (!is_needless).then(|| self.value_of(part, column)).flatten() else {
                 continue;
             };
-            let name = self.table.column_name(column);
+            let name = self.table.column_name(column).to_vec();
             let mut price = job.size(&name) + job.tokens(1) + job.price(&value);
             if !plan.facts.iter().any(|fact| fact.part == part) {
                 price += job.label_price(part.label()) + job.brackets();
@@ -200,14 +208,21 @@ impl Planner<'_> {
         let same = plan.facts.iter().filter(|fact| fact.part == Part::Same).map(|fact| fact.column);
         let shown: Vec<ColumnId> =
             plan.style.columns.iter().map(|shown| shown.column).chain(same).collect();
-        let partly_shown: Vec<usize> =
-            shown.iter().flat_map(|&column| table.enclosing_fields(column)).collect();
-        let is_shown = |field: usize| shown.iter().any(|&column| table[column].field == field);
+        let mut seen = vec![Seen::Not; table.field_count()];
+        for field in shown.iter().flat_map(|&column| table.enclosing_fields(column)) {
+            seen[field] = Seen::Partly;
+        }
+        for &column in &shown {
+            seen[table[column].field] = Seen::Wholly;
+        }
         let mut hidden = Vec::new();
         for &column in &self.list.order.all {
-            if !table.enclosing_fields(column).any(is_shown) {
-                let unseen = table.enclosing_fields(column).filter(|it| !partly_shown.contains(it));
-                hidden.extend(unseen.last().filter(|field| !hidden.contains(field)));
+            let enclosing = table.enclosing_fields(column);
+            if enclosing.clone().all(|field| seen[field] != Seen::Wholly)
+                && let Some(field) = enclosing.filter(|&field| seen[field] == Seen::Not).last()
+            {
+                seen[field] = Seen::Wholly;
+                hidden.push(field);
             }
         }
         hidden
@@ -220,16 +235,18 @@ impl Planner<'_> {
         let more = |count: usize| format!(", and at least {count} more").into_bytes();
         let mut spent = job.label_price(Header::HIDDEN) + job.tokens(1);
         let (most, mut text) = (plan.left.min(self.hidden_share()), Vec::new());
+        let ending_price = job.size(&more(hidden.len()));
         for (index, &field) in hidden.iter().enumerate() {
-            let name = [b", ", &table.field_name(field)[..]].concat();
-            let ending = if index + 1 < hidden.len() { job.size(&more(hidden.len())) } else { 0 };
-            if spent + job.size(&name) + ending > most {
+            let name = [b", ", table.field_name(field)].concat();
+            let ending = if index + 1 < hidden.len() { ending_price } else { 0 };
+            let price = job.size(&name);
+            if spent + price + ending > most {
                 let ending = if index > 0 { more(hidden.len() - index) } else { Vec::new() };
                 spent += job.size(&ending);
                 text.extend(ending);
                 break;
             }
-            spent += job.size(&name);
+            spent += price;
             text.extend(name);
         }
         if !text.is_empty() {

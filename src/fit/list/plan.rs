@@ -1,5 +1,6 @@
 //! A plan says what becomes of each item of a list. Here is what both ways to make one share.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::List;
@@ -84,6 +85,8 @@ pub struct Planner<'a> {
     pub explains: bool,
     /// The budget less the brackets, the header's sentence and the featured items.
     pub room: Cost,
+    /// The price of a gap's marker, once it has been needed.
+    pub gap_price: OnceCell<Cost>,
 }
 
 impl<'a> Planner<'a> {
@@ -107,7 +110,17 @@ impl<'a> Planner<'a> {
             .any(|(_, piece)| matches!(piece.text[..], [b'[', next, ..] if next != b'{'));
         let items = window(job, table, picks, room);
         let rows = Rows::new(job, list.fitter.cells(), table, items, &shortlist, beside_arrays);
-        Self { job, list, table, picks, rows, shortlist, explains, room }
+        Self {
+            job,
+            list,
+            table,
+            picks,
+            rows,
+            shortlist,
+            explains,
+            room,
+            gap_price: OnceCell::new(),
+        }
     }
 
     /// A plan in which every item but the featured ones has `fate`.
@@ -179,7 +192,7 @@ impl<'a> Planner<'a> {
         let long = self.long(&plan.style);
         for row in in_turn().filter(|_| self.table.is_bare || self.table.roles.label.is_some()) {
             if plan.fates[row] == Fate::Row {
-                if !plan.pay(self.rows.price(row, &long) - self.rows.price(row, &plan.style)) {
+                if !plan.pay(self.rows.extra_price(row, &plan.style, &long)) {
                     return;
                 }
                 plan.fates[row] = Fate::LongRow;
@@ -216,7 +229,8 @@ fn window(job: &Job<'_>, table: &Table<'_>, picks: &Picks, room: Cost) -> Vec<It
             + 2;
     let is_near_an_end =
         |item: &Item| item.index() < most || item.index() + most / 2 >= table.count;
-    let mut items: Vec<Item> = Item::all(table.json, table.list).filter(is_near_an_end).collect();
+    let mut items = Vec::with_capacity(table.count.min(2 * most) + picks.notable.len());
+    items.extend(Item::all(table.json, table.list).filter(is_near_an_end));
     let picked =
         picks.featured.iter().map(|&(item, _)| item).chain(picks.notable.iter().map(|it| it.item));
     items.extend(picked.filter(|item| !is_near_an_end(item)));

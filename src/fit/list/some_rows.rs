@@ -58,9 +58,11 @@ impl<'a> Planner<'a> {
     }
 
     fn gap_price(&self) -> Cost {
-        let (count, markers) = (self.table.count.min(TYPICAL_GAP), self.list.fitter.markers);
-        let marker = markers.dropped(count, b"", self.table.is_keyed().then_some(1));
-        self.job.price(&marker) + self.job.line_break(true)
+        *self.gap_price.get_or_init(|| {
+            let (count, markers) = (self.table.count.min(TYPICAL_GAP), self.list.fitter.markers);
+            let marker = markers.dropped(count, b"", self.table.is_keyed().then_some(1));
+            self.job.price(&marker) + self.job.line_break(true)
+        })
     }
 
     /// Gives a row to an item, if at least `floor` is left after it. Says whether the item is shown.

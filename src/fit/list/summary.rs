@@ -79,7 +79,7 @@ impl List<'_> {
         let End { holders, ties, .. } = &span.ends[usize::from(sorting.is_greatest)];
         let count = holders.iter().take_while(|((item, _), _)| is_shown(*item)).count();
         let end = if sorting.is_greatest { "greatest" } else { "least" };
-        let name = String::from_utf8_lossy(&table.column_name(sorting.column)).into_owned();
+        let name = String::from_utf8_lossy(table.column_name(sorting.column));
         let which = match count {
             0 => return None,
             _ if count < *ties => format!("at least {count} of the {ties}"),

@@ -9,6 +9,8 @@ impl Planner<'_> {
         let (List { fitter, nesting, .. }, table, json) = (self.list, self.table, self.table.json);
         let one_a_line = !nesting.is_inline && (!table.is_bare || fitter.main == Some(table.list));
         let mut out = Joiner::new(table.is_keyed(), one_a_line);
+        // The text is about as long as its price says, so it need not grow step by step.
+        out.out.reserve(self.job.hopeless_length(self.room - plan.left).min(table.list.len()));
         let says_more = self.explains || !plan.facts.is_empty() || !plan.hidden.is_empty();
         if says_more || !table.is_bare && plan.shown() > 0 {
             self.header(plan).write(fitter.markers, table.is_keyed(), &mut out);
@@ -41,7 +43,7 @@ impl Planner<'_> {
         out.finish()
     }
 
-    fn header<'p>(&self, plan: &'p Plan<'_>) -> Header<'p> {
+    fn header<'p>(&'p self, plan: &'p Plan<'_>) -> Header<'p> {
         let is_row = |row: &usize| matches!(plan.fates[*row], Fate::Row | Fate::LongRow);
         let rows = (0..self.rows.len()).filter(is_row);
         let whole = plan.fates.iter().filter(|&&fate| fate == Fate::Whole).count();
