@@ -34,7 +34,7 @@ pub use options::{Layout, Options};
 pub use rank::Wording;
 pub use scan::{MAX_DEPTH, Spool};
 #[doc(hidden)]
-pub use scan::{check_index, outline, simd::check_kernels};
+pub use scan::{check_index, outline, simd::check_kernels, simd::skip_widths};
 
 /// The scanner's spelling of `input`, if that is exactly one JSON value. For the fuzz targets.
 #[doc(hidden)]

@@ -363,8 +363,13 @@ impl Engine {
     }
 }
 
+#[pyfunction]
+fn skip_widths(count: usize) -> usize {
+    crate::skip_widths(count)
+}
+
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Engine, Spool, Target, outline::Outline, outline::digest};
+    use super::{Engine, Spool, Target, outline::Outline, outline::digest, skip_widths};
 }

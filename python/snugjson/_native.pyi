@@ -3,9 +3,10 @@ from typing import Any, Self, final
 
 from ._records import Answer, FieldNode, Owned, Query, Request, Settings, Steps
 
-__all__ = ["Engine", "Outline", "Spool", "Target", "digest"]
+__all__ = ["Engine", "Outline", "Spool", "Target", "digest", "skip_widths"]
 
 def digest(text: str | bytes, start: int = 0, end: int | None = None) -> bytes: ...
+def skip_widths(count: int) -> int: ...
 
 @final
 class Outline:

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::parallel::join_parallel_lists;
 use super::{Fitter, Nesting, lossless};
 use crate::error::Error;
-use crate::job::{Cost, Job, signed};
+use crate::job::{Cost, Job, signed, unsigned};
 use crate::locate;
 use crate::rank::{Syntax, earlier_cut};
 use crate::render::{Cells, Markers, TRIMMED, append_markers, as_json_lines};
@@ -96,7 +96,14 @@ impl Target<'_> {
 
     /// The first draft that fits, each made for less by what the last was over. Prices can be too
     /// high as well, so a first draft that leaves much unused is made once more, for more.
-    fn tighten(&self, draft: impl Fn(Cost) -> Option<Draft>) -> Option<(Draft, Cost)> {
+    fn tighten(
+        &self,
+        job: &Job<'_>,
+        draft: impl Fn(Cost) -> Option<Draft>,
+    ) -> Option<(Draft, Cost)> {
+        if self.nesting.level == 0 {
+            job.meter.prepare(unsigned(self.budget));
+        }
         let mut budget = self.first_try;
         for attempt in 0..MOST_DRAFTS {
             let drafted = draft(budget).filter(|_| budget > 0)?;
@@ -180,7 +187,7 @@ impl Target<'_> {
                 job.size(marker.as_bytes()) + job.tokens(TRAILER_TOKENS)
             };
             let (reserved, root) = (trailers.iter().map(price).sum::<Cost>(), fitter.json.root());
-            self.tighten(|budget| {
+            self.tighten(job, |budget| {
                 let piece =
                     fitter.shrink(Child::keyless(root), budget - reserved, &self.nesting)?;
                 Some((finish(piece.text, &trailers), piece.shown))
@@ -225,7 +232,7 @@ impl Target<'_> {
             self.hint_marker(job, &markers).map_or(String::new(), |hint| format!("\n{hint}"));
         let sides = around.map(|text| (text, Lines::new(job, text)));
         let everything = signed(json.text.len() + around[0].len() + around[1].len());
-        let best = self.tighten(|budget| {
+        let best = self.tighten(job, |budget| {
             let [before, after] = sides.each_ref().map(|(text, lines)| {
                 let share = (budget * signed(text.len()) / everything).max(budget / 6);
                 if job.size_within(text, share).is_some() {
@@ -255,7 +262,7 @@ impl Target<'_> {
             .map(|reason| lines.markers().note(&format!("read as text: {reason}")) + "\n");
         let why = why.filter(|why| job.size(why.as_bytes()) * 2 <= self.budget).unwrap_or_default();
         let hint = self.hint_marker(job, lines.markers()).unwrap_or_default();
-        let best = self.tighten(|budget| {
+        let best = self.tighten(job, |budget| {
             let (body, shown) = lines.fit(
                 budget
                     - job.size(why.as_bytes())
@@ -278,5 +285,5 @@ fn outcome(
 ) -> Outcome {
     let (text, items_shown, size) =
         best.map_or((None, 0, 0), |((text, shown), size)| (Some(text), shown, size));
-    Outcome { text, size: crate::job::unsigned(size), items_total, items_shown, kind, reason }
+    Outcome { text, size: unsigned(size), items_total, items_shown, kind, reason }
 }

@@ -18,6 +18,9 @@ use std::rc::Rc;
 use tokens::Counter;
 pub use vocabulary::Vocabulary;
 
+/// From here on, counting touches so much of its cache that fetching all of it pays.
+const MANY_TOKENS: usize = 1000;
+
 /// What a budget is counted in.
 #[derive(Clone, Copy)]
 pub enum Unit {
@@ -45,6 +48,13 @@ impl Meter {
     #[must_use]
     pub fn unit(&self) -> Unit {
         self.unit
+    }
+
+    /// Gets ready to measure many texts that add up to about `size`. It only saves time.
+    pub fn prepare(&self, size: usize) {
+        if let Some(counter) = self.counter.as_ref().filter(|_| size >= MANY_TOKENS) {
+            counter.fetch_cache();
+        }
     }
 
     /// The size of UTF-8 text. Other bytes get some answer, the same on both backends.

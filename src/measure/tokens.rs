@@ -13,6 +13,7 @@ use crate::scan::simd::{Width, widest};
 /// The bytes of a [`Key`].
 const LANES: usize = 16;
 const SET_BITS: u32 = 14;
+const CACHE_LINE: usize = 64;
 const LONG_SLOTS: usize = 1024;
 const LONGEST_CACHED: usize = 128;
 
@@ -45,6 +46,13 @@ impl Counter {
                 counter
             })
         })
+    }
+
+    /// Reads through the cache, which brings it close to the CPU. Scanning an input pushes it away,
+    /// and to fetch it back in order is several times quicker than to do so piece by piece.
+    pub fn fetch_cache(&self) {
+        let lines = self.cache.iter().step_by(CACHE_LINE / size_of::<Set>());
+        std::hint::black_box(lines.fold(0, |all, set| all ^ set.0[0].get()));
     }
 
     /// The exact count, or any number above `limit` once that is passed.

@@ -105,7 +105,7 @@ impl Rarity {
 
     /// Inverse document frequency, scaled so that evidence of a single rival weighs [`UNIQUE`].
     pub fn score(&self, evidence: Evidence) -> i64 {
-        if evidence == Evidence::default() {
+        if evidence.0.iter().all(|&terms| terms == 0) {
             return 0;
         }
         let all = log2(self.rivals + 1);

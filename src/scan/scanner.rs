@@ -6,6 +6,7 @@
 use super::document::{Document, Value};
 use super::indexer::{Indexer, Open};
 use super::lookahead::Lookahead;
+use super::simd::widest;
 use super::spool::Spool;
 use super::string::{escape_into, read_escape, spell};
 use crate::error::Error;
@@ -71,8 +72,10 @@ impl<'a> Scanner<'a> {
         self.stack.clear();
         self.indexer.forget_open();
         self.checkpoint = Checkpoint { input: start, output: self.out.len(), depth: 0 };
-        let mut cursor = Cursor { input: self.input, at: start, run: start };
-        let scanned = self.scan(&mut cursor);
+        let (scanned, cursor) = widest!(|_width| {
+            let mut cursor = Cursor { input: self.input, at: start, run: start };
+            (self.scan(&mut cursor), cursor)
+        });
         // After a fault, only what precedes the checkpoint can still be wanted.
         let end = scanned.unwrap_or(self.checkpoint.input.max(cursor.run));
         self.out.push(&self.input[cursor.run..end]);

@@ -1,7 +1,9 @@
 import json
 import os
 
-from snugjson import FORMAT_VERSION
+import pytest
+
+from snugjson import FORMAT_VERSION, _native
 
 from . import EXPECTED, VERSIONS, digest, digests, outputs
 
@@ -27,3 +29,14 @@ def test_every_call_has_its_pinned_digest(backend):
     if backend == "python" and int(os.environ.get("SNUGJSON_TEST_SCALE", "1")) == 1:
         del calls[::3]
     assert [name for name, call in calls if digests.digest(call()) != expected[name]] == []
+
+
+@pytest.mark.one_backend
+def test_narrower_vectors_give_the_same_digests():
+    calls, expected = list(digests.calls())[::3], digests.pinned()
+    try:
+        for skipped in range(1, _native.skip_widths(0)):
+            _native.skip_widths(skipped)
+            assert [name for name, call in calls if digests.digest(call()) != expected[name]] == []
+    finally:
+        _native.skip_widths(0)

@@ -10,6 +10,7 @@ mod sieve;
 mod x86;
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use portable::{Portable, string_stop};
 pub use sieve::{SIEVE_WIDTH, Sieve};
@@ -74,9 +75,18 @@ impl AnyWidth {
 
     #[inline]
     pub fn widest() -> Self {
-        static WIDEST: LazyLock<Option<AnyWidth>> = LazyLock::new(|| AnyWidth::available().next());
-        WIDEST.unwrap_or(Self::Portable(Portable))
+        static WIDTHS: LazyLock<Vec<AnyWidth>> = LazyLock::new(|| AnyWidth::available().collect());
+        WIDTHS.get(SKIPPED_WIDTHS.load(Relaxed)).copied().unwrap_or(Self::Portable(Portable))
     }
+}
+
+static SKIPPED_WIDTHS: AtomicUsize = AtomicUsize::new(0);
+
+/// Makes the whole process pass over the CPU's `count` widest vectors, and returns how many widths
+/// the CPU has. So one machine can test each width, and profile each for the compiler.
+pub fn skip_widths(count: usize) -> usize {
+    SKIPPED_WIDTHS.store(count, Relaxed);
+    AnyWidth::available().count()
 }
 
 /// `widest!(|width| work(width))` compiles `work` for each [`Width`], and runs it with the widest.

@@ -109,9 +109,13 @@ impl Avx512 {
 
     #[inline(always)]
     fn whole(self, text: &[u8]) -> Whole {
+        if text.len() >= BLOCK {
+            // SAFETY: `self` proves that the CPU has AVX-512.
+            return Whole(unsafe { load_64(text) });
+        }
         // A masked load is slow if it passes the end of a page, and an empty text may be on none.
         let text = if text.is_empty() { &[0] } else { text };
-        let present = u64::MAX >> (BLOCK - text.len().min(BLOCK));
+        let present = u64::MAX >> (BLOCK - text.len());
         // SAFETY: `self` proves the features, and only the bytes that `text` has are read.
         Whole(unsafe { _mm512_maskz_loadu_epi8(present, text.as_ptr().cast()) })
     }
@@ -168,6 +172,7 @@ fn load_32(text: &[u8]) -> __m256i {
     unsafe { _mm256_loadu_si256(text[..32].as_ptr().cast()) }
 }
 
+#[inline]
 #[target_feature(enable = "avx512bw")]
 fn load_64(text: &[u8]) -> __m512i {
     // SAFETY: the slice has the 64 bytes that are loaded.
