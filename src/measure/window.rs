@@ -6,7 +6,7 @@
 #![allow(clippy::inline_always, reason = "a step gets the CPU's features only if it is inlined")]
 
 use super::format::Pattern;
-use crate::scan::simd::{BLOCK, Block, Width};
+use crate::scan::simd::{BLOCK, Block, Width, runs_from};
 
 /// What a window holds, with bit `i` for byte `i`.
 #[derive(Default)]
@@ -60,11 +60,6 @@ pub fn pieces(width: impl Width, pattern: Pattern, text: &[u8]) -> Pieces {
 /// The first bit of each run.
 fn firsts(bits: u64) -> u64 {
     bits & !(bits << 1)
-}
-
-/// Each of `starts` and the rest of the run of `bits` that it lies in.
-fn runs_from(starts: u64, bits: u64) -> u64 {
-    bits & !bits.wrapping_add(starts) | starts
 }
 
 /// The first, fourth, seventh… bit of each run.

@@ -1,12 +1,12 @@
 //! Ranks the lines in which the search found something: the query's terms, errors and warnings.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use super::line::{Line, signature};
-use super::shape::{ByKind, Shape, each_bit};
+use super::shape::{ByKind, Kinds, Shape, hash};
 use crate::rank::{Evidence, Found, Hit, MAX_TERMS, Query, Rarity, alarm_terms, within};
 use crate::rules::lines as rules;
+use crate::scan::simd::set_bits;
 
 /// No budget in use shows more lines of one sort than this.
 const MOST_ANCHORS: usize = 400;
@@ -24,9 +24,9 @@ pub struct Anchors {
 impl Anchors {
     /// `ranked` says of each line whether it is among the best.
     fn of(text: &[u8], ranked: impl Iterator<Item = (Line, bool)>) -> Self {
-        let (mut anchors, mut seen) = (Self::default(), HashSet::new());
+        let (mut anchors, mut seen) = (Self::default(), Kinds::default());
         for (line, is_leading) in ranked.take(MOST_ANCHORS) {
-            match (seen.insert(signature(line.bytes(text))), is_leading) {
+            match (seen.insert(hash(&signature(line.bytes(text)))), is_leading) {
                 (false, _) => anchors.repeats.push(line),
                 (true, true) => anchors.leading.push(line),
                 (true, false) => anchors.others.push(line),
@@ -81,7 +81,7 @@ pub fn related_lines(text: &[u8], found: &Found, count: usize, query: &Query) ->
     let (mut turns, leading) = ([0; MAX_TERMS], best * rules::LEADING_PERCENT / 100);
     let worth = |(score, line, terms): (i64, Line, u32)| {
         let mut turn = i64::MAX;
-        for term in each_bit(terms.into()) {
+        for term in set_bits(terms.into()) {
             turns[term] += 1;
             turn = turn.min(turns[term]);
         }

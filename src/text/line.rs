@@ -2,6 +2,8 @@
 
 use memchr::{memchr, memchr_iter, memrchr};
 
+use crate::scan::simd::{BLOCK, Block, runs_from, widest};
+
 /// A line is judged by so many bytes of its start.
 pub const HEAD_BYTES: usize = 240;
 
@@ -53,16 +55,29 @@ pub fn count_lines(text: &[u8]) -> usize {
 /// What is left of a line's start without the words that hold a digit: times, counters and ids.
 /// Lines with one signature are near-identical.
 pub fn signature(line: &[u8]) -> Vec<u8> {
-    // Every byte is written, and then kept or not, which needs no branch.
-    let mut out = [0; HEAD_BYTES + 1];
-    let (mut length, mut word_start, mut has_digit) = (0, 0, false);
-    for &byte in &line[..line.len().min(HEAD_BYTES)] {
-        let in_word = byte.is_ascii_alphanumeric();
-        has_digit = in_word & (has_digit | byte.is_ascii_digit());
-        out[length] = byte;
-        length =
-            if has_digit { word_start } else { length + usize::from(!byte.is_ascii_whitespace()) };
-        word_start = if in_word { word_start } else { length };
-    }
+    let (mut rest, mut out) = (&line[..line.len().min(HEAD_BYTES)], [0; HEAD_BYTES + 2 * BLOCK]);
+    let mut length = 0;
+    widest!(|width| while !rest.is_empty() {
+        let block = width.load(rest);
+        let digits = block.within(b'0', b'9');
+        let words = digits | block.within(b'a', b'z') | block.within(b'A', b'Z');
+        // A word that may go on past the block is left for the next one.
+        let mut taken = rest.len().min(BLOCK - words.leading_ones() as usize);
+        if taken == 0 {
+            taken = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            if !rest[..taken].iter().any(u8::is_ascii_digit) {
+                out[length..][..taken].copy_from_slice(&rest[..taken]);
+                length += taken;
+            }
+        } else {
+            let backward = runs_from(digits.reverse_bits(), words.reverse_bits()).reverse_bits();
+            let blanks = block.equal(b' ') | block.within(b'\t', b'\r') & !block.equal(0x0b);
+            let kept =
+                u64::MAX >> (BLOCK - taken) & !(runs_from(digits, words) | backward | blanks);
+            width.gather(rest, kept, &mut out[length..]);
+            length += kept.count_ones() as usize;
+        }
+        rest = &rest[taken..];
+    });
     out[..length].to_vec()
 }

@@ -7,12 +7,9 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::sync::LazyLock;
 
-use wide::u8x16;
-
 use super::line::Line;
+use crate::scan::simd::{BLOCK, Block, set_bits, widest};
 
-/// Bytes are classified so many at a time, one to a bit.
-const WINDOW: usize = 64;
 /// A longer number is an id.
 const MOST_DIGITS: usize = 9;
 
@@ -78,33 +75,39 @@ impl Shape {
         (self.words, self.chunks) = (0, 0);
         self.numbers.clear();
         let mut from = indent;
-        while from < head.len() {
-            from += self.read_window(&head[from..], &ahead[from..]);
-        }
+        widest!(|width| while from < head.len() {
+            from += self.read_block(width.load(&ahead[from..]), &head[from..], &ahead[from..]);
+        });
         self.chunks > 0
     }
 
     /// Reads the whole chunks at the start of `rest`, and says how many bytes that took.
-    /// `ahead` starts with `rest`, and goes on past the line.
-    fn read_window(&mut self, rest: &[u8], ahead: &[u8]) -> usize {
-        let [letters, digits, joiners] = classify(padded(ahead), rest.len());
-        let goes_on = u64::from(rest.get(WINDOW).is_some_and(is_solid));
+    /// `ahead` starts with `rest` and goes on past the line, and `block` is its start.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it gets the CPU's features only if it is inlined")]
+    fn read_block(&mut self, block: impl Block, rest: &[u8], ahead: &[u8]) -> usize {
+        let in_line = u64::MAX >> (BLOCK - rest.len().min(BLOCK));
+        let letters = in_line
+            & (block.within(b'a', b'z') | block.within(b'A', b'Z') | block.within(0x80, 0xff));
+        let digits = in_line & block.within(b'0', b'9');
+        let joiners = in_line & (block.within(b'-', b':') | block.equal(b'_'));
+        let goes_on = u64::from(rest.get(BLOCK).is_some_and(is_solid));
         let mut chunks = letters | digits | joiners & ((letters | digits) >> 1 | goes_on << 63);
-        // A chunk that may go on past the window is left for the next one.
-        let length = WINDOW - if rest.len() > WINDOW { chunks.leading_ones() as usize } else { 0 };
+        // A chunk that may go on past the block is left for the next one.
+        let length = BLOCK - if rest.len() > BLOCK { chunks.leading_ones() as usize } else { 0 };
         if length == 0 {
             return self.read_long_chunk(rest);
         }
-        chunks &= u64::MAX >> (WINDOW - length);
+        chunks &= u64::MAX >> (BLOCK - length);
         let starts = chunks & !(chunks << 1);
         // Adding its first bit to a run of letters clears the run, and sets the bit after it.
         let after_letters = letters.wrapping_add(starts & letters) & !letters;
         let at_the_edge = starts & letters & !(u64::MAX.unbounded_shr(letters.leading_ones()));
-        for end in each_bit(after_letters & !chunks).chain((at_the_edge != 0).then_some(WINDOW)) {
-            let start = (starts & u64::MAX >> (WINDOW - end)).ilog2() as usize;
+        for end in set_bits(after_letters & !chunks).chain((at_the_edge != 0).then_some(BLOCK)) {
+            let start = (starts & u64::MAX >> (BLOCK - end)).ilog2() as usize;
             self.add_word(padded(&ahead[start..]), end - start);
         }
-        for start in each_bit(starts & digits) {
+        for start in set_bits(starts & digits) {
             self.add_number(
                 &rest[start..start + (chunks >> start).trailing_ones() as usize],
                 (starts & !(u64::MAX << start)).count_ones(),
@@ -115,7 +118,7 @@ impl Shape {
     }
 
     fn read_long_chunk(&mut self, rest: &[u8]) -> usize {
-        let length = (WINDOW..rest.len()).find(|&at| !is_in_chunk(rest, at)).unwrap_or(rest.len());
+        let length = (BLOCK..rest.len()).find(|&at| !is_in_chunk(rest, at)).unwrap_or(rest.len());
         if rest[..length].iter().all(|byte| is_solid(byte) && !byte.is_ascii_digit()) {
             self.add_word(padded(rest), length);
         }
@@ -124,6 +127,7 @@ impl Shape {
         length
     }
 
+    #[inline]
     fn add_word(&mut self, start: [u8; 8], length: usize) {
         let word = u64::from_le_bytes(start) & u64::MAX >> (64 - 8 * length.min(8));
         let [first, second, all, alone] = &mut self.kinds;
@@ -167,31 +171,4 @@ fn is_in_chunk(head: &[u8], at: usize) -> bool {
 fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     let short = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
     bytes.first_chunk().copied().unwrap_or_else(short)
-}
-
-/// The letters, the digits and the marks that may join them, among the first `length` bytes.
-fn classify(window: [u8; WINDOW], length: usize) -> [u64; 3] {
-    let mut classes = [0; 3];
-    for (index, &lanes) in window.as_chunks().0.iter().enumerate() {
-        let bytes = u8x16::from_array(lanes);
-        let within = |bytes: u8x16, low: u8, high: u8| {
-            let above = bytes - u8x16::splat(low);
-            above.min(u8x16::splat(high - low)).simd_eq(above)
-        };
-        // A byte that is not ASCII has its top bit set, as a lane that passed a test has.
-        let letters = within(bytes | u8x16::splat(0x20), b'a', b'z') | bytes;
-        let joiners = within(bytes, b'-', b':') | bytes.simd_eq(u8x16::splat(b'_'));
-        for (bits, lanes) in classes.iter_mut().zip([letters, within(bytes, b'0', b'9'), joiners]) {
-            *bits |= u64::from(lanes.to_bitmask()) << (16 * index);
-        }
-    }
-    classes.map(|bits| bits & u64::MAX >> (WINDOW - length.min(WINDOW)))
-}
-
-pub fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

@@ -139,6 +139,12 @@ pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Each of `starts` and the rest of the run of `bits` that it lies in.
+#[inline(always)]
+pub fn runs_from(starts: u64, bits: u64) -> u64 {
+    bits & !bits.wrapping_add(starts) | starts
+}
+
 /// Runs each kernel at every width that this CPU has, against a plain loop. The tests and the fuzz
 /// target share it.
 ///
