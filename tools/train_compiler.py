@@ -42,9 +42,10 @@ def install_with_counters(folder: Path) -> Path:
 def train(installed: Path) -> None:
     """The pinned calls are varied and mostly small. The benchmarks' own payloads are large."""
     sys.path[:0] = [str(installed), str(ROOT / "benches")]
+    from tests.golden import digests, lifelike
+
     import payloads
     from snugjson import Policy, _native, compact_json, trim_request
-    from tests.golden import digests, lifelike
 
     large = payloads.generated()
     for skipped in range(_native.skip_widths(0)):

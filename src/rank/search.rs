@@ -139,7 +139,9 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
         by_group[group_of(index)].extend(last);
     }
     // Only last hits and words with accents are out of order, so this mostly has nothing to do.
-    by_group.iter_mut().for_each(|hits| hits.sort_by_key(|hit| (hit.start, hit.term)));
+    for hits in &mut by_group {
+        hits.sort_by_key(|hit| (hit.start, hit.term));
+    }
     let is_full = |term: usize| u32::from(kept[term].1.len() == HITS_PER_END) << term;
     let [matches, alarms, warnings, cuts] = by_group;
     let mut found = Found {

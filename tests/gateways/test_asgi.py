@@ -3,6 +3,7 @@ import gzip
 import hashlib
 import json
 import logging
+import re
 import threading
 import tracemalloc
 
@@ -205,18 +206,55 @@ def test_a_body_that_inflates_past_the_limit_is_never_whole_in_memory(encoding):
     assert peak < inflated // 4
 
 
-def test_a_large_body_is_trimmed_off_the_event_loop(monkeypatch):
-    threads = []
+@pytest.fixture
+def threads(monkeypatch):
+    """The thread of each call of `trim_request` that ran to its end."""
+    finished = []
 
     def recording(body, policy, **options):
-        threads.append(threading.current_thread())
-        return trim_request(body, policy, **options)
+        trimmed = trim_request(body, policy, **options)
+        finished.append(threading.current_thread())
+        return trimmed
 
     monkeypatch.setattr("snugjson.integrations._adapter.trim_request", recording)
+    return finished
+
+
+def test_a_large_body_is_trimmed_off_the_event_loop(threads):
     gateway = Gateway()
     gateway.post(json.dumps({"messages": chat_messages(ORDERS + " " * 300_000)}))
     assert threads
     assert gateway.loop_thread not in threads
+
+
+def test_a_reader_runs_off_the_event_loop_and_its_replay_on_it(threads):
+    table = "order,city,total\n" + "".join(f"{n},Town {n % 9},{n * 7}\n" for n in range(900))
+    body, notices = json.dumps({"messages": chat_messages(ORDERS, table)}).encode(), []
+    gateway = Gateway(Policy(budget=500), on_notice=notices.append)
+    for is_replay in (False, True):
+        threads.clear()
+        gateway.post(body)
+        assert [thread is gateway.loop_thread for thread in threads] == [is_replay]
+        assert gateway.body == trim_request(body, Policy(budget=500)).body
+    assert [notice.kind for notice in notices] == ["trimmed"] * 4
+
+
+def test_a_read_back_is_answered_off_the_event_loop(threads):
+    gateway, messages = Gateway(Policy(budget=500, read_back="gateway")), chat_messages()
+    tools = [{"type": "function", "function": {"name": "list_orders", "parameters": {}}}]
+    gateway.post(json.dumps({"messages": messages, "tools": tools}))
+    [ref] = re.findall(r"with ref (\w+)", gateway.results()[0])
+    function = {"name": "read_back", "arguments": json.dumps({"ref": ref, "offset": 40})}
+    messages += [
+        {"role": "assistant", "tool_calls": [{"id": "r", "function": function}]},
+        {"role": "tool", "tool_call_id": "r", "content": "no such tool"},
+    ]
+    body = json.dumps({"messages": messages, "tools": tools}).encode()
+    threads.clear()
+    gateway.post(body)
+    assert [thread is gateway.loop_thread for thread in threads] == [False]
+    assert gateway.body == trim_request(body, Policy(budget=500, read_back="gateway")).body
+    assert b"no such tool" not in gateway.body
 
 
 def test_a_callers_counter_runs_off_the_event_loop():

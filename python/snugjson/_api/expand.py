@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, AnyStr
 
 from .._formats import Conversion, convert
+from .._hurry import before_slow_work
 from .build import engine_for
 from .options import (
     Layout,
@@ -72,6 +73,7 @@ def expand(
         sort=optional_string("sort", _given(sort)).strip(),
         stats=_names("stats", stats),
     )
+    before_slow_work()
     page = answer(engine, text, convert(text) if detect_formats else Conversion(), question)
     return page.encode() if isinstance(text, bytes) else page
 

@@ -7,6 +7,7 @@ None when in doubt, which leaves the input to the line path.
 import re
 from typing import Any, NamedTuple
 
+from .._hurry import before_slow_work
 from .form import Format, LimitError, bare, clean
 from .sniff import HEAD, read_with, suspects
 from .wrapped import readers_of_string
@@ -53,6 +54,7 @@ def convert(text: str | bytes) -> Conversion:
     """The form in which `text` is ranked, cut and paged. It depends on nothing but `text`."""
     if not (readers := _readers(text)):
         return _DECLINED
+    before_slow_work()
     is_too_large = len(text) > LARGEST_INPUT or (
         len(text) * 4 > LARGEST_INPUT
         and isinstance(text, str)

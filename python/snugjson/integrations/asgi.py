@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .. import _backend
+from .._hurry import if_quick
 from .._notice import Notice
 from .._policy import Policy
 from .._policy.sizes import KB, byte_limit, parse_size
@@ -40,9 +41,9 @@ _PROVIDER_PATH = re.compile(
 _DIGEST_HEADERS = ("content-digest", "repr-digest", "digest", "content-md5", "x-amz-content-sha256")
 # A batch may be this many times `max_body`. By default that is 256 MB, the most Anthropic takes.
 _BATCH_FACTOR = 4
-# Up to these sizes, trimming JSON takes under a millisecond, and a trip to a thread would add much
-# to that. Other formats are read in Python, and at these sizes hold the loop for up to 20 ms.
-_MAX_INLINE_BYTES = 64 * KB
+# Up to these sizes, cutting JSON or lines takes about a millisecond, and a trip to a thread would
+# add much to that.
+_MAX_INLINE_BYTES = 256 * KB
 _MAX_INLINE_BYTES_IN_PYTHON = 16 * KB
 _SLOW_THREADS = 16
 
@@ -123,13 +124,13 @@ class TrimMiddleware(Adapter):
             self._report(Outcome(body.content, [Notice("malformed", error=type(error).__name__)]))
             return False
         trim = partial(self._apply_policy, plain, policy)
-        if policy._may_block or len(plain) > SMALL_BYTES:
-            outcome = await anyio.to_thread.run_sync(trim, limiter=self._slow_threads)
-        elif len(plain) > _max_inline_bytes(policy):
-            outcome = await anyio.to_thread.run_sync(trim, limiter=self._threads)
-        else:
+        is_slow, outcome = policy._may_block or len(plain) > SMALL_BYTES, None
+        if not is_slow and len(plain) <= _max_inline_bytes(policy):
             async with self._turn:
-                outcome = trim()
+                outcome = if_quick(trim)
+        if outcome is None:
+            threads = self._slow_threads if is_slow else self._threads
+            outcome = await anyio.to_thread.run_sync(trim, limiter=threads)
         self._report(outcome)
         if outcome.body is plain:
             return False
