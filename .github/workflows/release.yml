@@ -33,7 +33,9 @@ jobs:
           python-version: "3.11"
       - uses: PyO3/maturin-action@v1
         with:
-          target: ${{ matrix.target }}
+          # The compiler's profile applies to this version, and only if no target is named.
+          rust-toolchain: 1.95.0
+          target: ${{ matrix.target != 'x86_64-unknown-linux-gnu' && matrix.target || '' }}
           manylinux: ${{ matrix.libc || 'auto' }}
           args: --release --locked --out dist
       - if: ${{ !endsWith(matrix.target, 'musl') }}

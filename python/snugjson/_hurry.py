@@ -10,7 +10,11 @@ from typing import TypeVar
 
 _Result = TypeVar("_Result")
 
-_is_hurried: ContextVar[bool] = ContextVar("snugjson_is_hurried", default=False)
+# Even a small result takes a tenth of a millisecond to cut.
+_MOST_CUTS = 8
+
+# None where there is no hurry.
+_cuts_left: ContextVar[int | None] = ContextVar("snugjson_cuts_left", default=None)
 
 
 class _TooSlow(BaseException):
@@ -19,16 +23,23 @@ class _TooSlow(BaseException):
 
 def if_quick(call: Callable[[], _Result]) -> _Result | None:
     """Return what `call` does, or None if it came to a slow part. It must be safe to repeat."""
-    token = _is_hurried.set(True)
+    token = _cuts_left.set(_MOST_CUTS)
     try:
         return call()
     except _TooSlow:
         return None
     finally:
-        _is_hurried.reset(token)
+        _cuts_left.reset(token)
+
+
+def before_cuts(count: int) -> None:
+    """End the call here if it runs under `if_quick`, and these would be too many in all."""
+    if (left := _cuts_left.get()) is not None:
+        if count > left:
+            raise _TooSlow
+        _cuts_left.set(left - count)
 
 
 def before_slow_work() -> None:
     """End the call here if it runs under `if_quick`."""
-    if _is_hurried.get():
-        raise _TooSlow
+    before_cuts(_MOST_CUTS + 1)

@@ -113,7 +113,7 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     let groups = [asked, first_cut - rules::WARNING_WORDS.len(), first_cut];
     let group_of = |index: usize| groups.iter().filter(|&&first| index >= first).count();
     let mut by_group: [Vec<Hit>; 4] = Default::default();
-    // For each term, how many first hits its group has, and the last ones that came after those.
+    // For each term, how many of its hits went into its group, and the last of any further ones.
     let mut kept: Vec<(usize, VecDeque<Hit>)> = vec![Default::default(); terms.len()];
     reader.each_word(&terms, asked, |start, end, index| {
         let (term, traits) = match index.checked_sub(asked) {

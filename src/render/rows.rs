@@ -33,7 +33,7 @@ pub struct Style {
 /// The price of a cell, or of an item to which no columns apply, at the limit last asked for.
 #[derive(Clone, Copy, Default)]
 struct Priced {
-    /// Zero if none was.
+    /// Zero if none was. No limit that is asked for is zero.
     limit: u32,
     price: u32,
     is_whole: bool,
@@ -384,6 +384,7 @@ fn remembered(
     limit: usize,
     price: impl FnOnce() -> (Cost, bool),
 ) -> (Cost, bool) {
+    debug_assert!(limit > 0);
     let (last, limit) = (known.get(), u32::try_from(limit).unwrap_or(u32::MAX));
     if last.limit == limit || last.is_whole && last.limit < limit {
         return (last.price.into(), last.is_whole);

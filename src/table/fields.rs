@@ -76,7 +76,7 @@ impl<'a> Fields<'a> {
     }
 
     /// A field's path as a column's name, escaped for a JSON string: `spec.containers[].image`.
-    /// It is for when all fields have been learnt.
+    /// It depends on the fields beside it and is remembered, so all must have been learnt by now.
     pub fn column_name(&self, id: usize) -> &[u8] {
         self.all[id].column_name.get_or_init(|| self.spell_path(id))
     }

@@ -52,7 +52,7 @@ impl Matches {
     pub fn new(table: &Table<'_>, hits: &[Hit], ignored: u32, least: i64) -> Self {
         let Table { json, list, count, .. } = *table;
         let mut hits = within(hits, list.range());
-        let mut ranked = Vec::with_capacity(hits.len().min(count));
+        let mut ranked = Vec::with_capacity(hits.len().min(count).min(1 << 12));
         for item in Item::all(json, list) {
             if hits.is_empty() {
                 break;

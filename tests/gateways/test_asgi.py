@@ -227,16 +227,24 @@ def test_a_large_body_is_trimmed_off_the_event_loop(threads):
     assert gateway.loop_thread not in threads
 
 
-def test_a_reader_runs_off_the_event_loop_and_its_replay_on_it(threads):
-    table = "order,city,total\n" + "".join(f"{n},Town {n % 9},{n * 7}\n" for n in range(900))
-    body, notices = json.dumps({"messages": chat_messages(ORDERS, table)}).encode(), []
+TABLE = "order,city,total\n" + "".join(f"{n},Town {n % 9},{n * 7}\n" for n in range(900))
+NUMBERS = json.dumps(list(range(1000)))
+
+
+@pytest.mark.parametrize(
+    ("results", "is_quick"),
+    [([NUMBERS] * 8, True), ([NUMBERS] * 9, False), ([NUMBERS, TABLE], False)],
+    ids=["a few cuts", "many cuts", "a reader"],
+)
+def test_only_quick_work_and_replays_run_on_the_event_loop(threads, results, is_quick):
+    body, notices = json.dumps({"messages": chat_messages(*results)}).encode(), []
     gateway = Gateway(Policy(budget=500), on_notice=notices.append)
     for is_replay in (False, True):
         threads.clear()
         gateway.post(body)
-        assert [thread is gateway.loop_thread for thread in threads] == [is_replay]
+        assert [thread is gateway.loop_thread for thread in threads] == [is_quick or is_replay]
         assert gateway.body == trim_request(body, Policy(budget=500)).body
-    assert [notice.kind for notice in notices] == ["trimmed"] * 4
+    assert [notice.kind for notice in notices] == ["trimmed"] * 2 * len(results)
 
 
 def test_a_read_back_is_answered_off_the_event_loop(threads):

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from .. import _backend
 from .._api.query import parse_arguments, query_for
+from .._hurry import before_cuts
 from .._policy import Policy, Rule, rule_for
 from .._policy.names import MAX_NAME_CHARS
 from .._policy.verbatim import call_prints, verbatim_parts
@@ -83,6 +84,7 @@ class Planner:
 
     def fit_step(self, step: Step) -> Sequence[Form]:
         """Fit each result to its rule, and then all of them to the ceiling."""
+        before_cuts(len(step))
         fitted = [self._fit_result(result) for result in step]
         forms = [form for form, _ in fitted]
         sizes = [form.bytes_after for form in forms]

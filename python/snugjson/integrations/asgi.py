@@ -41,8 +41,8 @@ _PROVIDER_PATH = re.compile(
 _DIGEST_HEADERS = ("content-digest", "repr-digest", "digest", "content-md5", "x-amz-content-sha256")
 # A batch may be this many times `max_body`. By default that is 256 MB, the most Anthropic takes.
 _BATCH_FACTOR = 4
-# Up to these sizes, cutting JSON or lines takes about a millisecond, and a trip to a thread would
-# add much to that.
+# Up to these sizes, a few cuts of JSON or lines take a millisecond or two, and ten at worst. A trip
+# to a thread would add much to that.
 _MAX_INLINE_BYTES = 256 * KB
 _MAX_INLINE_BYTES_IN_PYTHON = 16 * KB
 _SLOW_THREADS = 16

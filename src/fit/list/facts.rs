@@ -228,7 +228,7 @@ impl Planner<'_> {
         hidden
     }
 
-    /// Names those, so that a model can tell that they are hidden and not absent, and can ask for them.
+    /// Names the hidden fields, so that a model can tell that they are not absent, and can ask for them.
     pub fn name_hidden_fields(&self, plan: &mut Plan<'_>) {
         let (job, table, hidden) = (self.job, self.table, self.hidden_fields(plan));
         // The sample may have missed some fields.

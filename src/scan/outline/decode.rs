@@ -16,7 +16,7 @@ fn room_for(length: usize) -> Result<Vec<u8>, Fault> {
 }
 
 /// How much of `rest` one step takes: a block, or up to the first of `stops` or the end. It never
-/// ends between a backslash and what that escapes. Also gives the mask of those places.
+/// ends between a backslash and what that escapes. Also gives the mask of the bytes taken.
 #[inline(always)]
 fn step(rest: &[u8], stops: u64, splits_an_escape: bool) -> (usize, u64) {
     let length = (BLOCK - usize::from(splits_an_escape)).min(stops.trailing_zeros() as usize);

@@ -89,7 +89,8 @@ impl Block for Halves {
     }
 }
 
-/// With its byte look-ups and its byte compression, which no CPU has that AVX-512 slows down.
+/// AVX-512 with byte look-ups and byte compression. The early CPUs that AVX-512 slows down lack
+/// those, and so use AVX2.
 #[derive(Clone, Copy)]
 pub struct Avx512(());
 

@@ -170,7 +170,7 @@ class Facts:
         return list(dict.fromkeys(hidden))
 
     def name_hidden_fields(self) -> None:
-        """Names those, so that a model can tell that they are hidden and not absent."""
+        """Names the hidden fields, so that a model can tell that they are not absent."""
         job, plan, table, hidden = self._job, self._plan, self._table, self._hidden_fields()
         spent, text = job.label_price(HIDDEN) + job.tokens(1), b""
         for index, field in enumerate(hidden):
