@@ -83,6 +83,8 @@ def json_rows(timings: Timings) -> Iterator[Row]:
     for peer in PEERS:
         note = ", the fastest peer" if peer == fastest else ""
         yield ratio(f"All JSON, against {peer}{note}", by_peer[peer])
+    again = timings.speedups("snugjson, again", fastest)
+    yield ratio(f"Against {fastest}, when the token cache has seen the files", again)
     yield ratio("All JSON, against simdjson parse", timings.speedups("snugjson", "simdjson parse"))
     yield ratio("`str` input, against `bytes`", timings.speedups("snugjson, str", "snugjson"))
     for system, kind in (("snugjson", "bytes"), ("snugjson, str", "str")):

@@ -81,3 +81,23 @@ pub fn signature(line: &[u8]) -> Vec<u8> {
     });
     out[..length].to_vec()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{HEAD_BYTES, signature};
+
+    #[test]
+    fn a_signature_drops_blanks_and_words_with_digits_at_any_length() {
+        for length in 0..150 {
+            let word = "w".repeat(length);
+            for (digit, kept) in [("", word.as_str()), ("7", "")] {
+                for line in
+                    [format!("a-1\t{word}{digit} é\x0b2x:"), format!("a-1 {digit}{word}\ré\x0bx2:")]
+                {
+                    assert_eq!(signature(line.as_bytes()), format!("a-{kept}é\x0b:").as_bytes());
+                }
+            }
+        }
+        assert_eq!(signature(&[&[b'w'; HEAD_BYTES][..], b"7"].concat()), [b'w'; HEAD_BYTES]);
+    }
+}

@@ -27,6 +27,7 @@ fn check(outline: &Outline, index: usize, text: &[u8]) {
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    snugjson_fuzz::vary_width(data);
     let keys = ["a".to_owned()];
     let outline = Outline::new(data, Opaque { keys: &keys, depth: 3 });
     // Depth 0 leaves all to the loop that only checks, which must agree with the one that records.

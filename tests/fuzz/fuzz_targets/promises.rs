@@ -14,6 +14,7 @@ use snugjson_fuzz::{VOCABULARIES, is_json, is_shallow};
 const ROOM_FOR_JSON: usize = 256;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    snugjson_fuzz::vary_width(data);
     let Some((&[low, high, unit, flags, shape, request], rest)) = data.split_first_chunk() else {
         return;
     };

@@ -13,6 +13,7 @@ fn respelled(json: &str) -> Option<String> {
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    snugjson_fuzz::vary_width(data);
     let input = String::from_utf8_lossy(data);
     check_index(&input);
     let output = scanned(&input);

@@ -14,6 +14,11 @@ pub static VOCABULARIES: LazyLock<[Vocabulary; 2]> = LazyLock::new(|| {
         .map(|name| Vocabulary::load(&folder.join(name)).expect("a built vocabulary"))
 });
 
+/// Makes an input's length choose among the CPU's vector widths, so that all of them are fuzzed.
+pub fn vary_width(data: &[u8]) {
+    snugjson::skip_widths(data.len() % snugjson::skip_widths(0));
+}
+
 /// Whether `serde_json` accepts `text`, once the three numbers that only Python writes are other
 /// values. Brackets stand in for them, because those make no wrong escape or number right.
 #[must_use]

@@ -7,6 +7,7 @@ use snugjson_fuzz::VOCABULARIES;
 use tiktoken_rs::{cl100k_base_singleton, o200k_base_singleton};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    snugjson_fuzz::vary_width(data);
     let text = String::from_utf8_lossy(data);
     let references = [o200k_base_singleton(), cl100k_base_singleton()];
     for (vocabulary, reference) in VOCABULARIES.iter().zip(references) {
