@@ -45,6 +45,9 @@ _BATCH_FACTOR = 4
 # to a thread would add much to that.
 _MAX_INLINE_BYTES = 256 * KB
 _MAX_INLINE_BYTES_IN_PYTHON = 16 * KB
+# Of requests that arrive together, so many are trimmed before the loop runs again. A trim empties
+# the CPU's caches, so the loop's own work costs more if it is done after every one.
+_TRIMS_PER_TURN = 8
 _SLOW_THREADS = 16
 
 
@@ -80,8 +83,7 @@ class TrimMiddleware(Adapter):
         self._max_body = byte_limit(parse_size("max_body", max_body, at_least=KB))
         self._room = Room(byte_limit(parse_size("max_in_flight", max_in_flight, at_least=KB)))
         self._upload_timeout = upload_timeout
-        # Requests that arrive together take turns, so that the loop runs between their trims.
-        self._turn = anyio.Lock()
+        self._turn = anyio.Semaphore(_TRIMS_PER_TURN)
         # These threads are counted apart from the application's own. Work that can take long, on a
         # large body or with a store, has its own, so that ordinary requests do not queue behind it.
         self._threads = anyio.CapacityLimiter(max(os.cpu_count() or 1, 2))
