@@ -1,9 +1,12 @@
 //! The wording of every marker.
 
+use std::ops::Range;
+
 use memchr::memmem;
 
 use super::Passage;
 use crate::rank::Syntax;
+use crate::scan::stretches;
 
 /// What a budget too small for any other marker gets as much of as fits.
 pub const TRIMMED: &str = "[Trimmed]";
@@ -27,7 +30,11 @@ impl Markers {
     pub fn new(text: &[u8], syntax: Syntax) -> Self {
         let opener = if syntax == Syntax::Json { b'"' } else { b'\n' };
         let mut taken = 0_u64;
-        for at in memmem::find_iter(text, ELLIPSIS) {
+        let starts_in = |part: Range<usize>| {
+            let reach = text.len().min(part.end + ELLIPSIS.len() - 1);
+            memmem::find_iter(&text[part.start..reach], ELLIPSIS).map(move |at| part.start + at)
+        };
+        for at in stretches(text.len()).flat_map(starts_in) {
             if at == 0 || text[at - 1] == opener {
                 let run = text[at..]
                     .chunks(3)

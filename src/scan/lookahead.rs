@@ -5,6 +5,7 @@
 
 #![allow(clippy::inline_always, reason = "these small steps are most of the scanner's loop")]
 
+use super::passed;
 use super::simd::{BLOCK, Block, widest};
 
 /// How many blocks are classified at once. Few enough that the scanner finds them in the cache.
@@ -69,6 +70,7 @@ impl<'a> Lookahead<'a> {
     #[cold]
     #[inline(never)]
     fn move_to(&mut self, window: usize) {
+        passed(self.window * WINDOW..window * WINDOW);
         self.window = window;
         let text = &self.input[window * WINDOW..];
         // The zeros after the input end both kinds of search, so no later mask is ever needed.

@@ -27,13 +27,21 @@ thread_local! {
 /// On a busy machine the evicting thread can be late, and the quickest passes would get far ahead.
 pub fn stretches(length: usize) -> impl Iterator<Item = Range<usize>> {
     (0..length).step_by(STRETCH).map(move |start| {
-        if start > 0 {
-            MAPS.with_borrow(|maps| {
-                maps.iter().filter_map(Weak::upgrade).for_each(|map| evict(&map));
-            });
-        }
+        passed(start.saturating_sub(1)..start);
         start..length.min(start + STRETCH)
     })
+}
+
+/// The same for a pass that takes its own steps, each from where the last one ended.
+#[inline]
+pub fn passed(step: Range<usize>) {
+    #[cold]
+    fn evict_all() {
+        MAPS.with_borrow(|maps| maps.iter().filter_map(Weak::upgrade).for_each(|map| evict(&map)));
+    }
+    if step.start / STRETCH != step.end / STRETCH {
+        evict_all();
+    }
 }
 
 /// While this lives, a thread hands its pages back to the kernel's cache. So every stage works on

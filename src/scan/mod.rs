@@ -16,7 +16,7 @@ use std::path::Path;
 
 pub use check::check_index;
 pub use document::{Child, Document, Json, Type, Value, same_bytes};
-pub use mapped::stretches;
+pub use mapped::{passed, stretches};
 use memchr::{memchr, memchr_iter, memchr2, memrchr};
 pub use scanner::MAX_DEPTH;
 use scanner::{Cause, Fault, Scanner};

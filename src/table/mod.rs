@@ -35,7 +35,7 @@ use sample::Sample;
 use crate::job::{Job, signed};
 use crate::paths::{FieldPath, Wish};
 use crate::rank::{Hit, Query};
-use crate::scan::{Child, Json, Value};
+use crate::scan::{Child, Json, Value, passed};
 
 /// The longest id by which an item is named.
 const LONGEST_ID: usize = 256;
@@ -49,7 +49,11 @@ pub struct Item {
 
 impl Item {
     pub fn all(json: Json<'_>, list: Value) -> impl Iterator<Item = Self> {
-        json.children(list).zip(0..).map(|(child, number)| Self { number, child })
+        json.children(list).zip(0..).map(|(child, number)| {
+            // The step began at the comma.
+            passed(child.range().start - 1..child.range().end);
+            Self { number, child }
+        })
     }
 
     /// Its index in the collection, from zero.
