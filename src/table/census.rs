@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 
 use super::fields::Fields;
 use super::reader::Reader;
-use super::{Column, Item};
+use super::{Column, Content, Item};
 use crate::job::signed;
 use crate::rules::census as rules;
 use crate::scan::{Json, Type, Value, same_bytes};
+use crate::strings::is_date;
 use crate::strings::order::{Ranked, Sum, rough_size};
 
 /// How many letters of a message tell which kind it is.
@@ -119,7 +120,8 @@ pub struct Span<'a> {
     /// The least and the greatest.
     pub ends: [End<'a>; 2],
     pub sum: Option<Sum>,
-    /// The order is the true one. It is not for rough sizes, or for times in different zones.
+    /// The ends are the true ones. They are not for rough sizes, for times in different zones, or
+    /// if a value with a digit was passed over: `9.0.0` or `1,200` may lie beyond either end.
     pub is_exact: bool,
     zone: Option<&'a [u8]>,
 }
@@ -136,7 +138,11 @@ impl<'a> Span<'a> {
     pub fn add(&mut self, json: Json<'a>, item: Item, value: Value) {
         let inside = json.inside(value);
         let ranked = if self.column.is_time {
-            inside.first().is_some_and(u8::is_ascii_digit).then(|| {
+            let is_time = match self.column.content {
+                Content::Date => is_date(inside),
+                _ => inside.first().is_some_and(u8::is_ascii_digit),
+            };
+            is_time.then(|| {
                 let zone = zone_of(inside);
                 self.is_exact &= same_bytes(self.zone.get_or_insert(zone), zone);
                 Ranked::of(inside)
@@ -151,6 +157,8 @@ impl<'a> Span<'a> {
         if let Some(ranked) = ranked {
             self.sum = self.sum.zip(ranked.number).and_then(|(sum, number)| sum.plus(number));
             self.ends.iter_mut().for_each(|end| end.add((item, value), ranked));
+        } else if self.is_exact {
+            self.is_exact = !inside.iter().any(u8::is_ascii_digit);
         }
     }
 }

@@ -63,6 +63,27 @@ def test_nothing_false_is_said_of_times_in_several_zones():
     checked(items, 900, "which left last, and which is the newest?")
 
 
+@pytest.mark.parametrize(
+    ("field", "odd", "has_a_range"),
+    [
+        ("weight", "9.0.0", False),
+        ("weight", "1,200", False),
+        ("weight", "over 5000", False),
+        ("weight", {"tons": 2}, False),
+        ("left_at", "May 1, 2050", False),
+        ("left_at", "01/05/2050", False),
+        ("weight", "n/a", True),
+        ("left_at", "never", True),
+    ],
+)
+def test_no_end_is_stated_if_a_value_in_another_notation_may_lie_beyond_it(field, odd, has_a_range):
+    items = shipments()
+    items[137][field] = odd
+    output = checked(items, 1200, f"which has the greatest {field}?")
+    assert (field in header_of(output).get("ranges", {})) == has_a_range
+    assert (f"the greatest '{field}'" in output) == has_a_range
+
+
 def test_a_sum_of_money_is_exact():
     items = [item | {"fee": Number(f"{at % 40}.10")} for at, item in enumerate(records(200))]
     assert header_of(checked(items, 600, "the total fee"))["ranges"]["fee"].endswith(", sum 3920")

@@ -15,13 +15,16 @@ from typing import NamedTuple, TypeAlias
 from snugjson._pure.rules import census as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.strings.order import OrderKey, exact_sum, order_key, rough_size
+from snugjson._pure.strings.texture import is_date
 from snugjson._pure.table.columns import Column
 from snugjson._pure.table.fields import Field
 from snugjson._pure.table.grid import Grid
+from snugjson._pure.table.profile import Content
 
 # How many letters of a message tell which kind it is.
 _OPENING = 12
 _NON_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
+_DIGIT = re.compile(rb"[0-9]")
 # The offset from UTC with which a time ends, if it is not zero.
 _ZONE = re.compile(rb"(?s:.{10}.*)([+-](?=[^+-]*[1-9])[^+-]*)")
 
@@ -94,12 +97,16 @@ class Span:
 
     def __init__(self, grid: Grid, column: Column, most: tuple[int, int]) -> None:
         """`most` is how many values to remember at each end."""
-        ranked = [(key, it) for it in _holders(grid, column.field) if (key := _key(column, it[1]))]
+        keyed = [(_key(column, it[1]), it) for it in _holders(grid, column.field)]
+        ranked = [(key, it) for key, it in keyed if key]
         texts = [value.inside for _, (_, value) in ranked]
         self.sum = exact_sum(texts) if column.is_amount else None
         zones = {zone and zone[1] for zone in map(_ZONE.fullmatch, texts if column.is_time else ())}
-        # The order is the true one. It is not for rough sizes, or for times in different zones.
-        self.is_exact = column.is_amount or (column.is_time and len(zones) < 2)
+        # The ends are the true ones. They are not for rough sizes, for times in different zones, or
+        # if a value with a digit was passed over: `9.0.0` or `1,200` may lie beyond either end.
+        self.is_exact = (column.is_amount or (column.is_time and len(zones) < 2)) and not any(
+            _DIGIT.search(value.inside) for key, (_, value) in keyed if not key
+        )
         # The least and the greatest.
         self.ends: list[End] = []
         for outermost, count in zip((nsmallest, nlargest), most, strict=True):
@@ -110,7 +117,9 @@ class Span:
 
 def _key(column: Column, value: Value) -> OrderKey | None:
     if column.is_time:
-        return order_key(value.inside) if value.inside[:1].isdigit() else None
+        is_of_dates = column.content is Content.DATE
+        is_time = is_date(value.inside) if is_of_dates else value.inside[:1].isdigit()
+        return order_key(value.inside) if is_time else None
     if column.is_amount:
         return key if (key := order_key(value.inside))[0] == 0 else None
     size = len(value.children) if value.is_array else rough_size(value.inside)
