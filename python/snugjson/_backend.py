@@ -5,7 +5,7 @@ import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-FORMAT_VERSION: int = 2
+FORMAT_VERSION: int = 3
 """Rises whenever the same call would give different bytes."""
 
 _MODULES = {"rust": "snugjson._native", "python": "snugjson._pure"}
