@@ -20,6 +20,8 @@ pub mod names {
     pub fn in_date_words(word: &[u8]) -> bool { matches!(word, b"at" | b"date" | b"time" | b"timestamp" | b"ts" | b"t" | b"created" | b"updated") }
     pub const PATH_WORDS: &[&str] = &["path", "file", "filename", "dir", "url", "uri", "href"];
     pub fn in_path_words(word: &[u8]) -> bool { matches!(word, b"path" | b"file" | b"filename" | b"dir" | b"url" | b"uri" | b"href") }
+    pub const SECRET_ENDINGS: &[&str] = &["password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "credentials", "authorization", "cookie", "apikey", "accesskey", "privatekey", "secretkey", "signingkey", "encryptionkey", "accountkey", "secretstring", "connectionstring"];
+    pub fn in_secret_endings(word: &[u8]) -> bool { matches!(word, b"password" | b"passwd" | b"pwd" | b"passphrase" | b"secret" | b"token" | b"credential" | b"credentials" | b"authorization" | b"cookie" | b"apikey" | b"accesskey" | b"privatekey" | b"secretkey" | b"signingkey" | b"encryptionkey" | b"accountkey" | b"secretstring" | b"connectionstring") }
 }
 
 pub mod query {

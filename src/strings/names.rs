@@ -21,6 +21,8 @@ pub struct Name {
     pub is_path: bool,
     /// A path or an id, which is of use only whole, even if it has spaces.
     pub is_atomic: bool,
+    /// A redactor knows the value by this key, so the value is shown only beside it.
+    pub is_secret: bool,
     pub words: i64,
 }
 
@@ -52,6 +54,8 @@ impl Name {
             is_date: rules::in_date_words(last),
             is_path,
             is_atomic: is_path || matches!(last, b"id" | b"key"),
+            is_secret: !is_paging
+                && rules::SECRET_ENDINGS.iter().any(|ending| whole.ends_with(ending.as_bytes())),
             words: count,
         }
     }

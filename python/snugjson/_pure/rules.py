@@ -17,6 +17,7 @@ class names:
     PAGING_WORDS = frozenset((b'next', b'cursor', b'total', b'page', b'more', b'offset', b'continue', b'continuation', b'marker', b'truncated', b'pagination', b'paging'))
     DATE_WORDS = frozenset((b'at', b'date', b'time', b'timestamp', b'ts', b't', b'created', b'updated'))
     PATH_WORDS = frozenset((b'path', b'file', b'filename', b'dir', b'url', b'uri', b'href'))
+    SECRET_ENDINGS = frozenset((b'password', b'passwd', b'pwd', b'passphrase', b'secret', b'token', b'credential', b'credentials', b'authorization', b'cookie', b'apikey', b'accesskey', b'privatekey', b'secretkey', b'signingkey', b'encryptionkey', b'accountkey', b'secretstring', b'connectionstring'))
 
 
 class query:

@@ -9,6 +9,7 @@ from snugjson._pure.rules import names as rules
 from snugjson._pure.strings.letters import words
 
 _LONGEST = 24
+_SECRET_ENDINGS = tuple(rules.SECRET_ENDINGS)
 
 
 class Name(NamedTuple):
@@ -26,6 +27,8 @@ class Name(NamedTuple):
     is_path: bool
     # A path or an id, which is of use only whole, even if it has spaces.
     is_atomic: bool
+    # A redactor knows the value by this key, so the value is shown only beside it.
+    is_secret: bool
     words: int
 
     @staticmethod
@@ -42,14 +45,16 @@ def _judge(key: bytes) -> Name:
     def rank(ranks: dict[bytes, tuple[int, int]]) -> int:
         return max(ranks.get(whole, (0, 0))[0], ranks.get(last, (0, 0))[1])
 
+    is_paging = not rules.PAGING_WORDS.isdisjoint(parts)
     return Name(
         id=max(rank(rules.ID_RANKS), rules.ID_ENDING_RANK * whole.endswith(b"id")),
         label=rank(rules.LABEL_RANKS),
         status=rank(rules.STATUS_RANKS),
-        is_paging=not rules.PAGING_WORDS.isdisjoint(parts),
+        is_paging=is_paging,
         is_date=last in rules.DATE_WORDS,
         is_path=last in rules.PATH_WORDS,
         is_atomic=last in rules.PATH_WORDS or last in (b"id", b"key"),
+        is_secret=whole.endswith(_SECRET_ENDINGS) and not is_paging,
         words=len(parts),
     )
 
