@@ -91,13 +91,18 @@ def test_of_duplicate_and_escaped_keys_the_one_that_parsers_read_is_edited():
     assert note(41) in CHAT.results(after)[0] != listing()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-def test_every_encoding_that_python_reads_is_kept(encoding, mark):
-    body = CHAT.body(conversation(1))
-    expected = mark + trim_request(body, Policy(300)).body.decode()
-    after = trim_request((mark + body.decode()).encode(encoding), Policy(300)).body
-    assert after == expected.encode(encoding)
+def test_a_byte_order_mark_is_kept():
+    body, mark = CHAT.body(conversation(1)), "\ufeff".encode()
+    assert (
+        trim_request(mark + body, Policy(300)).body == mark + trim_request(body, Policy(300)).body
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_a_body_that_is_not_utf8_passes_as_malformed(encoding):
+    body = CHAT.body(conversation(1)).decode().encode(encoding)
+    trimmed = trim_request(body, Policy(300))
+    assert (trimmed.body, [notice.kind for notice in trimmed.notices]) == (body, ["malformed"])
 
 
 @pytest.mark.parametrize("convert", [bytearray, memoryview, bytes.decode])

@@ -122,11 +122,16 @@ def test_version_names_the_backend_and_the_format(backend):
 
 
 @pytest.mark.one_backend
-def test_input_that_is_not_utf8_gets_a_warning_and_an_option():
+def test_zero_bytes_are_not_taken_for_utf16():
+    assert run("--budget", "50", stdin=b".\0./a\0./b\0").stdout == b".\0./a\0./b\0"
+
+
+@pytest.mark.one_backend
+def test_input_that_is_not_utf8_loses_no_letter():
     data = "café\n".encode("cp1252") * 300
     warned = run("--budget", "50", stdin=data)
-    assert warned.returncode == 0
-    assert warned.stderr.count(b"not UTF-8 (byte 0xe9 at offset 3)") == 1
+    assert (warned.returncode, warned.stdout) == (0, compact_json("caf«0xe9»\n" * 300, 50).encode())
+    assert warned.stderr.count(b"the input is not UTF-8") == 1
     named = run("--budget", "50", "--encoding", "cp1252", stdin=data)
     assert (named.stdout, named.stderr) == (compact_json("café\n" * 300, 50).encode(), b"")
 

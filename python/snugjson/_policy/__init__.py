@@ -1,7 +1,6 @@
 """The limits that apply to tool results, by default and per tool."""
 
 import hashlib
-import json
 import os
 import tomllib
 from collections.abc import Callable, Hashable, Iterable, Mapping
@@ -13,6 +12,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from .._api.options import Layout, Tokenizer, Unit, checked, choice, integer, strings
+from .._decoding import decoded
 from .names import MAX_NAME_CHARS, READ_BACK_TOOL, bare_names, is_read_back
 from .replay import Identity, ReplayCache
 from .sizes import KB, UNLIMITED, byte_limit, parse_size
@@ -104,7 +104,7 @@ class Policy:
         """
         data = Path(path).read_bytes()
         try:
-            settings = tomllib.loads(data.decode(json.detect_encoding(data)))
+            settings = tomllib.loads("".join(decoded([data])))
             _refuse_unknown(settings, [setting.name for setting in fields(cls)])
             return cls(**settings)
         except (TypeError, ValueError) as error:

@@ -7,6 +7,9 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .._decoding import decoded
+
+_CHUNK = 1 << 16
 _GZIP_MAGIC = b"\x1f\x8b"
 _WRAPPER_KEYS = ("body", "request")
 
@@ -24,16 +27,27 @@ def read_lines(file: io.BufferedReader) -> Iterator[Line]:
     number = 0
     try:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
-        encoding = json.detect_encoding(stream.peek(4)[:4])
         # Bytes that do not decode become surrogates, so that they spoil only their own line.
-        errors = "surrogateescape" if encoding.startswith("utf-8") else "surrogatepass"
-        with io.TextIOWrapper(stream, encoding, errors) as lines:
-            for number, text in enumerate(lines, 1):
-                # Files that were joined have a byte order mark at the start of each part.
-                if text := text.lstrip("\ufeff").strip():
-                    yield _parse(number, text)
+        pieces = decoded(iter(lambda: stream.read1(_CHUNK), b""), errors="surrogateescape")
+        for number, text in enumerate(_lines(pieces), 1):
+            # Files that were joined have a byte order mark at the start of each part.
+            if text := text.lstrip("\ufeff").strip():
+                yield _parse(number, text)
     except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeDecodeError):
         yield Line(number + 1, problem="the file is damaged or cut off here")
+
+
+def _lines(pieces: Iterator[str]) -> Iterator[str]:
+    """The lines of a text that comes in pieces, whichever line breaks it has."""
+    line_breaks = io.IncrementalNewlineDecoder(None, translate=True)
+    unfinished: list[str] = []
+    for piece in pieces:
+        *ends, rest = line_breaks.decode(piece).split("\n")
+        for end in ends:
+            yield "".join([*unfinished, end])
+            unfinished.clear()
+        unfinished.append(rest)
+    yield "".join(unfinished)
 
 
 def _parse(number: int, text: str) -> Line:

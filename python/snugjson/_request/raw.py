@@ -1,6 +1,5 @@
 """A request as it was sent: outlined for reading, and edited in place for writing."""
 
-import codecs
 import json
 from collections.abc import Iterable, Iterator
 
@@ -16,20 +15,18 @@ _MAY_HOLD_SPANS = frozenset({dict, list, Span})
 
 
 class RawBody:
-    """Any bytes that Python's `json` accepts. Others raise ValueError or RecursionError.
+    """JSON in UTF-8, as providers take it. All else raises ValueError or RecursionError.
 
     Attributes:
-        document: The body in UTF-8.
+        document: The body.
     """
 
     def __init__(self, body: bytes) -> None:
-        self._encoding = _encoding(body)
-        utf8 = _transcode(body, self._encoding, "utf-8")
         try:
-            self.document = Document(utf8)
+            self.document = Document(body)
         except ValueError:
             # For its error, which says what is wrong and where. It keeps no object.
-            json.loads(utf8, object_pairs_hook=len, parse_int=len, parse_float=len)
+            json.loads(body, object_pairs_hook=len, parse_int=len, parse_float=len)
             raise
         self._members: dict[Path, dict[str | int, _Extent]] = {}
         self._arguments: dict[int, object] = {}
@@ -54,7 +51,7 @@ class RawBody:
         for start, end, replacement in sorted(self._replacements(edits)):
             pieces += (view[done:start], replacement)
             done = end
-        return _transcode(b"".join((*pieces, view[done:])), "utf-8", self._encoding)
+        return b"".join((*pieces, view[done:]))
 
     def _settled(self, result: ToolResult) -> ToolResult:
         arguments = result.call.arguments
@@ -101,17 +98,3 @@ class RawBody:
             start = self._find(path)[0] if path else None
             self._members[path] = self.document.outline.members(start)
         return self._members[path]
-
-
-def _encoding(body: bytes) -> str:
-    """Name a codec that treats a byte order mark as a character, so that it is written back."""
-    encoding = json.detect_encoding(body)
-    if encoding in ("utf-16", "utf-32"):
-        return encoding + ("-le" if body.startswith(codecs.BOM_LE) else "-be")
-    return encoding.removesuffix("-sig")
-
-
-def _transcode(data: bytes, source: str, target: str) -> bytes:
-    if source == target:
-        return data
-    return data.decode(source, "surrogatepass").encode(target, "surrogatepass")

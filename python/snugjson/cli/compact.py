@@ -2,10 +2,10 @@
 
 import argparse
 import codecs
+import re
 import sys
 import time
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from .._api.build import engine_for
@@ -13,15 +13,9 @@ from .._api.query import as_query
 from .._api.shorten import Shortened, shorten_chunks
 from .._api.stream import chunks_of
 from .._backend import BACKEND, FORMAT_VERSION
+from .._decoding import decoded
 from ._output import write_output
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _PROGRESS_EVERY_SECONDS = 0.25
 
 
@@ -91,9 +85,14 @@ def _compact(arguments: argparse.Namespace) -> Shortened:
     engine = engine_for(budget, unit, "o200k_base", "auto", 0.5, (), (), None, detect_formats)
     chunks = chunks_of(sys.stdin.buffer if arguments.file == "-" else Path(arguments.file))
     shows_progress = sys.stderr.isatty() and not (arguments.file == "-" and sys.stdin.isatty())
+    stray = _StrayBytes()
+    codecs.register_error("snugjson.show", stray.show)
+    # An encoding that was named has to be right.
+    errors = "strict" if arguments.encoding else "snugjson.show"
     try:
-        chunks = _as_utf8(_with_progress(chunks) if shows_progress else chunks, arguments.encoding)
-        return shorten_chunks(engine, chunks, as_query(arguments.query))
+        chunks = _with_progress(chunks) if shows_progress else chunks
+        utf8 = map(str.encode, decoded(chunks, arguments.encoding, errors))
+        return stray.restored(shorten_chunks(engine, utf8, as_query(arguments.query)))
     except UnicodeError as error:
         why = getattr(error, "reason", error)
         raise ValueError(f"the input is not {arguments.encoding}: {why}") from None
@@ -102,34 +101,34 @@ def _compact(arguments: argparse.Namespace) -> Shortened:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
-def _as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
-    if encoding:
-        return (text.encode() for text in codecs.iterdecode(chunks, encoding))
-    first = next(chunks, b"")
-    whole = chain([first], chunks)
-    for mark, marked in _MARKS.items():
-        if first.startswith(mark):
-            return (text.encode() for text in codecs.iterdecode(whole, marked, "replace"))
-    return _with_warning(whole)
+class _StrayBytes:
+    """Shows each byte that is no letter by its value, where a decoder would lose it."""
 
+    # No format gives these marks a meaning, whereas a backslash would break JSON.
+    _SHOWN = re.compile("«0x([0-9a-f]{2})»".encode())
 
-def _with_warning(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Passes all bytes on, and says once if some are not UTF-8."""
-    decoder, read = codecs.getincrementaldecoder("utf-8")(), 0
-    for chunk in chain(filter(None, chunks), [b""]):
-        yield chunk
-        read += len(chunk)
-        try:
-            decoder.decode(chunk, final=not chunk)
-        except UnicodeDecodeError as error:
-            at = read - len(error.object) + error.start
+    def __init__(self) -> None:
+        self._encoding: str | None = None
+
+    def show(self, error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeDecodeError)
+        shown = "".join(f"«0x{byte:02x}»" for byte in error.object[error.start : error.end])
+        if not self._encoding:
+            self._encoding = error.encoding
             print(
-                f"snugjson: the input is not UTF-8 (byte 0x{error.object[error.start]:02x} at "
-                f"offset {at}), so letters may be lost; name its encoding, as in --encoding cp1252",
+                f"snugjson: the input is not {error.encoding.upper()}, at {shown}; "
+                "name its encoding, as in --encoding cp1252",
                 file=sys.stderr,
             )
-            yield from chunks
-            return
+        return shown, error.end
+
+    def restored(self, shortened: Shortened) -> Shortened:
+        """Input that fits is passed on with the bytes that it had."""
+        answer = shortened.answer
+        if answer.kind != "unchanged" or self._encoding != "utf-8":
+            return shortened
+        text = self._SHOWN.sub(lambda shown: bytes([int(shown[1], 16)]), answer.text)
+        return shortened._replace(answer=answer._replace(text=text))
 
 
 def _with_progress(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -1,10 +1,10 @@
 """`snugjson request`: trim the tool results in a request body."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
+from .._decoding import decoded
 from .._policy import Policy
 from .._request import trim_request
 from ._output import write_output
@@ -53,11 +53,8 @@ def _parser() -> argparse.ArgumentParser:
 def _read(file: str) -> bytes:
     """Return the body in UTF-8 with no byte order mark, which is all that providers take."""
     data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-    encoding = json.detect_encoding(data)
-    if encoding == "utf-8":
-        return data
     try:
-        return data.decode(encoding, "surrogatepass").encode(errors="backslashreplace")
+        return "".join(decoded([data], errors="surrogatepass")).encode(errors="backslashreplace")
     except UnicodeDecodeError:
         return data
 
