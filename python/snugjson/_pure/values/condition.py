@@ -1,0 +1,71 @@
+"""A test of one column. A question and a `where` are both read into these."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from snugjson._pure.values.cell import category, small, text_of
+from snugjson._pure.values.column import ABSENT, Gap, Key, Kind, Type
+from snugjson._pure.values.span import Span
+
+
+class Absent(NamedTuple):
+    def holds(self, value: bytes, key: Key) -> bool:
+        return key is ABSENT
+
+
+class Within(NamedTuple):
+    span: Span
+
+    def holds(self, value: bytes, key: Key) -> bool:
+        return not isinstance(key, Gap) and self.span.holds(key)
+
+
+class OneOf(NamedTuple):
+    # What the operands mean for the column, and the categories of those that mean nothing.
+    spans: tuple[Span, ...]
+    texts: frozenset[bytes]
+
+    def holds(self, value: bytes, key: Key) -> bool:
+        if not isinstance(key, Gap) and any(span.holds(key) for span in self.spans):
+            return True
+        return bool(self.texts) and key is not ABSENT and category(value) in self.texts
+
+
+class Contains(NamedTuple):
+    # In small letters.
+    part: bytes
+
+    def holds(self, value: bytes, key: Key) -> bool:
+        return key is not ABSENT and self.part in small(text_of(value))
+
+
+Test: TypeAlias = Absent | Within | OneOf | Contains
+
+
+def one_of(column: Type, texts: Iterable[bytes]) -> OneOf:
+    """Equality with any of `texts`: by meaning, or failing that as text in any letter case."""
+    spans, unread = [], set()
+    for text in texts:
+        span = None if column.kind is Kind.CODE else column.operand(text)
+        if span:
+            spans.append(span)
+        # An operand may be read where the same text as a value is not, as `5k` among plain numbers.
+        if not span or isinstance(column.key(b'"%b"' % text), Gap):
+            unread.add(small(text.strip(b" ")))
+    return OneOf(tuple(spans), frozenset(unread))
+
+
+def contains(text: bytes) -> Contains:
+    return Contains(small(text))
+
+
+class Condition(NamedTuple):
+    column: int
+    test: Test
+    is_negated: bool = False
+
+    def holds(self, value: bytes, key: Key) -> bool:
+        """`key` is the one that the column's type gives `value`."""
+        return self.test.holds(value, key) != self.is_negated
