@@ -29,6 +29,12 @@ def orders(customer="ana"):
 
 
 ORDERS = json.dumps(orders())
+# A guardrail knows these values only by their key, which a cut into rows writes once.
+SECRET = "fake-secret"
+SECRET_PATTERN = r'"name": ?"[^"]*"'
+STAFF = json.dumps(
+    [{"id": n * n, "name": f"{SECRET}-{n}", "team": f"crew {n}"} for n in range(1500)]
+)
 
 
 def assert_trimmed(text):
@@ -58,18 +64,18 @@ def chat_messages(*results, tool="list_orders"):
     ]
 
 
-def responses_input():
+def responses_input(output=ORDERS):
     call = {"call_id": "c0", "name": "list_orders", "arguments": json.dumps(ARGUMENTS)}
     return [
         {"role": "user", "content": "Where is my order?"},
         {"type": "function_call", **call},
-        {"type": "function_call_output", "call_id": "c0", "output": ORDERS},
+        {"type": "function_call_output", "call_id": "c0", "output": output},
     ]
 
 
-def anthropic_messages(tool="list_orders", arguments=ARGUMENTS):
+def anthropic_messages(tool="list_orders", arguments=ARGUMENTS, output=ORDERS):
     use = {"type": "tool_use", "id": "c0", "name": tool, "input": arguments}
-    result = {"type": "tool_result", "tool_use_id": "c0", "content": ORDERS}
+    result = {"type": "tool_result", "tool_use_id": "c0", "content": output}
     return [
         {"role": "user", "content": "Where is my order?"},
         {"role": "assistant", "content": [use]},
@@ -77,8 +83,8 @@ def anthropic_messages(tool="list_orders", arguments=ARGUMENTS):
     ]
 
 
-def gemini_contents():
-    result = {"name": "list_orders", "response": {"output": ORDERS}}
+def gemini_contents(output=ORDERS):
+    result = {"name": "list_orders", "response": {"output": output}}
     return [
         {"role": "user", "parts": [{"text": "Where is my order?"}]},
         {"role": "model", "parts": [{"functionCall": {"name": "list_orders", "args": ARGUMENTS}}]},

@@ -1,50 +1,96 @@
 import json
 import os
+import re
 import sys
 import sysconfig
 from pathlib import Path
 
 import pytest
+import yaml
 
 from snugjson import Policy, trim_request
 
 from . import clients, samples
 from .read_back import assert_recovers_a_cut_value
-from .samples import BUDGET, CHAT, ORDERS, POISON, POLICY_HEADER, assert_trimmed, documented
+from .samples import (
+    BUDGET,
+    CHAT,
+    ORDERS,
+    POISON,
+    POLICY_HEADER,
+    SECRET,
+    SECRET_PATTERN,
+    STAFF,
+    assert_trimmed,
+    documented,
+)
 from .servers import HTTP, gateway
 
 pytestmark = pytest.mark.one_backend
 
 HOOKS = f"{__package__}.litellm_hooks"
+# The documented callback leaves the results of this tool to the one that a header chooses.
+OWN_TOOL = "by_header"
 
 
-def start_litellm(directory, url, config, **variables):
+def guardrail(name, kind, **settings):
+    settings = {"guardrail": kind, "mode": "pre_call", **settings}
+    return {"guardrail_name": name, "litellm_params": settings}
+
+
+@pytest.fixture(scope="module")
+def litellm(running_upstream, tmp_path_factory):
+    """The documented callback, after two others. A request names the guardrails that it wants.
+
+    One server does for every test, since LiteLLM takes many seconds to start.
+    """
+    directory, url = tmp_path_factory.mktemp("litellm"), running_upstream.url
     aws = {
         "aws_access_key_id": "id",
         "aws_secret_access_key": "secret",
         "aws_region_name": "us-east-1",
         "aws_bedrock_runtime_endpoint": url,
     }
+    gpt = {"model": "openai/gpt-4o", "api_base": f"{url}/v1", "api_key": "k"}
     models = {
-        "gpt": {"model": "openai/gpt-4o", "api_base": f"{url}/v1", "api_key": "k"},
+        "gpt": gpt,
         "claude": {"model": "anthropic/claude-sonnet-4-5", "api_base": url, "api_key": "k"},
         "gemini": {"model": "gemini/gemini-2.5-pro", "api_base": url, "api_key": "k"},
         "nova": {"model": "bedrock/amazon.nova-pro-v1:0", "api_base": url, **aws},
+        "down": {**gpt, "mock_response": "litellm.RateLimitError"},
+        "masked": {**gpt, "guardrails": ["filter"]},
     }
-    model_list = [{"model_name": name, "litellm_params": models[name]} for name in models]
-    (directory / "config.yaml").write_text(f"model_list: {json.dumps(model_list)}\n{config}")
-    (directory / "policy.toml").write_text(f"budget = {BUDGET}")
-    program = Path(sysconfig.get_path("scripts"), "litellm")
+    rule = {"pattern_type": "regex", "name": "own", "pattern": SECRET_PATTERN, "action": "MASK"}
+    config = yaml.safe_load(documented("yaml"))
+    config["litellm_settings"]["callbacks"][:0] = [f"{HOOKS}.shadow", f"{HOOKS}.by_header"]
+    config |= {
+        "model_list": [{"model_name": name, "litellm_params": models[name]} for name in models],
+        "router_settings": {"num_retries": 0, "fallbacks": [{"down": ["masked"]}]},
+        "guardrails": [
+            guardrail("filter", "litellm_content_filter", patterns=[rule]),
+            guardrail("redactor", f"{HOOKS}.Redactor"),
+            guardrail("snugjson", "snugjson.integrations.litellm.TrimGuardrail"),
+            guardrail("afterwards", f"{HOOKS}.Redactor"),
+        ],
+    }
+    (directory / "config.yaml").write_text(json.dumps(config))
+    policy = f"budget = {BUDGET}\n[tools.{OWN_TOOL}]\nverbatim = true"
+    (directory / "policy.toml").write_text(policy)
     env = {
         "SNUGJSON_POLICY": "policy.toml",
         "LITELLM_MASTER_KEY": clients.KEY,
         **{f"{provider}_API_BASE": url for provider in ("OPENAI", "ANTHROPIC", "GEMINI")},
         "ANTHROPIC_API_KEY": "k",
         "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *sys.path]),
-        **variables,
     }
+    program = Path(sysconfig.get_path("scripts"), "litellm")
     command = [program, "--config", "config.yaml", "--host", "127.0.0.1"]
-    return gateway(command, directory, health="/health/liveliness", env=env)
+    with gateway(command, directory, health="/health/liveliness", env=env) as running:
+        yield running
+
+
+def set_guardrails(litellm, *, on):
+    HTTP.post(f"{litellm.url}/set-guardrails", params={"on": on}).raise_for_status()
 
 
 def posted(upstream):
@@ -58,18 +104,6 @@ def post(litellm, path, body, policy=None):
         {POLICY_HEADER: policy} if policy else {}
     )
     HTTP.post(litellm.url + path, json=body, headers=headers).raise_for_status()
-
-
-@pytest.fixture(scope="module")
-def litellm(running_upstream, tmp_path_factory):
-    """The documented callback in shadow mode, and after it one that chooses by a header.
-
-    One server does for both, since LiteLLM takes many seconds to start.
-    """
-    directory = tmp_path_factory.mktemp("litellm")
-    config = documented("yaml").replace("]", f", {HOOKS}.by_header]")
-    with start_litellm(directory, running_upstream.url, config, SNUGJSON_SHADOW="1") as running:
-        yield running
 
 
 @pytest.mark.parametrize("stream", [False, True])
@@ -101,40 +135,97 @@ def test_native_and_pass_through_routes_are_trimmed(litellm, upstream, path, key
     assert posted(upstream)[key] == trim_request(body, Policy(budget=BUDGET)).body[key] != body[key]
 
 
-def test_shadow_mode_changes_nothing_and_logs_what_it_would_cut(litellm, upstream):
-    messages = samples.chat_messages(tool="watched")
-    post(litellm, CHAT, {"model": "gpt", "messages": messages}, "whole")
+ROUTES = {
+    "chat": (CHAT, {"model": "gpt", "messages": samples.chat_messages(STAFF)}),
+    "responses": ("/v1/responses", {"model": "gpt", "input": samples.responses_input(STAFF)}),
+    "messages": (
+        "/v1/messages",
+        {"model": "claude", "max_tokens": 9, "messages": samples.anthropic_messages(output=STAFF)},
+    ),
+    "messages as responses": (
+        "/v1/messages",
+        {"model": "gpt", "max_tokens": 99, "messages": samples.anthropic_messages(output=STAFF)},
+    ),
+    "gemini": (
+        "/v1beta/models/gemini:generateContent",
+        {"contents": samples.gemini_contents(STAFF)},
+    ),
+    "pass-through": (
+        "/anthropic/v1/messages",
+        {"model": "claude", "messages": samples.anthropic_messages(output=STAFF)},
+    ),
+}
+
+
+def arrives(litellm, upstream, route, *guardrails):
+    """Send a route's request with these guardrails, and return the text that the provider gets."""
+    path, body = ROUTES[route]
+    upstream.reset()
+    post(litellm, path, {**body, "guardrails": guardrails})
+    return json.dumps(posted(upstream))
+
+
+def assert_cut(sent):
+    assert re.search(f"crew |{SECRET}", sent)
+    assert len(sent) < len(STAFF) // 3
+
+
+@pytest.mark.parametrize(
+    ("route", "mask"),
+    [*((route, "redactor") for route in ROUTES), ("chat", "filter"), ("messages", "filter")],
+)
+def test_what_a_guardrail_masks_stays_masked(litellm, upstream, route, mask):
+    set_guardrails(litellm, on=True)
+    # The first request meets the guardrail behind the callback, as after a start.
+    for _ in range(2):
+        sent = arrives(litellm, upstream, route, mask)
+        assert SECRET not in sent
+        assert_cut(sent)
+    assert SECRET in arrives(litellm, upstream, route)
+
+
+def test_the_guardrail_of_a_fallback_model_sees_the_whole_result(litellm, upstream):
+    post(litellm, CHAT, {**ROUTES["chat"][1], "model": "down"})
+    sent = json.dumps(posted(upstream))
+    assert SECRET not in sent
+    assert_cut(sent)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_server_with_no_guardrails_sends_the_same(litellm, upstream, route):
+    path, body = ROUTES[route]
+    for on in (False, True):
+        set_guardrails(litellm, on=on)
+        post(litellm, path, body)
+    without, with_idle_ones = (r.body for r in upstream.received if r.method == "POST")
+    assert without == with_idle_ones
+    assert_cut(without.decode())
+
+
+def test_as_a_guardrail_it_trims_at_its_place_in_the_list(litellm, upstream):
+    assert SECRET not in arrives(litellm, upstream, "chat", "redactor", "snugjson")
+    assert SECRET in arrives(litellm, upstream, "chat", "snugjson", "afterwards")
+
+
+@pytest.mark.parametrize("route", ["chat", "messages as responses"])
+def test_shadow_mode_logs_each_cut_once(litellm, upstream, route):
+    logged = len(litellm.log.read_text())
+    arrives(litellm, upstream, route)
+    [notice] = trim_request(ROUTES[route][1]).notices
+    assert litellm.log.read_text()[logged:].count(f"in shadow mode, would have: {notice}") == 1
+
+
+def test_shadow_mode_changes_nothing(litellm, upstream):
+    post(litellm, CHAT, {"model": "gpt", "messages": samples.chat_messages(tool=OWN_TOOL)})
     assert posted(upstream)["messages"][-1]["content"] == ORDERS
-    [notice] = trim_request({"messages": messages}, Policy(budget=BUDGET)).notices
-    assert any(
-        "shadow" in line and str(notice) in line for line in litellm.log.read_text().splitlines()
-    )
+    assert f"would have: trimmed result 0 of {OWN_TOOL!r}" in litellm.log.read_text()
 
 
 def test_a_failure_stays_in_its_result(litellm, upstream):
     poisoned = json.dumps(samples.orders(POISON))
-    post(
-        litellm,
-        CHAT,
-        {"model": "gpt", "messages": samples.chat_messages(poisoned, ORDERS)},
-        "fragile",
-    )
+    messages = samples.chat_messages(poisoned, ORDERS, tool=OWN_TOOL)
+    post(litellm, CHAT, {"model": "gpt", "messages": messages}, "fragile")
     failed, trimmed = (message["content"] for message in posted(upstream)["messages"][2:])
     assert failed == poisoned
     assert len(trimmed) < len(ORDERS) // 10
     assert "trimming failed with RuntimeError" in litellm.log.read_text()
-
-
-REDACTOR_FIRST = f"""guardrails:
-  - guardrail_name: redactor
-    litellm_params: {{guardrail: {HOOKS}.Redactor, mode: pre_call, default_on: true}}
-"""
-
-
-def test_as_a_guardrail_it_trims_after_a_redactor(upstream, tmp_path):
-    config = documented("yaml", 1).replace("guardrails:\n", REDACTOR_FIRST)
-    with start_litellm(tmp_path, upstream.url, config) as litellm:
-        assert clients.chat(litellm.url) == "Hello"
-    result = posted(upstream)["messages"][-1]["content"]
-    assert_trimmed(result)
-    assert json.loads(result)["customer"] == len(samples.ORDERS)
