@@ -42,6 +42,14 @@ def lines(*bodies):
     return "".join(json.dumps(body, ensure_ascii=False) + "\n" for body in bodies)
 
 
+def bill_of(found, budget, history_budget=None):
+    settings = found["bill"]["settings"]
+    (bill,) = (
+        s for s in settings if (s["budget"], s["history_budget"]) == (budget, history_budget)
+    )
+    return bill
+
+
 class Command:
     """Runs `snugjson report` on a recording, given as its bytes or its text."""
 

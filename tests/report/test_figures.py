@@ -7,7 +7,7 @@ import pytest
 
 from snugjson import Policy, count_tokens, trim_request
 from snugjson._report import tally
-from snugjson._report.recording import Line
+from snugjson._report.entry import Entry
 
 from .recordings import chat, code, lines, reply, stock, use, user
 
@@ -169,13 +169,14 @@ def test_a_file_read_loses_nothing(report):
 
 def test_memory_does_not_grow_with_what_was_read(monkeypatch):
     monkeypatch.setattr(tally, "_CACHE_BYTES", 200_000)
+    monkeypatch.setattr(tally, "_HELD_CHARS", 200_000)
 
     def peak(count):
         bodies = (chat(use(stock(400, 400 * n)), reply(code(400 * n + 201))) for n in range(count))
         tracemalloc.start()
         try:
-            found = tally.build_report(map(Line, range(count), bodies), Policy(), [300])
-            assert found.total.costs[300].values_lost == count
+            found = tally.build_report(map(Entry, range(count), bodies), Policy(), [300])
+            assert found.total.effects[300].values_lost == count
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

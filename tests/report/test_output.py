@@ -1,5 +1,6 @@
 """The suggested policy, the table and the page."""
 
+import os
 import tomllib
 from html.parser import HTMLParser
 
@@ -7,7 +8,7 @@ import pytest
 
 from snugjson import Policy
 
-from .recordings import chat, code, lines, reply, stock, use
+from .recordings import bill_of, chat, code, lines, reply, stock, use
 
 pytestmark = pytest.mark.one_backend
 
@@ -37,30 +38,52 @@ class Page(HTMLParser):
         return [text for latest, text in self.texts if latest == tag]
 
 
-def test_the_suggestion_follows_the_evidence_and_does_what_it_says(report, tmp_path):
+def costly(tool, position, times=10):
+    """The same, after instructions so long that a further turn costs more than a result."""
+    return [body | {"system": "Take care. " * 40_000} for body in answered(tool, position, times)]
+
+
+def test_the_suggestion_is_the_cheapest_and_does_what_it_says(report, tmp_path):
     recording = lines(
-        *answered("safe", 0),
-        *answered("lossy", 101),
-        *answered("mcp__other__safe", 0, times=2),
+        *answered("safe", 0, times=40),
+        *costly("mcp__other__safe", 101, 2),
         *answered("read_file", 101),
     )
-    suggested = report.json(recording, *BUDGETS)["suggested_policy"]
-    assert tomllib.loads(suggested) == {
-        "budget": 1000,
-        "tools": {"safe": {"budget": 300}, "lossy": {"verbatim": True}, "mcp__other__safe": {}},
+    found = report.json(recording, *BUDGETS, "--cache-read", 1)
+    assert tomllib.loads(found["suggested_policy"]) == {
+        "budget": 8000,
+        "tools": {"safe": {"budget": 300}, "mcp__other__safe": {}},
     }
-    (tmp_path / "p.toml").write_text(suggested)
-    total = report.json(recording, "--policy", tmp_path / "p.toml")["total"]
-    (cost,) = total["budgets"]
-    assert cost["values_lost"] == 0
-    assert f"saves about {cost['tokens_saved'] / total['tokens']:.0%} of" in suggested
+    bill = found["bill"]
+    assert bill["suggested_total"] < min(setting["total"] for setting in bill["settings"])
+
+    (tmp_path / "p.toml").write_text(found["suggested_policy"])
+    again = report.json(recording, "--policy", tmp_path / "p.toml", "--cache-read", 1)
+    assert bill_of(again, 8000)["total"] == pytest.approx(bill["suggested_total"])
+    assert again["total"]["budgets"][0]["values_lost"] == 0
+
+
+def test_the_default_is_suggested_where_the_budgets_asked_for_cost_more(report):
+    found = report.json(lines(*costly("lossy", 101, 1)), *BUDGETS)
+    assert tomllib.loads(found["suggested_policy"]) == {"budget": 8000}
+    assert found["bill"]["verdict"].startswith("Trimming would not pay")
+
+
+def test_a_tool_that_shows_files_gets_no_budget_of_its_own(report):
+    """With one, they would be cut, which the bill has not allowed for."""
+    bodies = [chat(use(stock(first=n), "Bash", command="ls"), reply(code(n))) for n in range(20)]
+    read = chat(use(stock(first=900), "Bash", command="cat a.json"))
+    others = [chat(use(stock(60, 100 * n), f"t{n}"), reply(code(100 * n + 31))) for n in range(9)]
+    recording = lines(*bodies, read, *(body | {"system": "Hm. " * 9000} for body in others))
+    suggested = tomllib.loads(report.json(recording, "--budgets", 300)["suggested_policy"])
+    assert "budget" not in suggested.get("tools", {}).get("Bash", {})
 
 
 def test_the_suggestion_keeps_the_given_policy(report, tmp_path):
     given = 'hint = "Ask \\"again\\""\nrelated_share = 0.25\n[tools."s*"]\ndrop = ["tags"]\n'
     (tmp_path / "p.toml").write_text(given)
     found = report.json(lines(*answered("safe", 0)), "--policy", tmp_path / "p.toml", *BUDGETS)
-    expected = tomllib.loads(given) | {"budget": 1000}
+    expected = tomllib.loads(given) | {"budget": 8000}
     expected["tools"]["safe"] = {"budget": 300, "drop": ["tags"]}
     assert tomllib.loads(found["suggested_policy"]) == expected
 
@@ -86,11 +109,14 @@ def test_a_store_is_neither_opened_nor_shown(report, tmp_path):
     ],
 )
 def test_a_tools_name_stays_a_name(report, tmp_path, name, rules):
-    _, out, _ = report.run(lines(*answered(name, 101, 1)), *BUDGETS)
+    (tmp_path / "p.toml").write_text("budget = 300")
+    large = chat(use(stock(900), name), reply(code(451))) | {"system": "Take care. " * 40_000}
+    bodies = (large, *answered("", 0))
+    _, out, _ = report.run(lines(*bodies), "--policy", tmp_path / "p.toml", "--cache-read", 1)
     assert out.replace("\n", "").isprintable()
     (tmp_path / "p.toml").write_text(out[out.index("# Suggested policy") :], "utf-8")
     assert Policy.from_toml(tmp_path / "p.toml") == Policy(
-        1000, tools={rule: {"verbatim": True} for rule in rules}
+        300, tools={rule: {"verbatim": True} for rule in rules}
     )
 
 
@@ -108,10 +134,36 @@ def test_the_page_shows_the_worst_loss_with_values_from_several_lines(report, tm
     report.run(recording, *BUDGETS, "--html", tmp_path / "r.html")
     page = Page(tmp_path / "r.html")
     assert page.text_of("bdi")[1:3] == ["worst", " loses 2 of 3 used values at 1,000 "]
-    assert page.text_of("mark")[0:4:2] == [code(101), code(133)]
+    assert set(page.text_of("mark")[0:4:2]) == {code(101), code(133)}
     assert code(0) in page.text_of("pre")[0]
     (chart,) = (attributes for tag, attributes in page.elements if tag == "svg")
     assert "At 300 tokens: 93% lost (13)." in chart["aria-label"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_the_page_is_its_owners_alone_even_in_place_of_an_open_one(report, tmp_path):
+    (page := tmp_path / "r.html").write_text("old")
+    page.chmod(0o644)
+    with page.open() as opened_before:
+        report.run(lines(*answered("a", 101, 1)), *BUDGETS, "--html", page)
+        assert opened_before.read() == "old"
+    assert page.stat().st_mode & 0o777 == 0o600
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["r.html", "requests.jsonl"]
+
+
+def test_the_table_and_the_page_show_the_bill(report, tmp_path):
+    recording = lines(*answered("a", 101))
+    flags = (*BUDGETS, "--price", 3000)
+    found = report.json(recording, *flags)
+    _, out, _ = report.run(recording, *flags, "--html", tmp_path / "r.html")
+    page = Page(tmp_path / "r.html")
+    assert found["bill"]["verdict"] in out
+    assert found["bill"]["verdict"] in page.text_of("p")
+    for budget, name in ((None, "No trimming"), (300, "Budget 300")):
+        total = f"${bill_of(found, budget)['total']:,.2f}"
+        assert any(line.startswith(name) and total in line for line in out.splitlines())
+        assert total in page.text_of("td")
+    assert f"10 for ${bill_of(found, 300)['further_turns']:,.2f}" in page.text_of("td")
 
 
 def test_recorded_text_stays_text_in_a_page_that_needs_nothing_else(report, tmp_path):

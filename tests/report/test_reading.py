@@ -23,6 +23,10 @@ SAVED = {
     "utf-16": CLEAN.encode("utf-16"),
     "gzipped utf-16": gzip.compress(CLEAN.encode("utf-16")),
     "blank lines": "\n" + CLEAN.replace("\n", " \n\n").rstrip(),
+    "indented": "\n".join(json.dumps(body, indent=2) for body in BODIES),
+    "a list": json.dumps(BODIES),
+    "an indented list": json.dumps(BODIES, indent="\t"),
+    "by the proxy": lines(*({"snugjson_recording": 1, "time": 1.5, "body": b} for b in BODIES)),
     "under body": lines(*({"at": 1, "body": body} for body in BODIES)),
     "under request": lines(*({"request": body} for body in BODIES)),
     "as text in a request": lines(*({"request": {"body": json.dumps(body)}} for body in BODIES)),
@@ -65,11 +69,28 @@ def test_a_gzip_file_that_is_still_being_written_is_read_up_to_its_end(report):
     assert found["bad_lines"] == [{"line": 2, "problem": "the file is damaged or cut off here"}]
 
 
-@pytest.mark.parametrize("recording", ["", json.dumps(BODIES[0], indent=2), json.dumps(BODIES)])
-def test_a_file_with_no_request_on_a_line_is_an_error(report, recording):
+@pytest.mark.parametrize("recording", ["", "a,b\n1,2\n", '{"type": "log", "at": 1}', "[]"])
+def test_a_file_with_no_request_is_an_error_that_names_what_is_read(report, recording):
     status, out, err = report.run(recording)
     assert (status, out) == (1, "")
-    assert "Each line must hold one whole request body" in err
+    assert all(kind in err for kind in ("proxy --record", "LiteLLM", "Claude Code", "Codex"))
+
+
+def test_indented_json_that_is_cut_off_spoils_only_itself(report):
+    found = report.json(json.dumps(BODIES[0], indent=2)[:-20] + "\n" + CLEAN)
+    assert (found["requests"], found["bad_lines"]) == (2, [{"line": 1, "problem": "not JSON"}])
+
+
+def test_a_later_version_of_the_recording_is_not_guessed_at(report):
+    found = report.json(CLEAN + lines({"snugjson_recording": 2, "body": BODIES[0]}))
+    assert found["bad_lines"] == [{"line": 3, "problem": "recorded by a newer snugjson"}]
+
+
+def test_several_files_are_one_recording_and_a_bad_line_names_its_file(report, tmp_path):
+    (other := tmp_path / "other.jsonl").write_text(lines(BODIES[1]) + "oops\n", "utf-8")
+    status, out, _ = report.run(lines(BODIES[0]), other, "--json", "--budgets", 300)
+    bad = [{"file": str(other), "line": 2, "problem": "not JSON"}]
+    assert (status, json.loads(out)) == (0, report.json(CLEAN) | {"bad_lines": bad})
 
 
 def test_bad_arguments_name_their_cause(report, tmp_path):

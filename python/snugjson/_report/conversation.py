@@ -1,4 +1,4 @@
-"""Put the texts of a request in the order in which the model met them.
+"""Split the history of a request into the turns that led to it.
 
 Only `_wire` knows the formats, and it says where results lie. All else follows from what the
 formats share: a history is a list, and its items have roles or types.
@@ -6,26 +6,42 @@ formats share: a history is a list, and its items have roles or types.
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from hashlib import blake2b
-from itertools import chain, count, groupby
+from itertools import chain
 from typing import Any, NamedTuple
 
-from .._wire import find_histories, find_steps
+from .._wire import History, find_histories
 from .._wire.call import ToolResult
 from .._wire.payload import Path, dump_json
 from .._wire.shape import at
+from .entry import Entry
 
 _MODEL_ROLES = ("assistant", "model")
 # An item with a type in place of a role is the model's, unless the type names a person or a result.
 _TYPE_SENT_TO_MODEL = re.compile(r"^user|(?:result|_response|(?<!model)_output)$")
+# Keys whose values no model reads as text. Clients also change some from one request to the next.
+_UNREAD_KEYS = frozenset({
+    "role", "type", "id", "call_id", "tool_call_id", "tool_use_id", "toolUseId", "status",
+    "cache_control", "cachePoint", "prompt_cache_breakpoint",
+    "signature", "thoughtSignature", "thought_signature", "encrypted_content", "redactedContent",
+    "source", "image_url", "inlineData", "inline_data", "file_data", "input_audio",
+})  # fmt: skip
+# Keys of a call's arguments, all of which the model wrote.
+_ARGUMENT_KEYS = frozenset({"arguments", "args", "input"})
+# What a request holds for the model beside its history. Its other keys are settings.
+_INSTRUCTION_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
+_TOOL_KEYS = ("tools", "functions", "toolConfig")
+_TOOLS_ITEM = "additional_tools"  # Codex sends its tools as an item of the history.
 
 
 class Result(NamedTuple):
     """A tool result, as the model reads it.
 
     Attributes:
-        position: Its place among the results of its request.
+        position: Its place among the results of its conversation.
         key: The same in every request that repeats it.
     """
 
@@ -35,20 +51,102 @@ class Result(NamedTuple):
     text: str
 
 
-class Words(NamedTuple):
-    """The strings and numbers of a stretch of a conversation that has no result in it."""
+@dataclass
+class Turn:
+    """What one request adds to the one before it, and the reply that it got.
 
-    texts: list[str]
-    by_model: bool
+    Attributes:
+        said: The strings and numbers that the model wrote just before.
+        words: Those that came with the results or in their place, as from a person.
+        reply: What the model wrote next, if the recording shows it. The next turn has it as `said`.
+        key: The same in every request that repeats this turn, even if the client has since changed
+            its instructions or dropped older messages.
+    """
+
+    said: list[str]
+    results: list[Result] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    reply: list[str] = field(default_factory=list)
+    key: bytes = b""
+
+    @property
+    def reply_key(self) -> bytes:
+        return digest(self.key, *self.reply)
 
 
-Passage = Result | Words
+class Conversation(NamedTuple):
+    """One history of a request.
+
+    Attributes:
+        request: A request that holds this history alone.
+        preamble: Its instructions, and the JSON of its tools.
+    """
+
+    entry: Entry
+    request: dict[str, Any]
+    preamble: list[str]
+    turns: list[Turn]
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for turn in self.turns for result in turn.results]
+
+    @property
+    def keys(self) -> list[bytes]:
+        """Those of its turns and of their replies, in order."""
+        pairs = ((turn.key, turn.reply_key) if turn.reply else (turn.key,) for turn in self.turns)
+        return list(chain.from_iterable(pairs))
+
+    @property
+    def chars(self) -> int:
+        texts = (
+            chain(turn.said, turn.words, (r.text for r in turn.results)) for turn in self.turns
+        )
+        return sum(map(len, chain(self.preamble, *texts)))
 
 
-def find_results(body: object) -> list[ToolResult] | None:
-    """Return a request's tool results in order, or None if it is in no format that we trim."""
-    steps = find_steps(body)
-    return None if steps is None else [result for step in steps for result in step]
+def conversations(entry: Entry) -> Iterator[Conversation]:
+    """Yield each conversation of a request. Only a batch has more than one."""
+    for history in find_histories(entry.body):
+        request = at(entry.body, history.path[:-1])
+        instructions = [request.get(key) for key in _INSTRUCTION_KEYS]
+        preamble = [leaf for leaf in _leaves(instructions, (), {}) if isinstance(leaf, str)]
+        turns = _turns(request[history.path[-1]], history)
+        yield Conversation(entry, request, [*preamble, tools_of(request)], turns)
+
+
+def longest(all_of: Iterable[Conversation], most_chars: int) -> Iterator[Conversation]:
+    """Leave out conversations that a later one goes on from, holding few at a time.
+
+    A recording repeats a history in every request, and this spares replaying it for each.
+    """
+    held: dict[bytes, tuple[Conversation, int]] = {}
+    held_chars = 0
+    for conversation in all_of:
+        prefix = b""
+        for key in conversation.keys:
+            prefix = digest(prefix, key)
+            held_chars -= held.pop(prefix, (None, 0))[1]
+        held[prefix] = (conversation, chars := conversation.chars)
+        held_chars += chars
+        while held_chars > most_chars:
+            oldest, chars = held.pop(next(iter(held)))
+            held_chars -= chars
+            yield oldest
+    yield from (conversation for conversation, _ in held.values())
+
+
+def tools_of(request: dict[str, Any]) -> str:
+    """Return the JSON of a request's tools."""
+    lists = [request.get(key) for key in _TOOL_KEYS]
+    if isinstance(items := request.get("input"), list):
+        lists += (item.get("tools") for item in items if at(item, ("type",)) == _TOOLS_ITEM)
+    return "".join(dump_json(tools).decode() for tools in lists if tools)
+
+
+def result_texts(request: object) -> list[str]:
+    """Return the text of each result, in the order of `Result.position`."""
+    return [text_of(result) for history in find_histories(request) for result in _results(history)]
 
 
 def text_of(result: ToolResult) -> str:
@@ -66,60 +164,66 @@ def digest(*parts: str | bytes) -> bytes:
     return hashed.digest()
 
 
-def conversations(body: Any) -> Iterator[list[Passage]]:
-    """Yield each conversation that has results. Only a batch has more than one."""
-    positions = count()
-    for history in find_histories(body):
-        places: dict[Path, Result | None] = {}
-        for found, position in zip(chain.from_iterable(history.steps), positions, strict=False):
-            # A result stands at its first slot, and its other places are passed over.
-            for slot in found.slots:
-                places[slot.path] = None
-                places.update({(*slot.path[:-2], index, "text"): None for index in slot.joined})
-            if found.slots:
-                call, text = found.call, text_of(found)
-                key = digest(repr((call.name, call.id, call.arguments)), text)
-                places[found.slots[0].path] = Result(position, key, call.name, text)
-        if places:
-            yield list(_passages(body, history.path, places))
+def _results(history: History) -> Iterator[ToolResult]:
+    return chain.from_iterable(history.steps)
 
 
-def _passages(body: Any, path: Path, places: Mapping[Path, Result | None]) -> Iterator[Passage]:
-    request = at(body, path[:-1])
-    # Instructions and tool definitions come before the history, wherever they are written.
-    preamble = [value for key, value in request.items() if key != path[-1]]
-    yield Words([text for text in _leaves(preamble, (), {}) if isinstance(text, str)], False)
+def _turns(items: object, history: History) -> list[Turn]:
+    places: dict[Path, Result] = {}
+    for position, found in enumerate(_results(history)):
+        call, text = found.call, text_of(found)
+        key = digest(repr((call.name, call.id, call.arguments)), text)
+        # Its path is that of its content, which an empty result may lack.
+        places[found.path[:-1]] = Result(position, key, call.name, text)
 
-    for index, item in enumerate(request[path[-1]]):
-        for _, run in groupby(_leaves(item, (*path, index), places), key=type):
-            leaves = list(run)
-            yield from (leaf for leaf in leaves if isinstance(leaf, Result))
-            if texts := [leaf for leaf in leaves if isinstance(leaf, str)]:
-                yield Words(texts, _is_from_model(item))
+    turns: list[Turn] = []
+    said: list[str] = []
+    is_model_turn = True
+    for index, item in enumerate(items if isinstance(items, list) else [items]):
+        is_from_model = _is_from_model(item)
+        if is_model_turn and not is_from_model:
+            turns.append(Turn(said))
+            said = turns[-1].reply
+        is_model_turn = is_from_model
+        for leaf in _leaves(item, (*history.path, index), places):
+            if not isinstance(leaf, Result):
+                (said if is_from_model else turns[-1].words).append(leaf)
+            elif turns:
+                turns[-1].results.append(leaf)
+
+    repeats: Counter[bytes] = Counter()
+    for turn in turns:
+        key = digest(*turn.said, "", *([result.key for result in turn.results] or turn.words))
+        repeats[key] += 1
+        turn.key = digest(key, str(repeats[key]))
+    return turns
 
 
 def _is_from_model(item: object) -> bool:
-    if not isinstance(item, dict):
+    if not isinstance(item, dict) or item.get("type") == _TOOLS_ITEM:
         return False
     if "role" in item:
         return item["role"] in _MODEL_ROLES
     return "type" in item and not _TYPE_SENT_TO_MODEL.search(str(item["type"]))
 
 
-def _leaves(
-    root: object, root_path: Path, places: Mapping[Path, Result | None]
-) -> Iterator[str | Result]:
-    """Yield the strings, numbers and results in a value, in the order they are written."""
-    pending = [(root_path, root)]
+def _leaves(root: object, root_path: Path, places: Mapping[Path, Result]) -> Iterator[str | Result]:
+    """Yield the strings, numbers and results that a model reads in a value, in their order."""
+    pending = [(root_path, root, False)]
     while pending:
-        path, value = pending.pop()
+        path, value, is_argument = pending.pop()
         if path in places:
-            if result := places[path]:
-                yield result
-        elif isinstance(value := _opened(value), dict | list):
-            members = value.items() if isinstance(value, dict) else enumerate(value)
-            pending += reversed([((*path, key), member) for key, member in members])
-        elif value is not None and not isinstance(value, bool):
+            yield places[path]
+        elif isinstance(value := _opened(value) if is_argument else value, list):
+            pending += reversed([((*path, n), item, is_argument) for n, item in enumerate(value)])
+        elif isinstance(value, dict):
+            if is_argument or value.get("type") not in (_TOOLS_ITEM, "redacted_thinking"):
+                pending += (
+                    ((*path, key), value[key], is_argument or key in _ARGUMENT_KEYS)
+                    for key in reversed(value)
+                    if is_argument or key not in _UNREAD_KEYS
+                )
+        elif value is not None and not isinstance(value, bool) and value != "":
             yield str(value)
 
 

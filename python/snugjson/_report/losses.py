@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .conversation import Result
+from .entry import Place
 from .values import unescape
 
 _LOSSES_KEPT = 8
@@ -26,18 +27,18 @@ class Loss:
     """One result at the largest budget at which it loses a value.
 
     Attributes:
-        line: A line of the recording that holds both the result and a use of a lost value.
+        place: Where the recording holds both the result and a use of a lost value.
         short_form: What the model would have read, or the start of a very long one.
     """
 
     tool: str | None
-    line: int
+    place: Place
     budget: int
     tokens: int
     tokens_after: int
     short_form: str
-    values_used: int = 0
-    values_lost: int = 0
+    values_used: int
+    values_lost: int
     excerpts: list[Excerpt] = field(default_factory=list)
 
 
@@ -50,17 +51,14 @@ class WorstLosses:
     def ranked(self) -> list[Loss]:
         return sorted(self._losses.values(), key=_severity, reverse=True)
 
-    def update(self, result: Result, loss: Loss, newly_lost: list[str]) -> None:
-        """Take a result's latest figures, which grow as later lines use more of its values."""
+    def offer(self, result: Result, loss: Loss, lost: list[str]) -> None:
+        """Take a result's loss. A later line may show that it loses more."""
         known = self._losses.get(result.key)
-        if known and known.budget == loss.budget:
-            known.values_used, known.values_lost = loss.values_used, loss.values_lost
-            loss = known
-        elif not newly_lost:
+        if known and _severity(known) >= _severity(loss):
             return
         self._losses[result.key] = loss
         if len(self._losses) > _LOSSES_KEPT:
-            # Of equals the newest goes, so that the excerpts gathered so far stay.
+            # Of equals the newest goes.
             mildest = min(reversed(self._losses), key=lambda key: _severity(self._losses[key]))
             del self._losses[mildest]
         if result.key not in self._losses:
@@ -68,8 +66,7 @@ class WorstLosses:
         if len(loss.short_form) > _SHORT_FORM_CHARS:
             loss.short_form = loss.short_form[:_SHORT_FORM_CHARS] + "… (the report shows no more)"
         original = unescape(result.text)
-        room = _EXCERPTS_KEPT - len(loss.excerpts)
-        loss.excerpts += (_excerpt(original, value) for value in newly_lost[:room])
+        loss.excerpts = [_excerpt(original, value) for value in lost[:_EXCERPTS_KEPT]]
 
 
 def _severity(loss: Loss) -> tuple[int, int]:

@@ -9,15 +9,24 @@ from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
 from .losses import Loss
-from .suggest import suggest_policy
+from .replay import UNTRIMMED
+from .suggest import Suggestion
 from .tally import TOLERATED_PERCENT, Figures, Report
 from .wording import (
+    CAUSES,
     ToolRows,
     bad_lines,
+    bill_cells,
+    bill_terms,
+    change,
     counted,
     largest_tools,
+    money,
     overview,
+    place_name,
+    setting_name,
     share,
+    shown_bills,
     tool_name,
     visible,
 )
@@ -29,7 +38,7 @@ _BAR_HEIGHT = 20
 _AXIS_HEIGHT = 8
 
 
-def as_page(report: Report, source: str) -> str:
+def as_page(report: Report, suggestion: Suggestion, source: str) -> str:
     """Return the page. `source` names the recording."""
     head = _tag(
         "head",
@@ -43,13 +52,15 @@ def as_page(report: Report, source: str) -> str:
     main = _tag(
         "main",
         _tag("p", "snugjson report on ", _tag("bdi", visible(source)), class_="quiet"),
-        _tag("h1", "What trimming would save and lose"),
+        _tag("h1", "What trimming would cost, save and lose"),
         _tag("p", overview(report)),
+        _tag("p", suggestion.verdict, class_="verdict"),
         *(_tag("p", line, class_="warning") for line in bad_lines(report)),
+        _section("The bill", *_bill(report)),
         _section("Saved against lost, by budget", *_chart(report)),
         _section("Tools", *_tools(report)),
         _section("Worst losses", *_losses(report)),
-        _section("Suggested policy", *_policy(report)),
+        _section("Suggested policy", *_policy(suggestion)),
     )
     page = _tag("html", head, _tag("body", main), lang="en")
     return f"<!doctype html>\n{tostring(page, 'unicode', method='html')}\n"
@@ -76,6 +87,42 @@ def _note(text: str) -> Element:
     return _tag("p", text, class_="quiet")
 
 
+def _bill(report: Report) -> Iterator[Element]:
+    yield _note(
+        f"{bill_terms(report)} Each result that loses a value which the model went on to use is "
+        "charged a further turn, to read it back."
+    )
+    bills, untrimmed = shown_bills(report), report.bills[UNTRIMMED].total
+    widest = max(bill.total for bill in bills.values()) or 1
+    bars: list[Element] = []
+    rows = []
+    for setting, bill in bills.items():
+        name, total = setting_name(setting), money(bill.total, untrimmed)
+        difference = "" if setting == UNTRIMMED else change(bill.total, untrimmed)
+        parts = (
+            _tag("span", class_=cause, style=f"width:{amount / widest:.2%}")
+            for cause, amount in bill.parts.items()
+        )
+        bars += (
+            _tag("span", name),
+            _tag("span", *parts, _tag("i", style=f"left:{untrimmed / widest:.2%}"), class_="stack"),
+            _tag("span", _tag("b", total), " ", _tag("span", difference), class_="sum"),
+        )
+        cells = (_tag("td", cell) for cell in (total, difference, *bill_cells(bill, untrimmed)))
+        rows.append(_tag("tr", _tag("th", name, scope="row"), *cells))
+    keys = (_tag("span", title, class_=f"key {cause}") for cause, title in CAUSES.items())
+    # The table below says all that the bars do.
+    chart = _tag("div", *bars, class_="bills")
+    yield _tag("figure", _tag("figcaption", *keys), chart, aria_hidden="true")
+    titles = ("Setting", "Total", "Change", *CAUSES.values())
+    head = _tag("thead", _tag("tr", *(_tag("th", title, scope="col") for title in titles)))
+    yield _scrolling(_tag("table", head, _tag("tbody", *rows)), "The bill")
+
+
+def _scrolling(table: Element, title: str) -> Element:
+    return _tag("div", table, class_="scroll", role="region", aria_label=title, tabindex=0)
+
+
 def _chart(report: Report) -> Iterator[Element]:
     yield _note(
         "A used value is an id, number, path or phrase that the model wrote after reading it in "
@@ -89,17 +136,17 @@ def _chart(report: Report) -> Iterator[Element]:
         marks.append(_tag("text", x, x=x, y=height + 2, text_anchor=anchor, class_="axis"))
     described = []
     for index, budget in enumerate(report.budgets):
-        top, cost = index * _GROUP_HEIGHT, total.costs[budget]
+        top, effect = index * _GROUP_HEIGHT, total.effects[budget]
         title = f"{budget:,} {report.policy.unit}"
         cut = (
-            f"Cuts {counted(cost.results_cut, 'result')}, with "
-            f"{counted(cost.values_in_cut_results, 'used value')} in them"
+            f"Cuts {counted(effect.results_cut, 'result')}, with "
+            f"{counted(effect.values_in_cut_results, 'used value')} in them"
         )
         marks.append(_tag("text", title, x=0, y=top + 16, class_="budget"))
         marks.append(_tag("text", cut, x=0, y=top + 33, class_="axis"))
         bars = (
-            ("saved", cost.tokens_saved, total.tokens, "tokens"),
-            ("lost", cost.values_lost, total.values_used, "used values"),
+            ("saved", effect.tokens_saved, total.tokens, "tokens"),
+            ("lost", effect.values_lost, total.values_used, "used values"),
         )
         for row, (kind, part, whole, noun) in enumerate(bars):
             label = f"{share(part, whole)} {kind} ({part:,})" if whole else f"no {noun}"
@@ -165,8 +212,7 @@ def _table(report: Report, title: str, tools: ToolRows, *foot: Element) -> Eleme
         ),
     )
     body = _tag("tbody", *(_row(report, name, figures) for name, figures in tools))
-    table = _tag("table", head, body, _tag("tfoot", *foot))
-    return _tag("div", table, class_="scroll", role="region", aria_label=title, tabindex=0)
+    return _scrolling(_tag("table", head, body, _tag("tfoot", *foot), class_="tools"), title)
 
 
 def _row(report: Report, name: str, figures: Figures) -> Element:
@@ -175,22 +221,22 @@ def _row(report: Report, name: str, figures: Figures) -> Element:
     words = (part for word in re.findall("_*[^_]+_*|_+", name) for part in (word, _tag("wbr")))
     row = _tag("tr", _tag("th", *words, scope="row"), *(_tag("td", f"{n:,}") for n in counts))
     for budget in report.budgets:
-        cost = figures.costs[budget]
-        lost = f"{cost.values_lost:,}"
-        row.append(_tag("td", share(cost.tokens_saved, figures.tokens), class_="saved"))
+        effect = figures.effects[budget]
+        lost = f"{effect.values_lost:,}"
+        row.append(_tag("td", share(effect.tokens_saved, figures.tokens), class_="saved"))
         row.append(_tag("td", _tag("strong", lost) if figures.loses_much(budget) else lost))
     return row
 
 
 def _losses(report: Report) -> Iterator[Element]:
-    if not report.worst:
+    if not (worst := report.worst.ranked()):
         yield _note("No used value is lost at these budgets.")
         return
     yield _note(
         "Each result is shown at the largest budget at which it loses a value. "
         "These are quotes from the recording, so share this page as you would share that."
     )
-    for rank, loss in enumerate(report.worst):
+    for rank, loss in enumerate(worst):
         details = _tag("details", *_loss(loss), class_="loss")
         if rank == 0:
             details.set("open", "")
@@ -203,7 +249,7 @@ def _loss(loss: Loss) -> Iterator[Element]:
         _tag("b", _tag("bdi", tool_name(loss.tool))),
         f" loses {loss.values_lost:,} of {counted(loss.values_used, 'used value')}"
         f" at {loss.budget:,} ",
-        _tag("span", f"line {loss.line}", class_="quiet"),
+        _tag("span", f"line {place_name(loss.place)}", class_="quiet"),
     )
     excerpts = (
         _tag("li", visible(before), _tag("mark", visible(value)), visible(after))
@@ -225,10 +271,9 @@ def _loss(loss: Loss) -> Iterator[Element]:
     )
 
 
-def _policy(report: Report) -> Iterator[Element]:
+def _policy(suggestion: Suggestion) -> Iterator[Element]:
     yield _note(
-        "A tool gets a lower budget where the recording shows that it saves more and loses at most "
-        f"{TOLERATED_PERCENT}% of the used values. Save this as a file, and try it with --policy "
-        "on another day's requests."
+        "This is the cheapest policy found that trims, and that the default does not beat. It is "
+        "fitted to this recording: save it as a file, and try it with --policy on another day's."
     )
-    yield _tag("pre", suggest_policy(report), class_="quote policy")
+    yield _tag("pre", suggestion.toml, class_="quote policy")

@@ -1,32 +1,34 @@
-"""Run recorded requests through `trim_request` at each budget, and add up what changes.
+"""Replay recorded conversations under each setting, and add up what changes.
 
-A recording repeats a conversation's history in every request. So no text is kept from one line to
-the next: a line that uses a value also holds the result that it came from. Digests tell what has
-been counted.
+A recording repeats a conversation's history in every request. So no text is kept for long: a line
+that uses a value also holds the result that it came from. Digests tell what has been counted.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import NamedTuple, Self
 
-from .._api import count_tokens
 from .._policy import Policy
-from .._request import trim_request
-from .conversation import Passage, Result, conversations, digest, find_results, text_of
+from .bill import Bill, Rates, TurnSize, price
+from .conversation import Conversation, Result, conversations, digest, longest
+from .entry import Entry, Place
 from .losses import Loss, WorstLosses
-from .recording import Line
-from .values import Memory, Text
+from .replay import UNTRIMMED, Replay, Setting, Trial
+from .values import Use
 
-# The share of a tool's used values that a budget may lose before it is too small.
+DEFAULT = Setting(Policy().budget)
+# The share of a tool's used values that a budget may lose before the page marks it.
 TOLERATED_PERCENT = 5
-# Shared among the budgets. It spares trimming a result again for each line that repeats it.
-_CACHE_BYTES = 32 * 1024**2
+# Shared among the settings. It spares cutting a result again for each of them.
+_CACHE_BYTES = 16 * 1024**2
+# How much text waits for a later line that may go on from it.
+_HELD_CHARS = 24 * 1024**2
 
 
 @dataclass(slots=True)
-class Cost:
+class Effect:
     """What one budget does to some results."""
 
     results_cut: int = 0
@@ -37,26 +39,31 @@ class Cost:
 
 @dataclass(slots=True)
 class Figures:
-    """Some results, and what each budget does to them."""
+    """Some results, and what each budget does to them.
+
+    Attributes:
+        largest_forms: For each budget, the most that one of them still takes, in the policy's unit.
+    """
 
     results: int = 0
     tokens: int = 0
     values_used: int = 0
-    costs: defaultdict[int, Cost] = field(default_factory=lambda: defaultdict(Cost))
+    effects: defaultdict[int, Effect] = field(default_factory=lambda: defaultdict(Effect))
+    largest_forms: dict[int, int] = field(default_factory=dict)
 
     def loses_much(self, budget: int) -> bool:
-        return 100 * self.costs[budget].values_lost > TOLERATED_PERCENT * self.values_used
+        return 100 * self.effects[budget].values_lost > TOLERATED_PERCENT * self.values_used
 
     def __iadd__(self, other: Self) -> Self:
         self.results += other.results
         self.tokens += other.tokens
         self.values_used += other.values_used
-        for budget, cost in other.costs.items():
-            mine = self.costs[budget]
-            mine.results_cut += cost.results_cut
-            mine.tokens_saved += cost.tokens_saved
-            mine.values_in_cut_results += cost.values_in_cut_results
-            mine.values_lost += cost.values_lost
+        for budget, effect in other.effects.items():
+            mine = self.effects[budget]
+            mine.results_cut += effect.results_cut
+            mine.tokens_saved += effect.tokens_saved
+            mine.values_in_cut_results += effect.values_in_cut_results
+            mine.values_lost += effect.values_lost
         return self
 
 
@@ -67,150 +74,166 @@ def total_of(parts: Iterable[Figures]) -> Figures:
     return total
 
 
-@dataclass(frozen=True)
+class Ledger(NamedTuple):
+    """The numbers from which a conversation's bill follows. `tools` has a name for each result."""
+
+    turns: list[TurnSize]
+    tools: list[str | None]
+    trials: dict[Setting, Trial]
+
+
+@dataclass
 class Report:
     """The findings on one recording.
 
     Attributes:
-        policy: The policy that was given. Each of `budgets`, which rise, stood in for its own.
+        policy: The policy that was given. Each setting stood in for its own budgets.
+        budgets: Those that were asked for, which rise. The bills have the default's too.
+        turns: The requests that were billed: those recorded, and those that led to them.
         tools: By name, with the most tokens first. None is for results whose call is unknown.
-        bad_lines: Line numbers, by what is wrong with the lines.
+        bad_lines: By what is wrong with them.
     """
 
     policy: Policy
     budgets: list[int]
-    requests: int
-    tools: dict[str | None, Figures]
-    worst: list[Loss]
-    bad_lines: dict[str, list[int]]
+    rates: Rates
+    bills: dict[Setting, Bill]
+    requests: int = 0
+    turns: int = 0
+    ledgers: list[Ledger] = field(default_factory=list)
+    tools: dict[str | None, Figures] = field(default_factory=dict)
+    worst: WorstLosses = field(default_factory=WorstLosses)
+    bad_lines: dict[str, list[Place]] = field(default_factory=dict)
 
     @cached_property
     def total(self) -> Figures:
         return total_of(self.tools.values())
 
 
-def build_report(lines: Iterable[Line], policy: Policy, budgets: Sequence[int]) -> Report:
-    tally = _Tally(policy, sorted(set(budgets)))
-    for line in lines:
-        tally.add(line)
-    tools = dict(sorted(tally.tools.items(), key=lambda item: -item[1].tokens))
-    return Report(
-        policy, list(tally.policies), tally.requests, tools, tally.worst.ranked(), tally.bad_lines
-    )
-
-
-class _Request:
-    """One line's body, trimmed at each budget if anything in it turns out to be new."""
-
-    def __init__(self, line: Line, policies: dict[int, Policy]) -> None:
-        self.line = line
-        self.failed = False
-        self._policies = policies
-
-    def short_forms(self, result: Result) -> dict[int, str]:
-        """Return a result's text under each budget that changes it."""
-        forms = ((b, text_of(results[result.position])) for b, results in self._trimmed.items())
-        return {budget: text for budget, text in forms if text != result.text}
-
-    @cached_property
-    def _trimmed(self) -> dict[int, Any]:
-        results = {}
-        for budget, policy in self._policies.items():
-            trimmed = trim_request(self.line.body, policy)
-            self.failed |= any(notice.kind == "failed" for notice in trimmed.notices)
-            if trimmed.body is not self.line.body:
-                results[budget] = find_results(trimmed.body)
-        return results
+def build_report(
+    entries: Iterable[Entry],
+    policy: Policy,
+    budgets: Sequence[int],
+    history_budgets: Sequence[int] = (),
+    rates: Rates = Rates(),  # noqa: B008
+) -> Report:
+    # What a store records is what gateways send from then on, and a report is only a trial.
+    trial = replace(policy, store=None, cache_size=_CACHE_BYTES)
+    policies = {
+        Setting(budget): replace(trial, budget=budget)
+        for budget in sorted({*budgets, policy.budget, Policy().budget}, reverse=True)
+    }
+    bills = {setting: Bill() for setting in (UNTRIMMED, *policies)}
+    report = Report(policy, sorted(set(budgets)), rates, bills)
+    tally = _Tally(report, policies)
+    for conversation in longest(tally.read(entries), _HELD_CHARS):
+        tally.add(conversation)
+    report.tools = dict(sorted(report.tools.items(), key=lambda t: (-t[1].tokens, t[0] or "")))
+    return report
 
 
 class _Tally:
-    def __init__(self, policy: Policy, budgets: list[int]) -> None:
-        # What a store records is what gateways send from then on, and a report is only a trial.
-        trial = replace(policy, store=None, cache_size=_CACHE_BYTES)
-        self.policies = {budget: replace(trial, budget=budget) for budget in budgets}
-        self.requests = 0
-        self.tools: defaultdict[str | None, Figures] = defaultdict(Figures)
-        self.worst = WorstLosses()
-        self.bad_lines: dict[str, list[int]] = {}
-        self._tokenizer = policy.tokenizer
-        # Digests of the results, the model's turns and the used values that have been counted.
+    def __init__(self, report: Report, policies: dict[Setting, Policy]) -> None:
+        self._report = report
+        self._policies = policies
+        # Digests of the turns, replies, results and used values that have been counted.
         self._seen: set[bytes] = set()
-        self._values_by_result: defaultdict[bytes, Figures] = defaultdict(Figures)
 
-    def add(self, line: Line) -> None:
-        if problem := line.problem or self._count_request(line):
-            self.bad_lines.setdefault(problem, []).append(line.number)
+    def read(self, entries: Iterable[Entry]) -> Iterator[Conversation]:
+        for entry in entries:
+            if entry.problem:
+                self._note(entry.problem, entry.place)
+            else:
+                self._report.requests += 1
+                yield from conversations(entry)
 
-    def _count_request(self, line: Line) -> str | None:
-        """Count what is new in a line. Return what is wrong with it, if anything."""
-        if find_results(line.body) is None:
-            return "not a request in a known format"
-        self.requests += 1
-        request = _Request(line, self.policies)
-        for conversation in conversations(line.body):
-            self._count_conversation(conversation, request)
-        return "trimming failed, and a result is counted as uncut" if request.failed else None
-
-    def _count_conversation(self, conversation: list[Passage], request: _Request) -> None:
-        memory = Memory()
-        results_so_far = b""
-        for passage in conversation:
-            if isinstance(passage, Result):
-                results_so_far = digest(results_so_far, passage.key)
-                if self._is_new(passage.key):
-                    self._count_result(passage, request)
-            elif (
-                passage.by_model
-                and results_so_far
-                and self._is_new(digest(results_so_far, *passage.texts))
-            ):
-                for result, values in memory.used_in(passage).items():
-                    if new := [v for v in values if self._is_new(digest(result.key, v.lower()))]:
-                        self._count_values(result, new, request)
-            memory.add(passage)
-
-    def _count_result(self, result: Result, request: _Request) -> None:
-        figures = Figures(results=1, tokens=self._tokens(result.text))
-        for budget, short in request.short_forms(result).items():
-            figures.costs[budget] = Cost(
-                results_cut=1, tokens_saved=figures.tokens - self._tokens(short)
-            )
-        self.tools[result.tool] += figures
-
-    def _count_values(self, result: Result, values: list[str], request: _Request) -> None:
-        figures = Figures(values_used=len(values))
-        shorts = request.short_forms(result)
-        lost: dict[int, list[str]] = {}
-        for budget, short in shorts.items():
-            text = Text(short)
-            lost[budget] = [value for value in values if not text.shows(value)]
-            figures.costs[budget] = Cost(
-                values_in_cut_results=len(values), values_lost=len(lost[budget])
-            )
-        self.tools[result.tool] += figures
-        if not shorts:
+    def add(self, conversation: Conversation) -> None:
+        if self._seen.issuperset(conversation.keys):
             return
-
-        so_far = self._values_by_result[result.key]
-        so_far += figures
-        if losing := [budget for budget in shorts if so_far.costs[budget].values_lost]:
-            budget = max(losing)
-            loss = Loss(
-                tool=result.tool,
-                line=request.line.number,
-                budget=budget,
-                tokens=self._tokens(result.text),
-                tokens_after=self._tokens(shorts[budget]),
-                short_form=shorts[budget],
-                values_used=so_far.values_used,
-                values_lost=so_far.costs[budget].values_lost,
+        replay = Replay(conversation, self._policies)
+        if replay.has_failed:
+            self._note(
+                "trimming failed, and a result is counted as uncut", conversation.entry.place
             )
-            self.worst.update(result, loss, lost[budget])
+        self._bill(replay)
+        for result in replay.results:
+            if self._is_new(result.key):
+                self._count_result(result, replay)
+        uses: defaultdict[Result, list[Use]] = defaultdict(list)
+        for use in replay.uses:
+            uses[use.result].append(use)
+            if new := [v for v in use.values if self._is_new(digest(use.result.key, v.lower()))]:
+                self._count_values(use._replace(values=new), replay)
+        for of_result in uses.values():
+            values = [value for use in of_result for value in use.values]
+            self._keep_loss(of_result[0]._replace(values=values), replay)
+
+    def _bill(self, replay: Replay) -> None:
+        report = self._report
+        turns = [
+            size._replace(
+                is_new=self._is_new(turn.key),
+                is_reply_new=bool(turn.reply) and self._is_new(turn.reply_key),
+            )
+            for turn, size in zip(replay.conversation.turns, replay.sizes(), strict=True)
+        ]
+        report.turns += sum(turn.is_new for turn in turns)
+        for setting, trial in replay.trials.items():
+            report.bills[setting] += price(turns, *trial, report.rates)
+        # Only a conversation in which budgets differ can speak for a rule.
+        trials = {setting: t for setting, t in replay.trials.items() if not setting.history_budget}
+        if any(trial.fates != trials[UNTRIMMED].fates for trial in trials.values()):
+            report.ledgers.append(Ledger(turns, [result.tool for result in replay.results], trials))
+
+    def _count_result(self, result: Result, replay: Replay) -> None:
+        figures = self._report.tools.setdefault(result.tool, Figures())
+        figures.results += 1
+        figures.tokens += (tokens := replay.tokens(result.text))
+        for budget, forms in replay.first_forms.items():
+            form = forms[result.position]
+            figures.effects[budget].results_cut += form != result.text
+            figures.effects[budget].tokens_saved += tokens - replay.tokens(form)
+            size = self._size(form, replay)
+            figures.largest_forms[budget] = max(figures.largest_forms.get(budget, 0), size)
+
+    def _count_values(self, use: Use, replay: Replay) -> None:
+        figures = self._report.tools[use.result.tool]
+        figures.values_used += len(use.values)
+        for budget, forms in replay.first_forms.items():
+            if (form := forms[use.result.position]) != use.result.text:
+                figures.effects[budget].values_in_cut_results += len(use.values)
+                figures.effects[budget].values_lost += len(replay.lost(use, form))
+
+    def _keep_loss(self, use: Use, replay: Replay) -> None:
+        result = use.result
+        for budget in reversed(self._report.budgets):
+            form = replay.first_forms[budget][result.position]
+            if lost := replay.lost(use, form):
+                loss = Loss(
+                    tool=result.tool,
+                    place=replay.conversation.entry.place,
+                    budget=budget,
+                    tokens=replay.tokens(result.text),
+                    tokens_after=replay.tokens(form),
+                    short_form=form,
+                    values_used=len(use.values),
+                    values_lost=len(lost),
+                )
+                self._report.worst.offer(result, loss, lost)
+                return
+
+    def _size(self, text: str, replay: Replay) -> int:
+        match self._report.policy.unit:
+            case "tokens":
+                return replay.tokens(text)
+            case "chars":
+                return len(text)
+        return len(text.encode(errors="replace"))
+
+    def _note(self, problem: str, place: Place) -> None:
+        self._report.bad_lines.setdefault(problem, []).append(place)
 
     def _is_new(self, key: bytes) -> bool:
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new
-
-    def _tokens(self, text: str) -> int:
-        return count_tokens(text, self._tokenizer)

@@ -5,10 +5,12 @@ else. It must be too particular for the model to have come up with it unaided.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
-from .conversation import Passage, Result, Words
+from .conversation import Conversation, Result
 
 # A run of backslashes matches even with nothing after it, so that it is read only once.
 _ESCAPED = re.compile(r'\\+(?:u[0-9a-fA-F]{4}(?:\\+u[0-9a-fA-F]{4})*|[nrt"/])?')
@@ -23,6 +25,8 @@ _GUESSABLE = re.compile(r"(?:19|20)\d\d|\d{1,2}0+|\d{1,3}-?[A-Za-z]+|[A-Za-z]{1,
 _NOT_A_PLAIN_WORD = re.compile(r"[\d_@]|[a-z][A-Z]|\w\w\.[a-z]{2}")
 # Where a reply sets a phrase apart: quotes, code, bold, the text of a link, or a table's cell.
 _SET_APART = re.compile(r'["“”«»「」《》`|\[\]]|\*\*')
+# The pieces of a value that are whole pieces of any text that shows it: see `_runs_on`.
+_ATOM = re.compile(r"[a-z]+|[0-9]+|[^\x00-\x7f]")
 
 _SHORTEST_NUMBER = 4
 _SHORTEST_TOKEN = 6
@@ -39,12 +43,12 @@ class Text:
         self._original = original
 
     @cached_property
-    def _folded(self) -> str:
+    def folded(self) -> str:
         return unescape(self._original).lower()
 
     def shows(self, value: str) -> bool:
         """Tell whether the value is here, other than as part of a longer number or word."""
-        text, value = self._folded, value.lower()
+        text, value = self.folded, value.lower()
         start = text.find(value)
         while start >= 0:
             end = start + len(value)
@@ -55,36 +59,81 @@ class Text:
         return False
 
 
-class Memory:
-    """All that a model has read or written so far in one conversation."""
+class Use(NamedTuple):
+    """Values that the model took from a result, in its reply to the request of one turn."""
 
-    def __init__(self) -> None:
-        self._texts: list[tuple[Text, Result | None]] = []
+    turn: int
+    result: Result
+    values: list[str]
 
-    def add(self, passage: Passage) -> None:
-        if isinstance(passage, Result):
-            self._texts.append((Text(passage.text), passage))
-        else:
-            self._texts.append((Text("\n".join(passage.texts)), None))
 
-    def used_in(self, words: Words) -> dict[Result, list[str]]:
-        """Return the values that these words of the model took from each result."""
+def find_uses(conversation: Conversation) -> Iterator[Use]:
+    """Yield what each reply took from each result, in order."""
+    turns = conversation.turns
+    # Nothing can be taken from a result before there is one.
+    first = next((index for index, turn in enumerate(turns) if turn.results), len(turns))
+    candidates = {index: set(_candidates(turns[index].reply)) for index in range(first, len(turns))}
+    memory = _Memory(chain.from_iterable(candidates.values()))
+    if not memory.is_needed:
+        return
+    memory.add(conversation.preamble)
+    for index, turn in enumerate(turns):
+        memory.add(turn.said)
+        for result in turn.results:
+            memory.add([result.text], result)
+        memory.add(turn.words)
+        for result, values in memory.sources(candidates.get(index, ())).items():
+            yield Use(index, result, values)
+
+
+class _Passage(NamedTuple):
+    text: Text
+    atoms: set[str]
+    result: Result | None
+
+
+class _Memory:
+    """All that a model has read or written so far, indexed for the values that it will write.
+
+    A value is sought only in the passages that have all of its atoms, so a conversation takes time
+    in proportion to its length.
+    """
+
+    def __init__(self, values: Iterable[str]) -> None:
+        self._atoms = {value: set(_ATOM.findall(value.lower())) for value in values}
+        self._passages: dict[str, list[_Passage]] = {
+            atom: [] for atoms in self._atoms.values() for atom in atoms
+        }
+
+    @property
+    def is_needed(self) -> bool:
+        return bool(self._passages)
+
+    def add(self, texts: Sequence[str], result: Result | None = None) -> None:
+        text = Text("\n".join(texts))
+        atoms = self._passages.keys() & _ATOM.findall(text.folded)
+        for atom in atoms:
+            self._passages[atom].append(_Passage(text, atoms, result))
+
+    def sources(self, values: Iterable[str]) -> dict[Result, list[str]]:
+        """Return those of the values that stand in one result and nowhere else, by that result."""
         used: dict[Result, list[str]] = {}
         # Longest first, so that an address is one value, and not one more for each of its parts.
-        for value in sorted(set(_candidates(words.texts)), key=lambda v: (-len(v), v)):
+        for value in sorted(values, key=lambda v: (-len(v), v)):
             if source := self._only_source(value):
-                values = used.setdefault(source, [])
-                if not any(value.lower() in longer.lower() for longer in values):
-                    values.append(value)
+                taken = used.setdefault(source, [])
+                if not any(value.lower() in longer.lower() for longer in taken):
+                    taken.append(value)
         return used
 
     def _only_source(self, value: str) -> Result | None:
+        atoms = self._atoms[value]
         only = None
-        for text, result in self._texts:
-            if text.shows(value):
-                if only or not result:
+        for passage in min((self._passages[atom] for atom in atoms), key=len, default=()):
+            if atoms <= passage.atoms and passage.text.shows(value):
+                if only or not passage.result:
                     return None
-                only = result
+                only = passage.result
         return only
 
 

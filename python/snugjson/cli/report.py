@@ -1,20 +1,25 @@
-"""`snugjson report`: what trimming would have saved and lost on recorded requests."""
+"""`snugjson report`: what trimming would have cost, saved and lost on recorded requests."""
 
 import argparse
 import io
+import math
 import os
 import sys
+import tempfile
 import time
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from .._policy import Policy
+from .._report.bill import Rates
+from .._report.entry import Entry
 from .._report.page import as_page
-from .._report.recording import Line, read_lines
-from .._report.tally import Report, build_report
+from .._report.recording import READS, read_entries
+from .._report.suggest import suggest
+from .._report.tally import build_report
 from .._report.terminal import as_json, as_table
-from .._report.wording import bad_lines
+from .._report.wording import bad_lines, visible
 from ._output import write_output
 
 _PROGRAM = "snugjson report"
@@ -30,7 +35,7 @@ def main(argv: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        return _fail(f"{error.filename or arguments.file}: {error.strerror}", 2)
+        return _fail(f"{error.filename or _source(arguments.files)}: {error.strerror}", 2)
     except ValueError as error:
         return _fail(str(error), 2)
 
@@ -38,37 +43,29 @@ def main(argv: list[str]) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     policy = Policy.from_toml(arguments.policy) if arguments.policy else Policy()
     budgets = arguments.budgets or ([policy.budget] if arguments.policy else _DEFAULT_BUDGETS)
+    rates = Rates(arguments.price, arguments.cache_read, arguments.cache_write)
     page = Path(arguments.html) if arguments.html else None
     if page:
-        _check_destination(page, arguments.file, arguments.policy)
-    from_stdin = arguments.file == "-"
-    with (
-        open(
-            sys.stdin.fileno() if from_stdin else arguments.file, "rb", closefd=not from_stdin
-        ) as file,
-        closing(_lines_with_progress(file)) as lines,
-    ):
-        report = build_report(lines, policy, budgets)
+        _check_destination(page, *arguments.files, arguments.policy)
+    with closing(_entries(arguments.files)) as entries:
+        report = build_report(entries, policy, budgets, (), rates)
     if not report.requests:
-        return _fail(_why_empty(report), 1)
+        return _fail("\n".join([f"no request found. It reads {READS}.", *bad_lines(report)]), 1)
+    suggestion = suggest(report)
     if page:
-        source = "standard input" if from_stdin else Path(arguments.file).name
-        page.write_text(as_page(report, source), "utf-8")
-    write_output((as_json(report) if arguments.json else as_table(report)).encode())
+        _write_privately(page, as_page(report, suggestion, _source(arguments.files)))
+    write_output((as_json if arguments.json else as_table)(report, suggestion).encode())
     return 0
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog=_PROGRAM,
-        description="Show what trimming would have done to recorded requests: for each tool and "
-        "budget, the tokens saved, and the values lost that the model went on to use.",
+        description="Show what trimming would have done to recorded requests: the bill with prompt "
+        "caching, the tokens saved, and the values lost that the model went on to use.",
     )
     parser.add_argument(
-        "file",
-        metavar="REQUESTS",
-        help="JSON Lines, plain or gzipped, or - for standard input. Each line is a request "
-        'body, or holds one under "body" or "request"',
+        "files", metavar="REQUESTS", nargs="+", help=f"{READS}. - is standard input"
     )
     parser.add_argument(
         "--budgets",
@@ -78,10 +75,27 @@ def _parser() -> argparse.ArgumentParser:
         help=f"the budgets to try (default: {' '.join(map(str, _DEFAULT_BUDGETS))}, "
         "or the budget of --policy)",
     )
+    rates = Rates()
+    for flag, default, meaning in (
+        ("--price", rates.price, "dollars for a million input tokens"),
+        ("--cache-read", rates.cache_read, "what a cache read costs, as a multiple of --price"),
+        ("--cache-write", rates.cache_write, "the same for a cache write"),
+    ):
+        described = f"{meaning} (default: {default:g})"
+        parser.add_argument(flag, type=_rate, default=default, metavar="X", help=described)
     parser.add_argument("--policy", metavar="FILE", help="a policy in TOML, for the other settings")
-    parser.add_argument("--html", metavar="FILE", help="also write the report as one web page")
+    parser.add_argument(
+        "--html", metavar="FILE", help="also write a web page, which only you may read"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the tables")
     return parser
+
+
+def _rate(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (rate := float(text)) < math.inf:
+            return rate
+    raise argparse.ArgumentTypeError(f"must be a number, 0 or more, got {text!r}")
 
 
 def _check_destination(page: Path, *inputs: str | None) -> None:
@@ -92,30 +106,54 @@ def _check_destination(page: Path, *inputs: str | None) -> None:
         raise ValueError(f"--html {page}: that would overwrite an input")
 
 
-def _lines_with_progress(file: io.BufferedReader) -> Generator[Line, None, None]:
+def _entries(paths: list[str]) -> Generator[Entry, None, None]:
+    for path in paths:
+        name = path if len(paths) > 1 else None
+        with (
+            open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file,
+            closing(_with_progress(file, name)) as entries,
+        ):
+            yield from (entry._replace(file=name) for entry in entries)
+
+
+def _with_progress(file: io.BufferedReader, name: str | None) -> Generator[Entry, None, None]:
     if not sys.stderr.isatty():
-        yield from read_lines(file)
+        yield from read_entries(file)
         return
     size = os.fstat(file.fileno()).st_size if file.seekable() else 0
     shown, due = "", 0.0
     try:
-        for line in read_lines(file):
+        for entry in read_entries(file):
             if time.monotonic() >= due:
-                shown = f"Reading line {line.number:,}"
-                shown += f" ({file.tell() / size:.0%})" if size else ""
+                shown = f"Reading line {entry.line:,}"
+                shown += f" of {visible(Path(name).name)}" if name else ""
+                shown += f" ({file.tell() / size:.0%})" if size and not file.closed else ""
                 print(f"\r{shown}", end="", file=sys.stderr, flush=True)
                 due = time.monotonic() + _PROGRESS_SECONDS
-            yield line
+            yield entry
     finally:
         print("\r" + " " * len(shown), end="\r", file=sys.stderr, flush=True)
 
 
-def _why_empty(report: Report) -> str:
-    advice = (
-        "no request found. Each line must hold one whole request body. "
-        "To get that, use `jq -c .` on indented JSON, or `jq -c '.[]'` on an array."
-    )
-    return "\n".join([advice, *bad_lines(report)])
+def _source(paths: list[str]) -> str:
+    if len(paths) > 1:
+        return f"{len(paths):,} files"
+    return "standard input" if paths[0] == "-" else Path(paths[0]).name
+
+
+def _write_privately(page: Path, text: str) -> None:
+    """The page quotes a recording. An older file there may be open to others, so it is replaced."""
+    if page.exists() and not page.is_file():  # A pipe or a terminal keeps nothing.
+        page.write_text(text, "utf-8")
+        return
+    page = page.resolve()
+    descriptor, draft = tempfile.mkstemp(dir=page.parent, prefix=f".{page.name}.")
+    try:
+        with open(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+        Path(draft).replace(page)
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
 def _fail(message: str, status: int) -> int:
