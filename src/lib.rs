@@ -22,6 +22,7 @@ mod scan;
 mod strings;
 mod table;
 mod text;
+mod values;
 mod write;
 #[rustfmt::skip]
 mod rules;

@@ -102,16 +102,20 @@ def _reading(digits: bytes, exponent: bytes, decimal_sign: bytes) -> Number | No
 
 def _duration(opening: bytes, text: bytes) -> Amount | None:
     """A duration of several parts, such as `1h30m`, or one of ISO 8601, such as `P1DT2H`."""
-    if opening == b"p":
-        days, _, hours = text.partition(b"t")
-        text = days.replace(b"m", b"mo") + hours
-    elif opening not in (b"", b"pt"):
+    if opening not in (b"", b"p", b"pt"):
         return None
+    # Before ISO's T, an M is a month.
+    is_before_t = opening == b"p"
     total: Number = 0
     at = 0
     for _ in range(_MOST_PARTS):
-        found = _DURATION_PART.match(text, at)
-        if not found or (factor := Dimension.DURATION.factor(found[2])) is None:
+        if not (found := _DURATION_PART.match(text, at)):
+            return None
+        unit = found[2]
+        if is_before_t:
+            unit, is_before_t = unit.removesuffix(b"t"), not unit.endswith(b"t")
+            unit = b"mo" if unit == b"m" else unit
+        if (factor := Dimension.DURATION.factor(unit)) is None:
             return None
         total, at = plus(total, times(decimal(found[1]) or 0, factor) or 0), found.end()
         if at == len(text):

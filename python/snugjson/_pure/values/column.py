@@ -90,7 +90,7 @@ class Type:
 
     def with_unit(self, unit: bytes) -> Type:
         """The type of plain numbers that are taken to be in `unit`."""
-        return replace(self, unit=unit[:LONGEST_WORD])
+        return replace(self, unit=unit if len(unit) <= LONGEST_WORD else b"")
 
     def key(self, value: bytes) -> Key:
         if is_absent(value):
