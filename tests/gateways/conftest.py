@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from .samples import NAMED_POLICIES, POLICY_HEADER
-from .servers import OFFLINE, Upstream, start_proxy
+from .samples import BUDGET, NAMED_POLICIES, POLICY_HEADER
+from .servers import OFFLINE, SNUGJSON, Upstream, gateway, start_proxy
 
 os.environ.update(OFFLINE)
 pytest.register_assert_rewrite(f"{__package__}.read_back")
@@ -33,6 +33,15 @@ def proxy(running_upstream, tmp_path_factory):
     (directory / "netrc").write_text("machine 127.0.0.1 login ana password secret\n")
     env = {"NETRC": "netrc"}
     with start_proxy(directory, running_upstream.url, *options, env=env) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("service")
+    (directory / "policy.toml").write_text(f"budget = {BUDGET}")
+    command = [*SNUGJSON, "serve", "--policy", "policy.toml", "--max-body", "3MB"]
+    with gateway(command, directory, health="/health") as running:
         yield running
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from snugjson import Policy, trim_request
+from snugjson import Policy, count_tokens, trim_request
 
 from . import clients, samples
 from .read_back import assert_recovers_a_cut_value
@@ -31,6 +31,7 @@ pytestmark = pytest.mark.one_backend
 HOOKS = f"{__package__}.litellm_hooks"
 # The documented callback leaves the results of this tool to the one that a header chooses.
 OWN_TOOL = "by_header"
+DOCUMENTED_URL = "http://127.0.0.1:8787"
 
 
 def guardrail(name, kind, **settings):
@@ -39,7 +40,7 @@ def guardrail(name, kind, **settings):
 
 
 @pytest.fixture(scope="module")
-def litellm(running_upstream, tmp_path_factory):
+def litellm(running_upstream, service, tmp_path_factory):
     """The documented callback, after two others. A request names the guardrails that it wants.
 
     One server does for every test, since LiteLLM takes many seconds to start.
@@ -70,9 +71,14 @@ def litellm(running_upstream, tmp_path_factory):
             guardrail("filter", "litellm_content_filter", patterns=[rule]),
             guardrail("redactor", f"{HOOKS}.Redactor"),
             guardrail("snugjson", "snugjson.integrations.litellm.TrimGuardrail"),
+            yaml.safe_load(documented("yaml", 2).replace(DOCUMENTED_URL, service.url))[
+                "guardrails"
+            ][0],
             guardrail("afterwards", f"{HOOKS}.Redactor"),
         ],
     }
+    for entry in config["guardrails"]:
+        entry["litellm_params"]["default_on"] = False
     (directory / "config.yaml").write_text(json.dumps(config))
     policy = f"budget = {BUDGET}\n[tools.{OWN_TOOL}]\nverbatim = true"
     (directory / "policy.toml").write_text(policy)
@@ -219,6 +225,17 @@ def test_shadow_mode_changes_nothing(litellm, upstream):
     post(litellm, CHAT, {"model": "gpt", "messages": samples.chat_messages(tool=OWN_TOOL)})
     assert posted(upstream)["messages"][-1]["content"] == ORDERS
     assert f"would have: trimmed result 0 of {OWN_TOOL!r}" in litellm.log.read_text()
+
+
+def test_the_headroom_guardrail_has_the_service_cut_all_but_the_newest_results(litellm, upstream):
+    first = samples.chat_messages(tool=OWN_TOOL)
+    second = json.loads(json.dumps(first[1:]).replace('"c0"', '"c1"'))
+    for messages in (first, first + second):
+        post(litellm, CHAT, {"model": "gpt", "messages": messages, "guardrails": ["compress"]})
+    once, twice = (r.json()["messages"] for r in upstream.received if r.method == "POST")
+    assert once[2]["content"] == twice[4]["content"] == ORDERS
+    assert count_tokens(twice[2]["content"]) <= BUDGET
+    assert json.loads(twice[2]["content"])["customer"] == "ana"
 
 
 def test_a_failure_stays_in_its_result(litellm, upstream):

@@ -9,8 +9,9 @@ from importlib.metadata import version
 import psutil
 import pytest
 
-from snugjson import FORMAT_VERSION, Policy, trim_request
-from snugjson.integrations.proxy import main
+from snugjson import FORMAT_VERSION, Policy, count_tokens, trim_request
+from snugjson._results.read_back import placeholder
+from snugjson.cli.proxy import main
 
 from .samples import (
     BODY,
@@ -44,12 +45,22 @@ def shadow(running_upstream, bystander, tmp_path_factory):
         yield running
 
 
+def about(tokens):
+    """The proxy estimates, and counts the few tokens around a result too."""
+    return pytest.approx(tokens, rel=0.1)
+
+
 def test_shadow_mode_changes_nothing_and_counts_what_it_would_cut(shadow, upstream):
     before = shadow.metrics()
     HTTP.post(shadow.url + CHAT, content=BODY).raise_for_status()
     assert upstream.received[0].body == BODY
     counted = shadow.metrics() - before
-    [notice] = trim_request(BODY, POLICY).notices
+    trimmed = trim_request(BODY, POLICY)
+    [notice] = trimmed.notices
+    short = json.loads(trimmed.body)["messages"][-1]["content"]
+    assert counted["snugjson_request_bytes_after_total",] == len(trimmed.body)
+    assert counted["snugjson_request_tokens_before_total",] == about(count_tokens(ORDERS))
+    assert counted["snugjson_request_tokens_after_total",] == about(count_tokens(short))
     assert counted["snugjson_notices_total", "trimmed"] == 1
     assert counted["snugjson_tool_bytes_after_total", "list_orders"] == notice.bytes_after
 
@@ -92,6 +103,20 @@ def test_tools_past_the_hundredth_share_a_label(shadow, upstream):
     assert sum(cuts(after - before).values()) == len(names)
     assert cuts(after).keys() >= {'"quoted"??', "long" * 32, "tool_0", "(unknown)", "(other)"}
     assert len(cuts(after)) == 100 + 2
+
+
+def test_a_read_back_is_counted_once_and_a_request_for_a_count_not_at_all(proxy, upstream):
+    first = chat_messages()
+    asked = first + chat_messages("Unknown tool", "Unknown tool", tool="read_back")[1:]
+    stubbed = asked + chat_messages(placeholder({"ref": "0"}), tool="exec")[1:]
+    later = stubbed + chat_messages("ok")[1:]
+    before = proxy.metrics()
+    for messages in (first, asked, stubbed, later):
+        for path in (CHAT, "/v1/messages/count_tokens"):
+            HTTP.post(proxy.url + path, json={"messages": messages}).raise_for_status()
+    counted = proxy.metrics() - before
+    assert counted["snugjson_read_backs_total",] == 3
+    assert counted["snugjson_model_requests_total",] == 4
 
 
 def test_health_gives_the_versions(proxy, shadow):
@@ -150,6 +175,7 @@ def test_two_workers_give_the_same_bytes_and_one_count(upstream, tmp_path):
         counted = proxy.metrics()
 
     expected = trim_request(BODY, Policy.from_toml(tmp_path / "policy.toml"))
+    short = json.loads(expected.body)["messages"][-1]["content"]
     assert [request.body for request in upstream.received] == [expected.body] * 2
     assert counted["snugjson_trim_seconds_count",] == 2
     assert counted["snugjson_trim_seconds_sum",] > 0
@@ -157,6 +183,12 @@ def test_two_workers_give_the_same_bytes_and_one_count(upstream, tmp_path):
         ("snugjson_requests_total", "200"): 2,
         ("snugjson_notices_total", "trimmed"): 2,
         ("snugjson_notices_total", "failed"): 0,
+        ("snugjson_model_requests_total",): 2,
+        ("snugjson_read_backs_total",): 0,
+        ("snugjson_request_bytes_before_total",): 2 * len(BODY),
+        ("snugjson_request_bytes_after_total",): 2 * len(expected.body),
+        ("snugjson_request_tokens_before_total",): about(2 * count_tokens(ORDERS)),
+        ("snugjson_request_tokens_after_total",): about(2 * count_tokens(short)),
         ("snugjson_result_bytes_before_total",): 2 * len(ORDERS),
         ("snugjson_result_bytes_after_total",): 2 * expected.notices[0].bytes_after,
         ("snugjson_tool_cuts_total", "list_orders"): 2,
@@ -180,6 +212,9 @@ def test_two_workers_give_the_same_bytes_and_one_count(upstream, tmp_path):
         (["--timeout", "nan"], "--timeout"),
         (["--max-body", "big"], "--max-body"),
         (["--max-in-flight", "0"], "--max-in-flight"),
+        (["--record", "no/folder.jsonl"], "folder.jsonl"),
+        (["--record", "typo.toml"], "not JSON Lines"),
+        (["--record", "new.jsonl", "--max-record", "0"], "--max-record"),
         (["--keep-alive", "-1"], "--keep-alive"),
         (["--upstream", "http://127.0.0.1:secret"], "must be a URL"),
         (["--upstream", "https://127.0.0.1:1"], "HTTPS_PROXY"),

@@ -9,7 +9,8 @@ __all__ = ["main"]
 _SUBCOMMANDS = {
     "request": "snugjson.cli.request",
     "report": "snugjson.cli.report",
-    "proxy": "snugjson.integrations.proxy",
+    "proxy": "snugjson.cli.proxy",
+    "serve": "snugjson.cli.serve",
     "mcp": "snugjson.cli.mcp",
 }
 

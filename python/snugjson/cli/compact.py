@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="snugjson",
         description="Shrink a tool's output to a budget, and write it to standard output.",
         epilog="Other commands, each with its own --help: snugjson request, snugjson proxy, "
-        "snugjson report, snugjson mcp",
+        "snugjson serve, snugjson report, snugjson mcp",
     )
     add = parser.add_argument
     add("file", nargs="?", default="-", metavar="FILE", help="standard input if absent or -")

@@ -13,6 +13,8 @@ STALL_SECONDS = 20
 
 _ERROR_TYPES = {
     400: "invalid_request_error",
+    404: "not_found_error",
+    405: "invalid_request_error",
     408: "timeout_error",
     413: "request_too_large",
     426: "invalid_request_error",

@@ -90,20 +90,18 @@ class TrimMiddleware(Adapter):
         self._slow_threads = anyio.CapacityLimiter(_SLOW_THREADS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_post = scope["type"] == "http" and scope["method"] == "POST"
-        route = _PROVIDER_PATH.search(scope["path"]) if is_post else None
-        policy = self._policy_for(Request(scope)) if route and _may_change(scope) else None
-        if route is None or policy is None:
+        limit = self._limit_for(scope)
+        policy = self._policy_for(Request(scope)) if limit else None
+        if limit is None or policy is None:
             await self.app(scope, receive, send)
             return
 
-        limit = self._max_body * (_BATCH_FACTOR if route["batch"] else 1)
         upload = Upload(receive, self._upload_timeout)
         body = HeldBody(Headers(scope=scope), upload, self._room, limit)
         try:
             try:
                 await body.read()
-                if await self._trim(body, policy):
+                if await self._trim(scope, body, policy):
                     scope = _with_plain_body(scope, len(body.content))
             except ClientDisconnect:
                 return
@@ -118,26 +116,47 @@ class TrimMiddleware(Adapter):
         finally:
             body.release()
 
-    async def _trim(self, body: HeldBody, policy: Policy) -> bool:
+    def _limit_for(self, scope: Scope) -> int | None:
+        """Return the most of a request's body to read, or None if it is to pass unread."""
+        is_post = scope["type"] == "http" and scope["method"] == "POST"
+        route = _PROVIDER_PATH.search(scope["path"]) if is_post else None
+        if route is None or not _may_change(scope):
+            return None
+        return self._max_body * (_BATCH_FACTOR if route["batch"] else 1)
+
+    async def _trim(self, scope: Scope, body: HeldBody, policy: Policy) -> bool:
         """Replace the body's content if anything is cut, and say whether it was."""
         try:
             plain = await body.decompressed(self._slow_threads)
         except DAMAGE_ERRORS as error:
-            self._report(Outcome(body.content, [Notice("malformed", error=type(error).__name__)]))
+            plain = body.content
+            outcome = Outcome(plain, [Notice("malformed", error=type(error).__name__)])
+        else:
+            outcome = await self._trim_bytes(plain, policy)
+        self._report(outcome)
+        sent = await self._to_send(scope, plain, outcome, policy)
+        if sent is plain:
             return False
+        body.content = sent
+        return True
+
+    async def _trim_bytes(self, plain: bytes, policy: Policy) -> Outcome:
         trim = partial(self._apply_policy, plain, policy)
-        is_slow, outcome = policy._may_block or len(plain) > SMALL_BYTES, None
-        if not is_slow and len(plain) <= _max_inline_bytes(policy):
+        outcome = None
+        if policy.store is None and len(plain) <= _max_inline_bytes(policy):
             async with self._turn:
                 outcome = if_quick(trim)
-        if outcome is None:
-            threads = self._slow_threads if is_slow else self._threads
-            outcome = await anyio.to_thread.run_sync(trim, limiter=threads)
-        self._report(outcome)
-        if outcome.body is plain:
-            return False
-        body.content = outcome.body
-        return True
+        threads = self._threads_for(plain, policy)
+        return outcome or await anyio.to_thread.run_sync(trim, limiter=threads)
+
+    def _threads_for(self, plain: bytes, policy: Policy) -> anyio.CapacityLimiter:
+        is_slow = policy.store is not None or len(plain) > SMALL_BYTES
+        return self._slow_threads if is_slow else self._threads
+
+    async def _to_send(self, scope: Scope, plain: bytes, outcome: Outcome, policy: Policy) -> bytes:
+        """Return what the application gets in place of `plain`. The servers add their work here."""
+        sent: bytes = outcome.body
+        return sent
 
 
 def _may_change(scope: Scope) -> bool:

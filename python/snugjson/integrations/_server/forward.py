@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 from yarl import URL
 
 from .._http import HttpError, Upload
-from .settings import Settings
+from .settings import Upstream
 
 logger = logging.getLogger("snugjson.proxy")
 
@@ -41,12 +41,12 @@ class Forwarder:
 
     _session: aiohttp.ClientSession
 
-    def __init__(self, settings: Settings) -> None:
-        self._upstream = URL(settings.upstream)
-        self._timeout = settings.timeout
-        self._keep_alive = settings.keep_alive
-        self._outbound_proxy = settings.outbound_proxy
-        self._policy_header = (settings.policy_header or "").lower().encode()
+    def __init__(self, upstream: Upstream, timeout: float, policy_header: str | None) -> None:
+        self._upstream = URL(upstream.url)
+        self._timeout = timeout
+        self._keep_alive = upstream.keep_alive
+        self._outbound_proxy = upstream.outbound_proxy
+        self._policy_header = (policy_header or "").lower().encode()
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:

@@ -1,4 +1,4 @@
-"""The proxy's Prometheus metrics, summed over its workers.
+"""The servers' Prometheus metrics, summed over its workers.
 
 prometheus_client decides on import whether to share its counters between processes, so only a
 worker imports this module, after the command has set PROMETHEUS_MULTIPROC_DIR.
@@ -25,6 +25,17 @@ _BYTES_AFTER = Counter("snugjson_result_bytes_after", "Size of trimmed results a
 _TOOL_CUTS = Counter("snugjson_tool_cuts", "Trimmed results, by tool.", ["tool"])
 _TOOL_BYTES_BEFORE = Counter("snugjson_tool_bytes_before", "Their size before the cut.", ["tool"])
 _TOOL_BYTES_AFTER = Counter("snugjson_tool_bytes_after", "Their size after the cut.", ["tool"])
+_REQUEST_BYTES = (
+    Counter("snugjson_request_bytes_before", "Size of whole requests, as they came."),
+    Counter("snugjson_request_bytes_after", "Size of whole requests, as they went on."),
+)
+_REQUEST_TOKENS = (
+    Counter("snugjson_request_tokens_before", "Tokens of whole requests, as they came."),
+    Counter("snugjson_request_tokens_after", "Tokens of whole requests, as they went on."),
+)
+_MODEL_REQUESTS = Counter("snugjson_model_requests", "Requests that those sizes sum over.")
+_READ_BACKS = Counter("snugjson_read_backs", "Calls of a read_back tool, each counted once.")
+_RECORDS = Counter("snugjson_records", "Requests given to --record, by their fate.", ["fate"])
 _TRIM_SECONDS = Histogram(
     "snugjson_trim_seconds",
     "Time taken to trim one request.",
@@ -52,6 +63,19 @@ def count_outcome(outcome: Outcome) -> None:
             _TOOL_CUTS.labels(tool).inc()
             _TOOL_BYTES_BEFORE.labels(tool).inc(before)
             _TOOL_BYTES_AFTER.labels(tool).inc(after)
+
+
+def count_request(sizes: tuple[int, int], tokens: tuple[int, int], read_backs: int) -> None:
+    """Count one request for a model, given its bytes and its tokens before and after trimming."""
+    _MODEL_REQUESTS.inc()
+    for counter, amount in zip(_REQUEST_BYTES + _REQUEST_TOKENS, sizes + tokens, strict=True):
+        counter.inc(amount)
+    if read_backs:
+        _READ_BACKS.inc(read_backs)
+
+
+def count_record(fate: str) -> None:
+    _RECORDS.labels(fate).inc()
 
 
 def exposition() -> bytes:

@@ -1,0 +1,1 @@
+"""What the workers of `snugjson proxy` and `snugjson serve` run. The commands are in `cli/`."""
