@@ -4,8 +4,8 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from ._api import compact_json, compact_stream, compact_text, count_tokens
-from ._api.expand import expand
 from ._backend import BACKEND, FORMAT_VERSION
+from ._expand import expand
 
 # Loaded on first use, so that a program that only compacts text imports nothing else.
 _MODULES = {

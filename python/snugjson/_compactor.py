@@ -6,17 +6,18 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import partial
-from typing import TYPE_CHECKING, Any, AnyStr, Generic, Literal, NoReturn, cast
+from typing import TYPE_CHECKING, Any, AnyStr, Generic, Literal, NoReturn, cast, overload
 
 from ._api.build import build
 from ._api.engine import Engine
 from ._api.options import (
     Layout,
+    Parsed,
     Tokenizer,
     Unit,
-    check_text,
     checked,
     integer,
+    text_of,
     wrong_type,
 )
 from ._api.query import as_query
@@ -101,29 +102,53 @@ class Compactor:
     def budget(self) -> int:
         return self._engine.options.budget
 
-    def compact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]:
+    @overload
+    def compact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]: ...
+    @overload
+    def compact(self, text: Parsed, query: str | None = None) -> Result[str]: ...
+    def compact(self, text: Any, query: str | None = None) -> Result[Any]:
         """`compact_json` with these options."""
-        check_text(text)
+        text = text_of(text)
         return _result(text, shorten(self._engine, text, as_query(query)))
 
-    async def acompact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]:
+    @overload
+    async def acompact(self, text: AnyStr, query: str | None = None) -> Result[AnyStr]: ...
+    @overload
+    async def acompact(self, text: Parsed, query: str | None = None) -> Result[str]: ...
+    async def acompact(self, text: Any, query: str | None = None) -> Result[Any]:
         """`compact` for asyncio. A large input is compacted on a thread."""
         import asyncio
 
-        check_text(text)
+        text = text_of(text)
         is_read = self._engine.options.detect_formats and may_convert(text)
         longest = _READER_LEAVES_THE_LOOP if is_read else _LEAVES_THE_LOOP
         if len(text) < longest and self._engine.is_quick:
             return self.compact(text, query)
         return await asyncio.to_thread(partial(self.compact, text, query))
 
+    @overload
     def compact_many(
         self,
         texts: Iterable[AnyStr],
         queries: Iterable[str | None] | None = None,
         *,
         threads: int | None = None,
-    ) -> Batch[AnyStr]:
+    ) -> Batch[AnyStr]: ...
+    @overload
+    def compact_many(
+        self,
+        texts: Iterable[Parsed],
+        queries: Iterable[str | None] | None = None,
+        *,
+        threads: int | None = None,
+    ) -> Batch[str]: ...
+    def compact_many(
+        self,
+        texts: Iterable[Any],
+        queries: Iterable[str | None] | None = None,
+        *,
+        threads: int | None = None,
+    ) -> Batch[Any]:
         """Compact each text for its query, on `threads` or on every core.
 
         JSON and lines are cut without the GIL. The readers of other formats run on this thread.
@@ -131,9 +156,7 @@ class Compactor:
         with importing:
             import numpy as np
 
-        inputs = _listed("texts", texts)
-        for text in inputs:
-            check_text(text, "each of texts")
+        inputs = [text_of(text, "each of texts") for text in _listed("texts", texts)]
         asked = [None] * len(inputs) if queries is None else _listed("queries", queries)
         if len(asked) != len(inputs):
             raise ValueError(f"queries has {len(asked)} entries for {len(inputs)} texts")
@@ -189,7 +212,7 @@ def _result(text: AnyStr, shortened: Shortened) -> Result[AnyStr]:
 
 
 def _listed(name: str, values: object) -> list[Any]:
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+    if isinstance(values, str | bytes | dict) or not isinstance(values, Iterable):
         raise wrong_type(name, "a list", values)
     return list(values)
 

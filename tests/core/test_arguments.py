@@ -57,7 +57,7 @@ def test_an_unknown_value_gets_the_known_ones():
         compact_json("x", 5, unit="words")
 
 
-@pytest.mark.parametrize("text", [None, 7, {"a": 1}, ["x"], bytearray(b"x")], ids=repr)
+@pytest.mark.parametrize("text", [None, 7, ("x",), bytearray(b"x")], ids=repr)
 def test_text_is_a_str_or_bytes(text):
     for function in (compact_json, compact_text, expand):
         with pytest.raises(TypeError, match="text must be a str or bytes"):
@@ -65,6 +65,26 @@ def test_text_is_a_str_or_bytes(text):
     for function in (Compactor(100).compact, count_tokens):
         with pytest.raises(TypeError, match="text must be a str or bytes"):
             function(text)
+
+
+@pytest.mark.parametrize("budget", [60, 10**5])
+def test_a_dict_or_a_list_is_read_as_its_json(budget):
+    listed = [{"id": at, "town": "Tromsø", "load": float("nan")} for at in range(99)]
+    compactor = Compactor(budget)
+    for value in (listed, {"items": listed}):
+        text = json.dumps(value)
+        for function in (compact_json, compact_text, expand):
+            assert function(value, budget) == function(text, budget)
+        assert compactor.compact(value) == compactor.compact(text)
+        assert compactor.compact_many([value]).texts == [compact_json(text, budget)]
+
+
+def test_a_value_that_is_no_json_is_named():
+    with pytest.raises(TypeError, match="text cannot be written as JSON: Object of type set"):
+        compact_json([{1}], 100)
+    (circle := []).append(circle)
+    with pytest.raises(ValueError, match="text cannot be written as JSON: Circular"):
+        compact_json(circle, 100)
 
 
 @pytest.mark.parametrize("query", [b"x", 7, {"q": "x"}], ids=repr)

@@ -1,18 +1,26 @@
 """The functions that shrink one text."""
 
 from collections.abc import Iterable
-from typing import AnyStr
+from typing import Any, AnyStr, Unpack, overload
 
 from .build import engine_for
 from .engine import Engine
-from .options import Layout, Tokenizer, Unit, check_text
+from .options import Keywords, Layout, Parsed, Tokenizer, Unit, check_text, text_of
 from .query import as_query
 from .shorten import shorten, shorten_chunks
 from .stream import Source, chunks_of
 
 
+@overload
 def compact_json(
-    text: AnyStr,
+    text: AnyStr, budget: int, query: str | None = None, **options: Unpack[Keywords]
+) -> AnyStr: ...
+@overload
+def compact_json(
+    text: Parsed, budget: int, query: str | None = None, **options: Unpack[Keywords]
+) -> str: ...
+def compact_json(
+    text: str | bytes | Parsed,
     budget: int,
     query: str | None = None,
     *,
@@ -24,15 +32,15 @@ def compact_json(
     drop: Iterable[str] = (),
     hint: str | None = None,
     detect_formats: bool = True,
-) -> AnyStr:
+) -> Any:
     """Shrink a tool's output to `budget`, keeping what `query` asks about.
 
     JSON stays JSON. Tables, YAML, XML and Python reprs are shown as JSON, and HTML as its text,
     under a notice. Anything else is cut by lines. What fits comes back unchanged, and every cut is
-    marked. The result has the type of `text`.
+    marked. The result is bytes for bytes, and else a string.
 
     Args:
-        text: The output, as a string or as UTF-8.
+        text: The output: a string, UTF-8, or a dict or a list as `json.dumps` writes it.
         budget: The most that the result may measure, notices included.
         query: What the tool was called for: a sentence, or the call's JSON arguments.
         unit: What the budget counts. Characters are code points, and bytes are UTF-8.
@@ -50,11 +58,19 @@ def compact_json(
     engine = engine_for(
         budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
     )
-    return _compact(engine, text, query, False)
+    return _compact(engine, text_of(text), query, False)
 
 
+@overload
 def compact_text(
-    text: AnyStr,
+    text: AnyStr, budget: int, query: str | None = None, **options: Unpack[Keywords]
+) -> AnyStr: ...
+@overload
+def compact_text(
+    text: Parsed, budget: int, query: str | None = None, **options: Unpack[Keywords]
+) -> str: ...
+def compact_text(
+    text: str | bytes | Parsed,
     budget: int,
     query: str | None = None,
     *,
@@ -66,16 +82,15 @@ def compact_text(
     drop: Iterable[str] = (),
     hint: str | None = None,
     detect_formats: bool = True,
-) -> AnyStr:
+) -> Any:
     """Like `compact_json`, but always by exact lines, whatever `detect_formats` says."""
     engine = engine_for(
         budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
     )
-    return _compact(engine, text, query, True)
+    return _compact(engine, text_of(text), query, True)
 
 
 def _compact(engine: Engine, text: AnyStr, query: object, as_text: bool) -> AnyStr:
-    check_text(text)
     asked = as_query(query)
     if len(text) <= engine.sure_length and (isinstance(text, bytes) or text.isascii()):
         return text

@@ -1,20 +1,36 @@
 """Checks arguments, once for both backends, so that their errors are the same."""
 
+import json
 import operator
 import os
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from .._records import Settings
 
 Unit: TypeAlias = Literal["tokens", "chars", "bytes"]
 Layout: TypeAlias = Literal["auto", "objects"]
 Tokenizer: TypeAlias = Literal["o200k_base", "cl100k_base"] | Callable[[str], int]
+# A value that stands for its JSON.
+Parsed: TypeAlias = dict[Any, Any] | list[Any]
 
 # No input is larger, so a larger budget means the same.
 LARGEST = 2**31
 _VOCABULARIES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "_vocab")
+
+
+class Keywords(TypedDict, total=False):
+    """The options as a caller gives them, for type checkers."""
+
+    unit: Unit
+    tokenizer: Tokenizer
+    layout: Layout
+    related_share: float
+    keep: Iterable[str]
+    drop: Iterable[str]
+    hint: str | None
+    detect_formats: bool
 
 
 class Options(NamedTuple):
@@ -85,6 +101,19 @@ def wrong_type(name: str, wanted: str, value: object) -> TypeError:
 def check_text(text: object, name: str = "text") -> None:
     if not isinstance(text, (str, bytes)):
         raise wrong_type(name, "a str or bytes", text)
+
+
+def text_of(value: Any, name: str = "text") -> Any:
+    """A str or bytes as it is, or the JSON of a dict or a list."""
+    if isinstance(value, (str, bytes)):
+        return value
+    if not isinstance(value, (dict, list)):
+        raise wrong_type(name, "a str or bytes, or a dict or list", value)
+    try:
+        return json.dumps(value)
+    except (TypeError, ValueError, RecursionError) as error:
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f"{name} cannot be written as JSON: {error}") from None
 
 
 def integer(name: str, value: Any, *, least: int) -> int:

@@ -7,11 +7,10 @@ from .._formats import LARGEST_INPUT, Conversion, Format, convert
 from .._records import Answer, Query
 from .build import build, with_budget
 from .engine import Engine, Text
+from .tighten import tighten
 
 # Another form is shown only in a budget of at least this many times its notice.
 _BUDGET_PER_NOTICE = 4
-# A notice and a body can measure more together than apart. Each try takes off the excess.
-_MOST_TRIES = 3
 # A page's menus are sure of one part in this many of the budget, so that a query can find a label.
 _PARTS_PER_APPENDIX = 10
 _FORMAT_OF_KIND: dict[str, Format] = {"json": "json", "json_lines": "json_lines"}
@@ -62,19 +61,19 @@ def _fit(engine: Engine, conversion: Conversion, query: Query, input_bytes: int)
     reserved = engine.size(notice) if notice else 0
     if reserved * _BUDGET_PER_NOTICE > budget:
         return None
-    room = budget - reserved
-    for _ in range(_MOST_TRIES):
+
+    def draft(room: int) -> Answer:
         answer = _draft(with_budget(engine, room), conversion, query)
-        output = notice + answer.text
+        output, kind = notice + answer.text, "text" if notice else "json"
         size = engine.size(output)
-        length = len(output if isinstance(output, bytes) else output.encode())
-        if size <= budget and length <= input_bytes:
-            kind = "text" if notice else "json"
-            return answer._replace(text=output, size=size, input_bytes=input_bytes, kind=kind)
-        room = min(room - max(size - budget, 1), answer.size * input_bytes // length - 1)
-        if room < 1:
-            break
-    return None
+        return answer._replace(text=output, size=size, input_bytes=input_bytes, kind=kind)
+
+    def measure(answer: Answer) -> int:
+        """Its size, or its length on the scale where the input's is the budget, if that is more."""
+        length = len(answer.text if isinstance(answer.text, bytes) else answer.text.encode())
+        return max(answer.size, -(-length * budget // input_bytes))
+
+    return tighten(draft, measure, budget, room=budget - reserved)
 
 
 def _draft(engine: Engine, conversion: Conversion, query: Query) -> Answer:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..._api.expand import expand
+from ..._expand import expand
 from ..._policy import READ_BACK_TOOL, Policy, rule_for
 from ..._wire.call import ToolResult
 from ..._wire.payload import Slot

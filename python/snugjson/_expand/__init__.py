@@ -1,29 +1,46 @@
 """Read back what a short form left out."""
 
 from collections.abc import Iterable
-from typing import Any, AnyStr
+from typing import Any, AnyStr, Unpack, overload
 
-from .._formats import Conversion, convert
-from .._hurry import before_slow_work
-from .build import engine_for
-from .options import (
+from .._api.build import engine_for
+from .._api.engine import Engine
+from .._api.options import (
+    Keywords,
     Layout,
+    Parsed,
     Tokenizer,
     Unit,
-    check_text,
     integer,
     optional_string,
     strings,
+    text_of,
     wrong_type,
 )
+from .._formats import Conversion, convert
 from .pages import Question, answer
 
 # Past every offset that a page can give, in lines or in bytes.
 _LAST_OFFSET = 2**33
 
 
+class _Arguments(Keywords, total=False):
+    path: str | None
+    ids: Iterable[str | int] | None
+    fields: Iterable[str] | None
+    query: str | None
+    offset: int
+    where: Iterable[str] | None
+    sort: str | None
+    stats: Iterable[str] | None
+
+
+@overload
+def expand(text: AnyStr, budget: int, **arguments: Unpack[_Arguments]) -> AnyStr: ...
+@overload
+def expand(text: Parsed, budget: int, **arguments: Unpack[_Arguments]) -> str: ...
 def expand(
-    text: AnyStr,
+    text: Any,
     budget: int,
     *,
     path: str | None = None,
@@ -42,7 +59,7 @@ def expand(
     where: Iterable[str] | None = None,
     sort: str | None = None,
     stats: Iterable[str] | None = None,
-) -> AnyStr:
+) -> Any:
     """Read back from the original `text` what its short form left out, a page at a time.
 
     A page ends with the next offset. An unknown id, field or path, or a condition that cannot be
@@ -62,8 +79,49 @@ def expand(
     engine = engine_for(
         budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
     )
-    check_text(text)
-    question = Question(
+    text = text_of(text)
+    question = _question(path, ids, fields, query, offset, where, sort, stats)
+    return _answer(engine, text, convert(text) if detect_formats else Conversion(), question)
+
+
+def expand_read(
+    text: AnyStr,
+    conversion: Conversion,
+    budget: int,
+    *,
+    unit: Unit = "tokens",
+    tokenizer: Tokenizer = "o200k_base",
+    layout: Layout = "auto",
+    related_share: float = 0.5,
+    keep: Iterable[str] = (),
+    drop: Iterable[str] = (),
+    hint: str | None = None,
+    detect_formats: bool = True,
+    **selection: object,
+) -> AnyStr:
+    """`expand` for a caller that keeps `convert(text)`, so that many pages need one reading."""
+    engine = engine_for(
+        budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
+    )
+    return _answer(engine, text, conversion, _question(**selection))
+
+
+def _answer(engine: Engine, text: AnyStr, conversion: Conversion, question: Question) -> AnyStr:
+    page = answer(engine, text, conversion, question)
+    return page.encode() if isinstance(text, bytes) else page
+
+
+def _question(
+    path: object = None,
+    ids: object = None,
+    fields: object = None,
+    query: object = None,
+    offset: object = None,
+    where: object = None,
+    sort: object = None,
+    stats: object = None,
+) -> Question:
+    return Question(
         path=None if path is None or _is_empty_list(path) else optional_string("path", path),
         ids=_ids(_given(ids)),
         fields=_names("fields", fields),
@@ -73,9 +131,6 @@ def expand(
         sort=optional_string("sort", _given(sort)).strip(),
         stats=_names("stats", stats),
     )
-    before_slow_work()
-    page = answer(engine, text, convert(text) if detect_formats else Conversion(), question)
-    return page.encode() if isinstance(text, bytes) else page
 
 
 def _is_empty_list(value: object) -> bool:

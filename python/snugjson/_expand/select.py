@@ -9,9 +9,9 @@ from decimal import Decimal
 from itertools import chain, compress, islice, repeat
 from typing import Any, NamedTuple
 
+from .._api.options import without_surrogates
 from .._records import NoPageError
 from .fields import Field, FieldTree, UnknownFieldError, listed, mention, nearest
-from .options import without_surrogates
 from .values import ABSENT, Values, compare_numbers, is_date
 
 _OPERATOR = re.compile(r"==|!=|<=|>=|[=<>]|(?<=\s)has(?=\s)", re.IGNORECASE)

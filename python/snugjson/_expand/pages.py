@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from .._api.build import build, with_budget
+from .._api.engine import Engine, Text
 from .._formats import Conversion
 from .._records import NoPageError, Request, Steps
-from .build import build, with_budget
-from .engine import Engine, Text
 from .fields import Field, FieldTree, UnknownFieldError, dotted, mention
 from .select import Items
 from .stats import Summary, write_stats

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from .._api.engine import Engine
 from .._records import NoPageError
-from .engine import Engine
 from .values import ABSENT, Values, is_date
 
 _EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
