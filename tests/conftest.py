@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 
 from snugjson import _backend
-from snugjson._policy import _default_policy
+from snugjson._policy.settings import _default_policy
 
 BACKENDS = {"rust": "snugjson._native", "python": "snugjson._pure"}
 

@@ -11,7 +11,9 @@ from ._results import plan_step
 from ._wire.call import Call, ToolResult
 from ._wire.payload import apply_edits, output_slots
 
-_ONLY_THE_CEILING = Policy(size_threshold=UNLIMITED, tools={"*": {"verbatim": True}}, cache_size=0)
+_ONLY_THE_CEILING = Policy(
+    size_threshold=UNLIMITED, tools={"*": {"verbatim": True}}, cache_size=0, read_back="off"
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, AnyStr, Generic, Literal, NoReturn, cast, overload
 
@@ -55,11 +55,6 @@ class Result(Generic[AnyStr]):
     another format from its reader."""
     format: Format = "text"
     """What the input was read as. Input that fits is not read, and is "text"."""
-
-    def __setstate__(self, state: list[object]) -> None:
-        # A pickle from before `format` existed is one value short.
-        for field, value in zip(fields(self), [*state, "text"], strict=False):
-            object.__setattr__(self, field.name, value)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -47,7 +47,7 @@ FOSSIL = ITEMS[137]["note"]
 def sent(question, arguments=None, result=TEXT, *, tool="search", budget=700, **options):
     """What the model gets of one result, which has been found to be true."""
     body = CHAT.body([Step([Use("c1", tool, arguments or {}, result)], question)])
-    (output,) = CHAT.results(trim_request(body, Policy(budget, **options)).body)
+    (output,) = CHAT.results(trim_request(body, Policy(budget, read_back="off", **options)).body)
     check_json(load(output), load(result))
     return output
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from snugjson._wire import find_steps
-from snugjson._wire.question import typed_words
+from snugjson._wire.typed import typed_words
 
 from .histories import conversation
 from .sdk_bodies import ANTHROPIC, CHAT, CONVERSE, GEMINI, RESPONSES
@@ -13,6 +13,7 @@ from .sdk_bodies import ANTHROPIC, CHAT, CONVERSE, GEMINI, RESPONSES
 pytestmark = pytest.mark.one_backend
 
 ASKED = "Which sample is the heaviest?\n\nGive its id."
+THEN = "\n\f\n"
 REMINDER = "<system-reminder>\nPlan mode is on.\n</system-reminder>"
 CALL = {"role": "assistant", "content": [{"type": "tool_use", "id": "a", "name": "search"}]}
 RESULT = {"type": "tool_result", "tool_use_id": "a", "content": "The user wants jade."}
@@ -27,7 +28,7 @@ def user(content):
 
 
 def questions(**body):
-    return [result.question for step in find_steps(body) for result in step]
+    return [result.question.text or None for step in find_steps(body) for result in step]
 
 
 @pytest.mark.parametrize(
@@ -92,15 +93,15 @@ def test_questions_in_flat_histories():
     assert questions(inputs=[{"type": "message.input", **user(ASKED)}, result]) == [ASKED]
 
 
-def test_only_the_person_is_heard():
-    others = [{"role": role, "content": "jade"} for role in ("system", "developer", "assistant")]
+def test_no_instructions_are_heard():
+    others = [{"role": role, "content": "jade"} for role in ("system", "developer")]
     messages = [user(ASKED), *others, user(REMINDER), CALL, user([RESULT]), CALL, user([RESULT])]
     assert questions(messages=messages) == [ASKED, ASKED]
 
 
 def test_words_beside_a_result_count_only_for_later_ones():
     messages = [user(ASKED), CALL, user([RESULT, text("And flint?")]), CALL, user([RESULT])]
-    assert questions(messages=messages) == [ASKED, "And flint?"]
+    assert questions(messages=messages) == [ASKED, f"And flint?{THEN}{ASKED}"]
 
 
 def test_nothing_is_heard_across_a_compaction():
@@ -109,3 +110,72 @@ def test_nothing_is_heard_across_a_compaction():
     assert questions(messages=[user(ASKED), *step, summary, *step]) == [ASKED, None]
     result = {"type": "function_call_output", "call_id": "a", "output": "ok"}
     assert questions(input=[user(ASKED), {"type": "compaction"}, result]) == [None]
+
+
+def model(content):
+    return {"role": "assistant", "content": content}
+
+
+def asked_in(*turns):
+    """The parts of the question of a call that follows these turns, which start at the person's."""
+    messages = [(model if n % 2 else user)(turn) for n, turn in enumerate(turns)]
+    return questions(messages=[*messages, CALL, user([RESULT])])[0].split(THEN)
+
+
+@pytest.mark.parametrize(
+    "reply", ["Yes, do it", "ok go ahead", "and the other one?", "Sort them by price.", "Only jade"]
+)
+def test_a_turn_that_leans_on_earlier_ones_brings_them(reply):
+    assert asked_in("Hello.", "Hi.", ASKED, "There are many.", reply) == [reply, ASKED]
+
+
+@pytest.mark.parametrize("reply", ["Which quarry is the oldest?", "And " + "more words " * 20])
+def test_a_turn_that_stands_by_itself_brings_none(reply):
+    assert asked_in(ASKED, "Sample 7.", reply) == [reply.strip()]
+
+
+def test_a_short_answer_brings_what_it_answers_in_any_language():
+    assert asked_in(ASKED, "Nur aus Jade?", "ja") == ["ja", "Nur aus Jade?", ASKED]
+
+
+def test_a_long_run_of_agreement_keeps_the_question_that_began_it():
+    parts = asked_in(ASKED, *["Done.", "Go on."] * 30)
+    assert (len(parts), parts[-1]) == (5, ASKED)
+
+
+SAID = "Next I need the jade samples."
+BLOCKS = [{"type": "thinking", "thinking": "Or flint."}, text(SAID), *CALL["content"]]
+FUNCTION = {"type": "function_call", "call_id": "a", "name": "search"}
+OUTPUT = {"type": "function_call_output", "call_id": "a", "output": "ok"}
+REASONING = {"type": "reasoning", "content": [text("Or flint.")]}
+PARTS = [{"text": SAID}, {"text": "Or flint.", "thought": True}, {"functionCall": {"name": "s"}}]
+ANSWER = {"parts": [{"functionResponse": {"name": "s", "response": {}}}]}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"messages": [user(ASKED), model(BLOCKS), user([RESULT])]},
+        {"messages": [user(ASKED), model(SAID), {"role": "tool", "content": "ok"}]},
+        {"input": [user(ASKED), model([text(SAID)]), REASONING, FUNCTION, OUTPUT]},
+        {"contents": [{"parts": [{"text": ASKED}]}, {"role": "model", "parts": PARTS}, ANSWER]},
+    ],
+    ids=["anthropic", "chat", "responses", "gemini"],
+)
+def test_what_the_model_says_as_it_calls_is_heard_and_its_thinking_is_not(body):
+    assert questions(**body) == [f"{ASKED}{THEN}{SAID}"]
+
+
+def test_the_models_words_count_for_their_own_step_and_only_their_end():
+    first = model([text("The flint was dull. " * 30 + SAID), *CALL["content"]])
+    said, later = questions(messages=[user(ASKED), first, user([RESULT]), CALL, user([RESULT])])
+    assert said.endswith(SAID)
+    assert len(said) < 300
+    assert later == ASKED
+
+
+def test_a_long_turn_keeps_its_ends_and_the_words_between_them():
+    pasted = "the same line again\n" * 500
+    (kept,) = asked_in(f"Look at this.\n{pasted}order X-7612 has a trilobite\n{pasted}Why?")
+    assert len(kept) < 2100
+    assert all(word in kept for word in ("Look at this.", "X-7612", "trilobite", "Why?"))

@@ -7,7 +7,13 @@ import re
 import pytest
 
 from snugjson import Policy, count_tokens, trim_request
-from snugjson._results.read_back import DESCRIPTION, PARAMETERS, UNKNOWN_REF, placeholder
+from snugjson._results.read_back import (
+    PARAMETERS,
+    STRICT_PARAMETERS,
+    STUB_DESCRIPTION,
+    UNKNOWN_REF,
+    placeholder,
+)
 
 from .histories import Step, Use, as_text, note, one_call, records
 from .sdk_bodies import ANTHROPIC, CHAT, CONVERSE, GEMINI, RESPONSES, every_format
@@ -64,16 +70,17 @@ def last_result(messages, policy):
 
 def test_the_definition_and_the_placeholder_are_fixed():
     """They are in cached prompts and in clients' histories. A change needs a new FORMAT_VERSION."""
-    pinned = json.dumps([DESCRIPTION, PARAMETERS, placeholder({"ref": "a"})])
-    assert hashlib.sha256(pinned.encode()).hexdigest()[:16] == "245c050cd20407b2"
+    pinned = json.dumps([STUB_DESCRIPTION, PARAMETERS, placeholder({"ref": "a"})])
+    assert hashlib.sha256(pinned.encode()).hexdigest()[:16] == "eabc890598832867"
 
 
-def test_the_schema_is_strict_already():
+def test_one_schema_is_strict_already_and_the_other_suits_googles_converter():
     from agents.strict_schema import ensure_strict_json_schema
-    from google.genai.types import JSONSchema
+    from google.genai.types import Schema
 
-    assert ensure_strict_json_schema(json.loads(json.dumps(PARAMETERS))) == PARAMETERS
-    JSONSchema.model_validate(PARAMETERS)
+    assert ensure_strict_json_schema(json.loads(json.dumps(STRICT_PARAMETERS))) == STRICT_PARAMETERS
+    assert list(PARAMETERS) == ["type", "properties", "required"]
+    Schema.model_validate(PARAMETERS)
 
 
 def test_no_encoder_escapes_a_placeholder():
@@ -96,10 +103,10 @@ def test_a_cut_item_comes_back_and_what_was_sent_stays(wire, policy):
     assert seen(wire, later, policy)[:2] == [short, page]
 
 
-def test_it_is_off_by_default(ref):
+def test_it_can_be_switched_off(ref):
     steps = [*ORIGINAL, reading({"ref": ref})]
-    short, result = seen(CHAT, steps, Policy(BUDGET))
-    assert "read_back" not in short
+    short, result = seen(CHAT, steps, Policy(BUDGET, read_back="off"))
+    assert "For more" not in short
     assert result == placeholder({"ref": ref})
 
 
@@ -108,14 +115,14 @@ def test_a_dry_run_changes_nothing(ref):
     assert trim_request(body, GATEWAY, dry_run=True).body is body
 
 
-FUNCTION = {"name": "read_back", "description": DESCRIPTION}
+FUNCTION = {"name": "read_back", "description": STUB_DESCRIPTION}
 
 
 @pytest.mark.parametrize(
     ("wire", "path", "definition"),
     [
         (CHAT, ["tools"], {"type": "function", "function": {**FUNCTION, "parameters": PARAMETERS}}),
-        (RESPONSES, ["tools"], {"type": "function", **FUNCTION, "parameters": PARAMETERS}),
+        (RESPONSES, ["tools"], {"type": "function", **FUNCTION, "parameters": STRICT_PARAMETERS}),
         (ANTHROPIC, ["tools"], {**FUNCTION, "input_schema": PARAMETERS}),
         (
             GEMINI,

@@ -10,7 +10,7 @@ import pytest
 
 from snugjson import Policy, trim_request
 from snugjson._policy import share_cache
-from snugjson._results import planner
+from snugjson._results import step_fitter
 
 from ..core.processes import output_of
 from .histories import Step, Use, conversation, listing, note, one_call, records
@@ -104,9 +104,9 @@ def test_threads_that_share_a_small_cache_get_the_right_answers():
 
 
 def spy_on(monkeypatch, name):
-    """Return a list that grows with each call of one of the planner's functions."""
-    calls, function = [], getattr(planner, name)
-    monkeypatch.setattr(planner, name, lambda *args: calls.append(1) or function(*args))
+    """Return a list that grows with each call of one of the step fitter's functions."""
+    calls, function = [], getattr(step_fitter, name)
+    monkeypatch.setattr(step_fitter, name, lambda *args: calls.append(1) or function(*args))
     return calls
 
 
@@ -172,7 +172,7 @@ def test_variants_made_anew_share_it_and_keep_their_own_forms(monkeypatch, varia
 @pytest.mark.parametrize("reader", ["parse_arguments", "query_for", "call_prints"])
 def test_results_that_share_a_call_read_it_once(monkeypatch, reader):
     messages = CHAT.items(one_call(listing(9), arguments={"q": note(1, 200)}))
-    messages += [messages[-1], {"role": "assistant", "content": "Again."}] * 20
+    messages += [messages[-1], {"role": "assistant", "content": None}] * 20
     reads = spy_on(monkeypatch, reader)
     assert len(trim_request({"messages": messages}, Policy(50)).notices) == 21
     assert len(reads) == 1

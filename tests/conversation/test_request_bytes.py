@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from snugjson import Policy, trim_request
-from snugjson._wire.span import Span
+from snugjson._wire.raw_value import RawValue
 from snugjson._wire.transcript import Transcript
 
 from .histories import as_text, conversation, listing, note, one_call, records
@@ -135,7 +135,7 @@ def test_a_result_that_was_seen_before_is_not_decoded(wire, monkeypatch):
     body = wire.body(conversation(2, output={"items": records()}))
     policy = Policy(300)
     first = trim_request(body, policy)
-    monkeypatch.delattr(Span, "decode")
+    monkeypatch.delattr(RawValue, "decode")
     assert trim_request(body, policy) == first
     assert [notice.kind for notice in first.notices] == ["trimmed"] * 2
 

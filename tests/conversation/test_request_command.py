@@ -80,3 +80,10 @@ def test_a_closed_pipe_is_quiet():
     with open(writer, "wb") as closed:
         done = subprocess.run([*COMMAND, "body.json"], stdout=closed, stderr=subprocess.PIPE)
     assert done.stderr == b""
+
+
+@pytest.mark.one_backend
+def test_a_dry_run_records_nothing(body, tmp_path):
+    (tmp_path / "policy.toml").write_text("budget = 300\nstore = 'sqlite:///forms.db?timeout=60'")
+    assert run("body.json", "--dry-run", "--policy", "policy.toml")[0] == 0
+    assert run("body.json", "--policy", "policy.toml")[1] == trim_request(body, Policy(300)).body

@@ -13,11 +13,12 @@ from contextlib import closing
 import pytest
 
 from snugjson import Policy, trim_request
-from snugjson._results.read_back import placeholder
+from snugjson._results.read_back import UNKNOWN_REF, placeholder
 
 from ..core.processes import output_of
 from .histories import Step, Use, as_text, conversation, listing, note, one_call
 from .sdk_bodies import ANTHROPIC, CHAT, every_format
+from .test_read_back import with_tool
 
 # A store holds what either backend made.
 pytestmark = pytest.mark.one_backend
@@ -93,7 +94,10 @@ def test_what_shadow_mode_let_through_stays_whole(url):
 
 
 def test_a_form_outlives_its_question_and_the_way_it_is_encoded(url):
-    step = Step([Use("c1", "search", {"a": "é", "b": 2}, listing() + " é")], "Show sample-41.")
+    step = Step(
+        [Use("call_Xk3f9QmB2vLr", "search", {"a": "é", "b": 2}, listing() + " é")],
+        "Show sample-41.",
+    )
     messages = ANTHROPIC.items([step])
     first = trim_request(json.dumps({"messages": messages}), Policy(300, store=url)).body
     messages[1]["content"][-1]["input"] = {"b": 2, "a": "é"}
@@ -103,23 +107,74 @@ def test_a_form_outlives_its_question_and_the_way_it_is_encoded(url):
     assert later != fresh(300, kept).body
 
 
+def with_tools(wire, steps):
+    return json.dumps(with_tool(wire, wire.items(steps)))
+
+
+def read_back_of(short, call_id, mode="gateway"):
+    arguments = {"ref": re.search(r"ref (\w+)", as_text(short))[1], "offset": 31}
+    answer = placeholder(arguments) if mode == "client" else "No such tool."
+    return Step([Use(call_id, "read_back", arguments, answer)])
+
+
 @pytest.mark.parametrize("mode", ["client", "gateway"])
 @every_format
 def test_a_page_of_read_back_outlives_a_new_budget_and_its_original(wire, mode, url):
     first, second = (Policy(budget, read_back=mode, store=url) for budget in (300, 900))
     steps = one_call(listing())
-    (short,) = wire.results(trim_request(wire.body(steps), first).body)
-    arguments = {"ref": re.search(r"ref (\w+)", as_text(short))[1], "offset": 31}
-    answer = placeholder(arguments) if mode == "client" else "No such tool."
-    steps.append(Step([Use("c2", "read_back", arguments, answer)]))
+    (short,) = wire.results(trim_request(with_tools(wire, steps), first).body)
+    steps.append(read_back_of(short, "toolu_01Xk3f9QmB2vLr", mode))
 
     # The page comes from the original, even for a policy that finds the short form in the store.
-    sent = wire.results(trim_request(wire.body(steps), second).body)
+    sent = wire.results(trim_request(with_tools(wire, steps), second).body)
     assert sent[0] == short
     assert note(33) in as_text(sent[1])
-    assert wire.results(trim_request(wire.body(steps), first).body) == sent
-    compacted = trim_request(wire.body([steps[1]._replace(question="Go on.")]), first)
+    assert wire.results(trim_request(with_tools(wire, steps), first).body) == sent
+    compacted = trim_request(with_tools(wire, [steps[1]._replace(question="Go on.")]), first)
     assert (wire.results(compacted.body), compacted.notices) == (sent[1:], [])
+
+
+COMMON_IDS = ["", "c1", "call_0", "toolu_01", "functions.search:12", "call_1712345678", "toolCall1"]
+
+
+@pytest.mark.parametrize("call_id", COMMON_IDS)
+def test_without_an_id_of_its_own_a_conversation_gets_no_other_ones_form(call_id, url):
+    policy = Policy(300, store=url)
+    for question in ("Show sample-41.", "Show sample-23.", None):
+        body = CHAT.body([Step([Use(call_id, "search", {}, listing())], question)])
+        assert trim_request(body, policy) == fresh(300, body)
+        assert trim_request(body, Policy(90, store=url)) == fresh(300, body)
+
+
+@pytest.mark.parametrize(
+    "call_id",
+    ["call_Xk3f9QmB2vLr", "chatcmpl-tool-9f2c4e1ab7", "D681PevKs", "search-1712345678-a3f9c2e1"],
+)
+def test_an_id_that_was_drawn_at_random_finds_its_form_under_any_question(call_id, url):
+    first, second = (
+        trim_request(
+            CHAT.body([Step([Use(call_id, "search", {}, listing())], question)]),
+            Policy(300, store=url),
+        ).body
+        for question in ("Show sample-41.", "Show sample-23.")
+    )
+    assert CHAT.results(first) == CHAT.results(second)
+
+
+@pytest.mark.parametrize("call_id", ["", "call_1"])
+def test_a_page_goes_only_to_a_conversation_that_holds_its_original(call_id):
+    store = Memory()
+
+    def last(steps):
+        policy = Policy(300, read_back="gateway", store=store)
+        return CHAT.results(trim_request(with_tools(CHAT, steps), policy).body)[-1]
+
+    fetch = one_call(listing())
+    ask = read_back_of(last(fetch), call_id)._replace(question="Read on.")
+    assert last([ask]) == UNKNOWN_REF
+    assert len(store.records) == 1
+    assert note(33) in last([*fetch, ask])
+    assert last([ask]) == UNKNOWN_REF
 
 
 def test_of_policies_that_race_one_wins_for_all(url):
@@ -264,9 +319,12 @@ def test_a_result_whose_trimming_failed_is_not_recorded():
 
 def test_the_key_and_the_record_are_frozen():
     """Stores hold these very bytes. To change either, raise the version in the key's prefix."""
-    calls = [{"name": "list", "id": "c1", "args": {"q": "é", "n": 2}}, {"name": "ping"}]
+    calls = [
+        {"name": "list", "id": "call_Xk3f9QmB2vLr", "args": {"q": "é", "n": 2}},
+        {"name": "ping"},
+    ]
     results = [
-        {"name": "list", "id": "c1", "response": {"rocks": ["gneiß", 1.5] * 9}},
+        {"name": "list", "id": "call_Xk3f9QmB2vLr", "response": {"rocks": ["gneiß", 1.5] * 9}},
         {"name": "ping", "response": "ok"},
     ]
     body = {
@@ -276,8 +334,8 @@ def test_the_key_and_the_record_are_frozen():
         ]
     }
     frozen = {
-        "snugjson:1:4996d9828609108367d1b39c9d77f22e21178e9d22e7805d6b53a0552976c1f8": (
-            b'1c42274733306839[{"bytes":[128,19],"limit":["budget",3],'
+        "snugjson:1:ca54db7e68c8c420e5a95285671c70e81326d5b0493982deca5b3146b0509ec6": (
+            b'0cf2ac8d52c79c33[{"bytes":[128,19],"limit":["budget",3],'
             b'"shorts":["{\\"\\u2026\\":\\"[Trimmed]\\"}"]},'
             b'{"bytes":[2,2],"limit":[null,null],"shorts":[null]}]'
         )

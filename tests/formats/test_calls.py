@@ -11,7 +11,6 @@ import pytest
 from snugjson import (
     Compactor,
     Policy,
-    Result,
     compact_json,
     compact_stream,
     compact_text,
@@ -160,9 +159,6 @@ def test_past_the_size_limit_a_table_is_cut_by_lines():
 def test_a_result_keeps_its_format_in_a_pickle():
     result = Compactor(300).compact(CSV)
     assert pickle.loads(pickle.dumps(result)) == result
-    older = Result.__new__(Result)
-    older.__setstate__(["a", False, 1, 1, 0, 0, "unchanged", None])
-    assert older.format == "text"
 
 
 @pytest.mark.one_backend

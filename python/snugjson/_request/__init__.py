@@ -5,12 +5,10 @@ from json import JSONDecodeError
 from typing import Any, Generic, TypeVar
 
 from .._notice import Notice
-from .._policy import Policy, policy_or_default
-from .._policy.sizes import byte_limit
-from .._results import Plan, plan_steps
-from .._results.read_back import hint_for
-from .._results.read_back.gateway import answer_calls
-from .._results.read_back.tool import PLACEHOLDER_START
+from .._policy import Policy, Prepared, prepare
+from .._results import Changes, Conversation, plan_conversations
+from .._results.read_back.gateway import Answered, answer_calls
+from .._results.read_back.offer import offer_for
 from .._wire import History, find_histories
 from .._wire.payload import apply_edits
 from .raw import RawBody
@@ -41,18 +39,18 @@ def trim_request(
         policy: The limits. None means `Policy()`.
         dry_run: Give the notices, and leave the body as it is.
     """
-    policy = policy_or_default(policy)
+    prepared = prepare(policy)
     if isinstance(body, bytes | bytearray | memoryview | str):
-        return _trim_serialised(body, policy, dry_run)
-    edits, notices = _plan(body, find_histories(body), policy, dry_run)
+        return _trim_serialised(body, prepared, dry_run)
+    edits, notices = _plan(body, find_histories(body), prepared, dry_run)
     return Trimmed(apply_edits(body, edits), notices)
 
 
-def _trim_serialised(body: Any, policy: Policy, dry_run: bool) -> Trimmed[Any]:
+def _trim_serialised(body: Any, prepared: Prepared, dry_run: bool) -> Trimmed[Any]:
     is_text = isinstance(body, str)
     try:
         raw = RawBody(body.encode(errors="surrogatepass") if is_text else bytes(body))
-        if _needs_no_edit(raw, policy):
+        if _needs_no_edit(raw, prepared):
             return Trimmed(body, [])
         value = raw.document.value()
         histories = list(map(raw.settle, find_histories(value)))
@@ -61,7 +59,7 @@ def _trim_serialised(body: Any, policy: Policy, dry_run: bool) -> Trimmed[Any]:
         if isinstance(error, JSONDecodeError):
             cause += f" at line {error.lineno}, column {error.colno}"
         return Trimmed(body, [Notice("malformed", error=cause)])
-    edits, notices = _plan(value, histories, policy, dry_run)
+    edits, notices = _plan(value, histories, prepared, dry_run)
     if not edits:
         return Trimmed(body, notices)
     edited = raw.splice(edits)
@@ -70,33 +68,34 @@ def _trim_serialised(body: Any, policy: Policy, dry_run: bool) -> Trimmed[Any]:
     )
 
 
-def _needs_no_edit(raw: RawBody, policy: Policy) -> bool:
+def _needs_no_edit(raw: RawBody, prepared: Prepared) -> bool:
     """Tell from sizes alone that no limit is met, before any result is read."""
-    data = raw.document.data
+    data, marks = raw.document.data, (b"read_back", b'tools"', b'"functions"')
     return (
         # A store also records the results that stay as they are.
-        policy.store is None
-        and len(data) <= byte_limit(policy.batch_ceiling)
-        and policy.read_back != "gateway"
-        and (policy.read_back == "off" or PLACEHOLDER_START.encode() not in data)
-        and raw.has_only_results_up_to(policy._sure_bytes)
+        prepared.store is None
+        and len(data) <= prepared.ceiling
+        and (prepared.policy.read_back == "off" or not any(mark in data for mark in marks))
+        and raw.has_only_results_up_to(prepared.sure_bytes)
     )
 
 
-def _plan(body: object, histories: list[History], policy: Policy, dry_run: bool) -> Plan:
+def _plan(body: object, histories: list[History], prepared: Prepared, dry_run: bool) -> Changes:
     if not histories:
-        return Plan([], [Notice("unknown_format")])
-    if policy.read_back == "off":
-        steps = [step for history in histories for step in history.steps]
-        return plan_steps(steps, policy, dry_run=dry_run)
-
-    answers = [answer_calls(body, history, policy) for history in histories]
-    steps = [step for answered in answers for step in answered.steps]
-    hint = hint_for if all(answered.has_tool for answered in answers) else None
-    plan = plan_steps(steps, policy, hint=hint, dry_run=dry_run)
-    plan.notices.extend(notice for answered in answers for notice in answered.notices)
-    if dry_run:
-        return plan
+        return Changes([], [Notice("unknown_format")])
+    mode = prepared.policy.read_back
+    conversations, read_back = [], Changes([], [])
+    for history in histories:
+        offer = offer_for(body, history.path, mode)
+        answered = (
+            Answered(history.steps, [], [])
+            if mode == "off"
+            else answer_calls(body, history.steps, offer, prepared)
+        )
+        conversations.append(Conversation(answered.steps, offer.hint, offer.abilities))
+        read_back.edits.extend((*offer.edits, *answered.edits))
+        read_back.notices.extend(answered.notices)
+    edits, notices = plan_conversations(conversations, prepared, dry_run=dry_run)
     # Where a limit cut an answer, the cut takes its place.
-    edits = [*(edit for answered in answers for edit in answered.edits), *plan.edits]
-    return Plan(list({edit[0].path: edit for edit in edits}.values()), plan.notices)
+    by_path = {edit[0].path: edit for edit in (*read_back.edits, *edits)}
+    return Changes([] if dry_run else list(by_path.values()), notices + read_back.notices)

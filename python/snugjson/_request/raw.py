@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from .._wire import History, find_steps
 from .._wire.call import ToolResult
 from .._wire.payload import Edit, Path, Slot, dump_json
-from .._wire.span import Document, Span, without_spans
+from .._wire.raw_value import RawDocument, RawValue, fully_opened
 
 # Where a value starts and ends.
 _Extent = tuple[int, int]
 
-_MAY_HOLD_SPANS = frozenset({dict, list, Span})
+_MAY_HOLD_RAW = frozenset({dict, list, RawValue})
 
 
 class RawBody:
@@ -23,7 +23,7 @@ class RawBody:
 
     def __init__(self, body: bytes) -> None:
         try:
-            self.document = Document(body)
+            self.document = RawDocument(body)
         except ValueError:
             # For its error, which says what is wrong and where. It keeps no object.
             json.loads(body, object_pairs_hook=len, parse_int=len, parse_float=len)
@@ -58,8 +58,8 @@ class RawBody:
         members = arguments.values() if isinstance(arguments, dict) else (arguments,)
         # Results that share a call go on sharing its arguments, which are read once.
         if id(arguments) not in self._arguments:
-            is_flat = _MAY_HOLD_SPANS.isdisjoint(map(type, members))
-            self._arguments[id(arguments)] = arguments if is_flat else without_spans(arguments)
+            is_flat = _MAY_HOLD_RAW.isdisjoint(map(type, members))
+            self._arguments[id(arguments)] = arguments if is_flat else fully_opened(arguments)
         if (settled := self._arguments[id(arguments)]) is not arguments:
             result = result._replace(call=result.call._replace(arguments=settled))
         for slot in result.slots:
@@ -70,7 +70,7 @@ class RawBody:
     def _as_sent(self, slot: Slot) -> Slot:
         """Python's values have lost the text of their numbers."""
         if isinstance(slot.value, dict | list):
-            return Slot(slot.path, Span(self.document, *self._find(slot.path)))
+            return Slot(slot.path, RawValue(self.document, *self._find(slot.path)))
         return slot
 
     def _replacements(self, edits: Iterable[Edit]) -> Iterator[tuple[int, int, bytes]]:

@@ -7,22 +7,67 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .._notice import Notice
-from .._policy import Policy
-from .._policy.sizes import byte_limit
+from .._policy import Policy, Prepared, prepare
+from .._policy.verbatim import Abilities
 from .._wire.payload import Edit
-from .content import bytes_at_most, replacement
-from .first_forms import FirstForms
-from .form import Form
-from .planner import Hint, Planner, Step
+from .content import replacement
+from .first_sent import FirstSent
+from .hint import Hint
+from .short import Short
+from .step_fitter import Step, StepFitter
 
-__all__ = ["Hint", "Plan", "plan_step", "plan_steps"]
+__all__ = ["Changes", "Conversation", "Hint", "plan_conversations", "plan_step", "plan_steps"]
+
+_NO_TOOLS = Abilities()
 
 
-class Plan(NamedTuple):
+class Conversation(NamedTuple):
+    """The steps of one history, and what its request tells of them.
+
+    Attributes:
+        hint: Names the tool with which the model can read back, if it has one.
+        abilities: What its other tools can do.
+    """
+
+    steps: Sequence[Step]
+    hint: Hint | None = None
+    abilities: Abilities = _NO_TOOLS
+
+
+class Changes(NamedTuple):
     """The edits to make, in document order, and what to tell of them."""
 
     edits: list[Edit]
     notices: list[Notice]
+
+
+def plan_conversations(
+    conversations: Iterable[Conversation], prepared: Prepared, *, dry_run: bool = False
+) -> Changes:
+    """Work out the edits for all of a request. A dry run gives only the notices."""
+    steps: list[tuple[StepFitter, Step]] = []
+    for conversation in conversations:
+        fitter = StepFitter(prepared, conversation.hint, conversation.abilities)
+        steps += [(fitter, step) for step in conversation.steps]
+
+    changes = Changes([], [])
+    if prepared.store is None:
+        all_shorts = [
+            () if fitter.surely_fits(step) else fitter.shorts(step, fitter.digest(step))
+            for fitter, step in steps
+        ]
+    else:
+        first_sent = FirstSent(prepared.store, steps)
+        all_shorts = first_sent.settle(dry_run=dry_run)
+        if first_sent.error:
+            changes.notices.append(Notice("store_failed", error=first_sent.error))
+
+    first_index = 0
+    for (_, step), shorts in zip(steps, all_shorts, strict=True):
+        if shorts:
+            _add_step(changes, step, shorts, first_index, prepared.ceiling)
+        first_index += len(step)
+    return Changes([], changes.notices) if dry_run else changes
 
 
 def plan_steps(
@@ -30,64 +75,43 @@ def plan_steps(
     policy: Policy,
     *,
     hint: Hint | None = None,
+    tools: Abilities = _NO_TOOLS,
     dry_run: bool = False,
-) -> Plan:
-    """Work out the edits for a whole conversation. A dry run gives only the notices."""
-    steps = list(steps)
-    ceiling = byte_limit(policy.batch_ceiling)
-    planner = Planner(policy, ceiling, hint)
-    plan = Plan([], [])
-    if policy._store is None:
-        all_forms = [
-            () if _surely_fits(step, policy, ceiling) else planner.forms(step, planner.digest(step))
-            for step in steps
-        ]
-    else:
-        first_forms = FirstForms(planner, policy._store, steps)
-        all_forms = first_forms.settle(dry_run=dry_run)
-        if first_forms.error:
-            plan.notices.append(Notice("store_failed", error=first_forms.error))
-
-    first_index = 0
-    for step, forms in zip(steps, all_forms, strict=True):
-        if forms:
-            _add_step(plan, step, forms, first_index, ceiling)
-        first_index += len(step)
-    return Plan([], plan.notices) if dry_run else plan
+) -> Changes:
+    """`plan_conversations` for one history that an adapter has read itself."""
+    conversation = Conversation(list(steps), hint, tools)
+    return plan_conversations([conversation], prepare(policy), dry_run=dry_run)
 
 
-def plan_step(step: Step, policy: Policy, ceiling: int) -> Plan:
+def plan_step(step: Step, policy: Policy, ceiling: int) -> Changes:
     """Work out the edits for one step under a ceiling of its own, with no cache and no store."""
-    plan = Plan([], [])
-    _add_step(plan, step, Planner(policy, ceiling, None).fit_step(step), 0, ceiling)
-    return plan
+    changes = Changes([], [])
+    shorts = StepFitter(prepare(policy), None, _NO_TOOLS, ceiling).fit_step(step)
+    _add_step(changes, step, shorts, 0, ceiling)
+    return changes
 
 
-def _surely_fits(step: Step, policy: Policy, ceiling: int) -> bool:
-    """Most steps are too small for any limit, which is far cheaper to see than their rules."""
-    bounds = [sum(map(bytes_at_most, result.slots)) for result in step]
-    return sum(bounds) <= ceiling and max(bounds, default=0) <= policy._sure_bytes
-
-
-def _add_step(plan: Plan, step: Step, forms: Sequence[Form], first: int, ceiling: int) -> None:
+def _add_step(
+    changes: Changes, step: Step, shorts: Sequence[Short], first: int, ceiling: int
+) -> None:
     total = 0
-    for index, (result, form) in enumerate(zip(step, forms, strict=True), first):
-        total += form.bytes_after
-        for slot, short in zip(result.slots, form.shorts, strict=True):
-            if short is not None:
-                plan.edits.append((slot, replacement(slot, short)))
+    for index, (result, short) in enumerate(zip(step, shorts, strict=True), first):
+        total += short.bytes_after
+        for slot, content in zip(result.slots, short.contents, strict=True):
+            if content is not None:
+                changes.edits.append((slot, replacement(slot, content)))
         call = result.call
-        if form.error:
-            plan.notices.append(Notice("failed", call.name, call.id, index, error=form.error))
-        elif form.limit:
-            figures = (form.bytes_before, form.bytes_after, form.limit, form.limit_value)
-            plan.notices.append(Notice("trimmed", call.name, call.id, index, *figures))
+        if short.error:
+            changes.notices.append(Notice("failed", call.name, call.id, index, error=short.error))
+        elif short.limit:
+            figures = (short.bytes_before, short.bytes_after, short.limit, short.limit_value)
+            changes.notices.append(Notice("trimmed", call.name, call.id, index, *figures))
     if total > ceiling:
-        plan.notices.append(
+        changes.notices.append(
             Notice(
                 "over_ceiling",
                 index=first,
-                bytes_before=sum(form.bytes_before for form in forms),
+                bytes_before=sum(short.bytes_before for short in shorts),
                 bytes_after=total,
                 limit="batch_ceiling",
                 limit_value=ceiling,

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from .._wire.payload import dump_json
-from .part import MARK, Part
+from .piece import MARK, Piece
 
 # Each closing mark, and the opening mark that starts a line before it.
 _MARKS = {
@@ -31,21 +31,21 @@ def split_appended(text: str) -> tuple[str, str]:
     return text.removesuffix(appended), appended
 
 
-def detach(parts: Sequence[Part]) -> tuple[list[Part], list[list[bytes]]]:
-    """Return a result's parts without what was appended, and the blocks taken from each."""
-    outputs = list(parts)
-    blocks: list[list[bytes]] = [[] for _ in parts]
-    for index in reversed(range(len(parts))[-_MAX_BLOCKS:]):
-        part = parts[index]
-        data, blocks[index] = (_split_json if part.is_json else _split)(part.data)
-        outputs[index] = part._replace(data=data)
+def detach(pieces: Sequence[Piece]) -> tuple[list[Piece], list[list[bytes]]]:
+    """Return a result's pieces without what was appended, and the blocks taken from each."""
+    outputs = list(pieces)
+    blocks: list[list[bytes]] = [[] for _ in pieces]
+    for index in reversed(range(len(pieces))[-_MAX_BLOCKS:]):
+        piece = pieces[index]
+        data, blocks[index] = (_split_json if piece.is_json else _split)(piece.data)
+        outputs[index] = piece._replace(data=data)
         if data:
             break
     return outputs, blocks
 
 
-def attach(output: Part, appended: bytes, original: Part) -> Part:
-    """Undo `detach` for one part, whose output and blocks may both have been shortened."""
+def attach(output: Piece, appended: bytes, original: Piece) -> Piece:
+    """Undo `detach` for one piece, whose output and blocks may both have been shortened."""
     if not appended or not output.is_json:
         return output._replace(data=output.data + appended)
     escaped = dump_json(appended.decode())[1:-1]

@@ -5,7 +5,7 @@ import sys
 from .. import _backend
 from .._api.options import without_surrogates
 from .._wire.payload import Slot, dump_json
-from .._wire.span import Span
+from .._wire.raw_value import RawValue
 
 # Up to here, encoding a text costs less than planning it would.
 _MOST_CHARS_TO_ENCODE = 8192
@@ -13,14 +13,14 @@ _MOST_CHARS_TO_ENCODE = 8192
 
 def holds_json(slot: Slot) -> bool:
     value = slot.value
-    return value.is_json if isinstance(value, Span) else not isinstance(value, str | bytes)
+    return value.is_json if isinstance(value, RawValue) else not isinstance(value, str | bytes)
 
 
 def bytes_at_most(slot: Slot) -> int:
     """Bound the size of `decoded` at little cost."""
     value = slot.value
     if not isinstance(value, str):
-        return value.size if isinstance(value, Span) else sys.maxsize
+        return value.size if isinstance(value, RawValue) else sys.maxsize
     if value.isascii():
         return len(value)
     is_short = len(value) <= _MOST_CHARS_TO_ENCODE
@@ -30,7 +30,7 @@ def bytes_at_most(slot: Slot) -> int:
 def identity(slot: Slot) -> str:
     """Return the name of an encoding and a digest of the content in it, at the least cost."""
     value, digest = slot.value, _backend.core.digest
-    if isinstance(value, Span):
+    if isinstance(value, RawValue):
         return "raw " + value.digest().hex()
     if holds_json(slot):
         return "json " + digest(dump_json(value)).hex()
@@ -43,7 +43,7 @@ def identity(slot: Slot) -> str:
 def decoded(slot: Slot) -> bytes:
     """Return the text or the minified JSON in UTF-8, however the client encoded it."""
     value = slot.value
-    if isinstance(value, Span):
+    if isinstance(value, RawValue):
         data = value.decode()
         # Every surrogate begins with this byte.
         if value.is_json or b"\xed" not in data:
@@ -60,7 +60,7 @@ def decoded(slot: Slot) -> bytes:
 def replacement(slot: Slot, short: bytes) -> str | bytes:
     """Return a short form in the type that an edit of this slot takes."""
     value = slot.value
-    if isinstance(value, Span) and not value.is_json:
+    if isinstance(value, RawValue) and not value.is_json:
         # It goes back into JSON text, so making a str of it would be wasted.
         return _backend.core.Outline.encode(short)
     return short.decode() if isinstance(value, str) else short

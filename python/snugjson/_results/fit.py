@@ -1,4 +1,4 @@
-"""Fit the parts of one result into a budget and a byte cap."""
+"""Fit the pieces of one result into a budget and a byte cap."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from .._api import compact_json, compact_text, count_tokens
 from .._notice import Limit
 from .._policy.verbatim.shapes import main_string
 from .._wire.payload import dump_json
-from .._wire.span import Document
+from .._wire.raw_value import RawDocument
 from .appended import attach, detach
-from .part import MARK, Part
+from .piece import MARK, Piece
 
 # However much a client appends, the tool's own output gets this fraction of each limit.
 _OUTPUT_SHARE_DIVISOR = 8
@@ -39,21 +39,21 @@ class Limits(NamedTuple):
                 return len(data.decode(errors="replace"))
         return len(data)
 
-    def excess(self, parts: Sequence[Part]) -> tuple[int, int]:
-        """Return by how much the parts pass the budget and the byte cap."""
-        size = sum(self.size(part.data) for part in parts if not part.is_verbatim)
-        return max(size - self.budget, 0), max(total_bytes(parts) - self.max_bytes, 0)
+    def excess(self, pieces: Sequence[Piece]) -> tuple[int, int]:
+        """Return by how much the pieces pass the budget and the byte cap."""
+        size = sum(self.size(piece.data) for piece in pieces if not piece.is_verbatim)
+        return max(size - self.budget, 0), max(total_bytes(pieces) - self.max_bytes, 0)
 
 
 class Fitted(NamedTuple):
-    """A result's parts within the limits, and the tightest limit that had to cut them."""
+    """A result's pieces within the limits, and the tightest limit that had to cut them."""
 
-    parts: Sequence[Part]
+    pieces: Sequence[Piece]
     limit: Limit | None
 
 
-def total_bytes(parts: Sequence[Part]) -> int:
-    return sum(len(part.data) for part in parts)
+def total_bytes(pieces: Sequence[Piece]) -> int:
+    return sum(len(piece.data) for piece in pieces)
 
 
 def fair_shares(sizes: Sequence[int], floors: Sequence[int], total: int) -> list[int]:
@@ -66,27 +66,27 @@ def fair_shares(sizes: Sequence[int], floors: Sequence[int], total: int) -> list
     return shares(bisect_right(levels, total, key=lambda level: sum(shares(level))) - 1)
 
 
-def fit(parts: Sequence[Part], limits: Limits) -> Fitted:
-    """Shorten the parts until together they meet both limits. Small ones stay as they are."""
-    outputs, appended = detach(parts)
-    if any(appended) and (fitted := _fit_with_appended(parts, outputs, appended, limits)):
+def fit(pieces: Sequence[Piece], limits: Limits) -> Fitted:
+    """Shorten the pieces until together they meet both limits. Small ones stay as they are."""
+    outputs, appended = detach(pieces)
+    if any(appended) and (fitted := _fit_with_appended(pieces, outputs, appended, limits)):
         return fitted
-    return _fit_outputs(parts, limits)
+    return _fit_outputs(pieces, limits)
 
 
 def _fit_with_appended(
-    parts: Sequence[Part], outputs: list[Part], appended: list[list[bytes]], limits: Limits
+    pieces: Sequence[Piece], outputs: list[Piece], appended: list[list[bytes]], limits: Limits
 ) -> Fitted | None:
     """Give the appended text its room first. Return None if the limits are too tight for that."""
-    over_budget, over_cap = limits.excess(parts)
+    over_budget, over_cap = limits.excess(pieces)
     if not over_budget and not over_cap:
-        return Fitted(parts, None)
-    blocks = [block for of_part in appended for block in of_part]
+        return Fitted(pieces, None)
+    blocks = [block for of_piece in appended for block in of_piece]
     if over_budget:
         blocks = _fit_blocks(blocks, total_bytes(outputs), limits)
     blocks = _fit_blocks(blocks, total_bytes(outputs), limits.in_bytes())
     in_order = iter(blocks)
-    tails = [b"".join(islice(in_order, len(of_part))) for of_part in appended]
+    tails = [b"".join(islice(in_order, len(of_piece))) for of_piece in appended]
 
     budget = limits.budget - (sum(map(limits.size, tails)) if over_budget else 0)
     max_bytes = limits.max_bytes - sum(map(len, tails))
@@ -94,7 +94,7 @@ def _fit_with_appended(
         if min(budget, max_bytes) < 1:
             break
         shorts, limit = _fit_outputs(outputs, Limits(budget, max_bytes, limits.options))
-        joined = list(map(attach, shorts, tails, parts))
+        joined = list(map(attach, shorts, tails, pieces))
         excess = limits.excess(joined)
         if not any(excess):
             return Fitted(joined, limit or ("budget" if over_budget else "size_threshold"))
@@ -116,70 +116,70 @@ def _fit_blocks(blocks: list[bytes], output_bytes: int, limits: Limits) -> list[
     return [compact_text(b, max(n, 1), **options) for b, n in zip(blocks, shares, strict=True)]
 
 
-def _fit_outputs(parts: Sequence[Part], limits: Limits) -> Fitted:
-    own_limits = [limits._replace(budget=budget) for budget in _share_budget(parts, limits)]
+def _fit_outputs(pieces: Sequence[Piece], limits: Limits) -> Fitted:
+    own_limits = [limits._replace(budget=budget) for budget in _share_budget(pieces, limits)]
     shorts = [
-        part if part.is_verbatim else _shorten(part, own)
-        for part, own in zip(parts, own_limits, strict=True)
+        piece if piece.is_verbatim else _shorten(piece, own)
+        for piece, own in zip(pieces, own_limits, strict=True)
     ]
     if total_bytes(shorts) <= limits.max_bytes:
-        return Fitted(shorts, None if shorts == list(parts) else "budget")
+        return Fitted(shorts, None if shorts == list(pieces) else "budget")
 
     sizes = [len(short.data) for short in shorts]
-    caps = fair_shares(sizes, [len(part.smallest) for part in parts], limits.max_bytes)
+    caps = fair_shares(sizes, [len(piece.smallest) for piece in pieces], limits.max_bytes)
     for index, cap in enumerate(caps):
         if cap < sizes[index]:
-            shorts[index] = _cap(parts[index], own_limits[index]._replace(max_bytes=cap))
+            shorts[index] = _cap(pieces[index], own_limits[index]._replace(max_bytes=cap))
     return Fitted(shorts, "size_threshold")
 
 
-def _share_budget(parts: Sequence[Part], limits: Limits) -> list[int]:
-    if len(parts) == 1:
+def _share_budget(pieces: Sequence[Piece], limits: Limits) -> list[int]:
+    if len(pieces) == 1:
         return [limits.budget]
-    sizes = [0 if part.is_verbatim else limits.size(part.data) for part in parts]
-    return [max(share, 1) for share in fair_shares(sizes, [1] * len(parts), limits.budget)]
+    sizes = [0 if piece.is_verbatim else limits.size(piece.data) for piece in pieces]
+    return [max(share, 1) for share in fair_shares(sizes, [1] * len(pieces), limits.budget)]
 
 
-def _shorten(part: Part, limits: Limits) -> Part:
-    short = compact_json(part.data, limits.budget, hint=part.hint, **limits.options)
-    if not part.is_json or short == part.data:
-        return part._replace(data=short)
+def _shorten(piece: Piece, limits: Limits) -> Piece:
+    short = compact_json(piece.data, limits.budget, hint=piece.hint, **limits.options)
+    if not piece.is_json or short == piece.data:
+        return piece._replace(data=short)
     # The provider gets a value, not a text, so the budget has to hold without the line breaks.
     room = limits.budget
-    while short[:1] == part.data[:1] and _is_container(short):
+    while short[:1] == piece.data[:1] and _is_container(short):
         if limits.size(minified := short.replace(b"\n", b"")) <= limits.budget:
-            return part._replace(data=minified)
+            return piece._replace(data=minified)
         if not (room := room * 15 // 16):
             break
-        short = compact_json(part.data, room, hint=part.hint, **limits.options)
-    return part._replace(data=min(part.data, part.smallest, key=len))
+        short = compact_json(piece.data, room, hint=piece.hint, **limits.options)
+    return piece._replace(data=min(piece.data, piece.smallest, key=len))
 
 
-def _cap(part: Part, limits: Limits) -> Part:
-    """Shorten a part to the byte cap, from the original so that its marks count the original."""
-    if part.is_verbatim:
+def _cap(piece: Piece, limits: Limits) -> Piece:
+    """Shorten a piece to the byte cap, from the original so that its marks count the original."""
+    if piece.is_verbatim:
         limits = limits._replace(options={**limits.options, "detect_formats": False})
-        return _by_lines(part, limits) or _shorten(part, limits.in_bytes())
+        return _by_lines(piece, limits) or _shorten(piece, limits.in_bytes())
     # Fewer bytes can be more tokens, since another layout may be chosen for them.
     while True:
-        short = _shorten(part, limits.in_bytes())
+        short = _shorten(piece, limits.in_bytes())
         if limits.max_bytes == 1 or limits.size(short.data) <= limits.budget:
             return short
         limits = limits._replace(max_bytes=max(min(limits.max_bytes, len(short.data)) * 7 // 8, 1))
 
 
-def _by_lines(part: Part, limits: Limits) -> Part | None:
+def _by_lines(piece: Piece, limits: Limits) -> Piece | None:
     """Cut a file by whole lines. Return None for JSON, unless it only wraps such a file."""
-    cap, hint = limits.max_bytes, part.hint
-    if not part.is_json:
-        if _is_json_file(part.data):
+    cap, hint = limits.max_bytes, piece.hint
+    if not piece.is_json:
+        if _is_json_file(piece.data):
             return None
-        return part._replace(data=compact_text(part.data, cap, unit="bytes", hint=hint))
+        return piece._replace(data=compact_text(piece.data, cap, unit="bytes", hint=hint))
 
     # Some formats take only objects, so a file travels in one, as in {"output": "..."}.
-    if (text := main_string(part.data)) is None:
+    if (text := main_string(piece.data)) is None:
         return None
-    before, found, after = part.data.partition(dump_json(text))
+    before, found, after = piece.data.partition(dump_json(text))
     room = cap - len(before) - len(after)
     if not found or room < cap // 2 or _is_json_file(text.encode(errors="replace")):
         return None
@@ -187,7 +187,7 @@ def _by_lines(part: Part, limits: Limits) -> Part | None:
     while unescaped >= len(MARK):
         short = dump_json(compact_text(text, unescaped, unit="bytes", hint=hint))
         if len(short) <= room:
-            return part._replace(data=before + short + after)
+            return piece._replace(data=before + short + after)
         unescaped = unescaped * room // len(short)
     return None
 
@@ -199,7 +199,7 @@ def _is_json_file(data: bytes) -> bool:
 
 def _is_container(data: bytes) -> bool:
     try:
-        Document(data, opaque_depth=0)
+        RawDocument(data, opaque_depth=0)
     except (ValueError, RecursionError):
         return False
     return data.lstrip()[:1] in (b"{", b"[")

@@ -6,31 +6,41 @@ in the key's prefix, and loses every form that was recorded.
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from .._wire.call import Call
 from .content import decoded, holds_json
-from .form import Form
-from .planner import Planner, Step
+from .short import Short
+from .step_fitter import Step, StepFitter
 
 _KEY_PREFIX = "snugjson:1:"
 _CHECKSUM_DIGITS = 16
+# Providers draw a call's id at random. Others count, or spell the tool's name and a number.
+_ID_WORDS = re.compile(r"call|tool(?:use|u)?|functions?", re.IGNORECASE)
+_ID_RUN = re.compile(r"[A-Za-z0-9]{8,}")
+_LEAST_DISTINCT_CHARS = 6
+_MAX_ID_CHARS = 256
 
 
 class CorruptRecordError(ValueError):
     """The store gave something that was not written under this key."""
 
 
-def step_key(step: Step, planner: Planner) -> str:
+def step_key(step: Step, fitter: StepFitter) -> str:
     """Name a step by its calls and its original results.
 
     The policy, the release and the earlier messages are left out, so that a form outlives a change
     of any of them. So are the spacing and escapes that a client chose.
+
+    That is safe only if a call's id ties the step to one conversation. Without one, the key also
+    has all else that a form can quote: the question, and the original of each page of read-back.
     """
     digest = hashlib.sha256()
     for result in step:
         call = result.call
-        arguments = planner.once(_arguments_digest, call.arguments)
+        arguments = fitter.once(_arguments_digest, call.arguments)
         slots = result.slots
         if result.unfilled is not None:
             # A page of read-back depends on the policy, so what it replaced stands for it.
@@ -41,34 +51,49 @@ def step_key(step: Step, planner: Planner) -> str:
             content = decoded(slot)
             digest.update(_canonical(["json" if holds_json(slot) else "text", len(content)]))
             digest.update(content)
+    if not any(_is_unique(result.call) for result in step):
+        for result in step:
+            digest.update(_canonical([fitter.question(result) or "", result.source.hex()]))
     return _KEY_PREFIX + digest.hexdigest()
 
 
-def write_record(key: str, forms: Sequence[Form]) -> bytes:
+def write_record(key: str, shorts: Sequence[Short]) -> bytes:
     """Return a checksum, and then a JSON list with an object for each result."""
     payload = _canonical(
         [
             {
-                "shorts": [_as_text(short) for short in form.shorts],
-                "bytes": [form.bytes_before, form.bytes_after],
-                "limit": [form.limit, form.limit_value],
+                "shorts": list(map(_as_text, short.contents)),
+                "bytes": [short.bytes_before, short.bytes_after],
+                "limit": [short.limit, short.limit_value],
             }
-            for form in forms
+            for short in shorts
         ]
     )
     return _checksum(key, payload) + payload
 
 
-def read_record(key: str, record: object) -> list[Form]:
+def read_record(key: str, record: object) -> list[Short]:
     if not isinstance(record, bytes):
         raise CorruptRecordError
     checksum, payload = record[:_CHECKSUM_DIGITS], record[_CHECKSUM_DIGITS:]
     if checksum != _checksum(key, payload):
         raise CorruptRecordError
     return [
-        Form(tuple(map(_as_bytes, form["shorts"])), *form["bytes"], *form["limit"])
-        for form in json.loads(payload)
+        Short(tuple(map(_as_bytes, short["shorts"])), *short["bytes"], *short["limit"])
+        for short in json.loads(payload)
     ]
+
+
+def _is_unique(call: Call) -> bool:
+    """Tell an id that was drawn at random from one that another conversation may have too."""
+    unnamed = (call.id or "")[:_MAX_ID_CHARS].replace(call.name or "_", "_")
+    runs = _ID_RUN.findall(_ID_WORDS.sub("_", unnamed))
+    return any(len(set(run)) >= _LEAST_DISTINCT_CHARS and not _is_plain(run) for run in runs)
+
+
+def _is_plain(run: str) -> bool:
+    """A number may be a count or a time, and a few small letters may be a word."""
+    return run.isdigit() or (run.isalpha() and run.islower() and len(run) < 16)
 
 
 def _arguments_digest(arguments: object) -> str:

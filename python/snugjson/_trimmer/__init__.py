@@ -9,8 +9,8 @@ from .._api import compact_json
 from .._api.options import integer
 from .._api.query import parse_arguments, query_for
 from .._records import Query
-from .._wire.question import typed_words
 from .._wire.responses import qualified_name
+from .._wire.typed import typed_words
 from .age import boundary, step_starts, turn_starts, unseen_start
 from .preview import Structured, plain_preview, read_structured, structured_preview
 from .tool_search import without_prose

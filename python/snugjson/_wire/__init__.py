@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from . import gemini, items, messages
 from .call import ToolResult
-from .payload import Path
-from .span import is_text
+from .payload import Path, members_of
+from .raw_value import is_text
 from .transcript import Transcript
 
 # Where a body may hold a history, and what reads it. "*" stands for each item of a list.
@@ -65,4 +65,4 @@ def _follow(value: Any, pattern: tuple[str, ...], path: Path) -> Iterator[tuple[
 
 
 def _is_history(value: object) -> bool:
-    return isinstance(value, list) and (not value or any(isinstance(v, dict) for v in value))
+    return isinstance(value, list) and (not value or any(members_of(v) is not None for v in value))

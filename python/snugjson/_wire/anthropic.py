@@ -4,16 +4,15 @@ from typing import Any
 
 from .call import Call
 from .payload import Path, content_slots
-from .shape import child, string
+from .shape import is_by_code, string
 from .transcript import Transcript
 
 
 def read_block(block: dict[str, Any], path: Path, transcript: Transcript) -> None:
     kind = block["type"]
     if kind == "tool_use":
-        by_code = (string(child(block, "caller"), "type") or "").startswith("code_execution")
         call = Call(string(block, "name"), block.get("input"), string(block, "id"))
-        transcript.add_call(call, by_code=by_code)
+        transcript.add_call(call, by_code=is_by_code(block))
     elif kind == "tool_result":
         call = transcript.call_for(string(block, "tool_use_id"))
         place = (*path, "content")

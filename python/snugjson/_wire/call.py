@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .payload import Path, Slot
+from .question import Question
 
 
 class Call(NamedTuple):
@@ -12,11 +13,15 @@ class Call(NamedTuple):
         name: The tool's name, as the model wrote it.
         arguments: A JSON value, JSON in a string, or free text.
         id: The call's id, for notices.
+        is_unseen: Whether the history lacks the call, so that only its result tells of it.
+        is_by_code: Whether code that the model wrote made it, and gets the result.
     """
 
     name: str | None = None
     arguments: object = None
     id: str | None = None
+    is_unseen: bool = False
+    is_by_code: bool = False
 
 
 class ToolResult(NamedTuple):
@@ -25,13 +30,15 @@ class ToolResult(NamedTuple):
     Attributes:
         call: The call that it answers.
         slots: The places in it that may be shortened.
-        question: What the person typed in their nearest earlier message.
+        question: What the person and the model had said that it is for.
         path: Where all of it lies, if that is in a request.
         unfilled: The slots as the client sent them, if read-back has put a page in their place.
+        source: A digest of the original that the page is from. Empty if none was found.
     """
 
     call: Call
     slots: list[Slot]
-    question: str | None = None
+    question: Question | None = None
     path: Path = ()
     unfilled: list[Slot] | None = None
+    source: bytes = b""

@@ -4,7 +4,7 @@ from typing import Any
 
 from .call import Call
 from .payload import Path, content_slots
-from .shape import child, objects, string
+from .shape import child, is_by_code, objects, string
 from .transcript import Transcript
 
 
@@ -12,7 +12,8 @@ def read_calls(message: dict[str, Any], transcript: Transcript) -> None:
     for _, call in objects(message.get("tool_calls")):
         tool = child(call, "function") or child(call, "custom")
         arguments = tool.get("arguments", tool.get("input"))
-        transcript.add_call(Call(string(tool, "name"), arguments, string(call, "id")))
+        made = Call(string(tool, "name"), arguments, string(call, "id"))
+        transcript.add_call(made, by_code=is_by_code(call) or is_by_code(tool))
     # The older form has one call a message, and no id.
     if tool := child(message, "function_call"):
         transcript.add_call(Call(string(tool, "name"), tool.get("arguments")))
@@ -21,5 +22,6 @@ def read_calls(message: dict[str, Any], transcript: Transcript) -> None:
 def read_result(message: dict[str, Any], path: Path, transcript: Transcript) -> None:
     name = string(message, "name") or string(message, "tool_name")
     call = transcript.call_for(string(message, "tool_call_id"), name)
-    place = (*path, "content")
-    transcript.add_result(call, content_slots(message.get("content"), place), place)
+    if not is_by_code(message):
+        place = (*path, "content")
+        transcript.add_result(call, content_slots(message.get("content"), place), place)

@@ -4,13 +4,14 @@ from typing import Any
 
 from .call import Call
 from .payload import Path, content_slots
-from .shape import child, string
+from .shape import child, is_by_code, string
 from .transcript import Transcript
 
 
 def read_block(block: dict[str, Any], path: Path, transcript: Transcript) -> None:
     if use := child(block, "toolUse"):
-        transcript.add_call(Call(string(use, "name"), use.get("input"), string(use, "toolUseId")))
+        made = Call(string(use, "name"), use.get("input"), string(use, "toolUseId"))
+        transcript.add_call(made, by_code=is_by_code(use))
     elif result := child(block, "toolResult"):
         call = transcript.call_for(string(result, "toolUseId"))
         place = (*path, "toolResult", "content")

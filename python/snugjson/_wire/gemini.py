@@ -4,8 +4,8 @@ from typing import Any
 
 from .call import Call
 from .payload import Path, Slot, value_slots
-from .shape import child, objects, string
-from .span import opened
+from .raw_value import opened
+from .shape import child, is_by_code, objects, string
 from .transcript import Transcript
 
 _MAX_REFERENCE_DEPTH = 32
@@ -14,19 +14,21 @@ _MAX_REFERENCE_DEPTH = 32
 def read(contents: object, path: Path, transcript: Transcript) -> None:
     for index, content in objects(contents):
         role = content.get("role") or "user"
-        if role == "model":
-            transcript.model_speaks()
         parts = objects(content.get("parts"))
+        spoken = [part for _, part in parts if not part.get("thought")]
+        if role == "model":
+            transcript.model_speaks(spoken)
         for position, part in parts:
             key = "functionResponse" if "functionResponse" in part else "function_response"
             if use := child(part, "functionCall") or child(part, "function_call"):
-                transcript.add_call(Call(string(use, "name"), use.get("args"), string(use, "id")))
+                made = Call(string(use, "name"), use.get("args"), string(use, "id"))
+                transcript.add_call(made, by_code=is_by_code(use))
             elif result := child(part, key):
                 call = transcript.call_for(string(result, "id"), string(result, "name"))
                 place = (*path, index, "parts", position, key, "response")
                 transcript.add_result(call, _slots(result, place), place)
         if role == "user":
-            transcript.user_says([part for _, part in parts if not part.get("thought")])
+            transcript.user_says(spoken)
 
 
 def _slots(result: dict[str, Any], path: Path) -> list[Slot]:

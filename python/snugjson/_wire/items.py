@@ -10,6 +10,8 @@ _READERS = {
     for wire in (responses, interactions, mistral)
     for kind, reader in wire.READERS.items()
 }
+# The model's other items may have a `content` too, such as its reasoning.
+_SPEECH = ("message", "message.output", "model_output")
 
 
 def read(items: object, path: Path, transcript: Transcript) -> None:
@@ -20,6 +22,6 @@ def read(items: object, path: Path, transcript: Transcript) -> None:
         elif item.get("role") == "user" or kind == "user_input":
             transcript.user_says(item.get("content"))
         elif kind == "model_output" or responses.is_from_model(item):
-            transcript.model_speaks()
+            transcript.model_speaks(item.get("content") if kind in _SPEECH else None)
             if kind == "compaction":
                 transcript.forget_question()

@@ -10,7 +10,7 @@ def read(messages: object, path: Path, transcript: Transcript) -> None:
     for index, message in objects(messages):
         role, content = message.get("role"), message.get("content")
         if role == "assistant":
-            transcript.model_speaks()
+            transcript.model_speaks(content)
             chat.read_calls(message, transcript)
         elif role in ("tool", "function"):
             chat.read_result(message, (*path, index), transcript)

@@ -4,14 +4,13 @@ from typing import Any
 
 from .call import Call
 from .payload import Path, content_slots
-from .shape import string
+from .shape import is_by_code, string
 from .transcript import Transcript
 
 
 def _read_call(item: dict[str, Any], _: Path, transcript: Transcript) -> None:
-    transcript.add_call(
-        Call(string(item, "name"), item.get("arguments"), string(item, "tool_call_id"))
-    )
+    call = Call(string(item, "name"), item.get("arguments"), string(item, "tool_call_id"))
+    transcript.add_call(call, by_code=is_by_code(item))
 
 
 def _read_result(item: dict[str, Any], path: Path, transcript: Transcript) -> None:

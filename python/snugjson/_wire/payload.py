@@ -5,15 +5,23 @@ nor touched.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
+from dataclasses import fields, is_dataclass
+from datetime import date, time
+from enum import Enum
 from itertools import groupby
 from typing import Any, NamedTuple
+from uuid import UUID
 
-import orjson
+from .raw_value import RawValue, is_text, opened
 
-from .span import Span, is_text, opened
+try:
+    import orjson
+except ImportError:  # It has no build for some interpreters, and only makes `dump_json` quicker.
+    orjson = None  # type: ignore[assignment]
 
 Path = tuple[str | int, ...]
 
@@ -43,6 +51,8 @@ _UNTYPED_MEDIA = ("audio", "document", "image", "video", "searchResult", "cacheP
 # An MCP server sends a list as one text block per item. Past this many, an equal share of the
 # budget for each shows nothing, while one text of them all can keep the related ones whole.
 _MAX_SEPARATE_BLOCKS = 32
+# The end of a number with an exponent, or a fraction that Python's `json` would give one.
+_ODD_FLOAT = re.compile(rb"e(?<=\de)[-+]?\d{1,3}(?:[],}]|\Z)|0\.0000\d")
 
 
 class Slot(NamedTuple):
@@ -50,7 +60,7 @@ class Slot(NamedTuple):
 
     Attributes:
         path: The keys and indexes that lead to it.
-        value: Text as str or bytes, JSON as a dict or a list, or either as a `Span`.
+        value: Text as str or bytes, JSON as a dict or a list, or either as a `RawValue`.
         joined: The indexes of the text blocks that `value` stands for, if there are several.
             When it is replaced, only the block at `path` remains.
     """
@@ -66,7 +76,7 @@ Edit = tuple[Slot, str | bytes]
 
 def output_slots(output: object, path: Path) -> list[Slot]:
     """Return the slots of a result in no particular format: text, content blocks or JSON."""
-    items = opened(output) if isinstance(output, Span) and output.is_list else output
+    items = opened(output) if isinstance(output, RawValue) and output.is_list else output
     if isinstance(items, list) and _is_content(items):
         return content_slots(items, path)
     return value_slots(output, path)
@@ -74,7 +84,7 @@ def output_slots(output: object, path: Path) -> list[Slot]:
 
 def value_slots(value: object, path: Path) -> list[Slot]:
     """Return one slot for all of a text or of a JSON object or list, and none for other values."""
-    return [Slot(path, value)] if isinstance(value, str | bytes | dict | list | Span) else []
+    return [Slot(path, value)] if isinstance(value, str | bytes | dict | list | RawValue) else []
 
 
 def content_slots(content: object, path: Path) -> list[Slot]:
@@ -96,20 +106,51 @@ def content_slots(content: object, path: Path) -> list[Slot]:
 
 
 def dump_json(value: object) -> bytes:
-    """Write a value as minified JSON."""
-    # orjson refuses a huge integer, a lone surrogate and a key that is not a string.
-    with suppress(TypeError):
-        fast = orjson.dumps(value)
-        # It writes NaN and the infinities as null, which then read back as something else.
-        if isinstance(value, str) or b"null" not in fast or orjson.loads(fast) == value:
-            return fast
-    text = json.dumps(
-        value,
-        ensure_ascii=False,
-        separators=(",", ":"),
-        default=lambda unusual: orjson.loads(orjson.dumps(unusual)),
-    )
+    """Write a value as minified JSON, in the same bytes with orjson and without."""
+    if orjson is not None:
+        # It refuses a huge integer, a lone surrogate and a key that is not a string.
+        with suppress(TypeError):
+            fast = orjson.dumps(value, default=_as_json, option=orjson.OPT_PASSTHROUGH_DATACLASS)
+            if isinstance(value, str) or _agrees_with_json(fast, value):
+                return fast
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_as_json)
     return text.encode(errors="backslashreplace")
+
+
+def _agrees_with_json(fast: bytes, value: object) -> bool:
+    """orjson spells very small and large floats its own way, and NaN and infinity as null."""
+    if _ODD_FLOAT.search(fast):
+        return False
+    return b"null" not in fast or bool(orjson.loads(fast) == value)
+
+
+def _as_json(value: Any) -> object:
+    """Give the JSON for the standard library's types that a tool may return."""
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, UUID):
+        return str(value)
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    raise TypeError(f"{type(value).__name__} is not JSON")
+
+
+def members_of(value: Any) -> dict[str, Any] | None:
+    """Return a JSON object as a dict, be it one or an SDK's pydantic model. None for all else."""
+    if isinstance(value, dict):
+        return value
+    if not hasattr(type(value), "model_dump"):
+        return None
+    members = {**vars(value), **(getattr(value, "model_extra", None) or {})}
+    return {key: given for key, given in members.items() if given is not None}
+
+
+def member(parent: Any, key: str | int) -> Any:
+    """Index a list, a dict or an SDK's model."""
+    container: Any = members_of(parent) or parent
+    return container[key]
 
 
 def apply_edits(root: Any, edits: Iterable[Edit]) -> Any:
@@ -122,18 +163,26 @@ def apply_edits(root: Any, edits: Iterable[Edit]) -> Any:
         for depth in range(1, len(path)):
             if path[:depth] not in copies:
                 parent, key = copies[path[: depth - 1]], path[depth - 1]
-                copies[path[:depth]] = parent[key] = copy(parent[key])
+                copies[path[:depth]] = _put(parent, key, copy(member(parent, key)))
         parent, key = copies[path[:-1]], path[-1]
         if isinstance(parent, list) and key == len(parent):
             parent.append(None)
         is_json = isinstance(short, bytes) and not isinstance(slot.value, bytes)
-        parent[key] = json.loads(short) if is_json else short
+        _put(parent, key, json.loads(short) if is_json else short)
         if slot.joined:
             joins.append((slot.joined, path))
     # Last first, so that removing blocks moves none that are still to be removed.
     for joined, path in sorted(joins, key=lambda join: -join[0].start):
         copies[path[:-2]][joined.start : joined.stop] = [copies[path[:-1]]]
     return holder[0]
+
+
+def _put(parent: Any, key: str | int, value: object) -> object:
+    if isinstance(parent, dict | list):
+        parent[key] = value  # type: ignore[index]
+    else:
+        setattr(parent, str(key), value)
+    return value
 
 
 def _joined_slot(blocks: list[tuple[int, Any]], path: Path) -> Slot:
@@ -174,7 +223,7 @@ def _is_json(block: object) -> bool:
     return (
         isinstance(block, dict)
         and block.get("type", "json") == "json"
-        and isinstance(block.get("json"), str | dict | list | Span)
+        and isinstance(block.get("json"), str | dict | list | RawValue)
     )
 
 

@@ -1,103 +1,104 @@
-"""Tell what a person typed from what their client added to the message.
+"""What a result is wanted for, as far as the talk before it tells.
 
-Clients move and reword their additions from one request to the next. Without them, a message
-reads the same every time, and so do the results that are ranked by it. The marks decide what a
-request looks like after trimming, so a change to them is a change of FORMAT_VERSION.
+That is the person's last turn, what the model said as it made the call, and the earlier turns that
+the last one leans on. These rules decide what a request looks like after trimming, so a change to
+them is a change of FORMAT_VERSION.
 """
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse
+from typing import NamedTuple
 
-from .payload import is_text_block
-from .span import is_text, opened
+from .typed import texts_in, typed_words
 
-# An element with one of these tags is the client's, with all that is in it.
-_TAGS = (
-    # Claude Code and opencode
-    *("system-reminder", "task-notification", "ide_opened_file", "ide_selection"),
-    *("command-name", "command-message", "bash-input", "bash-stdout", "bash-stderr"),
-    *("local-command-caveat", "local-command-stdout", "local-command-stderr"),
-    # Codex
-    *("environment_context", "user_instructions", "skill", "turn_aborted"),
-    *("user_shell_command", "subagent_notification"),
-    # Gemini CLI
-    *("session_context", "hook_context", "state_snapshot"),
+# Between the parts of a question's text. It is white space to a reader that does not know it.
+_SEPARATOR = "\n\f\n"
+# The engine reads the question for each result, so it is given only so many parts, and so much of
+# each. A long turn keeps its ends, which say what to do with what was pasted between them, and from
+# between them each word once, ids first.
+_MAX_PARTS = 5
+_END_CHARS = 1000
+_MIDDLE_CHARS = 2000
+_MAX_SEARCHED_CHARS = 32_768
+_DIGIT = re.compile("[0-9]")
+# The model sums up the last result first, and ends on what it wants next.
+_MODEL_CHARS = 240
+_SENTENCE_END = re.compile(r"[.!?:]\s+|[\n。！？]")
+
+# A longer turn stands by itself, whatever its words.
+_LEANING_CHARS = 160
+_ANSWER_CHARS = 80
+_LEANS = re.compile(
+    r"""\A\W* (?: yes | yeah | yep | no | nope | ok | okay | sure | fine | right | please\W*\Z
+                | go\ (?:ahead|on) | (?:please\ )? do\ (?:it|so|that) | please\ do | continue
+                | proceed | and | also | but | only | just | same | (?:what|how)\ about
+                | sorry | actually | i\ meant ) \b
+      | \b (?: those | these | them | they | their | instead | as\ well | too\W*\Z
+             | (?:that|this|which|other|next|last|first|second)\ ones? | the\ (?:others|rest|same)
+           ) \b""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
-# A text that opens with one of these is the client's to its end.
-_OPENINGS = (
-    "Base directory for this skill:",
-    "This session is being continued from",
-    "# AGENTS.md instructions for",
-    "Another language model started to solve",
-    "Here is the user's editor context",
-)
-# Lines that a client sends in the person's name.
-_STOCK_LINES = (
-    "[Request interrupted by user]",
-    "[Request interrupted by user for tool use]",
-    "Please continue.",
-)
-# A client frames what was typed during a turn, or after a slash command. By the start of each
-# frame: the ways in which it may end.
-_FRAMES = {
-    "The user sent a new message while you were working:": (
-        "\n\nIMPORTANT: After completing",
-        "\n\nThis is how Claude Code",
-    ),
-    "The user sent the following message:": ("\nPlease address this message",),
-    "<command-args>": ("</command-args>",),
-}
-
-_FRAME_STARTS = tuple(_FRAMES)
-_START_TAG = re.compile(f"<({'|'.join(_TAGS)})>")
 
 
-def typed_words(content: object) -> str | None:
-    """Return what the person typed in a user message, or None if all of it is the client's.
+class UserTurn(NamedTuple):
+    """A user message's content, and that of the model's messages just before it."""
 
-    Args:
-        content: A string, or a list of strings and content blocks. Only text is read.
-    """
-    blocks: list[Any] = content if isinstance(content, list) else [content]
-    texts = (block["text"] if is_text_block(block) else block for block in blocks)
-    pieces = (piece for text in filter(is_text, texts) for piece in _typed_pieces(opened(text)))
-    return "\n".join(filter(None, pieces)) or None
+    content: object
+    replies_to: Sequence[object]
 
 
-def _typed_pieces(text: str) -> Iterator[str]:
-    for piece, is_tagged in _split_at_elements(text):
-        if piece.startswith(_FRAME_STARTS):
-            yield _unframed(piece)
-        elif is_tagged:
+class Question:
+    """What the results of one step are for. Most results need no cut, and never have it read."""
+
+    def __init__(self, asked: Sequence[str], said: Sequence[object]) -> None:
+        """`asked` is from `asked_after`, and `said` is the content of the model's messages."""
+        self._asked, self._said = asked, said
+        self._text: str | None = None
+
+    @property
+    def text(self) -> str:
+        """The person's last turn, the model's words, and then earlier turns, the newest first."""
+        if self._text is None:
+            parts = (*self._asked[:1], _last_words(self._said), *self._asked[1:])
+            self._text = _SEPARATOR.join(filter(None, parts))
+        return self._text
+
+
+def asked_after(turns: Sequence[UserTurn], earlier: tuple[str, ...]) -> tuple[str, ...]:
+    """Return what stands asked after more turns, the newest first. Needless ones are not read."""
+    parts = tuple(_leaned_on(turns, earlier))
+    # The oldest is what all the others lean on.
+    return parts if len(parts) <= _MAX_PARTS else (*parts[: _MAX_PARTS - 1], parts[-1])
+
+
+def _leaned_on(turns: Sequence[UserTurn], earlier: tuple[str, ...]) -> Iterator[str]:
+    for turn in reversed(turns):
+        if (typed := typed_words(turn.content)) is None:
             continue
-        elif piece.startswith(_OPENINGS):
+        yield _condensed(typed)
+        offer = _last_words(turn.replies_to) if len(typed) <= _ANSWER_CHARS else ""
+        if offer.endswith(("?", "？")):
+            yield offer
+        elif len(typed) > _LEANING_CHARS or not _LEANS.search(typed):
             return
-        else:
-            first_line, _, rest = piece.partition("\n")
-            yield rest.lstrip() if first_line in _STOCK_LINES else piece
+    yield from earlier
 
 
-def _split_at_elements(text: str) -> Iterator[tuple[str, bool]]:
-    """Yield the stripped pieces of a text, each with whether it is inside a client's element."""
-    done = 0
-    # Looking for the end of such a tag at each of its starts would take quadratic time.
-    never_closed: set[str] = set()
-    for tag in _START_TAG.finditer(text):
-        if tag.start() < done or tag[1] in never_closed:
-            continue
-        end_tag = f"</{tag[1]}>"
-        end = text.find(end_tag, tag.end())
-        if end < 0:
-            never_closed.add(tag[1])
-            continue
-        yield text[done : tag.start()].strip(), False
-        yield text[tag.end() : end].strip(), True
-        done = end + len(end_tag)
-    yield text[done:].strip(), False
+def _condensed(text: str) -> str:
+    if len(text) <= 2 * _END_CHARS + _MIDDLE_CHARS:
+        return text
+    words = dict.fromkeys(text[_END_CHARS:-_END_CHARS][:_MAX_SEARCHED_CHARS].split())
+    ids = " ".join(filter(_DIGIT.search, words))[: _MIDDLE_CHARS // 2]
+    others = " ".join(filterfalse(_DIGIT.search, words))[: _MIDDLE_CHARS - len(ids)]
+    return f"{text[:_END_CHARS]}\n{ids} {others}\n{text[-_END_CHARS:]}"
 
 
-def _unframed(piece: str) -> str:
-    start = next(filter(piece.startswith, _FRAME_STARTS))
-    end = max(map(piece.rfind, _FRAMES[start]))
-    return piece[len(start) : end if end >= 0 else None].strip()
+def _last_words(contents: Sequence[object]) -> str:
+    """Return the last sentences of the model's last text."""
+    texts = (text.strip() for content in contents for text in texts_in(content))
+    text = next(filter(None, reversed(list(texts))), "")
+    if len(text) <= _MODEL_CHARS:
+        return text
+    start = _SENTENCE_END.search(text, len(text) - _MODEL_CHARS, len(text) - 1)
+    return text[start.end() if start else -_MODEL_CHARS :]

@@ -4,8 +4,8 @@ from typing import Any
 
 from .call import Call
 from .payload import Path, Slot, content_slots
-from .shape import child, objects, string
-from .span import is_text
+from .raw_value import is_text
+from .shape import is_by_code, objects, string
 from .transcript import Transcript
 
 # By a call's type: the key of its arguments, and its tool's name if it is built in.
@@ -28,7 +28,7 @@ def _read_call(item: dict[str, Any], _: Path, transcript: Transcript) -> None:
         string(item, "call_id") or item_id,
     )
     # A local shell result may name its call by either id.
-    transcript.add_call(call, other_id=item_id, by_code=_is_by_code(item))
+    transcript.add_call(call, other_id=item_id, by_code=is_by_code(item))
 
 
 def _read_result(item: dict[str, Any], path: Path, transcript: Transcript) -> None:
@@ -36,7 +36,7 @@ def _read_result(item: dict[str, Any], path: Path, transcript: Transcript) -> No
     built_in = _CALLS[kind.removesuffix("_output")][1]
     call_id = string(item, "call_id") or string(item, "id")
     call = transcript.call_for(call_id, qualified_name(item) or built_in)
-    if not _is_by_code(item):
+    if not is_by_code(item):
         place = (*path, "output")
         transcript.add_result(call, _slots(kind, item.get("output"), place), place)
 
@@ -57,10 +57,6 @@ def is_from_model(item: dict[str, Any]) -> bool:
 def qualified_name(call: dict[str, Any]) -> str | None:
     name, namespace = string(call, "name"), string(call, "namespace")
     return f"{namespace}.{name}" if name and namespace and namespace != name else name
-
-
-def _is_by_code(item: dict[str, Any]) -> bool:
-    return child(item, "caller").get("type") == "program"
 
 
 def _slots(kind: str, output: object, path: Path) -> list[Slot]:

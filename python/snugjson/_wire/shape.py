@@ -1,28 +1,34 @@
-"""Reading a body whose every value may have the wrong type."""
+"""Reading a body whose every value may have the wrong type, or be an SDK's own object."""
 
 from typing import Any
 
-from .payload import Path
-from .span import Span, opened
+from .payload import Path, member, members_of
+from .raw_value import RawValue, opened
 
 
 def objects(value: object) -> list[tuple[int, dict[str, Any]]]:
     """Return the objects of a list, with their indexes."""
     if not isinstance(value, list):
         return []
-    return [(index, item) for index, item in enumerate(value) if isinstance(item, dict)]
+    return [
+        (index, members)
+        for index, item in enumerate(value)
+        if (members := item if type(item) is dict else members_of(item)) is not None
+    ]
 
 
 def child(parent: dict[str, Any], key: str) -> dict[str, Any]:
     """Return a member that is an object, or an empty one."""
     value = parent.get(key)
-    return value if isinstance(value, dict) else {}
+    if value is None:
+        return {}
+    return value if type(value) is dict else members_of(value) or {}
 
 
 def string(parent: dict[str, Any], key: str) -> str | None:
     """Return a member that is a string and not empty."""
     value = parent.get(key)
-    if isinstance(value, Span) and not value.is_json:
+    if isinstance(value, RawValue) and not value.is_json:
         value = opened(value)
     return value if isinstance(value, str) and value else None
 
@@ -31,7 +37,20 @@ def at(value: Any, path: Path) -> Any:
     """Return what lies at a path, or None if nothing does."""
     try:
         for key in path:
-            value = value[key]
+            value = member(value, key)
     except (LookupError, TypeError):
         return None
     return value
+
+
+def is_by_code(holder: dict[str, Any]) -> bool:
+    """Tell a call or a result that is for code which the model wrote, and not for the model.
+
+    Each provider has its own names for such a caller, and all call the model itself "direct".
+    """
+    # LiteLLM and LangChain keep there what their own formats have no place for.
+    for place in (holder, holder.get("provider_specific_fields"), holder.get("extras")):
+        if isinstance(place, dict) and place.get("caller"):
+            kind = string(child(place, "caller"), "type") or string(place, "caller")
+            return kind not in (None, "direct")
+    return False

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 
 from .call import Call, ToolResult
 from .payload import Path, Slot
-from .question import typed_words
+from .question import Question, UserTurn, asked_after
 
 
 class Transcript:
@@ -21,58 +21,65 @@ class Transcript:
         self.steps: list[list[ToolResult]] = []
         self._step_is_open = False
         self._calls_by_id: dict[str, Call] = {}
-        self._is_by_code: dict[str | None, bool] = {}
+        self._by_code: set[str | None] = set()
         # The latest step's calls that no result has answered yet, by name. None has them all.
         self._waiting: defaultdict[str | None, deque[Call]] = defaultdict(deque)
         self._has_answers = False
-        self._question: str | None = None
-        self._unread_messages: list[object] = []
+        self._asked: tuple[str, ...] = ()
+        self._unread_turns: list[UserTurn] = []
+        # The content of the model's messages since the last result or user message.
+        self._said: list[object] = []
+        self._question: Question | None = None
 
     def user_says(self, content: object) -> None:
         """Note a user message: a string, or a list of strings and content blocks."""
-        self._unread_messages.append(content)
+        self._unread_turns.append(UserTurn(content, self._said))
+        self._said = []
 
     def forget_question(self) -> None:
         """Note a compaction. A client may or may not go on sending what precedes it."""
-        self._question = None
-        self._unread_messages.clear()
+        self._asked, self._question = (), None
+        self._unread_turns.clear()
+        del self._said[:-1]
 
-    def model_speaks(self) -> None:
-        """End the step: the next result begins another."""
+    def model_speaks(self, content: object = None) -> None:
+        """End the step: the next result begins another. `content` is as in `user_says`."""
         self._step_is_open = False
+        self._said.append(content)
 
     def add_call(self, call: Call, *, other_id: str | None = None, by_code: bool = False) -> None:
         """Note a call. If the model's own code made it, that code needs all of its result."""
-        self.model_speaks()
+        self._step_is_open = False
         if self._has_answers:
             self._waiting.clear()
+            self._by_code.clear()
             self._has_answers = False
+        # A message can hold one call in two forms, of which only one names the caller.
+        if by_code:
+            self._by_code.add(call.id)
+        if by_code or (call.id and call.id in self._by_code):
+            call = call._replace(is_by_code=True)
         for name in {call.name, None}:
             self._waiting[name].append(call)
         for call_id in filter(None, (call.id, other_id)):
             self._calls_by_id[call_id] = call
-        self._is_by_code[call.id] = by_code
 
     def call_for(self, call_id: str | None, name: str | None = None) -> Call:
         """Find the call that a result answers: by its id, or else by its name and in order."""
         self._has_answers = True
         # An unknown id with no name beside it says only that the call is not in this history.
         waiting = self._waiting.get(name) if name or not call_id else None
-        in_order = waiting.popleft() if waiting else Call(name)
+        in_order = waiting.popleft() if waiting else Call(name, is_unseen=True)
         return self._calls_by_id.get(call_id or "") or in_order._replace(id=call_id)
 
     def add_result(self, call: Call, slots: list[Slot], path: Path = ()) -> None:
-        if self._is_by_code.get(call.id):
+        if call.is_by_code:
             return
+        if self._unread_turns or not self._step_is_open:
+            self._asked = asked_after(self._unread_turns, self._asked)
+            self._question = Question(self._asked, self._said)
+            self._unread_turns, self._said = [], []
         if not self._step_is_open:
             self.steps.append([])
             self._step_is_open = True
-        if self._unread_messages:
-            self._read_messages()
         self.steps[-1].append(ToolResult(call, slots, self._question, path))
-
-    def _read_messages(self) -> None:
-        """Take the newest one that a person wrote as the question. Older ones are never read."""
-        typed = filter(None, map(typed_words, reversed(self._unread_messages)))
-        self._question = next(typed, self._question)
-        self._unread_messages.clear()

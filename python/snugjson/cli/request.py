@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from .._decoding import decoded
@@ -23,6 +24,9 @@ def main(argv: list[str]) -> int:
     except ValueError as error:
         return _fail(str(error))
 
+    if arguments.dry_run and policy is not None:
+        # Nothing is sent, so nothing may be recorded as sent.
+        policy = replace(policy, store=None)
     trimmed = trim_request(body, policy, dry_run=arguments.dry_run)
     report = "".join(f"{notice}\n" for notice in trimmed.notices)
     try:

@@ -1,7 +1,8 @@
 """Recognise the results that the budget must not cut.
 
 They are files and diffs, which an agent edits from; instructions; a person's words; and the
-reports of sub-agents. A tool's name can settle it. Otherwise the call and the result both count.
+reports of sub-agents. A tool's name can settle it. Otherwise the call, the result and the request's
+other tools all count.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,17 +10,27 @@ from functools import reduce
 from operator import or_
 
 from ..names import MAX_NAME_CHARS, words_of
+from .abilities import Abilities, abilities_of, is_shell_tool
 from .known import TOOLS, is_prose_tool, is_verbatim_tool
 from .program import program_prints
-from .shapes import is_file_or_diff, is_listing, is_records
+from .shapes import is_file_or_diff, is_list, is_listing, is_log, is_records, is_source
 from .shell import Prints, script_prints, shell_prints
 
-__all__ = ["call_prints", "is_prose_tool", "is_verbatim_tool", "verbatim_parts"]
+__all__ = [
+    "Abilities",
+    "abilities_of",
+    "call_prints",
+    "is_prose_tool",
+    "is_verbatim_tool",
+    "unseen_prints",
+    "verbatim_pieces",
+]
 
 _TELLING_WORDS = frozenset(TOOLS["telling_words"])
+_UNLESS_A_LIST = (Prints.DOCUMENT, Prints.DOCUMENTS, Prints.PERHAPS_FILE)
 
 
-def call_prints(name: str | None, arguments: object) -> list[Prints]:
+def call_prints(name: str | None, arguments: object, abilities: Abilities) -> list[Prints]:
     """Judge a call by its parsed arguments. A program gets an entry for each thing it prints."""
     if isinstance(arguments, Mapping):
         is_view = arguments.get("command") == "view" and "path" in arguments
@@ -27,27 +38,39 @@ def call_prints(name: str | None, arguments: object) -> list[Prints]:
             return [Prints.FILE]
     if name and is_prose_tool(name):
         return [Prints.PROSE]
+    if name and (fetched := abilities.prints_of(name)):
+        return [fetched]
     if isinstance(arguments, str):
         return program_prints(arguments) or [script_prints(arguments)]
     known = arguments if isinstance(arguments, Mapping) else {}
     return [shell_prints(known) if not name or _has_telling_word(name, known) else Prints.DATA]
 
 
-def verbatim_parts(
-    prints: Sequence[Prints], parts: Sequence[bytes], *, by_shape: bool
-) -> list[bool]:
-    """Tell for each part of a result whether it is verbatim.
+def unseen_prints(name: str | None, abilities: Abilities) -> list[Prints]:
+    """Judge a call that the request does not hold. Its result may still name its tool."""
+    if not name:
+        return [abilities.unseen]
+    return [Prints.PERHAPS_FILE] if is_shell_tool(name) else call_prints(name, None, abilities)
 
-    With `by_shape`, so is a diff or a numbered file whose call only might have given one.
+
+def verbatim_pieces(
+    prints: Sequence[Prints], pieces: Sequence[bytes], *, by_shape: bool
+) -> list[bool]:
+    """Tell for each piece of a result whether it is verbatim.
+
+    With `by_shape`, so is what only looks like a file, a diff or a document to write back.
     """
-    # A program's result is a header and then one part for each thing that it printed.
-    if len(prints) > 1 and len(parts) == len(prints) + 1:
+    # A program's result is a header and then one piece for each thing that it printed.
+    if len(prints) > 1 and len(pieces) == len(prints) + 1:
         prints = [Prints.LITTLE, *prints]
     else:
-        prints = [reduce(or_, prints)] * len(parts)
+        prints = [reduce(or_, prints)] * len(pieces)
+    # An MCP server sends a list as one block for each record.
+    is_list_of_blocks = len(pieces) > 2 and all(map(is_records, pieces))
+    by_shape &= not (is_list_of_blocks and prints[0] in _UNLESS_A_LIST)
     return [
-        _call_says_so(kinds, part) or (by_shape and kinds != Prints.DATA and is_file_or_diff(part))
-        for kinds, part in zip(prints, parts, strict=True)
+        _call_says_so(kinds, piece) or (by_shape and _shape_says_so(kinds, piece))
+        for kinds, piece in zip(prints, pieces, strict=True)
     ]
 
 
@@ -58,9 +81,19 @@ def _has_telling_word(name: str, arguments: Mapping[object, object]) -> bool:
     return not _TELLING_WORDS.isdisjoint(words)
 
 
-def _call_says_so(prints: Prints, part: bytes) -> bool:
+def _call_says_so(prints: Prints, piece: bytes) -> bool:
     if prints == Prints.PROSE:
-        return not is_records(part)
+        return not is_records(piece)
     if prints == Prints.FILE | Prints.LISTING:
-        return not is_listing(part)
+        return not is_listing(piece)
     return prints == Prints.FILE
+
+
+def _shape_says_so(prints: Prints, piece: bytes) -> bool:
+    if prints == Prints.DATA:
+        return False
+    if prints in (Prints.DOCUMENT, Prints.DOCUMENTS):
+        return not is_list(piece, or_holds_one=prints == Prints.DOCUMENTS)
+    if Prints.PERHAPS_FILE in prints and Prints.OTHER not in prints:
+        return not (is_list(piece, or_holds_one=True) or is_listing(piece) or is_log(piece))
+    return is_file_or_diff(piece) or is_source(piece)

@@ -28,6 +28,29 @@ _FIRST_NUMBER_BYTES = 1024
 # The last quote is optional, or text that was cut off in a string would take quadratic time.
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _OPENS_AS_JSON = re.compile(rb'\s*(?:\{\s*"|\[\s*[\[{"])')
+# A list whose first item is an object or a list, at the top of a text or under an early key.
+_OPENS_AS_LIST = re.compile(rb"\s*\[\s*[\[{]|\{.*\}\r?\n\{")
+_HOLDS_A_LIST = re.compile(rb"""\[\s*\{\s*["']""")
+_FIRST_LIST_BYTES = 512
+# A line that starts with a time or a level, perhaps after a bracket.
+_LOG_LINE = re.compile(
+    rb"^[\[(]?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\w{3} [ \d]\d |[IWEF]\d{4} )?\d\d:\d\d.*\n?"
+    rb"|^[\[(]?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b.*\n?|^.* (?:PASSED|\.\.\. ok)\b.*\n?",
+    re.MULTILINE,
+)
+# Source code is told from this much of its start.
+_SOURCE_BYTES = 4096
+_DECLARATION = re.compile(
+    rb"\n[ \t]*(?:def|class|import|from \S+ import|return|function|export|const|let|var|fn|pub|use"
+    rb"|func|package|public|private|static|#include|#define)[ \t]"
+)
+# An indented line, a comment, a closing bracket, an assignment, or a statement by its last mark.
+_SOURCE_LINE = re.compile(rb"[ \t]+[^ \t\d]|[#@})\]]|/[/*]|[\w.]+ = |.*[;{(:]\r?\Z")
+# What a compiler or a test runner writes around the source lines that it quotes.
+_QUOTES_SOURCE = re.compile(
+    rb"\n(?:E   |Traceback |={5,} \w| *File \"|\s+at \S.*:\d"
+    rb"|\S*(?:error|warning)[:\[]|\S+:\d+:| *\d+ \|)"
+)
 
 
 def is_file_or_diff(data: bytes) -> bool:
@@ -45,6 +68,30 @@ def is_file_or_diff(data: bytes) -> bool:
 def is_records(data: bytes) -> bool:
     """Tell JSON that is more than a wrapper around one text."""
     return bool(_OPENS_AS_JSON.match(data)) and main_string(data) is None
+
+
+def is_list(data: bytes, *, or_holds_one: bool) -> bool:
+    """Tell a list of records in JSON or JSON Lines, and perhaps an object that opens on one."""
+    if _OPENS_AS_LIST.match(data):
+        return True
+    is_object = or_holds_one and data[:_FIRST_LIST_BYTES].lstrip().startswith(b"{")
+    return is_object and bool(_HOLDS_A_LIST.search(data, 0, _FIRST_LIST_BYTES))
+
+
+def is_log(data: bytes) -> bool:
+    text = main_string(data) if data.startswith(b"{") else None
+    return _fills(_LOG_LINE, data if text is None else text.encode(errors="replace"))
+
+
+def is_source(data: bytes) -> bool:
+    """Tell a program's text by its first lines, whichever command printed it."""
+    head = b"\n" + data[:_SOURCE_BYTES]
+    declarations = len(_DECLARATION.findall(head))
+    if declarations < 3 or _QUOTES_SOURCE.search(head):
+        return False
+    lines = [line for line in head.split(b"\n") if line.strip()]
+    code = sum(bool(_SOURCE_LINE.match(line) or _DECLARATION.match(b"\n" + line)) for line in lines)
+    return 4 * code >= 3 * len(lines)
 
 
 def is_listing(data: bytes) -> bool:

@@ -7,7 +7,7 @@ from typing import TypeGuard
 
 from .known import COMMANDS
 
-_COMMAND_KEYS = ("command", "cmd", "commands", "argv", "script", "CommandLine")
+COMMAND_KEYS = ("command", "cmd", "commands", "argv", "script", "CommandLine")
 
 # A longer script is a program, and no plain read.
 _MAX_SCRIPT_CHARS = 4096
@@ -34,6 +34,15 @@ _TOKEN = re.compile(
 _QUOTED = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\[\s\S])*)\"""")
 _AROUND_PROGRAM = re.compile(r"^[^=]*[/\\]|\.exe$")
 _GIT_OPTIONS = re.compile(r"^git(?: (?:-[Cc]|--git-dir|--work-tree) \S+| -\S+)+")
+_READS_ALL = re.compile(
+    r"\.read\b(?:\(\)|[ (]+['\"\\])|read_?(?:text|lines|file|all)\w*\(|file_get_contents\(",
+    re.IGNORECASE | re.ASCII,
+)
+_COMPUTES = re.compile(
+    r"\b(?:loads?|parse|findall|match|search|filter|count|len|sum|sorted|exec|eval|urlopen|popen)\("
+    r"|\b(?:if|subprocess)\b",
+    re.ASCII,
+)
 
 
 class Prints(Flag):
@@ -41,6 +50,8 @@ class Prints(Flag):
 
     `FILE` stands for all that is verbatim whatever it holds, a diff and a report among them.
     `OTHER` may turn out to be a file or a diff, and `DATA` keeps its budget even if it does.
+    `PERHAPS_FILE` is taken for a file unless it is plainly something else. `DOCUMENT` is one that
+    the model may write back, and `DOCUMENTS` is either that or a list of them.
     """
 
     LITTLE = 0
@@ -49,18 +60,22 @@ class Prints(Flag):
     LISTING = auto()
     OTHER = auto()
     DATA = auto()
+    PERHAPS_FILE = auto()
+    DOCUMENT = auto()
+    DOCUMENTS = auto()
 
 
 def shell_prints(arguments: Mapping[str, object]) -> Prints:
     """Judge the script, the list of scripts or the list of words in a call's arguments."""
-    for key in _COMMAND_KEYS:
+    for key in COMMAND_KEYS:
         value = arguments.get(key)
         if isinstance(value, str):
             words = arguments.get("args")
             return _command_prints([value, *words]) if _is_words(words) else script_prints(value)
         if _is_words(value):
             return script_prints("\n".join(value)) if key == "commands" else _command_prints(value)
-    return Prints.OTHER
+    code = arguments.get("code")
+    return Prints.PERHAPS_FILE if isinstance(code, str) and reads_a_file(code) else Prints.OTHER
 
 
 def script_prints(script: str) -> Prints:
@@ -71,8 +86,14 @@ def script_prints(script: str) -> Prints:
         for pipeline in _pipelines(script):
             prints |= _pipeline_prints(pipeline)
     except ValueError:
-        return Prints.OTHER
-    return prints
+        prints = Prints.OTHER
+    return Prints.PERHAPS_FILE if Prints.OTHER in prints and reads_a_file(script) else prints
+
+
+def reads_a_file(program: str) -> bool:
+    """Tell whether code in any language takes in all of a file, and is not seen to work on it."""
+    program = program[:_MAX_SCRIPT_CHARS]
+    return bool(_READS_ALL.search(program)) and not _COMPUTES.search(program)
 
 
 def _is_words(value: object) -> TypeGuard[list[str]]:
@@ -131,7 +152,9 @@ def _command_prints(words: list[str]) -> Prints:
         return Prints.LITTLE
     if _is("reads", words):
         return Prints.FILE
-    return Prints.LISTING if _is("listings", words) else Prints.OTHER
+    if _is("listings", words):
+        return Prints.LISTING
+    return Prints.PERHAPS_FILE if reads_a_file(words[-1]) else Prints.OTHER
 
 
 def _is(kind: str, words: list[str]) -> bool:

@@ -1,28 +1,23 @@
-"""Let a model read what was left out of its results.
+"""Let a model read what was left out of its results."""
 
-A notice names its result by a digest of the content. Call ids would not do: some providers reuse
-them, and not every model is shown them.
-"""
-
-import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from ..._expand import expand
-from ..._policy import READ_BACK_TOOL, Policy, rule_for
+from ..._policy import Policy, Prepared, prepare
 from ..._wire.call import ToolResult
-from ..._wire.payload import Slot
-from ..appended import detach
-from ..content import decoded, holds_json
-from ..part import Part
-from .tool import DESCRIPTION, PARAMETERS, placeholder
+from ..hint import Hint, contents_of, hint_for, ref_of
+from .tool import DESCRIPTION, PARAMETERS, STRICT_PARAMETERS, STUB_DESCRIPTION, placeholder
 
 __all__ = [
     "DESCRIPTION",
     "PARAMETERS",
+    "STRICT_PARAMETERS",
+    "STUB_DESCRIPTION",
     "UNKNOWN_REF",
+    "Hint",
     "Steps",
     "contents_of",
     "hint_for",
@@ -39,30 +34,6 @@ UNKNOWN_REF = (
     "No result in this conversation has that ref. Copy it from the result's notice. "
     "If you did, the original is gone: call its tool again."
 )
-
-_REF_DIGITS = 12
-
-
-def hint_for(result: ToolResult) -> str:
-    """Return the sentence that tells the model how to read this result back."""
-    return _hint(ref_of(_content(result.slots)))
-
-
-def contents_of(result: ToolResult) -> Iterator[bytes]:
-    """Yield all that a ref can name: the whole result, and then each of its blocks."""
-    yield _content(result.slots)
-    if len(result.slots) > 1:
-        yield from (_content([slot]) for slot in result.slots)
-
-
-def _content(slots: Sequence[Slot]) -> bytes:
-    """What a client appended is not part of it."""
-    outputs, _ = detach([Part(decoded(slot), holds_json(slot)) for slot in slots])
-    return b"\n".join(output.data for output in outputs if output.data)
-
-
-def ref_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:_REF_DIGITS]
 
 
 def ref_in(arguments: Mapping[str, object]) -> str:
@@ -84,35 +55,35 @@ def read_result(steps: Steps, policy: Policy, /, ref: object = None, **selection
 def read_content(
     content: bytes,
     tool: str | None,
-    policy: Policy,
+    policy: Policy | Prepared,
     arguments: Mapping[str, object],
     *,
     budget: int | None = None,
+    hint: Hint = hint_for,
 ) -> str:
     """Answer a call whose ref names `content`. A mistake gets a sentence, not an exception.
 
     Args:
         tool: The tool that gave the content. Its rule's budget limits the page.
         budget: A further limit on the page.
+        hint: Names the tool that gives the next page.
     """
-    rule = rule_for(policy, tool)
+    prepared = prepare(policy)
+    rule = prepared.rule_for(tool)
     # A file that was cut by lines is read back by lines, whatever its format.
-    options = {**policy._options, "detect_formats": policy.detect_formats and not rule.verbatim}
+    detect_formats = prepared.policy.detect_formats and not rule.verbatim
+    options = {**prepared.options, "detect_formats": detect_formats}
     try:
         page = expand(
             content,
             rule.budget if budget is None else min(budget, rule.budget),
-            hint=_hint(ref_in(arguments)),
+            hint=hint.with_ref(ref_in(arguments)),
             **_selection(arguments),
             **options,
         )
     except (TypeError, ValueError) as error:
         return f"Could not read that: {error}"
     return page.decode(errors="replace")
-
-
-def _hint(ref: str) -> str:
-    return f"For more, call {READ_BACK_TOOL} with ref {ref}."
 
 
 def _selection(arguments: Mapping[str, object]) -> dict[str, Any]:
@@ -126,7 +97,7 @@ def _selection(arguments: Mapping[str, object]) -> dict[str, Any]:
         del chosen["path"]
     if arguments.get("path") in ("", "/") and chosen.keys() <= {"offset"}:
         chosen["path"] = ""  # With nothing else chosen, it points to the root.
-    return {name: _as_meant(value, known[name]["type"][0]) for name, value in chosen.items()}
+    return {name: _as_meant(value, known[name]["type"]) for name, value in chosen.items()}
 
 
 def _as_meant(value: object, kind: str) -> object:

@@ -4,6 +4,7 @@ An answer takes the place of the client's result for the call. It is made from w
 alone, so every later request gets the same one with no state kept.
 """
 
+import hashlib
 import re
 import sys
 from collections.abc import Mapping
@@ -15,19 +16,19 @@ from ... import _backend
 from ..._api.build import engine_for
 from ..._api.query import parse_arguments
 from ..._notice import Notice
-from ..._policy import READ_BACK_TOOL, Policy, rule_for
+from ..._policy import READ_BACK_TOOL, Policy, Prepared
 from ..._policy.names import is_read_back
-from ..._wire import History
 from ..._wire.call import ToolResult
 from ..._wire.payload import Edit, Slot, dump_json
-from ..._wire.span import Document, Span, is_text, opened
-from ..._wire.tools import Tool, as_result, success_edits, tool_lists
+from ..._wire.raw_value import RawDocument, RawValue, is_text, opened
+from ..._wire.tools import as_result, success_edits
 from ..appended import split_appended
 from ..content import decoded, holds_json
-from . import UNKNOWN_REF, contents_of, read_content, ref_in, ref_of
-from .tool import DESCRIPTION, PARAMETERS, PLACEHOLDER, PLACEHOLDER_START, arguments_in
+from ..hint import REF_DIGITS
+from . import UNKNOWN_REF, Steps, contents_of, read_content, ref_in, ref_of
+from .offer import Offer
+from .tool import PLACEHOLDER, PLACEHOLDER_START, arguments_in
 
-_TOOL = Tool(READ_BACK_TOOL, DESCRIPTION, PARAMETERS)
 # Any tool's output can forge placeholders, and each costs a pass over an original.
 _MAX_PAGES_IN_A_RESULT = 8
 # Escaping makes a page longer by a share that only trying shows.
@@ -39,41 +40,33 @@ class Answered(NamedTuple):
 
     Attributes:
         steps: Its results as they are to be planned, with the answers in their slots.
-        edits: What puts the answers and the tool's definition into the request.
+        edits: What puts the answers into the request.
         notices: One for each answer that an unexpected error prevented.
-        has_tool: Whether notices may name the tool. They may not if its name is taken.
     """
 
     steps: list[list[ToolResult]]
     edits: list[Edit]
     notices: list[Notice]
-    has_tool: bool
 
 
-def answer_calls(body: object, history: History, policy: Policy) -> Answered:
-    """Do what the policy's `read_back` asks for one conversation of a request."""
-    edits: list[Edit] = []
-    is_gateway_tool, has_tool = False, True
-    if policy.read_back == "gateway":
-        lists = tool_lists(body, history.path)
-        own = next(filter(None, (tools.find(READ_BACK_TOOL) for tools in lists)), None)
-        is_gateway_tool = own is None
-        has_tool = own is None or own.get("description") == DESCRIPTION
-        if is_gateway_tool and lists:
-            edits.append(lists[0].add(_TOOL))
-
-    answered = Answered([], edits, [], has_tool)
-    originals = _Originals(policy)
-    for step in history.steps:
+def answer_calls(body: object, steps: Steps, offer: Offer, prepared: Prepared) -> Answered:
+    """Answer the calls in one conversation of a request, be they made to the stub or to no one."""
+    answered = Answered([], [], [])
+    originals = _Originals(prepared)
+    for step in steps:
         results = list(step)
         for index, result in enumerate(step):
             call = result.call
+            originals.sources.clear()
             try:
-                if is_gateway_tool and call.name == READ_BACK_TOOL:
-                    slots = _replaced(result, originals.page(call.arguments))
-                    edits += success_edits(body, result.path)
+                if offer.answers_calls and call.name == READ_BACK_TOOL:
+                    page = originals.page(call.arguments)
+                    if not (offer.reports_misses or all(originals.sources)):
+                        continue
+                    slots = _replaced(result, page)
+                    answered.edits.extend(success_edits(body, result.path))
                 else:
-                    slots = _filled(result, originals, policy)
+                    slots = _filled(result, originals, prepared)
             except Exception as error:
                 answered.notices.append(
                     Notice("failed", call.name, call.id, error=type(error).__name__)
@@ -81,18 +74,24 @@ def answer_calls(body: object, history: History, policy: Policy) -> Answered:
                 continue
             if slots is not result.slots:
                 sent = set(map(id, result.slots))
-                edits += [_edit(slot) for slot in slots if id(slot) not in sent]
-                results[index] = result._replace(slots=slots, unfilled=result.slots)
+                answered.edits.extend(_edit(slot) for slot in slots if id(slot) not in sent)
+                source = b"".join(originals.sources) if all(originals.sources) else b""
+                results[index] = result._replace(slots=slots, unfilled=result.slots, source=source)
         originals.add(results)
         answered.steps.append(results)
     return answered
 
 
 class _Originals:
-    """The results so far. They are read for their refs newest first, and only as far as needed."""
+    """The results so far. They are read for their refs newest first, and only as far as needed.
 
-    def __init__(self, policy: Policy) -> None:
-        self._policy = policy
+    Attributes:
+        sources: The SHA-256 of the original of each page given, or b"" for one that was not found.
+    """
+
+    def __init__(self, prepared: Prepared) -> None:
+        self.sources: list[bytes] = []
+        self._prepared = prepared
         self._unread: list[ToolResult] = []
         self._by_ref: dict[str, tuple[ToolResult, bytes]] = {}
 
@@ -103,28 +102,32 @@ class _Originals:
         """Answer one call, given its arguments as an object or as JSON."""
         arguments = parse_arguments(given)
         if not isinstance(arguments, Mapping):
+            self.sources.append(b"")
             return "Could not read that: the arguments must be a JSON object with a ref."
-        ref = ref_in(arguments)
+        if (found := self._find(ref := ref_in(arguments))) is None:
+            self.sources.append(b"")
+            return UNKNOWN_REF
+
+        result, digest = found
+        self.sources.append(digest)
+        prepared, tool = self._prepared, result.call.name
+        # A ref is too short to keep tenants apart, so the key has the whole digest.
+        key = (prepared.fingerprint, digest, _backend.core.digest(ascii((tool, budget, arguments))))
+        page: str | None = prepared.cache.get(key)
+        if page is None:
+            content = next(one for one in contents_of(result) if ref_of(one) == ref)
+            page = read_content(content, tool, prepared, arguments, budget=budget)
+            prepared.cache.put(key, page, weight=sys.getsizeof(page))
+        return page
+
+    def _find(self, ref: str) -> tuple[ToolResult, bytes] | None:
         while ref not in self._by_ref and self._unread:
             # A result that is no JSON was not cut, so no notice gave it a ref.
             with suppress(TypeError, ValueError):
                 for content in contents_of(result := self._unread.pop()):
-                    digest = _backend.core.digest(content)
-                    self._by_ref.setdefault(ref_of(content), (result, digest))
-        if ref not in self._by_ref:
-            return UNKNOWN_REF
-
-        policy = self._policy
-        result, digest = self._by_ref[ref]
-        # A ref is too short to keep tenants apart, so the key has the whole digest.
-        call = _backend.core.digest(ascii((result.call.name, budget, arguments)))
-        key = (policy._fingerprint, digest, call)
-        page: str | None = policy._cache.get(key)
-        if page is None:
-            content = next(one for one in contents_of(result) if ref_of(one) == ref)
-            page = read_content(content, result.call.name, policy, arguments, budget=budget)
-            policy._cache.put(key, page, weight=sys.getsizeof(page))
-        return page
+                    digest = hashlib.sha256(content).digest()
+                    self._by_ref.setdefault(digest.hex()[:REF_DIGITS], (result, digest))
+        return self._by_ref.get(ref)
 
 
 def _replaced(result: ToolResult, page: str) -> list[Slot]:
@@ -149,11 +152,11 @@ def _replaced(result: ToolResult, page: str) -> list[Slot]:
     return [answer, *slots[last + 1 :]]
 
 
-def _filled(result: ToolResult, originals: _Originals, policy: Policy) -> list[Slot]:
+def _filled(result: ToolResult, originals: _Originals, prepared: Prepared) -> list[Slot]:
     """Return slots with a page for each placeholder. The pages share one result's budget."""
     if not any(map(_may_hold_placeholder, result.slots)):
         return result.slots
-    rule = rule_for(policy, result.call.name)
+    policy, rule = prepared.policy, prepared.rule_for(result.call.name)
     texts = [decoded(slot).decode(errors="replace") for slot in result.slots]
     pages_left = min(sum(len(PLACEHOLDER.findall(text)) for text in texts), _MAX_PAGES_IN_A_RESULT)
     # A file that quotes a placeholder must arrive as it is.
@@ -168,7 +171,7 @@ def _filled(result: ToolResult, originals: _Originals, policy: Policy) -> list[S
         fill = partial(_page_for, originals=originals, policy=policy, room=room, is_json=is_json)
         filled, pages = PLACEHOLDER.subn(fill, text, pages_left)
         if pages:
-            value = Document(filled.encode(), opaque_depth=0).value() if is_json else filled
+            value = RawDocument(filled.encode(), opaque_depth=0).value() if is_json else filled
             slots[index] = slot._replace(value=value)
         if not (pages_left := pages_left - pages):
             break
@@ -197,7 +200,7 @@ def _size(text: str, policy: Policy) -> int:
 
 
 def _may_hold_placeholder(slot: Slot) -> bool:
-    if isinstance(slot.value, Span):
+    if isinstance(slot.value, RawValue):
         return slot.value.has(PLACEHOLDER_START)
     if isinstance(slot.value, str):
         return PLACEHOLDER_START in slot.value

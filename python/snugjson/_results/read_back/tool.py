@@ -12,12 +12,15 @@ from typing import Any
 
 DESCRIPTION = (
     "Read what was left out of a shortened tool result, or filter, sort and total all of it. "
-    "Spell fields as its columns or keys. The arguments combine. Set those you do not need to null."
+    "Spell fields as its columns or keys. The arguments combine."
 )
+# For a tool whose calls a gateway answers. By it a gateway tells the stub from a tool of the same
+# name that answers calls itself, and knows only the results that it cut.
+STUB_DESCRIPTION = f"{DESCRIPTION} It serves every tool."
 
 
 def _optional(kind: str, description: str) -> dict[str, Any]:
-    return {"type": [kind, "null"], "description": description}
+    return {"type": kind, "description": description}
 
 
 def _optional_strings(description: str) -> dict[str, Any]:
@@ -37,14 +40,19 @@ _PROPERTIES = {
         "Fields to get min, max and sum of, or counts by value, in place of the items."
     ),
     "fields": _optional_strings("The only fields to show of each item."),
-    "path": _optional("string", "A JSON Pointer, such as '/meta/tags'. Null is the main list."),
+    "path": _optional("string", "A JSON Pointer, such as '/meta/tags'. Default: the main list."),
     "offset": _optional("integer", "How many items or lines to skip."),
 }
 
-# Strict schemas require every property, so one that may be left out takes null.
-PARAMETERS: dict[str, Any] = {
+# What every provider and converter takes: one type for each argument, and no other keyword on top.
+PARAMETERS: dict[str, Any] = {"type": "object", "properties": _PROPERTIES, "required": ["ref"]}
+# OpenAI's strict mode requires every property, so one that may be left out takes null.
+STRICT_PARAMETERS: dict[str, Any] = {
     "type": "object",
-    "properties": _PROPERTIES,
+    "properties": {
+        name: schema if name == "ref" else {**schema, "type": [schema["type"], "null"]}
+        for name, schema in _PROPERTIES.items()
+    },
     "required": list(_PROPERTIES),
     "additionalProperties": False,
 }

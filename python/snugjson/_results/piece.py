@@ -7,7 +7,7 @@ _SMALLEST_OBJECT = '{"…":"[Trimmed]"}'.encode()
 _SMALLEST_LIST = b'["[Trimmed]"]'
 
 
-class Part(NamedTuple):
+class Piece(NamedTuple):
     """A text, or a JSON object or list that has to remain one.
 
     Attributes:

@@ -15,13 +15,13 @@ from .. import _backend
 _OPAQUE_KEYS = ("response", "json", "data", "result")
 # No format has a result's text deeper than this.
 _OPAQUE_DEPTH = 16
-# A string of up to this many bytes costs no more to decode than a `Span` does to make.
+# A string of up to this many bytes costs no more to decode than a `RawValue` does to make.
 _LONGEST_STRING = 512
 _MAX_INTEGER_CHARS = 20
 _QUOTE = ord('"')
 
 
-class Document:
+class RawDocument:
     """JSON in UTF-8 that `json.loads` accepts. Other bytes raise ValueError."""
 
     def __init__(self, data: bytes, *, opaque_depth: int = _OPAQUE_DEPTH) -> None:
@@ -29,15 +29,15 @@ class Document:
         self.outline = _backend.core.Outline(data, _OPAQUE_KEYS, opaque_depth)
 
     def value(self, shortest_item: int = 0) -> Any:
-        """Return it as Python values, with a `Span` for each long string and each object result.
+        """Return it as Python values, with a `RawValue` for each long string and object result.
 
         Args:
             shortest_item: In each list, one empty object stands for all that take fewer bytes.
         """
-        return self.outline.value(partial(Span, self), _LONGEST_STRING, shortest_item)
+        return self.outline.value(partial(RawValue, self), _LONGEST_STRING, shortest_item)
 
 
-class Span:
+class RawValue:
     """A string, an object or a list, as its place in a document.
 
     Attributes:
@@ -47,13 +47,13 @@ class Span:
 
     __slots__ = ("_document", "_end", "_start", "is_json", "size")
 
-    def __init__(self, document: Document, start: int, end: int) -> None:
+    def __init__(self, document: RawDocument, start: int, end: int) -> None:
         self._document, self._start, self._end = document, start, end
         self.size = end - start
         self.is_json = document.data[start] != _QUOTE
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Span) and self.digest() == other.digest()
+        return isinstance(other, RawValue) and self.digest() == other.digest()
 
     def __hash__(self) -> int:
         return hash(self.digest())
@@ -76,22 +76,22 @@ class Span:
 
 
 def is_text(value: object) -> bool:
-    return isinstance(value, str) or (isinstance(value, Span) and not value.is_json)
+    return isinstance(value, str) or (isinstance(value, RawValue) and not value.is_json)
 
 
 def opened(value: Any) -> Any:
-    """Return a span as a Python value, and any other value as it is."""
-    if not isinstance(value, Span):
+    """Return a raw value as a Python value, and any other value as it is."""
+    if not isinstance(value, RawValue):
         return value
     text = value.decode().decode(errors="surrogatepass")
     return json.loads(text, parse_int=_read_integer) if value.is_json else text
 
 
-def without_spans(value: object) -> object:
-    """Return a value of a document with every span in it opened."""
+def fully_opened(value: object) -> object:
+    """Return a value of a document with every raw value in it opened."""
     if isinstance(value, dict):
-        return {key: without_spans(member) for key, member in value.items()}
-    return list(map(without_spans, value)) if isinstance(value, list) else opened(value)
+        return {key: fully_opened(member) for key, member in value.items()}
+    return list(map(fully_opened, value)) if isinstance(value, list) else opened(value)
 
 
 def _read_integer(digits: str) -> int | float:
