@@ -2,25 +2,31 @@
 
     python benches/load.py [--seconds 10] [--model-ms 0 200] [--budget 8000] [PROXY OPTION ...]
     python benches/load.py --large [PROXY OPTION ...]
+    python benches/load.py --turns RECORDING.jsonl.gz [PROXY OPTION ...]
 
 Each request has a question and a 200 KB tool result. The relay is the same proxy, given the same
 bodies on a path that it does not read. With --large, it gives the peak memory for 56 MB bodies.
-Needs the proxy extra and psutil. The clients and the fake model share this process.
+With --turns, it replays recorded conversations one request at a time, with and without TLS.
+Needs the proxy extra, psutil and, for TLS, the openssl command.
+The clients and the fake model share this process.
 """
 
 import argparse
 import asyncio
+import gzip
 import itertools
 import json
+import os
 import re
 import socket
+import ssl
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -82,7 +88,7 @@ def distinct(documents: list[bytes]) -> Iterator[bytes]:
 
 
 @asynccontextmanager
-async def fake_model(delay: float) -> AsyncIterator[str]:
+async def fake_model(delay: float, tls: ssl.SSLContext | None = None) -> AsyncIterator[str]:
     """Answers with the number of bytes that it was sent."""
 
     async def answer(request: web.BaseRequest) -> web.Response:
@@ -92,16 +98,16 @@ async def fake_model(delay: float) -> AsyncIterator[str]:
 
     runner = web.ServerRunner(web.Server(answer))
     await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    await web.TCPSite(runner, "127.0.0.1", 0, ssl_context=tls).start()
     try:
-        yield f"http://127.0.0.1:{runner.addresses[0][1]}"
+        yield f"{'https' if tls else 'http'}://127.0.0.1:{runner.addresses[0][1]}"
     finally:
         await runner.cleanup()
 
 
 @asynccontextmanager
 async def proxy(
-    upstream: str, args: argparse.Namespace
+    upstream: str, args: argparse.Namespace, *more_options: str
 ) -> AsyncIterator[tuple[aiohttp.ClientSession, psutil.Process]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -110,7 +116,7 @@ async def proxy(
         policy.write_text(f"budget = {args.budget}")
         options = {"upstream": upstream, "port": port, "policy": policy, "workers": args.workers}
         command = [*SNUGJSON, "proxy", *(f"--{name}={value}" for name, value in options.items())]
-        command += args.proxy_options
+        command += [*more_options, *args.proxy_options]
         with log.open("wb") as output, subprocess.Popen(command, stderr=output) as process:
             try:
                 async with asyncio.timeout(60):
@@ -239,6 +245,75 @@ async def measure_large(args: argparse.Namespace) -> int:
     return 0
 
 
+def recorded_turns(recording: str) -> list[bytes]:
+    """The request before each message of the model, in each conversation of a recording."""
+    turns = []
+    with gzip.open(recording) as lines:
+        for body in (json.loads(line)["body"] for line in lines):
+            roles = [message["role"] for message in body["messages"]] + ["assistant"]
+            ends = (
+                end for end in range(1, len(roles)) if roles[end] == "assistant" != roles[end - 1]
+            )
+            turns += [json.dumps({**body, "messages": body["messages"][:end]}) for end in ends]
+    return [turn.encode() for turn in turns]
+
+
+def trusted_tls(directory: str) -> ssl.SSLContext:
+    """A server's context, with a certificate that the proxies started from now on will trust."""
+    certificate, key = f"{directory}/certificate.pem", f"{directory}/key.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=model"
+    request += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], capture_output=True)
+    os.environ["SSL_CERT_FILE"] = certificate
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    return context
+
+
+async def measure_turns(args: argparse.Namespace) -> int:
+    """Each request goes through every proxy in turn, so that they share the machine's noise."""
+    turns = recorded_turns(args.turns)
+    async with AsyncExitStack() as stack:
+        tls = trusted_tls(stack.enter_context(tempfile.TemporaryDirectory()))
+        plain = await stack.enter_async_context(fake_model(0))
+        secure = await stack.enter_async_context(fake_model(0, tls))
+        cases = {
+            "relay": (RELAYED, plain),
+            "trimmed": (TRIMMED, plain),
+            "trimmed, TLS": (TRIMMED, secure),
+            "trimmed, TLS, `--keep-alive 0`": (TRIMMED, secure, "--keep-alive=0"),
+        }
+        proxies = {
+            case: (path, *await stack.enter_async_context(proxy(url, args, *options)))
+            for case, (path, url, *options) in cases.items()
+        }
+        figures = {case: Figures() for case in cases}
+        for case, (_, _, server) in proxies.items():
+            figures[case].cpu_seconds = -sum(server.cpu_times()[:2])
+        for body in turns:
+            for case, (path, session, _) in proxies.items():
+                sent = time.perf_counter()
+                async with session.post(path, data=body, raise_for_status=True) as reply:
+                    await reply.read()
+                figures[case].latencies.append(time.perf_counter() - sent)
+        for case, (_, _, server) in proxies.items():
+            figures[case].cpu_seconds += sum(server.cpu_times()[:2])
+
+    print_setting("aiohttp", "uvicorn")
+    print(f"{len(turns):,} requests, budget {args.budget} tokens")
+    rows = [
+        [
+            case,
+            f"{own.cpu_per_request * 1e3:.2f}",
+            f"{own.cpu_per_request / figures['relay'].cpu_per_request:.2f}x",
+            f"{statistics.median(own.latencies) * 1e3:.1f}",
+        ]
+        for case, own in figures.items()
+    ]
+    print_table(["Requests", "Proxy CPU ms/request", "Of the relay's", "p50 ms"], rows)
+    return 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=10, help="for each row")
@@ -248,7 +323,10 @@ def main() -> int:
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--budget", type=int, default=8000)
     parser.add_argument("--large", action="store_true", help="measure memory for large bodies")
+    parser.add_argument("--turns", metavar="RECORDING", help="replay its conversations")
     args, args.proxy_options = parser.parse_known_args()
+    if args.turns:
+        return asyncio.run(measure_turns(args))
     return asyncio.run(measure_large(args) if args.large else measure(args))
 
 

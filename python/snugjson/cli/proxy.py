@@ -16,6 +16,9 @@ __all__ = ["main"]
 
 # The characters that a header's name may have (RFC 9110, section 5.6.2).
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+# Longer than most tools take, and shorter than a router remembers an idle connection. Without
+# TLS, a new connection costs too little to be worth avoiding.
+_TLS_KEEP_ALIVE_SECONDS = 30
 
 
 def main(argv: list[str]) -> int:
@@ -50,9 +53,9 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--keep-alive",
         type=float,
-        default=0,
         metavar="SECONDS",
-        help="reuse upstream connections that were idle for up to this long (default: never)",
+        help="reuse upstream connections that were idle for up to this long "
+        f"(default: {_TLS_KEEP_ALIVE_SECONDS} for https, and 0 for http)",
     )
     return parser
 
@@ -79,6 +82,8 @@ def _upstream(args: argparse.Namespace) -> Upstream:
         raise ValueError("--upstream must be a URL that starts with http:// or https://")
     if "@" in url.netloc or url.query or url.fragment:
         raise ValueError("--upstream must hold no credentials, query or fragment")
+    if args.keep_alive is None:
+        args.keep_alive = _TLS_KEEP_ALIVE_SECONDS if url.scheme == "https" else 0
     if not 0 <= args.keep_alive < float("inf"):
         raise ValueError(f"--keep-alive must be 0 or more seconds, got {args.keep_alive}")
     return Upstream(args.upstream, args.keep_alive, _outbound_proxy(url))

@@ -100,7 +100,7 @@ class _Proxy(_Server):
 
     @asynccontextmanager
     async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
-        async with self._forwarder.connected():
+        async with self._forwarder.sender.connected():
             yield
         if self._recorder is not None:
             self._recorder.close()

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
 
 import aiohttp
 from starlette.requests import ClientDisconnect
@@ -11,13 +10,11 @@ from starlette.types import Receive, Scope, Send
 from yarl import URL
 
 from .._http import HttpError, Upload
+from .sender import Sender
 from .settings import Upstream
 
 logger = logging.getLogger("snugjson.proxy")
 
-_CONNECT_SECONDS = 10
-# aiohttp refuses a reply with a header past 8 KB, which a cookie or a trace can be.
-_MAX_HEADER_BYTES = 64 * 1024
 # These describe one connection and not the message (RFC 9110, section 7.6.1).
 _PER_CONNECTION = frozenset(
     {
@@ -37,39 +34,13 @@ _PER_CONNECTION = frozenset(
 
 
 class Forwarder:
-    """Relays requests and replies as they arrive, while `connected()` is open."""
-
-    _session: aiohttp.ClientSession
+    """Relays requests and replies as they arrive, while `sender.connected()` is open."""
 
     def __init__(self, upstream: Upstream, timeout: float, policy_header: str | None) -> None:
+        self.sender = Sender(upstream, timeout)
         self._upstream = URL(upstream.url)
         self._timeout = timeout
-        self._keep_alive = upstream.keep_alive
-        self._outbound_proxy = upstream.outbound_proxy
         self._policy_header = (policy_header or "").lower().encode()
-
-    @asynccontextmanager
-    async def connected(self) -> AsyncIterator[None]:
-        # An upstream may close an idle connection just as we reuse it. That looks the same as an
-        # upstream that read the request and then failed, so sending it again could run the model
-        # twice. Only a new connection for each request avoids both that and the 502.
-        if self._keep_alive:
-            connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=self._keep_alive)
-        else:
-            connector = aiohttp.TCPConnector(limit=0, force_close=True)
-        async with aiohttp.ClientSession(
-            connector=connector,
-            # With trust_env, aiohttp would find this itself, but also add logins from .netrc.
-            proxy=self._outbound_proxy,
-            timeout=aiohttp.ClientTimeout(connect=_CONNECT_SECONDS, sock_read=self._timeout),
-            # One session serves every client, so it must remember and add nothing.
-            cookie_jar=aiohttp.DummyCookieJar(),
-            skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
-            auto_decompress=False,
-            max_line_size=_MAX_HEADER_BYTES,
-            max_field_size=_MAX_HEADER_BYTES,
-        ) as self._session:
-            yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         client = _Client(receive, self._timeout)
@@ -138,9 +109,7 @@ class Forwarder:
         ]
         # The upload and the reply each have a timeout. This ends an upstream that never reads.
         async with asyncio.timeout(2 * self._timeout):
-            return await self._session.request(
-                scope["method"], url, headers=headers, data=body or None, allow_redirects=False
-            )
+            return await self.sender.send(scope["method"], url, headers, body)
 
 
 class _Client(Upload):

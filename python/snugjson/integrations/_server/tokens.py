@@ -2,20 +2,24 @@
 
 import json
 import re
+import string
 
 from ..._api import count_tokens
 from ..._api.options import Tokenizer
 
 # Counting a new body whole takes longer than trimming it. So many pieces give its size within a
 # few percent, and the errors cancel in a sum over requests.
-_SAMPLES = 12
-_SAMPLE_BYTES = 384
+_SAMPLES = 8
+_SAMPLE_BYTES = 256
 # Other threads run between pieces.
 _PIECE_BYTES = 64 * 1024
 
 # Images, files and signatures, which a model is not given as text.
-_BASE64 = re.compile(rb"(?<![\w+/-])[\w+/-]{128,}")
-_CODE_POINTS = re.compile(rb"(?:\\u[0-9a-fA-F]{4})+")
+_BASE64_LETTERS = f"{string.ascii_letters}{string.digits}+/_-".encode()
+_BASE64_TO_ZEROS = bytes.maketrans(_BASE64_LETTERS, bytes(len(_BASE64_LETTERS)))
+_SHORTEST_BASE64 = bytes(128)
+_BASE64 = re.compile(rb"(?<![\w+/-])[\w+/-]{%d,}" % len(_SHORTEST_BASE64))
+_CODE_POINTS = re.compile(rb"\\u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*")
 # JSON has no raw NUL, so one stands for an escaped backslash while the other escapes are undone.
 _ESCAPES = {rb"\\": b"\0", rb"\"": b'"', rb"\n": b"\n", rb"\r": b"\r", rb"\t": b"\t", rb"\/": b"/"}
 
@@ -39,7 +43,10 @@ def _count(piece: bytes, tokenizer: Tokenizer) -> int:
     for escape, character in _ESCAPES.items():
         piece = piece.replace(escape, character)
     piece = _CODE_POINTS.sub(_characters, piece).replace(b"\0", b"\\")
-    return count_tokens(_BASE64.sub(b"", piece).decode(errors="ignore"), tokenizer)
+    # The pattern is slow, so it runs only where it will find something.
+    if _SHORTEST_BASE64 in piece.translate(_BASE64_TO_ZEROS):
+        piece = _BASE64.sub(b"", piece)
+    return count_tokens(piece.decode(errors="ignore"), tokenizer)
 
 
 def _characters(escapes: re.Match[bytes]) -> bytes:
