@@ -3,8 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["trimmed", "failed", "over_ceiling", "store_failed", "unknown_format", "malformed"]
-Limit = Literal["budget", "size_threshold", "batch_ceiling"]
+Kind = Literal[
+    "trimmed",
+    "failed",
+    "over_ceiling",
+    "over_history",
+    "signed_thinking",
+    "store_failed",
+    "unknown_format",
+    "malformed",
+]
+Limit = Literal["budget", "size_threshold", "batch_ceiling", "history_budget"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +23,8 @@ class Notice:
     Attributes:
         kind: "trimmed" for a result that was cut, "failed" for one that goes on unchanged after
             an unexpected error, "over_ceiling" for a step whose smallest forms pass the ceiling,
+            "over_history" for a conversation that stays over `history_budget`, "signed_thinking"
+            if that is with results up to `index` which must not change any more,
             "store_failed" for a request whose forms could not all be looked up or recorded, and
             "unknown_format" or "malformed" for a body that goes on unchanged.
         tool: The tool's name, if the call is known.
@@ -22,7 +33,7 @@ class Notice:
         bytes_before: UTF-8 bytes of text and JSON that came in.
         bytes_after: The same, going out.
         limit: The setting that applied.
-        limit_value: Its value: in the policy's unit for "budget", otherwise in bytes.
+        limit_value: Its value: in the policy's unit for the two budgets, otherwise in bytes.
         error: The type of the exception behind a failure. "malformed" adds where parsing stopped.
     """
 
@@ -50,6 +61,13 @@ class Notice:
                     f"the step from result {self.index} on still takes {self.bytes_after} bytes "
                     f"({self.limit} {self.limit_value})"
                 )
+            case "over_history":
+                return (
+                    f"the results from result {self.index} on still take more than "
+                    f"{self.limit} {self.limit_value}"
+                )
+            case "signed_thinking":
+                return f"aged nothing more up to result {self.index}: signed thinking is tied to it"
             case "store_failed":
                 return f"the store failed with {self.error}: some forms may be fresh"
             case "unknown_format":

@@ -185,3 +185,15 @@ def test_a_plain_list_needs_no_sdk():
         "print(ToolOutputTrimmer(1, 9).trim(items)[0]['output'])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[Trimmed]\n"
+
+
+def test_compact_keeps_what_a_client_appended():
+    typed = "\n\n<system-reminder>\nThe user says: never touch bay 7.\n</system-reminder>"
+    output = json.dumps([{"id": n, "site": f"Bay {n}"} for n in range(400)]) + typed
+    items = [
+        {"type": "function_call", "call_id": "c1", "name": "search", "arguments": "{}"},
+        {"type": "function_call_output", "call_id": "c1", "output": output},
+        {"role": "assistant", "content": "Seen."},
+    ]
+    short = ToolOutputTrimmer(compact=True, recent_steps=1).trim(items)[1]["output"]
+    assert (short.endswith(typed), len(short) <= 500) == (True, True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .names import MAX_NAME_CHARS, bare_names, is_read_back
 from .settings import Policy
 from .sizes import UNLIMITED, byte_limit
-from .verbatim import is_prose_tool, is_verbatim_tool
+from .verbatim import is_lasting_tool, is_prose_tool, is_verbatim_tool
 
 _READ_BACK_RULE = {"verbatim": True, "size_threshold": UNLIMITED}
 
@@ -16,6 +16,7 @@ class Rule(NamedTuple):
 
     `verbatim` is None where the name does not settle it, and the call and its result do.
     `has_own_budget` tells whether the budget was set for this tool by its name, and not by a glob.
+    `is_lasting` tells whether its results are spared by `history_budget` too.
     """
 
     budget: int
@@ -24,6 +25,7 @@ class Rule(NamedTuple):
     drop: tuple[str, ...]
     verbatim: bool | None
     has_own_budget: bool
+    is_lasting: bool
 
 
 def rule_for(policy: Policy, name: str | None) -> Rule:
@@ -32,7 +34,8 @@ def rule_for(policy: Policy, name: str | None) -> Rule:
     names = bare_names(name)
     rule = next((policy.tools[bare] for bare in names if bare in policy.tools), None)
     has_own_budget = rule is not None and "budget" in rule
-    if not has_own_budget and is_read_back(name):
+    is_page = not has_own_budget and is_read_back(name)
+    if is_page:
         rule = {**_READ_BACK_RULE, **(rule or {})}
     elif rule is None:
         globs = (glob for glob in policy.tools if any(fnmatchcase(bare, glob) for bare in names))
@@ -48,4 +51,5 @@ def rule_for(policy: Policy, name: str | None) -> Rule:
         rule.get("drop", policy.drop),
         rule.get("verbatim", verbatim),
         has_own_budget,
+        not is_page and rule.get("verbatim", is_lasting_tool(name)),
     )

@@ -31,6 +31,8 @@ class Policy:
         use_question: Whether the person's nearest earlier message helps to choose what stays.
         read_back: Who defines the tool with which a model reads what was cut: nobody ("off"), the
             "client" or the "gateway". With "auto", each request's tools tell which is safe.
+        history_budget: The most that all results of a conversation may take together, in `unit`.
+            Past it the oldest shrink, which changes what earlier requests have sent.
         store: Where short forms are recorded, so that the first one sent stays: "sqlite:///PATH",
             "redis://HOST", or an object with `get` and `put_if_absent`.
 
@@ -53,6 +55,7 @@ class Policy:
     use_question: bool = True
     detect_formats: bool = True
     read_back: Literal["auto", "off", "client", "gateway"] = "auto"
+    history_budget: int | None = None
     # Left out of the repr, since a URL can hold a password.
     store: str | Store | None = field(default=None, hash=False, repr=False)
     # No setting: this is how `dataclasses.replace` hands the replay cache on to a variant.
@@ -63,6 +66,8 @@ class Policy:
             raise TypeError(f"tools must map tool names to rules, got {self.tools!r}")
         checked(self.budget, keep=(), drop=(), hint=self.hint, **engine_options(self))
         _flag("use_question", self.use_question)
+        if self.history_budget is not None:
+            integer("history_budget", self.history_budget, least=1)
         choice("read_back", self.read_back, ("auto", "off", "client", "gateway"))
         cache_size = parse_size("cache_size", self.cache_size, at_least=0)
         if not isinstance(cache_size, int):

@@ -4,6 +4,7 @@ An unexpected error in one result gives a "failed" notice, not an exception.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from .._notice import Notice
@@ -13,6 +14,7 @@ from .._wire.payload import Edit
 from .content import replacement
 from .first_sent import FirstSent
 from .hint import Hint
+from .history import Ageing
 from .short import Short
 from .step_fitter import Step, StepFitter
 
@@ -46,9 +48,11 @@ def plan_conversations(
 ) -> Changes:
     """Work out the edits for all of a request. A dry run gives only the notices."""
     steps: list[tuple[StepFitter, Step]] = []
+    histories: list[tuple[StepFitter, Sequence[Step]]] = []
     for conversation in conversations:
         fitter = StepFitter(prepared, conversation.hint, conversation.abilities)
         steps += [(fitter, step) for step in conversation.steps]
+        histories.append((fitter, conversation.steps))
 
     changes = Changes([], [])
     if prepared.store is None:
@@ -63,10 +67,18 @@ def plan_conversations(
             changes.notices.append(Notice("store_failed", error=first_sent.error))
 
     first_index = 0
-    for (_, step), shorts in zip(steps, all_shorts, strict=True):
-        if shorts:
-            _add_step(changes, step, shorts, first_index, prepared.ceiling)
-        first_index += len(step)
+    in_order = iter(all_shorts)
+    for fitter, history in histories:
+        sent: Sequence[Sequence[Short]] = list(islice(in_order, len(history)))
+        notices = []
+        if prepared.policy.history_budget:
+            ageing = Ageing(fitter, history, sent)
+            sent, notices = ageing.shorts(), ageing.notices(first_index)
+        for step, shorts in zip(history, sent, strict=True):
+            if shorts:
+                _add_step(changes, step, shorts, first_index, prepared.ceiling)
+            first_index += len(step)
+        changes.notices.extend(notices)
     return Changes([], changes.notices) if dry_run else changes
 
 

@@ -90,10 +90,13 @@ class StepFitter:
         is_short = value is None or (type(value) is str and len(value) <= _SHORT_CHARS)
         return value if is_short else self.once(_digest_of, value)
 
+    def key(self, digest: bytes) -> tuple[Hashable, ...]:
+        """Return the cache's key for what follows from a step with this digest."""
+        return self.prepared.fingerprint, self._hint, self._abilities, digest
+
     def shorts(self, step: Step, digest: bytes) -> Sequence[Short]:
         """Return the step's short forms under this policy, whatever a store may hold."""
-        cache = self.prepared.cache
-        key = (self.prepared.fingerprint, self._hint, self._abilities, digest)
+        cache, key = self.prepared.cache, self.key(digest)
         shorts: Sequence[Short] | None = cache.get(key)
         if shorts is None:
             shorts = self.fit_step(step)
@@ -128,7 +131,7 @@ class StepFitter:
             rule = self.prepared.rule_for(result.call.name)
             pieces = self.pieces(result)
             limits = Limits(
-                rule.budget, max_bytes or rule.size_threshold, self._options(result, rule)
+                rule.budget, max_bytes or rule.size_threshold, self.options(result, rule)
             )
             fitted, limit = fit(pieces, limits)
         except Exception as error:
@@ -172,7 +175,8 @@ class StepFitter:
             return [self._hint(result)] * len(contents)
         return [self._hint(result._replace(slots=[slot])) for slot in result.slots]
 
-    def _options(self, result: ToolResult, rule: Rule) -> dict[str, Any]:
+    def options(self, result: ToolResult, rule: Rule) -> dict[str, Any]:
+        """Return the options of `compact_json` for a result, with its query."""
         arguments = self.once(parse_arguments, result.call.arguments)
         return {
             **self.prepared.options,

@@ -1,14 +1,19 @@
 """Trim old tool outputs from a history of Responses items, as the OpenAI Agents SDK does."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from .._api import compact_json
 from .._api.options import integer
 from .._api.query import parse_arguments, query_for
 from .._records import Query
+from .._results.content import decoded
+from .._results.fit import Limits
+from .._results.history.forms import shortened
+from .._results.piece import Piece
+from .._wire.payload import Slot
 from .._wire.responses import qualified_name
 from .._wire.typed import typed_words
 from .age import boundary, step_starts, turn_starts, unseen_start
@@ -208,7 +213,10 @@ def _question_after(item: _Item, question: str | None) -> str | None:
 
 
 def _compacted(text: str, chars: int, query: Query) -> str:
-    return compact_json(text, chars, cast("str", query), unit="chars")
+    """Cut as `history_budget` does. Text that a client appended gets its room first."""
+    limits = Limits(chars, sys.maxsize, {"unit": "chars", "query": query})
+    (short,) = shortened([Piece(decoded(Slot((), text)))], limits)
+    return short.data.decode()
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, default=str)

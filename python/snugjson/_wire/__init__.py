@@ -11,6 +11,8 @@ from . import gemini, items, messages
 from .call import ToolResult
 from .payload import Path, members_of
 from .raw_value import is_text
+from .shape import at
+from .thinking import asks_for_thinking
 from .transcript import Transcript
 
 # Where a body may hold a history, and what reads it. "*" stands for each item of a list.
@@ -42,7 +44,7 @@ def find_histories(body: object) -> list[History]:
             continue
         for history, path in _follow(body, pattern, ()):
             if _is_history(history) or (read is items.read and is_text(history)):
-                transcript = Transcript()
+                transcript = Transcript(thinks=asks_for_thinking(at(body, path[:-1])))
                 read(history, path, transcript)
                 histories.append(History(path, transcript.steps))
     return histories

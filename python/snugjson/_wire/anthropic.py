@@ -5,6 +5,7 @@ from typing import Any
 from .call import Call
 from .payload import Path, content_slots
 from .shape import is_by_code, string
+from .thinking import is_signed_block
 from .transcript import Transcript
 
 
@@ -19,3 +20,5 @@ def read_block(block: dict[str, Any], path: Path, transcript: Transcript) -> Non
         transcript.add_result(call, content_slots(block.get("content"), place), place)
     elif kind == "compaction":
         transcript.forget_question()
+    elif kind != "text" and is_signed_block(block):
+        transcript.model_signs()

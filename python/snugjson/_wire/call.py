@@ -1,5 +1,6 @@
 """A tool call and its result, as every format gives them."""
 
+from enum import Flag, auto
 from typing import NamedTuple
 
 from .payload import Path, Slot
@@ -24,6 +25,16 @@ class Call(NamedTuple):
     is_by_code: bool = False
 
 
+class Sequel(Flag):
+    """What came between one step and the next, as far as it bears on changing old results."""
+
+    NONE = 0
+    # The model answered, and a further request was made, before any signed thinking.
+    RESENT = auto()
+    # The model thought, and its provider refuses that thinking if anything before it changes.
+    SIGNED = auto()
+
+
 class ToolResult(NamedTuple):
     """One result of a tool.
 
@@ -34,6 +45,7 @@ class ToolResult(NamedTuple):
         path: Where all of it lies, if that is in a request.
         unfilled: The slots as the client sent them, if read-back has put a page in their place.
         source: A digest of the original that the page is from. Empty if none was found.
+        sequel: What followed its step. Only the last result of a step has it.
     """
 
     call: Call
@@ -42,3 +54,4 @@ class ToolResult(NamedTuple):
     path: Path = ()
     unfilled: list[Slot] | None = None
     source: bytes = b""
+    sequel: Sequel = Sequel.NONE

@@ -5,6 +5,7 @@ from typing import Any
 from .call import Call
 from .payload import Path, content_slots
 from .shape import child, is_by_code, string
+from .thinking import is_signed_block
 from .transcript import Transcript
 
 
@@ -16,3 +17,5 @@ def read_block(block: dict[str, Any], path: Path, transcript: Transcript) -> Non
         call = transcript.call_for(string(result, "toolUseId"))
         place = (*path, "toolResult", "content")
         transcript.add_result(call, content_slots(result.get("content"), place), place)
+    elif is_signed_block(block):
+        transcript.model_signs()

@@ -3,6 +3,7 @@
 from . import anthropic, chat, converse
 from .payload import Path
 from .shape import objects
+from .thinking import has_signed_blocks
 from .transcript import Transcript
 
 
@@ -11,6 +12,8 @@ def read(messages: object, path: Path, transcript: Transcript) -> None:
         role, content = message.get("role"), message.get("content")
         if role == "assistant":
             transcript.model_speaks(content)
+            if has_signed_blocks(message):
+                transcript.model_signs()
             chat.read_calls(message, transcript)
         elif role in ("tool", "function"):
             chat.read_result(message, (*path, index), transcript)

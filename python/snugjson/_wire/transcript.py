@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 
-from .call import Call, ToolResult
+from .call import Call, Sequel, ToolResult
 from .payload import Path, Slot
 from .question import Question, UserTurn, asked_after
 
@@ -13,12 +13,17 @@ class Transcript:
     A result learns only of what came before it. So it stays the same as the history grows, and
     providers that use a call's id again do no harm.
 
+    Args:
+        thinks: Whether the request asks for signed thinking. Clients may drop the oldest, so then
+            all that precedes the first in the history counts as signed.
+
     Attributes:
         steps: The results, grouped by the model step that they answer. No step is empty.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, thinks: bool = False) -> None:
         self.steps: list[list[ToolResult]] = []
+        self._first_sequel = Sequel.SIGNED if thinks else Sequel.NONE
         self._step_is_open = False
         self._calls_by_id: dict[str, Call] = {}
         self._by_code: set[str | None] = set()
@@ -35,6 +40,8 @@ class Transcript:
         """Note a user message: a string, or a list of strings and content blocks."""
         self._unread_turns.append(UserTurn(content, self._said))
         self._said = []
+        if self.steps and not self._step_is_open and not self.steps[-1][-1].sequel:
+            self._follow_step(Sequel.RESENT)
 
     def forget_question(self) -> None:
         """Note a compaction. A client may or may not go on sending what precedes it."""
@@ -46,6 +53,12 @@ class Transcript:
         """End the step: the next result begins another. `content` is as in `user_says`."""
         self._step_is_open = False
         self._said.append(content)
+
+    def model_signs(self) -> None:
+        """Note thinking whose signature is tied to all that precedes it."""
+        self._first_sequel = Sequel.NONE
+        if self.steps:
+            self._follow_step(self.steps[-1][-1].sequel | Sequel.SIGNED)
 
     def add_call(self, call: Call, *, other_id: str | None = None, by_code: bool = False) -> None:
         """Note a call. If the model's own code made it, that code needs all of its result."""
@@ -82,4 +95,8 @@ class Transcript:
         if not self._step_is_open:
             self.steps.append([])
             self._step_is_open = True
-        self.steps[-1].append(ToolResult(call, slots, self._question, path))
+        result = ToolResult(call, slots, self._question, path, sequel=self._first_sequel)
+        self.steps[-1].append(result)
+
+    def _follow_step(self, sequel: Sequel) -> None:
+        self.steps[-1][-1] = self.steps[-1][-1]._replace(sequel=sequel)

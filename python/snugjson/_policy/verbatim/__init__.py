@@ -11,7 +11,7 @@ from operator import or_
 
 from ..names import MAX_NAME_CHARS, words_of
 from .abilities import Abilities, abilities_of, is_shell_tool
-from .known import TOOLS, is_prose_tool, is_verbatim_tool
+from .known import TOOLS, is_lasting_tool, is_prose_tool, is_verbatim_tool, names_lasting_file
 from .program import program_prints
 from .shapes import is_file_or_diff, is_list, is_listing, is_log, is_records, is_source
 from .shell import Prints, script_prints, shell_prints
@@ -20,8 +20,10 @@ __all__ = [
     "Abilities",
     "abilities_of",
     "call_prints",
+    "is_lasting_tool",
     "is_prose_tool",
     "is_verbatim_tool",
+    "names_lasting_file",
     "unseen_prints",
     "verbatim_pieces",
 ]
