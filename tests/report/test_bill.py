@@ -76,6 +76,38 @@ def test_a_recording_is_billed_turn_by_turn(report, tmp_path):
     )
 
 
+def test_a_history_budget_is_billed_as_its_requests_would_be(report):
+    """The sum here trims each request on its own, and compares it with the one before."""
+    parts = [user("go"), *(use(stock(25, 25 * n), call_id=f"c{n}") for n in range(30))]
+    parts += [use(stock(200, 900), call_id="big"), reply("Done.") + user("And?")]
+    expected, before, breaks = 0, [], 0
+    for count in range(1, len(parts) + 1):
+        now = trim_request(chat(*parts[:count]), Policy(history_budget=5000)).body["messages"]
+        shared = next((n for n, old in enumerate(before) if old != now[n]), len(before))
+        sizes = [count_tokens(message.get("content", "stock")) for message in now]
+        expected += sum(sizes[:shared]) + 10 * sum(sizes[shared:])
+        before, breaks = now, breaks + (shared < len(before))
+
+    found = report.json(lines(chat(*parts)), *FLAGS, "--history-budgets", 5000)
+    bill = bill_of(found, 8000, 5000)
+    assert (bill["total"], bill["prefixes_broken"]) == (pytest.approx(expected), breaks)
+    assert breaks > 5
+
+
+def test_a_value_that_is_used_after_its_result_has_aged_costs_a_turn(report):
+    steps = [use(stock(25, 25 * n), call_id=f"c{n}") for n in range(20)]
+    body = chat(user("go"), steps[0], reply(code(11)), *steps[1:], reply(code(12)))
+    found = report.json(lines(body), *FLAGS, "--history-budgets", 5000)
+    assert [bill_of(found, 8000, history)["turns_added"] for history in (None, 5000)] == [0, 1]
+
+
+def test_a_history_budget_is_suggested_where_it_is_cheapest(report):
+    reads = (use(stock(25, 25 * n), "read_file", f"c{n}") for n in range(80))
+    found = report.json(lines(chat(user("go"), *reads)), *FLAGS, "--history-budgets", 5000)
+    assert "history_budget = 5000" in found["suggested_policy"]
+    assert found["bill"]["suggested_total"] == min(s["total"] for s in found["bill"]["settings"])
+
+
 @pytest.mark.parametrize("held_chars", [0, 10**6])
 def test_a_turn_is_billed_once_however_the_recording_repeats_it(report, monkeypatch, held_chars):
     monkeypatch.setattr(tally, "_HELD_CHARS", held_chars)

@@ -152,7 +152,7 @@ def _can_have_rule(policy: Policy, name: str) -> bool:
 def _policy(report: Report, best: _Candidate) -> tuple[Policy, dict[str, str]]:
     """Return the given policy with a candidate's settings, and the reason for each new rule."""
     assert best.setting.budget
-    policy = base = replace(report.policy, budget=best.setting.budget)
+    policy = base = replace(report.policy, **best.setting._asdict())
     defaults = _settings(replace(base, tools={}), None)
     reasons: dict[str, str] = {}
     # Shortest first, since a rule for `search` also covers `mcp__docs__search`, which then

@@ -120,7 +120,10 @@ def build_report(
     # What a store records is what gateways send from then on, and a report is only a trial.
     trial = replace(policy, store=None, cache_size=_CACHE_BYTES)
     policies = {
-        Setting(budget): replace(trial, budget=budget)
+        Setting(budget, history_budget): replace(
+            trial, budget=budget, history_budget=history_budget
+        )
+        for history_budget in (None, *sorted(set(history_budgets), reverse=True))
         for budget in sorted({*budgets, policy.budget, Policy().budget}, reverse=True)
     }
     bills = {setting: Bill() for setting in (UNTRIMMED, *policies)}

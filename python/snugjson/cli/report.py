@@ -24,6 +24,7 @@ from ._output import write_output
 
 _PROGRAM = "snugjson report"
 _DEFAULT_BUDGETS = (1000, 2000, 4000, 8000)
+_DEFAULT_HISTORY_BUDGET = 32_000
 _PROGRESS_SECONDS = 0.1
 
 
@@ -43,12 +44,15 @@ def main(argv: list[str]) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     policy = Policy.from_toml(arguments.policy) if arguments.policy else Policy()
     budgets = arguments.budgets or ([policy.budget] if arguments.policy else _DEFAULT_BUDGETS)
+    history_budgets = arguments.history_budgets or [
+        policy.history_budget or _DEFAULT_HISTORY_BUDGET
+    ]
     rates = Rates(arguments.price, arguments.cache_read, arguments.cache_write)
     page = Path(arguments.html) if arguments.html else None
     if page:
         _check_destination(page, *arguments.files, arguments.policy)
     with closing(_entries(arguments.files)) as entries:
-        report = build_report(entries, policy, budgets, (), rates)
+        report = build_report(entries, policy, budgets, history_budgets, rates)
     if not report.requests:
         return _fail("\n".join([f"no request found. It reads {READS}.", *bad_lines(report)]), 1)
     suggestion = suggest(report)
@@ -74,6 +78,14 @@ def _parser() -> argparse.ArgumentParser:
         metavar="N",
         help=f"the budgets to try (default: {' '.join(map(str, _DEFAULT_BUDGETS))}, "
         "or the budget of --policy)",
+    )
+    parser.add_argument(
+        "--history-budgets",
+        type=int,
+        nargs="+",
+        metavar="N",
+        help="the history budgets to try with each budget (default: that of --policy, "
+        f"or {_DEFAULT_HISTORY_BUDGET})",
     )
     rates = Rates()
     for flag, default, meaning in (
