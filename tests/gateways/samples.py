@@ -121,8 +121,32 @@ CHAT = "/v1/chat/completions"
 BODY = json.dumps({"messages": chat_messages()}).encode()
 
 
+# One document, which an agent changes and hands to `update_workflow` whole.
+WORKFLOW = json.dumps({"id": "wf", "steps": {f"step {n}": order(n) for n in range(100)}})
+SOURCE = "".join(f"def step_{n}(x):\n    return x * {n * 7} + {n}\n" for n in range(900))
+BY_CODE = {"type": "code_execution_20260120", "tool_id": "srvtoolu_1"}
+# Each of these results is within the budget, and three of them are past the history's.
+AGEING_POLICY = Policy(budget=BUDGET, history_budget=2 * BUDGET)
+CUSTOMERS = ("ana", "bo", "cy", "di", "ed", "flo", "gus", "hal")
+
+
+def few_orders(customer):
+    return json.dumps([order(n, customer) for n in range(7000, 7027)])
+
+
+def assert_aged(seen):
+    """These are the `few_orders` of `CUSTOMERS`, with only the oldest cut."""
+    assert sum(map(count_tokens, seen)) <= AGEING_POLICY.history_budget
+    assert order(7013)["note"] not in seen[0]
+    assert seen[-1] == few_orders(CUSTOMERS[-1])
+
+
+def tool_in(text):
+    return re.search(r"call (\w*read_back) with", text)[1]
+
+
 def ref_in(text):
-    return re.search(r"call read_back with ref (\w+)", text)[1]
+    return re.search(r"call \w*read_back with ref (\w+)", text)[1]
 
 
 def documented(language, position=0):

@@ -5,6 +5,8 @@ import pytest
 from fastmcp import Client, FastMCP
 from fastmcp.exceptions import ToolError
 from fastmcp.server.auth import AccessToken
+from fastmcp.server.middleware import Middleware
+from fastmcp.server.transforms import Namespace
 from mcp_types import Annotations, EmbeddedResource, ImageContent, TextContent, TextResourceContents
 from pydantic import BaseModel
 
@@ -13,7 +15,17 @@ from snugjson._results.read_back import PARAMETERS
 from snugjson.integrations.fastmcp import TrimMiddleware
 
 from . import samples
-from .samples import ARGUMENTS, BUDGET, FRAGILE_POLICY, ORDERS, POISON, POLICY, assert_trimmed
+from .samples import (
+    ARGUMENTS,
+    BUDGET,
+    FRAGILE_POLICY,
+    ORDERS,
+    POISON,
+    POLICY,
+    WORKFLOW,
+    assert_trimmed,
+    tool_in,
+)
 
 pytestmark = pytest.mark.anyio
 
@@ -48,10 +60,18 @@ def typed(order: int) -> Orders:
     return Orders(**samples.orders())
 
 
+def short_copy(result):
+    """Code finds none of the tool's own keys, and a model that is shown the copy finds this."""
+    assert count_tokens(minified(result.structured_content)) <= BUDGET
+    [(key, short)] = result.structured_content.items()
+    assert key == "shortened"
+    return short
+
+
 async def test_both_copies_of_a_typed_result_are_bounded():
     result = await call(typed)
     assert_trimmed(result.content[0].text)
-    assert_trimmed(minified(result.structured_content))
+    assert_trimmed(minified(short_copy(result)))
 
 
 async def test_both_copies_of_a_string_are_bounded():
@@ -60,7 +80,8 @@ async def test_both_copies_of_a_string_are_bounded():
 
     result = await call(text)
     assert_trimmed(result.content[0].text)
-    assert result.data == result.content[0].text
+    assert_trimmed(result.structured_content["shortened"])
+    assert result.data is None
 
 
 async def test_a_list_is_bounded_even_if_its_records_resemble_content_blocks():
@@ -68,8 +89,8 @@ async def test_a_list_is_bounded_even_if_its_records_resemble_content_blocks():
         return [{"type": "file", **record} for record in samples.orders()["orders"]]
 
     result = await call(files)
-    assert count_tokens(minified(result.data)) <= BUDGET
-    assert {"type": "file", **samples.order(samples.WANTED)} in result.data
+    assert result.data is None
+    assert {"type": "file", **samples.order(samples.WANTED)} in short_copy(result)
 
 
 async def test_an_embedded_resource_is_bounded_and_an_image_is_kept():
@@ -183,7 +204,8 @@ async def test_only_the_caller_reads_a_result_back(monkeypatch):
         monkeypatch.setattr("snugjson.integrations.fastmcp.get_access_token", lambda: token)
 
     async with Client(shop(TrimMiddleware(lambda context: POLICY, read_back=True))) as client:
-        assert (await client.list_tools())[-1].input_schema == PARAMETERS
+        schemas = {tool.name: tool.input_schema for tool in await client.list_tools()}
+        assert schemas["read_back"] == PARAMETERS
         sign_in("ana")
         short = (await client.call_tool("typed", ARGUMENTS)).content[0].text
         read = {"ref": samples.ref_in(short), "where": ["id = 7777"]}
@@ -203,3 +225,87 @@ async def test_the_servers_own_read_back_comes_first():
         assert [tool.name for tool in await client.list_tools()].count("read_back") == 1
         assert (await client.call_tool("read_back")).content[0].text == "the server's"
         assert "read_back" not in (await client.call_tool("typed", ARGUMENTS)).content[0].text
+
+
+async def names_in(client):
+    return {tool.name for tool in await client.list_tools()}
+
+
+async def page_of(client, short, tool=None):
+    read = {"ref": samples.ref_in(short), "ids": ["7777"]}
+    result = await client.call_tool(tool or tool_in(short), read, raise_on_error=False)
+    return result.content[0].text
+
+
+@pytest.mark.one_backend
+async def test_by_default_each_server_has_a_read_back_of_its_own():
+    middleware, own_names = TrimMiddleware(POLICY), []
+    for name in ("orders", "tickets", "orders"):
+        server = FastMCP("Shop", middleware=[middleware])
+        server.tool(typed, name=name)
+        async with Client(server) as client:
+            short = (await client.call_tool(name, ARGUMENTS)).content[0].text
+            assert await names_in(client) == {name, tool_in(short)}
+            assert samples.order(7777)["note"] in await page_of(client, short)
+            own_names.append(tool_in(short))
+    assert own_names[0] == own_names[2] != own_names[1]
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize("place", [0, 1], ids=["before", "after"])
+async def test_a_read_back_passes_through_the_other_middleware(place):
+    class Gate(Middleware):
+        is_open = True
+
+        async def on_call_tool(self, context, call_next):
+            if not self.is_open:
+                raise ToolError("Access denied")
+            return await call_next(context)
+
+    middleware = [TrimMiddleware(POLICY)]
+    middleware.insert(place, gate := Gate())
+    async with Client(shop(*middleware)) as client:
+        short = (await client.call_tool("typed", ARGUMENTS)).content[0].text
+        assert samples.order(7777)["note"] in await page_of(client, short)
+        gate.is_open = False
+        assert await page_of(client, short) == "Access denied"
+
+
+@pytest.mark.one_backend
+async def test_a_notice_names_the_tool_as_the_client_can_call_it_or_not_at_all():
+    renamed, hidden = shop(TrimMiddleware(POLICY)), shop(TrimMiddleware(POLICY))
+    renamed.add_transform(Namespace("eu"))
+    renamed.mount(shop(TrimMiddleware(POLICY)), "inner")
+    async with Client(renamed) as client:
+        names = await names_in(client)
+        short = (await client.call_tool("eu_inner_typed", ARGUMENTS)).content[0].text
+        assert [name for name in names if "read_back" in name] == [tool_in(short)]
+        assert samples.order(7777)["note"] in await page_of(client, short)
+    hidden.enable(names={"typed"}, only=True)
+    for server in (hidden, shop(TrimMiddleware(POLICY, read_back=False))):
+        async with Client(server) as client:
+            assert "read_back" not in (await client.call_tool("typed", ARGUMENTS)).content[0].text
+
+
+@pytest.mark.one_backend
+async def test_an_app_gets_its_data_whole():
+    server = FastMCP("Shop", middleware=[TrimMiddleware(POLICY)])
+    server.tool(typed, name="table", meta={"ui": {"resourceUri": "ui://table"}})
+    server.tool(typed, name="rows", meta={"ui": {"visibility": ["app"]}})
+    async with Client(server) as client:
+        table, rows = [await client.call_tool(name, ARGUMENTS) for name in ("table", "rows")]
+    assert table.structured_content == rows.structured_content == samples.orders()
+    assert json.loads(rows.content[0].text) == samples.orders()
+    assert_trimmed(table.content[0].text)
+
+
+@pytest.mark.one_backend
+async def test_a_document_stays_whole_beside_a_tool_that_replaces_it():
+    def update_workflow(workflow: dict):
+        pass
+
+    server = FastMCP("Flows", middleware=[TrimMiddleware(POLICY)], tools=[update_workflow])
+    server.tool(lambda: json.loads(WORKFLOW), name="get_workflow")
+    async with Client(server) as client:
+        result = await client.call_tool("get_workflow")
+    assert result.structured_content == json.loads(result.content[0].text) == json.loads(WORKFLOW)

@@ -14,7 +14,23 @@ from snugjson import Policy, count_tokens
 from snugjson._results.read_back import PARAMETERS
 from snugjson.integrations.langchain import TrimMiddleware
 
-from .samples import BUDGET, FRAGILE_POLICY, ORDERS, POISON, POLICY, WANTED, order, orders, ref_in
+from .samples import (
+    AGEING_POLICY,
+    BUDGET,
+    BY_CODE,
+    CUSTOMERS,
+    FRAGILE_POLICY,
+    ORDERS,
+    POISON,
+    POLICY,
+    WANTED,
+    WORKFLOW,
+    assert_aged,
+    few_orders,
+    order,
+    orders,
+    ref_in,
+)
 
 HI = {"messages": [{"role": "user", "content": "Hi"}]}
 IMAGE = {"type": "image", "base64": "AAAA" * 5000, "mime_type": "image/png"}
@@ -215,3 +231,74 @@ def test_each_run_has_the_policy_of_its_context_for_results_and_pages(budget):
     model, agent = support(middleware, listing("ana"), reading(), done)
     agent.invoke(HI, context={"budget": budget})
     assert [budget // 3 < count_tokens(text) <= budget for text in model.seen[2]] == [True] * 2
+
+
+def step(call_id, result, blocks="", tool="list_orders", **fields):
+    call = {"name": tool, "args": {}, "id": call_id}
+    return [
+        AIMessage(blocks, tool_calls=[call], **fields),
+        ToolMessage(result, tool_call_id=call_id),
+    ]
+
+
+def seen_after(history, policy=POLICY, tools=(), script=(done,)):
+    model = ScriptedModel(steps=list(script), seen=[])
+    agent = create_agent(model, [list_orders, *tools], middleware=[TrimMiddleware(policy)])
+    agent.invoke({"messages": ["Hi", *history]})
+    return model.seen[-1]
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize(
+    ("fields", "is_whole"),
+    [
+        ({"blocks": [{"type": "tool_use", "id": "c", "caller": BY_CODE}]}, True),
+        ({"blocks": [{"type": "tool_call", "id": "c", "extras": {"caller": BY_CODE}}]}, True),
+        ({"blocks": [{"id": "fc", "call_id": "c", "caller": {"type": "program"}}]}, True),
+        ({"additional_kwargs": {"tool_calls": [{"id": "c", "caller": BY_CODE}]}}, True),
+        ({"blocks": [{"type": "tool_use", "id": "c", "caller": {"type": "direct"}}]}, False),
+        ({"blocks": [{"type": "tool_use", "id": "other", "caller": BY_CODE}]}, False),
+    ],
+)
+def test_a_result_for_the_models_own_code_stays_whole(fields, is_whole):
+    assert (seen_after(step("c", ORDERS, **fields)) == [ORDERS]) is is_whole
+
+
+@pytest.mark.one_backend
+def test_a_document_stays_whole_beside_a_tool_that_replaces_it():
+    def update_workflow(workflow: dict):
+        """Replace a workflow."""
+
+    history = step("c", WORKFLOW, tool="get_workflow")
+    assert seen_after(history) != [WORKFLOW]
+    for tool in (update_workflow, convert_to_openai_tool(update_workflow)):
+        assert seen_after(history, tools=[tool]) == [WORKFLOW]
+
+
+@pytest.mark.one_backend
+def test_what_the_model_says_as_it_calls_chooses_what_stays():
+    [short] = seen_after(step("c", ORDERS, f"I will look for order {WANTED}."))
+    assert order(WANTED)["note"] in short
+
+
+@pytest.mark.one_backend
+def test_old_results_age_and_can_be_read_back():
+    history = [message for name in CUSTOMERS for message in step(name, few_orders(name))]
+    assert_aged(seen_after(history, AGEING_POLICY))
+    seen = seen_after(history, AGEING_POLICY, script=(reading(ids=[7013]), done))
+    assert order(7013)["note"] in seen[-1]
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize(
+    ("block", "provider", "binds"),
+    [
+        ({"type": "thinking", "thinking": "", "signature": "s"}, "anthropic", True),
+        ({"type": "reasoning", "extras": {"signature": "s"}}, "bedrock_converse", True),
+        ({"type": "reasoning", "extras": {"signature": "s"}}, "google_genai", False),
+    ],
+)
+def test_nothing_before_claudes_signed_thinking_ages(block, provider, binds):
+    fields = {"blocks": [block], "response_metadata": {"model_provider": provider}}
+    history = [message for name in CUSTOMERS for message in step(name, few_orders(name), **fields)]
+    assert (seen_after(history, AGEING_POLICY) == list(map(few_orders, CUSTOMERS))) is binds

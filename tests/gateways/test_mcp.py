@@ -14,11 +14,20 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
 from snugjson import Policy, count_tokens, trim_request
-from snugjson._results.read_back import DESCRIPTION, PARAMETERS
+from snugjson._results.read_back import DESCRIPTION, PARAMETERS, STUB_DESCRIPTION
 from snugjson.cli import main
 
 from .mcp_server import rows
-from .samples import BUDGET, ORDERS, WANTED, chat_messages, order, ref_in
+from .samples import (
+    BUDGET,
+    ORDERS,
+    WANTED,
+    WORKFLOW,
+    chat_messages,
+    order,
+    ref_in,
+    tool_in,
+)
 from .servers import PATIENCE, SNUGJSON
 
 pytestmark = [pytest.mark.anyio, pytest.mark.one_backend]
@@ -83,7 +92,7 @@ class Lines:
         return self.reply({"content": [{"type": "text", "text": text}]})["content"][0]["text"]
 
     def read_back(self, **arguments):
-        self.request("tools/call", name="read_back", arguments=arguments)
+        self.request("tools/call", name=self.tool_names("list")[-1], arguments=arguments)
         return json.loads(self.process.stdout.readline())["result"]["content"][0]["text"]
 
 
@@ -98,19 +107,21 @@ def running(wrap, script=PUPPET):
 async def test_the_official_client_recovers_a_cut_value_and_gets_all_else_whole(wrap):
     async with connect([*wrap, "--", *SHOP], "legacy", SHOP_KEY="sesame") as client:
         tool = (await client.list_tools()).tools[-1]
-        assert (tool.name, tool.description) == ("read_back", DESCRIPTION)
+        assert tool.description == DESCRIPTION
         assert tool.input_schema == PARAMETERS
 
         result = await client.call_tool("list_orders", {"count": 3000})
         structured = json.dumps(
             result.structured_content, ensure_ascii=False, separators=(",", ":")
         )
+        assert list(result.structured_content) == ["shortened"]
         for short in (result.content[0].text, structured):
+            assert tool_in(short) == tool.name
             assert count_tokens(short) <= BUDGET
             assert "gate 2253001" not in short
-            page = await text_of(client, "read_back", ref=ref_in(short), where=["id = 1501"])
+            page = await text_of(client, tool_in(short), ref=ref_in(short), where=["id = 1501"])
             assert "gate 2253001" in page
-        total = await text_of(client, "read_back", ref=ref_in(short), stats=["cents"])
+        total = await text_of(client, tool_in(short), ref=ref_in(short), stats=["cents"])
         assert str(sum(row["cents"] for row in rows(3000))) in total
 
         assert await text_of(client, "variable", name="SHOP_KEY") == "sesame"
@@ -134,7 +145,9 @@ async def test_a_slow_call_a_huge_result_and_a_dying_server(wrap):
         await begun.wait()
         short = await text_of(client, "export", megabytes=50)
         assert count_tokens(short) <= BUDGET
-        assert "gate 4321 " in await text_of(client, "read_back", ref=ref_in(short), ids=["4321"])
+        assert "gate 4321 " in await text_of(
+            client, tool_in(short), ref=ref_in(short), ids=["4321"]
+        )
         assert not finished.is_set()
         await client.call_tool("release")
         await finished.wait()
@@ -162,16 +175,69 @@ def test_what_is_not_cut_passes_byte_for_byte(wrap):
 def test_the_tool_is_listed_once_and_never_hides_the_servers_own(wrap):
     with running(wrap) as lines:
         assert lines.call("read_back", "the server's") == "the server's"
-        assert lines.tool_names("a", nextCursor="2") == ["a"]
-        assert lines.tool_names("b", cursor="2") == ["b", "read_back"]
-        assert lines.read_back(ref="0" * 12).startswith("This server holds no result")
-
-        assert lines.tool_names("read_back", nextCursor="2") == ["read_back"]
-        assert lines.tool_names("b", cursor="2") == ["b"]
+        assert lines.tool_names("a", nextCursor="") == ["a"]
+        *listed, own = lines.tool_names("read_back", cursor="")
+        assert listed == ["read_back"]
         assert lines.call("read_back", "the server's") == "the server's"
-        short = lines.call("b", ORDERS)
-        assert count_tokens(short) <= BUDGET
-        assert "read_back" not in short
+        assert tool_in(lines.call("a", ORDERS)) == own
+        assert lines.read_back(ref="0" * 12).startswith("This server holds no result")
+    # The same server again, another server, and one that was wrapped already.
+    for names, is_same in ((["a", "b"], True), (["b"], False), (["a", own], False)):
+        with running(wrap) as lines:
+            assert (lines.tool_names(*names)[-1] == own) is is_same
+
+
+def test_numbers_keep_their_spelling_in_an_edited_reply(wrap):
+    exact = b"98765432109876543.210"
+    with running(wrap) as lines:
+
+        def reply(result):
+            return lines.echo(b'{"jsonrpc":"2.0","id":1,"result":%b}' % result)
+
+        lines.request("tools/list")
+        listed = reply(
+            b'{"tools":[{"name":"a","inputSchema":{"max":%b},"outputSchema":{}}]}' % exact
+        )
+        assert exact in listed
+        assert b"outputSchema" not in listed
+
+        lines.request("tools/call", name="a")
+        rows = b",".join(b'{"id":%d,"sum":%d%b}' % (n, n + 1, exact) for n in range(900))
+        cut = reply(b'{"structuredContent":{"result":[%b]},"_meta":{"n":1e400}}' % rows)
+        assert b"1" + exact in cut
+        assert b'"_meta":{"n":1e400}' in cut
+        short = json.loads(cut)["result"]["structuredContent"]
+        assert list(short) == ["shortened"]
+        assert f"778{exact.decode()}" in lines.read_back(ref=ref_in(str(short)), ids=["777"])
+
+
+def test_a_cancelled_call_is_forgotten(wrap):
+    with running(wrap) as lines:
+        lines.request("tools/call", name="slow")
+        cancel = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}}
+        assert json.loads(lines.echo(json.dumps(cancel).encode())) == cancel
+        late = {"content": [{"type": "text", "text": ORDERS}]}
+        assert lines.reply(late) == late
+
+
+@pytest.mark.parametrize(
+    ("tool", "result", "whole"),
+    [
+        ({"name": "table", "_meta": {"ui": {"resourceUri": "ui://t"}}}, ORDERS, [False, True]),
+        ({"name": "rows", "_meta": {"ui": {"visibility": ["app"]}}}, ORDERS, [True, True]),
+        ({"name": "get_workflow"}, WORKFLOW, [True, True]),
+        ({"name": "get_report"}, WORKFLOW, [False, False]),
+    ],
+    ids=["app", "app only", "document to write back", "document"],
+)
+def test_what_goes_to_an_app_or_is_written_back_stays_whole(wrap, tool, result, whole):
+    sent = {"content": [{"type": "text", "text": result}], "structuredContent": json.loads(result)}
+    with running(wrap) as lines:
+        lines.request("tools/list")
+        lines.reply({"tools": [tool, {"name": "update_workflow"}]})
+        lines.request("tools/call", name=tool["name"])
+        got = lines.reply(sent)
+    assert [got[copy] == sent[copy] for copy in sent] == whole
 
 
 def test_originals_leave_memory_least_recently_used_first(wrap):
@@ -252,7 +318,7 @@ async def test_a_gateway_fills_in_what_the_stub_answers():
     arguments = {"ref": ref_in(short), "ids": ["7777"]}
     async with connect([*SNUGJSON, "mcp", "stub"]) as client:
         [tool] = (await client.list_tools()).tools
-        assert tool.input_schema == PARAMETERS
+        assert (tool.description, tool.input_schema) == (STUB_DESCRIPTION, PARAMETERS)
         answer = await text_of(client, tool.name, **arguments)
         with pytest.raises(MCPError, match="Unknown tool"):
             await client.call_tool("other")

@@ -1,21 +1,28 @@
 import asyncio
 import json
+from copy import deepcopy
 
 import pytest
 from agents import Agent, RunConfig, Runner, SQLiteSession, function_tool
 from agents.testing import ModelStep, ScriptedModel, assistant_message, function_call
 
 from snugjson import Policy, count_tokens
-from snugjson._results.read_back import PARAMETERS, ref_of
+from snugjson._results.read_back import STRICT_PARAMETERS, ref_of
 from snugjson.integrations.openai_agents import TrimFilter
 
 from .samples import (
+    AGEING_POLICY,
     BUDGET,
+    CUSTOMERS,
     FRAGILE_POLICY,
     ORDERS,
     POISON,
     POLICY,
+    SOURCE,
     WANTED,
+    WORKFLOW,
+    assert_aged,
+    few_orders,
     order,
     orders,
     ref_in,
@@ -163,7 +170,7 @@ async def test_the_shared_definition_is_strict_and_sorts_within_the_runs_own_bud
     agent = support(trim, listing(), reading(sort="-id", where=["id < 7700"]), DONE)
     await run(agent, trim, context=300)
     assert trim.read_back.strict_json_schema
-    assert trim.read_back.params_json_schema == PARAMETERS
+    assert trim.read_back.params_json_schema == STRICT_PARAMETERS
     assert order(7699)["note"] in seen(agent)[1]
     assert count_tokens(seen(agent)[1]) <= 300
 
@@ -195,3 +202,91 @@ async def test_shadow_mode_hides_the_tool():
     agent = support(trim, listing(), DONE)
     await run(agent, trim)
     assert [tool.name for tool in agent.model.last_call.tools] == ["list_orders"]
+
+
+def tool_that_gives(name, result):
+    def run(anything: list[str] | None = None) -> str:
+        return result
+
+    return function_tool(run, name_override=name)
+
+
+def calling(name):
+    return [function_call(name, {"anything": None}, call_id=name)]
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+@pytest.mark.parametrize("options", [{}, {"previous_response_id": "r"}], ids=["whole", "continued"])
+@pytest.mark.parametrize(
+    ("names", "result", "is_whole"),
+    [
+        (["read_file", "list_orders"], SOURCE, True),
+        (["list_orders", "read_file"], ORDERS, False),
+        (["get_workflow", "update_workflow"], WORKFLOW, True),
+        (["get_workflow"], WORKFLOW, False),
+    ],
+    ids=["file", "records", "document to write back", "document"],
+)
+async def test_what_the_agent_edits_stays_whole(names, result, is_whole, options):
+    tools = [tool_that_gives(name, result) for name in names]
+    agent = Agent(name="Coder", model=ScriptedModel([calling(names[0]), DONE]), tools=tools)
+    await run(agent, TrimFilter(POLICY), **options)
+    assert (seen(agent) == [result]) is is_whole
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+@pytest.mark.parametrize("is_streamed", [False, True])
+async def test_a_run_whose_history_is_with_the_provider_reads_back_any_of_its_steps(is_streamed):
+    trim = TrimFilter(POLICY)
+    read = reading(ref_of(ORDERS.encode()), ids=[WANTED])
+    agent = support(trim, listing("ana", "a"), listing("bo", "b"), read, DONE)
+    options = {"run_config": RunConfig(call_model_input_filter=trim), "previous_response_id": "r"}
+    if is_streamed:
+        async for _ in Runner.run_streamed(agent, "Hi", **options).stream_events():
+            pass
+    else:
+        await Runner.run(agent, "Hi", **options)
+    [page] = seen(agent)
+    assert order(WANTED)["note"] in page
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+@pytest.mark.parametrize("is_enabled", [False, True])
+async def test_the_notice_names_the_tool_only_while_it_is_enabled(is_enabled):
+    async def by_context(context, agent):
+        return context.context
+
+    trim = TrimFilter(POLICY)
+    trim.read_back.is_enabled = by_context
+    agent = support(trim, listing(), DONE)
+    await run(agent, trim, context=is_enabled)
+    assert ("read_back" in seen(agent)[0]) is is_enabled
+
+
+def long_history(*thinking):
+    items = [{"role": "user", "content": "Hi"}]
+    for name in CUSTOMERS:
+        call = {"type": "function_call", "call_id": name, "name": "list_orders", "arguments": "{}"}
+        result = {"type": "function_call_output", "call_id": name, "output": few_orders(name)}
+        items += [*deepcopy(thinking), call, result]
+    return items
+
+
+@pytest.mark.anyio
+@pytest.mark.one_backend
+async def test_old_results_age_and_can_be_read_back_unless_claude_signed_them():
+    trim = TrimFilter(AGEING_POLICY)
+    config = RunConfig(call_model_input_filter=trim)
+    agent = support(trim, reading(ids=[7013]), DONE)
+    await Runner.run(agent, long_history(), run_config=config)
+    assert_aged(outputs(agent.model.calls[0].input))
+    assert order(7013)["note"] in seen(agent)[-1]
+
+    signed = {"thinking_blocks": [{"type": "thinking", "thinking": "", "signature": "s"}]}
+    thought = {"type": "reasoning", "summary": [], "provider_data": signed}
+    agent = support(trim, DONE)
+    await Runner.run(agent, long_history(thought), run_config=config)
+    assert seen(agent) == list(map(few_orders, CUSTOMERS))

@@ -4,14 +4,37 @@ import json
 import pytest
 from pydantic import BaseModel
 from pydantic_ai import Agent, BinaryContent, ModelRetry
-from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart, ToolReturnPart
+from pydantic_ai.messages import (
+    ModelRequest,
+    ModelResponse,
+    TextPart,
+    ThinkingPart,
+    ToolCallPart,
+    ToolReturnPart,
+)
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
 from snugjson import Policy, count_tokens
 from snugjson._results.read_back import PARAMETERS
 from snugjson.integrations.pydantic_ai import TrimCapability
 
-from .samples import BUDGET, FRAGILE_POLICY, POISON, POLICY, WANTED, order, orders, ref_in
+from .samples import (
+    AGEING_POLICY,
+    BUDGET,
+    BY_CODE,
+    CUSTOMERS,
+    FRAGILE_POLICY,
+    ORDERS,
+    POISON,
+    POLICY,
+    WANTED,
+    WORKFLOW,
+    assert_aged,
+    few_orders,
+    order,
+    orders,
+    ref_in,
+)
 
 pytestmark = pytest.mark.one_backend
 
@@ -160,3 +183,48 @@ def test_a_failure_lets_the_result_through_and_is_counted():
     asyncio.run(script.agent(trim).run("Hi"))
     assert json.loads(script.seen[0]) == orders(POISON)
     assert trim.notice_counts == {"failed": 1}
+
+
+def step(call_id, result, *parts, tool="list_orders", details=None):
+    call = ToolCallPart(tool, {}, call_id, provider_details=details)
+    return [ModelResponse([*parts, call]), ModelRequest([ToolReturnPart(tool, result, call_id)])]
+
+
+def seen_after(history, *steps, policy=POLICY, tool=list_orders):
+    script = Script(*steps)
+    history = [ModelRequest.user_text_prompt("Hi"), *history]
+    asyncio.run(script.agent(TrimCapability(policy), tool).run(message_history=history))
+    return script.seen
+
+
+def test_a_result_for_the_models_own_code_stays_whole():
+    assert seen_after(step("c", ORDERS, details={"anthropic_caller": BY_CODE})) == [ORDERS]
+    assert seen_after(step("c", ORDERS, details={"anthropic_caller": {"type": "direct"}})) != [
+        ORDERS
+    ]
+
+
+def test_a_document_stays_whole_beside_a_tool_that_replaces_it():
+    def update_workflow(workflow: dict):
+        pass
+
+    history = step("c", WORKFLOW, tool="get_workflow")
+    assert seen_after(history) != seen_after(history, tool=update_workflow) == [WORKFLOW]
+
+
+def test_what_the_model_says_as_it_calls_chooses_what_stays():
+    [short] = seen_after(step("c", ORDERS, TextPart(f"I will look for order {WANTED}.")))
+    assert order(WANTED)["note"] in short
+
+
+def test_old_results_age_and_can_be_read_back_unless_claude_signed_them():
+    def history(provider):
+        thought = ThinkingPart("", signature="s", provider_name=provider)
+        return [message for name in CUSTOMERS for message in step(name, few_orders(name), thought)]
+
+    assert_aged(seen_after(history("google"), policy=AGEING_POLICY))
+    page = seen_after(history("google"), reading(ids=[7013]), policy=AGEING_POLICY)[-1]
+    assert order(7013)["note"] in page
+    assert seen_after(history("anthropic"), policy=AGEING_POLICY) == list(
+        map(few_orders, CUSTOMERS)
+    )

@@ -15,9 +15,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from .._notice import Notice
-from .._policy import Policy, policy_or_default, share_cache
+from .._policy import Policy, policy_or_default, prepare, share_cache
 from .._request import Trimmed, trim_request
-from .._results import Hint, plan_steps
+from .._results import Conversation, plan_conversations
 from .._results.read_back import Steps, read_result
 from .._wire.payload import apply_edits
 
@@ -37,6 +37,16 @@ class Outcome(NamedTuple):
     body: Any
     notices: list[Notice]
     seconds: float = 0.0
+
+
+def attempt(trim: Callable[[], Trimmed[Any]], original: object) -> Outcome:
+    """Time a trim. After an unexpected error, the original goes on with a notice."""
+    start = time.perf_counter()
+    try:
+        trimmed = trim()
+    except Exception as error:
+        trimmed = Trimmed(original, [Notice("failed", error=type(error).__name__)])
+    return Outcome(trimmed.body, trimmed.notices, time.perf_counter() - start)
 
 
 def read_history(steps: Steps, policy: Policy | None, arguments: Mapping[str, object]) -> str:
@@ -97,31 +107,29 @@ class Adapter:
             return None
 
     def _apply_policy(
-        self, body: Any, policy: Policy | None, steps: Steps | None = None, hint: Hint | None = None
+        self, body: Any, policy: Policy | None, conversation: Conversation | None = None
     ) -> Outcome:
-        """Trim a provider's request, or the `steps` that were found in `body`.
+        """Trim a provider's request, or the `conversation` that was found in `body`.
 
         It never raises. The outcome holds `body` itself if nothing changed, as in shadow mode and
         with no policy.
         """
         if policy is None:
             return Outcome(body, [])
-        start = time.perf_counter()
-        try:
-            if steps is None:
-                trimmed = trim_request(body, policy, dry_run=self.shadow)
-            else:
-                edits, notices = plan_steps(steps, policy, hint=hint, dry_run=self.shadow)
-                trimmed = Trimmed(apply_edits(body, edits), notices)
-        except Exception as error:
-            trimmed = Trimmed(body, [Notice("failed", error=type(error).__name__)])
-        return Outcome(trimmed.body, trimmed.notices, time.perf_counter() - start)
+
+        def trim() -> Trimmed[Any]:
+            if conversation is None:
+                return trim_request(body, policy, dry_run=self.shadow)
+            changes = plan_conversations([conversation], prepare(policy), dry_run=self.shadow)
+            return Trimmed(apply_edits(body, changes.edits), changes.notices)
+
+        return attempt(trim, body)
 
     async def _apply_in_thread(
-        self, body: Any, policy: Policy | None, steps: Steps | None = None, hint: Hint | None = None
+        self, body: Any, policy: Policy | None, conversation: Conversation
     ) -> Any:
         """Trim off the event loop, since a policy's store may block, and report on it."""
-        outcome = await asyncio.to_thread(self._apply_policy, body, policy, steps, hint)
+        outcome = await asyncio.to_thread(self._apply_policy, body, policy, conversation)
         self._report(outcome)
         return outcome.body
 

@@ -13,8 +13,9 @@ from mcp_types import (
     TextContent,
 )
 
-from .._results.read_back import placeholder
-from ._mcp_adapter import TOOL
+from .._policy import READ_BACK_TOOL
+from .._results.read_back import STUB_DESCRIPTION, placeholder
+from ._mcp_tools import read_back_tool
 
 
 def run() -> None:
@@ -29,10 +30,10 @@ async def _serve() -> None:
 
 
 async def _list_tools(_context: object, _page: object) -> ListToolsResult:
-    return ListToolsResult(tools=[TOOL])
+    return ListToolsResult(tools=[read_back_tool(READ_BACK_TOOL, STUB_DESCRIPTION)])
 
 
 async def _call_tool(_context: object, call: CallToolRequestParams) -> CallToolResult:
-    if call.name != TOOL.name:
+    if call.name != READ_BACK_TOOL:
         raise MCPError(INVALID_PARAMS, f"Unknown tool: {call.name}")
     return CallToolResult(content=[TextContent(text=placeholder(call.arguments or {}))])

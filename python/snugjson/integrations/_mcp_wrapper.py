@@ -2,7 +2,8 @@
 
 Only the replies to `tools/call` and `tools/list` are edited, so no protocol version is assumed.
 The SDK reads and builds the messages. Its transports are not used: they hide the server's exit
-status, write every message anew, and drop one that they cannot parse.
+status, write every message anew, and drop one that they cannot parse. A reply is edited as bytes,
+so all that is not cut keeps its spelling, numbers included.
 """
 
 import json
@@ -17,18 +18,24 @@ from mcp_types import (
     CallToolResult,
     JSONRPCError,
     JSONRPCMessage,
+    JSONRPCNotification,
     JSONRPCRequest,
     JSONRPCResponse,
     TextContent,
     jsonrpc_message_adapter,
 )
 
-from .._notice import Notice
 from .._policy import Policy
+from .._policy.names import is_read_back
+from .._request import Trimmed
+from .._request.raw import RawBody
+from .._results.read_back import Hint
 from .._wire.call import Call
 from .._wire.payload import dump_json
-from ._adapter import Outcome
-from ._mcp_adapter import TOOL, McpAdapter
+from .._wire.raw_value import RawDocument, RawValue
+from ._adapter import attempt
+from ._mcp_adapter import McpAdapter, Result
+from ._mcp_tools import Audience, ServerTools, read_back_tool
 
 # A process that the server started may hold its output open after it has exited.
 _SILENCE_AFTER_EXIT_SECONDS = 1.0
@@ -44,7 +51,8 @@ class Wrapper(McpAdapter):
     def __init__(self, policy: Policy | None, *, max_originals: int | str, shadow: bool) -> None:
         super().__init__(policy, max_originals=max_originals, shadow=shadow)
         self._pending: dict[int | str | None, JSONRPCRequest] = {}
-        self._server_has_tool: bool | None = None  # Unknown until the client lists the tools.
+        self._tools = ServerTools()
+        self._own_name: str | None = None  # Settled when the client first lists the tools.
         self._writing = threading.Lock()
         # When the wait for the server's next line began. None while one is being relayed.
         self._waiting_since: float | None = None
@@ -105,22 +113,28 @@ class Wrapper(McpAdapter):
 
     def _note_or_answer(self, message: JSONRPCMessage | None) -> bytes | None:
         """Answer a read-back. Of any other message, note what its reply will need."""
+        if isinstance(message, JSONRPCNotification) and message.method == "notifications/cancelled":
+            # The server owes no reply now, and the client ignores one that comes all the same.
+            cancelled = (message.params or {}).get("requestId")
+            if isinstance(cancelled, int | str):
+                self._pending.pop(cancelled, None)
         if not isinstance(message, JSONRPCRequest) or message.method not in _EDITED_METHODS:
             return None
         params = message.params or {}
+        name = params.get("name")
         arguments = params["arguments"] if isinstance(params.get("arguments"), dict) else {}
-        if params.get("name") == TOOL.name and self._is_ours(arguments):
-            page = self._read_back(arguments, self._policy_for(message))
-            result = CallToolResult(content=[TextContent(text=page)])
-            return _reply(message.id, result.model_dump(**_WIRE_FORM))
+        if isinstance(name, str) and self._is_ours(name, arguments):
+            page = self._read_back(arguments, self._policy_for(message), Hint(name))
+            result = CallToolResult(content=[TextContent(text=page)]).model_dump(**_WIRE_FORM)
+            return dump_json({"jsonrpc": "2.0", "id": message.id, "result": result}) + b"\n"
         self._pending[message.id] = message
         return None
 
-    def _is_ours(self, arguments: dict[str, Any]) -> bool:
-        """Tell a call of our `read_back` from one of the server's own tool of that name."""
-        if self._server_has_tool is None:
-            return self._original_for(arguments) is not None
-        return not (self.shadow or self._server_has_tool)
+    def _is_ours(self, name: str, arguments: dict[str, Any]) -> bool:
+        """A client that kept its list from an earlier run may know our tool by another name."""
+        if self.shadow or name in self._tools.names or not is_read_back(name):
+            return False
+        return name == self._own_name or self._holds(arguments)
 
     def _edited(self, line: bytes) -> bytes:
         """Return what the client gets for a line of the server's."""
@@ -131,37 +145,70 @@ class Wrapper(McpAdapter):
         if request is None or isinstance(message, JSONRPCError):
             return line
         edit = self._edited_list if request.method == "tools/list" else self._edited_result
-        try:
-            result = edit(message.result, request)
-            return line if result is message.result else _reply(message.id, result)
-        except Exception as error:
-            self._report(Outcome(line, [Notice("failed", error=type(error).__name__)]))
-            return line
 
-    def _edited_list(self, result: dict[str, Any], request: JSONRPCRequest) -> dict[str, Any]:
-        is_later_page = (request.params or {}).get("cursor") is not None
-        is_on_page = any(tool["name"] == TOOL.name for tool in result["tools"])
-        self._server_has_tool = is_on_page or (is_later_page and bool(self._server_has_tool))
+        def edited() -> Trimmed[bytes]:
+            members = _members(line.decode(errors="replace").encode())
+            result = edit(members["result"], message.result, request)
+            if result.body is members["result"]:
+                return Trimmed(line, result.notices)
+            return Trimmed(_object({**members, "result": result.body}) + b"\n", result.notices)
+
+        self._report(outcome := attempt(edited, line))
+        sent: bytes = outcome.body
+        return sent
+
+    def _edited_list(self, raw: bytes, result: dict[str, Any], _: JSONRPCRequest) -> Trimmed[bytes]:
+        members, tools = _members(raw), []
+        for tool, as_sent in zip(result["tools"], _members(members["tools"]).values(), strict=True):
+            self._tools.add(tool["name"], tool.get("inputSchema"), tool.get("_meta"))
+            definition = _members(as_sent)
+            # A shortened copy cannot follow the schema, and clients refuse one that does not.
+            if self._tools.audience(tool["name"]) is Audience.MODEL:
+                definition.pop("outputSchema", None)
+            tools.append(_object(definition))
         if self.shadow:
-            return result
-        # A shortened copy cannot follow the tool's schema, and clients refuse one that does not.
-        tools = [
-            {key: value for key, value in tool.items() if key != "outputSchema"}
-            for tool in result["tools"]
-        ]
-        # Only on the last page is it known that the server has no tool of that name.
-        if not (self._server_has_tool or result.get("nextCursor")):
-            tools.append(TOOL.model_dump(**_WIRE_FORM))
-        return {**result, "tools": tools}
+            return Trimmed(raw, [])
+        # Only on the last page is it known which names the server uses.
+        if result.get("nextCursor") is None:
+            self._own_name = self._own_name or self._tools.free_name()
+            tools.append(dump_json(read_back_tool(self._own_name).model_dump(**_WIRE_FORM)))
+        return Trimmed(_object({**members, "tools": b"[%b]" % b",".join(tools)}), [])
 
-    def _edited_result(self, result: dict[str, Any], request: JSONRPCRequest) -> dict[str, Any]:
-        params = request.params or {}
+    def _edited_result(
+        self, raw: bytes, result: dict[str, Any], request: JSONRPCRequest
+    ) -> Trimmed[bytes]:
+        params, policy = request.params or {}, self._policy_for(request)
+        assert policy is not None
         call = Call(params.get("name"), params.get("arguments"))
-        policy = self._policy_for(request)
-        outcome = self._trim_result(result, call, policy, has_tool=not self._server_has_tool)
-        self._report(outcome)
-        short: dict[str, Any] = outcome.body
-        return short
+        edits, notices = self._changes(
+            Result(call, result.get("content"), _structured(raw, result.get("structuredContent"))),
+            policy,
+            self._tools,
+            Hint(self._own_name or self._tools.free_name()),
+        )
+        return Trimmed(RawBody(raw).splice(edits) if edits else raw, notices)
+
+
+def _structured(raw: bytes, parsed: object) -> object:
+    """Return a result's structured copy as `Result` takes it, with its numbers as they came."""
+    path = ["structuredContent"]
+    if isinstance(parsed, dict) and parsed.keys() == {"result"}:
+        path, parsed = [*path, "result"], parsed["result"]
+    if not isinstance(parsed, dict | list):
+        return parsed
+    for key in path:
+        raw = _members(raw)[key]
+    return RawValue(RawDocument(raw), 0, len(raw))
+
+
+def _members(container: bytes) -> dict[str | int, bytes]:
+    """Split an object or a list into its members, as they are spelled."""
+    extents = RawDocument(container).outline.members(None)
+    return {key: container[start:end] for key, (start, end) in extents.items()}
+
+
+def _object(members: dict[str | int, bytes]) -> bytes:
+    return b"{%b}" % b",".join(dump_json(key) + b":" + value for key, value in members.items())
 
 
 def _parse(line: bytes) -> JSONRPCMessage | None:
@@ -171,7 +218,3 @@ def _parse(line: bytes) -> JSONRPCMessage | None:
         return jsonrpc_message_adapter.validate_python(value)
     except (ValueError, RecursionError):
         return None
-
-
-def _reply(request_id: int | str, result: dict[str, Any]) -> bytes:
-    return dump_json({"jsonrpc": "2.0", "id": request_id, "result": result}) + b"\n"

@@ -1,6 +1,6 @@
 """Middleware for LangChain agents, with a read-back tool."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -12,13 +12,17 @@ from langchain.agents.middleware import (
 )
 from langchain.tools import ToolRuntime
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolCall, ToolMessage
-from langchain_core.tools import StructuredTool
+from langchain_core.tools import BaseTool, StructuredTool
 
 from .._policy import READ_BACK_TOOL, Policy
-from .._results import Hint
+from .._policy.verbatim import abilities_of
+from .._results import Conversation
 from .._results.read_back import DESCRIPTION, PARAMETERS, Steps, hint_for
 from .._wire.call import Call
 from .._wire.payload import content_slots
+from .._wire.shape import child, is_by_code, objects
+from .._wire.thinking import has_signed_blocks, is_signed_block
+from .._wire.tools import Tool, tool_lists
 from .._wire.transcript import Transcript
 from ._adapter import Adapter, OnNotice, PolicyChoice, read_history
 
@@ -73,12 +77,13 @@ class TrimMiddleware(Adapter, AgentMiddleware[Any, Any]):
 
     def _unpack(
         self, request: ModelRequest[Any]
-    ) -> tuple[list[object], Policy | None, Steps, Hint | None]:
+    ) -> tuple[list[object], Policy | None, Conversation]:
         """Return the arguments of `_apply_policy`. The body is the list of messages' contents."""
         contents = [_content(message) for message in request.messages]
         has_tool = self._would_add_tool or any(tool is self._tool for tool in request.tools)
-        hint = hint_for if has_tool else None
-        return contents, self._policy_for(request), _steps(request.messages), hint
+        tools = abilities_of(_declared(request.tools))
+        conversation = Conversation(_steps(request.messages), hint_for if has_tool else None, tools)
+        return contents, self._policy_for(request), conversation
 
     def _read_back(self, runtime: ToolRuntime[Any, Any], **arguments: object) -> str:
         call = ToolCall(name=READ_BACK_TOOL, args=arguments, id=runtime.tool_call_id)
@@ -94,13 +99,43 @@ def _steps(messages: Sequence[AnyMessage]) -> Steps:
         elif isinstance(message, HumanMessage):
             transcript.user_says(message.content)
         elif isinstance(message, AIMessage):
-            transcript.model_speaks()
-            for call in message.tool_calls:
-                transcript.add_call(Call(call["name"], call["args"], call["id"]))
+            _read_reply(message, transcript)
         elif isinstance(message, ToolMessage):
             answered = transcript.call_for(message.tool_call_id, message.name)
             transcript.add_result(answered, content_slots(_content(message), (index,)))
     return transcript.steps
+
+
+def _read_reply(message: AIMessage, transcript: Transcript) -> None:
+    transcript.model_speaks(message.content)
+    if _has_signed_thinking(message):
+        transcript.model_signs()
+    # Only a provider's own form of a call names its caller.
+    forms = (*objects(message.content), *objects(message.additional_kwargs.get("tool_calls")))
+    by_code = [form.get("call_id") or form.get("id") for _, form in forms if is_by_code(form)]
+    for call in message.tool_calls:
+        made = Call(call["name"], call["args"], call["id"])
+        transcript.add_call(made, by_code=call["id"] in by_code)
+
+
+def _has_signed_thinking(message: AIMessage) -> bool:
+    blocks = [block for _, block in objects(message.content)]
+    if has_signed_blocks(message.additional_kwargs) or any(map(is_signed_block, blocks)):
+        return True
+    # In LangChain's standard blocks, Gemini's signature looks like Claude's but binds nothing.
+    extras = (child(block, "extras") for block in blocks if block.get("type") == "reasoning")
+    is_gemini = "google" in (message.response_metadata.get("model_provider") or "")
+    return not is_gemini and any(extra.get("signature") for extra in extras)
+
+
+def _declared(tools: Sequence[BaseTool | dict[str, Any]]) -> Iterator[Tool]:
+    """A tool is one of LangChain's, or a definition in a provider's own form."""
+    for tool in tools:
+        if isinstance(tool, BaseTool):
+            yield Tool(tool.name, schema={"properties": tool.args})
+        else:
+            for listed in tool_lists({"tools": [tool]}, ("messages",)):
+                yield from listed.tools()
 
 
 def _content(message: AnyMessage) -> object:

@@ -1,25 +1,33 @@
 """An input filter and a read-back tool for the OpenAI Agents SDK."""
 
 import asyncio
+import inspect
 import json
+from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from agents import FunctionTool, get_current_trace
+from agents import Agent, FunctionTool, RunContextWrapper, get_current_trace
 from agents.run_config import CallModelData, ModelInputData
 from agents.tool_context import ToolContext
 
 from .._policy import READ_BACK_TOOL, Policy
-from .._results.read_back import DESCRIPTION, PARAMETERS, UNKNOWN_REF, Steps, hint_for
-from .._wire import find_steps
+from .._policy.verbatim import abilities_of
+from .._results import Conversation
+from .._results.read_back import DESCRIPTION, STRICT_PARAMETERS, UNKNOWN_REF, Steps, hint_for
+from .._wire import items
+from .._wire.shape import child
+from .._wire.thinking import has_signed_blocks
+from .._wire.tools import Tool
+from .._wire.transcript import Transcript
 from ._adapter import Adapter, OnNotice, PolicyChoice, read_history
 
 __all__ = ["TrimFilter"]
 
 
 class _Turn(NamedTuple):
-    """What the filter last saw. The trace names the run, and exists even with tracing off."""
+    """What the filter has seen. The trace names the run, and exists even with tracing off."""
 
     trace: object
     steps: Steps
@@ -55,17 +63,62 @@ class TrimFilter(Adapter):
     ) -> None:
         super().__init__(policy, shadow=shadow, on_notice=on_notice)
         self.read_back = FunctionTool(
-            READ_BACK_TOOL, DESCRIPTION, deepcopy(PARAMETERS), _read_back, is_enabled=not shadow
+            READ_BACK_TOOL,
+            DESCRIPTION,
+            deepcopy(STRICT_PARAMETERS),
+            _read_back,
+            is_enabled=not shadow,
         )
 
     async def __call__(self, data: CallModelData[Any]) -> ModelInputData:
-        body = {"input": data.model_data.input}
-        steps, policy = find_steps(body) or [], self._policy_for(data)
-        _latest.set(_Turn(get_current_trace(), steps, policy))
+        # Each item is in a list of its own, so that it can be read on its own.
+        body = [[item] for item in data.model_data.input]
+        steps, policy = _steps(body), self._policy_for(data)
+        _remember(steps, policy)
+        hint = hint_for if await self._has_tool(data) else None
+        tools = abilities_of(_tools(data.agent, self.read_back))
+        short = await self._apply_in_thread(body, policy, Conversation(steps, hint, tools))
+        return ModelInputData([item for [item] in short], data.model_data.instructions)
+
+    async def _has_tool(self, data: CallModelData[Any]) -> bool:
         is_listed = any(tool is self.read_back for tool in data.agent.tools)
-        hint = hint_for if is_listed and (self.read_back.is_enabled or self.shadow) else None
-        short = await self._apply_in_thread(body, policy, steps, hint)
-        return ModelInputData(short["input"], data.model_data.instructions)
+        if self.shadow or not is_listed:
+            return is_listed
+        enabled: Any = self.read_back.is_enabled
+        if callable(enabled):
+            enabled = enabled(RunContextWrapper(data.context), data.agent)
+        return bool(await enabled if inspect.isawaitable(enabled) else enabled)
+
+
+def _steps(body: Sequence[Sequence[Any]]) -> Steps:
+    transcript = Transcript()
+    for index, alone in enumerate(body):
+        items.read(alone, (index,), transcript)
+        # The SDK keeps Claude's thinking there, to send it back as it came.
+        if isinstance(alone[0], dict) and has_signed_blocks(child(alone[0], "provider_data")):
+            transcript.model_signs()
+    return transcript.steps
+
+
+def _remember(steps: Steps, policy: Policy | None) -> None:
+    """With `previous_response_id` a turn has only its own results, so a run's are added up."""
+    trace, earlier = get_current_trace(), _latest.get()
+    if steps and steps[0][0].call.is_unseen and earlier and earlier.trace is trace:
+        steps = [*earlier.steps, *steps]
+    _latest.set(_Turn(trace, steps, policy))
+
+
+def _tools(agent: Agent[Any], own: FunctionTool) -> Iterator[Tool]:
+    for tool in agent.tools:
+        if tool is not own:
+            callers = getattr(tool, "allowed_callers", None) or ()
+            schema = getattr(tool, "params_json_schema", None)
+            yield Tool(tool.name, schema=schema, is_for_code=any(c != "direct" for c in callers))
+    for server in agent.mcp_servers:
+        if (listed := server.cached_tools) is None:
+            yield Tool("shell")  # A server that does not say what it has may read files.
+        else:
+            yield from (Tool(tool.name, schema=tool.input_schema) for tool in listed)
 
 
 async def _read_back(context: ToolContext[Any], arguments_json: str) -> str:

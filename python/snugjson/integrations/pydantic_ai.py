@@ -15,6 +15,8 @@ from pydantic_ai.messages import (
     ModelMessage,
     ModelResponse,
     TextContent,
+    TextPart,
+    ThinkingPart,
     ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
@@ -22,9 +24,13 @@ from pydantic_ai.messages import (
 from pydantic_ai.models import ModelRequestContext
 
 from .._policy import READ_BACK_TOOL
+from .._policy.verbatim import abilities_of
+from .._results import Conversation
 from .._results.read_back import DESCRIPTION, PARAMETERS, Steps, hint_for
+from .._wire import tools as wire
 from .._wire.call import Call
 from .._wire.payload import Slot
+from .._wire.shape import is_by_code
 from .._wire.transcript import Transcript
 from ._adapter import Adapter, OnNotice, PolicyChoice, read_history
 
@@ -71,7 +77,9 @@ class TrimCapability(Adapter, AbstractCapability[Any]):
         hint = hint_for if self._offers_tool and (is_listed or self.shadow) else None
         messages = list(request_context.messages)
         texts, steps = _read(messages)
-        shorts: _Texts = await self._apply_in_thread(texts, self._policy_for(ctx), steps, hint)
+        declared = (wire.Tool(tool.name, schema=tool.parameters_json_schema) for tool in tools)
+        conversation = Conversation(steps, hint, abilities_of(declared))
+        shorts: _Texts = await self._apply_in_thread(texts, self._policy_for(ctx), conversation)
         for index, originals in texts.items():
             if shorts[index] is not originals:
                 messages[index] = _with_shorts(messages[index], originals, shorts[index])
@@ -87,7 +95,10 @@ def _read(messages: Sequence[ModelMessage]) -> tuple[_Texts, Steps]:
     transcript = Transcript()
     for index, message in enumerate(messages):
         if isinstance(message, ModelResponse):
-            transcript.model_speaks()
+            said = [part.content for part in message.parts if isinstance(part, TextPart)]
+            transcript.model_speaks(said)
+            if _has_signed_thinking(message):
+                transcript.model_signs()
         for position, part in enumerate(message.parts):
             if isinstance(part, UserPromptPart):
                 items = [part.content] if isinstance(part.content, str) else part.content
@@ -97,7 +108,10 @@ def _read(messages: Sequence[ModelMessage]) -> tuple[_Texts, Steps]:
             elif isinstance(part, CompactionPart):
                 transcript.forget_question()
             elif isinstance(part, ToolCallPart):
-                transcript.add_call(Call(part.tool_name, part.args, part.tool_call_id))
+                details = (part.provider_details or {}).items()
+                callers = ({"caller": value} for key, value in details if key.endswith("caller"))
+                made = Call(part.tool_name, part.args, part.tool_call_id)
+                transcript.add_call(made, by_code=any(map(is_by_code, callers)))
             # The subclasses hold what the framework itself reads, such as the tools of a search.
             elif type(part) is ToolReturnPart:
                 text = part.model_response_str(wrap_if_error=False)
@@ -105,6 +119,17 @@ def _read(messages: Sequence[ModelMessage]) -> tuple[_Texts, Steps]:
                 call = transcript.call_for(part.tool_call_id, part.tool_name)
                 transcript.add_result(call, [Slot((index, position), text)])
     return texts, transcript.steps
+
+
+def _has_signed_thinking(response: ModelResponse) -> bool:
+    """Other models sign their thinking too, but only Claude's is tied to what precedes it."""
+    is_claude = "claude" in (response.model_name or "").lower()
+    return any(
+        isinstance(part, ThinkingPart)
+        and part.signature
+        and (is_claude or part.provider_name in ("anthropic", "bedrock"))
+        for part in response.parts
+    )
 
 
 def _with_shorts(message: Any, originals: dict[int, str], shorts: dict[int, str]) -> Any:
