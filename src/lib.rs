@@ -30,7 +30,7 @@ mod rules;
 pub use batch::compact_many;
 pub use compact::{Mode, compact, compact_spool};
 pub use error::{Error, MAX_INPUT_BYTES};
-pub use expand::{FieldNode, Listing, Owned, Request, Selection, Step, Target, Values};
+pub use expand::{Check, Column, FieldNode, Listing, Request, Selection, Step, Target};
 pub use fit::{Kind, Outcome};
 pub use options::{Layout, Options};
 pub use rank::Wording;

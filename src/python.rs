@@ -2,6 +2,7 @@
 
 #![allow(clippy::needless_pass_by_value, reason = "PyO3 extracts arguments by value")]
 
+mod column;
 mod outline;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,7 +15,8 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyList, PyString, PyType};
 
 use crate::measure::{Meter, Unit, Vocabulary};
-use crate::{Error, Kind, Layout, Listing, Mode, Options, Outcome, Owned, Step, Wording};
+use crate::{Error, Kind, Layout, Listing, Mode, Options, Outcome, Step, Wording};
+use column::Column;
 
 /// Inputs from this size on take about half a millisecond, which repays releasing the GIL.
 /// Beside a busy thread, getting it back can take ten times as long.
@@ -50,6 +52,7 @@ impl Query {
 struct Request {
     offset: usize,
     query: String,
+    limit: Option<usize>,
     total: usize,
     positions: Vec<u32>,
     fields: Vec<Vec<Step>>,
@@ -185,12 +188,9 @@ fn used_up() -> PyErr {
     PyValueError::new_err("the spool was used already")
 }
 
-/// What a path leads to in a text. All but `is_text` and `is_collection` are only for JSON.
+/// What a path leads to in a text. All but `is_text`, `is_collection` and `text` are only for JSON.
 #[pyclass(frozen)]
 struct Target(crate::Target);
-
-/// A `snugjson._records.Owned`.
-type OwnedLists<'py> = (Vec<u32>, Bound<'py, PyList>);
 
 #[pymethods]
 impl Target {
@@ -228,27 +228,31 @@ impl Target {
     fn fields<'py>(&self, py: Python<'py>, of_items: bool) -> PyResult<Bound<'py, PyList>> {
         let (listing, nodes) = (self.listing()?, PyList::empty(py));
         for node in guarded(py, self.0.text().len(), || Ok(listing.fields(of_items)))? {
-            nodes.append((node.parent, PyString::from_bytes(py, node.key)?, node.longest_list))?;
+            let key = PyString::from_bytes(py, node.key)?;
+            nodes.append((node.parent, key, node.longest_list, node.is_paired))?;
         }
         Ok(nodes)
     }
 
-    fn values<'py>(
-        &self,
-        py: Python<'py>,
+    fn text<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        PyString::from_bytes(py, self.0.text())
+    }
+
+    fn total_rows(&self, py: Python<'_>) -> PyResult<Vec<u32>> {
+        let listing = self.listing()?;
+        guarded(py, self.0.text().len(), || Ok(listing.total_rows()))
+    }
+
+    fn column(
+        this: Bound<'_, Self>,
+        key: &str,
+        within: Vec<Step>,
         paths: Option<Vec<Vec<Step>>>,
-        positions: Option<Vec<u32>>,
-    ) -> PyResult<(OwnedLists<'py>, OwnedLists<'py>, OwnedLists<'py>)> {
-        let (listing, paths, positions) = (self.listing()?, paths.as_deref(), positions.as_deref());
-        let values = guarded(py, self.0.text().len(), || listing.values(paths, positions))?;
-        let lists = |kind: Owned<'_>| -> PyResult<OwnedLists<'py>> {
-            let texts = PyList::empty(py);
-            for (_, text) in &kind {
-                texts.append(PyString::from_bytes(py, text)?)?;
-            }
-            Ok((kind.into_iter().map(|(owner, _)| owner).collect(), texts))
-        };
-        Ok((lists(values.numbers)?, lists(values.strings)?, lists(values.others)?))
+        skipped: Vec<u32>,
+    ) -> PyResult<Column> {
+        let (listing, length) = (this.get().listing()?, this.get().0.text().len());
+        let read = || listing.column(key, &within, paths.as_deref(), &skipped);
+        Ok(Column { values: guarded(this.py(), length, read)?, target: this.unbind() })
     }
 
     fn find(
@@ -353,9 +357,10 @@ impl Engine {
         target: &Target,
         request: Request,
     ) -> PyResult<Bound<'py, PyString>> {
-        let Request { offset, ref query, total, ref positions, ref fields, shows_more, ref note } =
-            request;
-        let request = crate::Request { offset, query, total, positions, fields, shows_more, note };
+        let Request { offset, limit, total, shows_more, .. } = request;
+        let Request { query, positions, fields, note, .. } = &request;
+        let request =
+            crate::Request { offset, query, limit, total, positions, fields, shows_more, note };
         PyString::from_bytes(
             py,
             &guarded(py, target.0.text().len(), || target.0.page(request, &self.0))?,
@@ -371,5 +376,5 @@ fn skip_widths(count: usize) -> usize {
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Engine, Spool, Target, outline::Outline, outline::digest, skip_widths};
+    use super::{Column, Engine, Spool, Target, outline::Outline, outline::digest, skip_widths};
 }

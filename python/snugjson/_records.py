@@ -7,10 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 # or None for every element of a list.
 Steps: TypeAlias = tuple[str | int | None, ...]
 # One field in the tree of all that a list's items have: the place of its parent in the tree, its
-# key, and the length of its longest list. The first stands for the item itself.
-FieldNode: TypeAlias = tuple[int, str, int]
-# Some values of one field: the position of the item that has each, and their texts.
-Owned: TypeAlias = tuple[Sequence[int], Sequence[str]]
+# key, the length of its longest list, and whether it is the value of a pair such as
+# `{"Key": key, "Value": …}`. The first stands for the item itself.
+FieldNode: TypeAlias = tuple[int, str, int, bool]
 
 
 class NoPageError(Exception):
@@ -47,6 +46,8 @@ class Request(NamedTuple):
     offset: int = 0
     # The words to find in a text. Among items, it guides which parts of a long value are shown.
     query: str = ""
+    # The most matches of a text to show.
+    limit: int | None = None
     # How many items were chosen.
     total: int = 0
     # The positions of those from `offset` on, in order, or of as many as a page could hold.

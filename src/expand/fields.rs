@@ -1,14 +1,10 @@
-//! Lists the fields that items have, and reads their values. Both look at every item.
+//! Lists the fields that items have, from every item.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::Listing;
-use super::route::{DEEPEST, Route, Step};
-use crate::error::Error;
-use crate::scan::string::unescape;
+use super::route::DEEPEST;
 use crate::scan::{Json, Type, Value, same_bytes};
-use crate::strings::order::is_number;
 use crate::table::pair;
 
 /// The node that stands for the item itself.
@@ -23,24 +19,12 @@ pub struct FieldNode<'a> {
     pub key: &'a [u8],
     /// The most elements that a list in this field has.
     pub longest_list: usize,
+    /// Whether it stands for the value of an element like `{"Key": key, "Value": …}`.
+    pub is_paired: bool,
     /// The fields that last came first inside this one, and after it. Items mostly repeat one
     /// order of keys, so these guesses spare nearly every look-up.
     guessed_first: usize,
     guessed_next: usize,
-}
-
-/// Values, each with the position of the item that has it.
-pub type Owned<'a> = Vec<(u32, Cow<'a, [u8]>)>;
-
-/// The values of one field. A list gives one for each of its elements.
-#[derive(Default)]
-pub struct Values<'a> {
-    /// Numbers and strings that are numbers, with no quotes.
-    pub numbers: Owned<'a>,
-    /// The text of the other strings.
-    pub strings: Owned<'a>,
-    /// The JSON of all else. An item with no value at all has an empty one here.
-    pub others: Owned<'a>,
 }
 
 impl Listing {
@@ -56,62 +40,6 @@ impl Listing {
             tree.learn(ITEM, list, 0, true);
         }
         tree.nodes
-    }
-
-    /// The values at `paths`, or with no paths the keys, of the items at `positions`, which ascend.
-    ///
-    /// # Errors
-    /// When there is no memory for them.
-    pub fn values(
-        &self,
-        paths: Option<&[Vec<Step>]>,
-        positions: Option<&[u32]>,
-    ) -> Result<Values<'_>, Error> {
-        let (json, route) = (self.json(), paths.map(Route::new));
-        let mut wanted = positions.map(|positions| positions.iter().peekable());
-        let (mut values, mut pending) = (Values::default(), Vec::new());
-        for (position, item) in (0..).zip(json.children(self.child.value)) {
-            if wanted.as_mut().is_some_and(|wanted| wanted.next_if_eq(&&position).is_none()) {
-                continue;
-            }
-            let Some(route) = &route else {
-                values.add(position, json.key(item), true)?;
-                continue;
-            };
-            route.follow(json, item.value, &mut pending);
-            pending.sort_unstable_by_key(|value| std::cmp::Reverse(value.start()));
-            let mut has_any = false;
-            while let Some(value) = pending.pop() {
-                let kind = json.type_of(value);
-                if kind == Type::Array {
-                    let from = pending.len();
-                    pending.try_reserve(json.count(value))?;
-                    pending.extend(json.children(value).map(|element| element.value));
-                    pending[from..].reverse();
-                } else {
-                    values.add(position, json.inside(value), kind == Type::String)?;
-                    has_any = true;
-                }
-            }
-            if !has_any {
-                values.add(position, b"", false)?;
-            }
-        }
-        Ok(values)
-    }
-}
-
-impl<'a> Values<'a> {
-    fn add(&mut self, position: u32, inside: &'a [u8], is_string: bool) -> Result<(), Error> {
-        let (kind, text) = match is_string {
-            _ if is_number(inside) => (&mut self.numbers, inside.into()),
-            true if inside.contains(&b'\\') => (&mut self.strings, unescape(inside).into()),
-            true => (&mut self.strings, inside.into()),
-            false => (&mut self.others, inside.into()),
-        };
-        kind.try_reserve(1)?;
-        kind.push((position, text));
-        Ok(())
     }
 }
 
@@ -151,6 +79,7 @@ impl<'a> Tree<'a> {
                     self.learn(node, element.value, depth + 1, reads_pairs);
                     if reads_pairs && let Some((key, _, paired)) = pair(json, element.value) {
                         let child = self.child(node, key);
+                        self.nodes[child].is_paired = true;
                         self.learn(child, paired, depth + 1, false);
                     }
                 }

@@ -19,6 +19,8 @@ const MOST_OTHER_IDS: usize = 4;
 const IDS_LISTED: usize = 3;
 /// Ids are read for this many items at a time, so that their memory does not grow with the list.
 const BATCH_ITEMS: usize = 1024;
+/// More than it takes to rank a match of one hit, in vectors that double, and to hand it to Python.
+const BYTES_PER_HIT: usize = 256;
 
 /// The items that were found.
 pub struct Selection {
@@ -57,7 +59,12 @@ pub fn hits(job: &Job<'_>, text: &[u8], syntax: Syntax) -> Result<Vec<Hit>, Erro
     if job.query.terms.is_empty() {
         return Err(no_page("the query has no word to search for; try others, or leave it out"));
     }
-    Ok(every_match(text, syntax, &job.query))
+    let hits = every_match(text, syntax, &job.query).ok_or(Error::OutOfMemory)?;
+    // Ranking and sorting them would abort the process for a lack of memory, so it is tried for first.
+    let mut room = Vec::<u8>::new();
+    room.try_reserve_exact(hits.len() * BYTES_PER_HIT)?;
+    std::hint::black_box(room);
+    Ok(hits)
 }
 
 /// Moves to the front the matches that hold every word that the first does, and counts them.

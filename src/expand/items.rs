@@ -231,9 +231,9 @@ impl<'a> Page<'a> {
     fn want_in_brief(&self, value: Value) -> Want {
         let (text, query) = (self.listing.json().bytes(value), &self.pager.job.query);
         let is_searched = text.len() > BRIEF_CHARS && text[0] == b'"' && !query.terms.is_empty();
-        let hits = if is_searched { every_match(text, Syntax::Json, query) } else { Vec::new() };
+        let hits = is_searched.then(|| every_match(text, Syntax::Json, query)).flatten();
         let start = value.start() as u32;
-        hits.first().map_or(Want::value(value, BRIEF_CHARS), |hit| {
+        hits.unwrap_or_default().first().map_or(Want::value(value, BRIEF_CHARS), |hit| {
             Want::hit(Hit { start: start + hit.start, end: start + hit.end, ..*hit })
         })
     }

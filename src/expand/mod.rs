@@ -3,6 +3,7 @@
 //! A [`Target`] is what a path leads to: a JSON value or a text. The Python layer asks it for its
 //! items' fields and values, chooses items by them, and then asks for a page of those items.
 
+mod column;
 mod fields;
 mod find;
 mod items;
@@ -11,7 +12,8 @@ mod pointer;
 mod route;
 mod search;
 
-pub use fields::{FieldNode, Owned, Values};
+pub use column::{Check, Column};
+pub use fields::FieldNode;
 pub use find::Selection;
 pub use route::Step;
 
@@ -56,6 +58,8 @@ pub struct Request<'a> {
     pub offset: usize,
     /// The words to find in a text. Among items, it guides which parts of a long value are shown.
     pub query: &'a str,
+    /// The most matches of a text to show.
+    pub limit: Option<usize>,
     /// How many items were chosen.
     pub total: usize,
     /// The positions of those from `offset` on, in order, or of as many as a page could hold.

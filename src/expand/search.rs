@@ -70,6 +70,10 @@ impl Pager<'_> {
         if best < total {
             tally = format!("{tally} some word of the query, {best} of them best");
         }
+        let end = self.request.limit.map_or(total, |limit| total.min(offset.saturating_add(limit)));
+        if end == offset {
+            return Err(no_page(tally));
+        }
         let markers = Markers::new(text, Syntax::Plain);
         let closing = |next: usize| match total - next {
             0 => markers.note(&tally),
@@ -79,7 +83,7 @@ impl Pager<'_> {
         self.tighten(|budget| {
             let (mut rows, mut room) = (Rows::new(), budget - reserved);
             let mut next = offset;
-            while next < total && self.add_match(text, &matches[next], &mut rows, &mut room) {
+            while next < end && self.add_match(text, &matches[next], &mut rows, &mut room) {
                 next += 1;
             }
             if next == total && total <= FEW_MATCHES {

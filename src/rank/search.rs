@@ -156,20 +156,22 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     found
 }
 
-/// All of the query's hits, however many, in order of place and then of term.
-pub fn every_match(text: &[u8], syntax: Syntax, query: &Query) -> Vec<Hit> {
+/// All of the query's hits, however many, in order of place and then of term. None if there is no
+/// memory for them.
+pub fn every_match(text: &[u8], syntax: Syntax, query: &Query) -> Option<Vec<Hit>> {
     let terms: Vec<&Term> = query.terms.iter().collect();
     let reader = Reader { text, syntax };
-    let mut hits = Vec::new();
+    let (mut hits, mut has_room) = (Vec::new(), true);
     reader.each_word(&terms, terms.len(), |start, end, index| {
         let traits = reader.match_traits(start, end, terms[index]);
-        if traits != 0 {
+        has_room = has_room && hits.try_reserve(1).is_ok();
+        if traits != 0 && has_room {
             hits.push(Hit { start: start as u32, end: end as u32, term: index as u8, traits });
         }
     });
-    hits.sort_by_key(|hit| (hit.start, hit.term));
+    hits.sort_unstable_by_key(|hit| (hit.start, hit.term, hit.end));
     mark_phrases(&mut hits, query);
-    hits
+    has_room.then_some(hits)
 }
 
 /// How often each term stands in `text`, up to [`MOST_COUNTED`].

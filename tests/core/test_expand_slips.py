@@ -30,12 +30,13 @@ def test_a_path_may_stop_at_the_envelope():
     assert json.loads(expand(text, 300, path="/data", sort="-depth"))[0] == PROBES[241]
 
 
-@pytest.mark.parametrize("question", [{"sort": "-size"}, {"where": ["size > 20Mi"]}])
-def test_amounts_with_units_are_said_to_be_ordered_as_text(question):
-    sizes = json.dumps([{"size": f"{n}Mi"} for n in range(30)])
-    assert "ordered as text" in expand(sizes, 300, **question)
-    padded = json.dumps([{"size": f"{n:02}Mi"} for n in range(30)])
-    assert "ordered as text" not in expand(padded, 300, **question)
+def test_text_that_opens_with_numbers_is_said_to_be_ordered_as_text_and_is_not_compared():
+    streets = json.dumps([{"at": f"{n} Mill Lane"} for n in range(30)])
+    assert "ordered as text" in expand(streets, 300, sort="-at")
+    assert expand(streets, 300, where=["at > 20"]).endswith("so it cannot be compared")
+    padded = json.dumps([{"at": f"{n:02} Mill Lane"} for n in range(30)])
+    assert "ordered as text" not in expand(padded, 300, sort="-at")
+    assert "10 of 30" in expand(padded, 300, where=["at > 20"])
 
 
 def test_two_conditions_in_one_get_advice():

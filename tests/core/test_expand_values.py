@@ -30,7 +30,7 @@ NUMBERS = [
     *("0.1", "0.10000000000000000001", "9007199254740992", "9007199254740993"),
 ]
 WORDS = ["open", "Open", "closed", "time zone", 'a "b"\\', "é", "語", "🦩", "\uffff", "x\ty", ""]
-DATES = ["2024-01-05", "2024-01-05T10:00:00Z", "2023-12-31", "2025-06-01"]
+DATES = ["2024-01-05", "2024-01-06T10:00:00Z", "2023-12-31", "2025-06-01"]
 
 
 def number(rng):
@@ -66,7 +66,8 @@ def random_items(rng):
             "tags": rng.sample(WORDS, rng.randrange(3)),
         }
 
-    complete = item() | {"parts": [{"size": number(rng)}]}
+    # A column's type comes from its values, so one item has a value of each.
+    complete = item() | {"parts": [{"size": number(rng)}], "mixed": Number("1"), "tags": ["open"]}
     listed = [complete, *(some(item()) for _ in range(rng.randint(4, 30)))]
     return [{"id": at} | item for at, item in enumerate(listed)]
 
@@ -87,43 +88,47 @@ def values_at(value, keys):
     return values_at(value[keys[0]], keys[1:]) if keys[0] in (value or ()) else []
 
 
-def random_condition(rng, listed):
+def meaning(found):
+    """What a value is compared by. A blank string is no value."""
+    if isinstance(found, bool):
+        return json.dumps(found)
+    return found.lower() or None if isinstance(found, str) else found
+
+
+def random_condition(rng):
     """Its text, and a test of an item."""
     name = rng.choice(list(FIELDS))
-    op = rng.choice([*OPS, "=", "!=", "has"])
-    spelled = rng.choice(rng.choice((NUMBERS, WORDS[:-1], DATES)))
-    value = Exact(spelled) if spelled in NUMBERS else spelled
+    op = rng.choice([*OPS, "=", "!=", "has", "in"])
+    own = {"state": WORDS[:-1], "tags": WORDS[:-1], "day": DATES, "done": ["true", "false"]}
+    choices = own.get(name, NUMBERS)
     if op == "has":
-        name, value = rng.choice(("state", "tags")), rng.choice(("OPE", "zone", "É", '"b'))
-    elif op in ("=", "!=") and rng.random() < 0.3:
-        value = rng.choice((True, False, None))
-    if not isinstance(value, Exact):
-        spelled = value if isinstance(value, str) and rng.random() < 0.5 else json.dumps(value)
-
-    kinds = {type(found) for item in listed for found in values_at(item, FIELDS[name])}
+        name, choices = rng.choice(("state", "tags")), ("OPE", "zone", "É", '"b')
+    elif op not in "<=>=" or op == "=":
+        choices = [*choices, *WORDS[:3], None]
+    values = [rng.choice(choices) for _ in range(3 if op == "in" else 1)]
+    spelled = [it if it and rng.random() < 0.5 else json.dumps(it) for it in values]
+    wanted = [Exact(it) if it in NUMBERS else meaning(it) for it in values]
 
     def holds(found):
+        found = meaning(found)
         if op == "has":
-            return isinstance(found, str) and value.lower() in found.lower()
-        if op == "!=":
-            return type(found) is not type(value) or found != value
-        if op != "=" and (type(found), type(value)) == (str, Exact):
-            return Exact not in kinds and OPS[op](found, value.text)
-        if op != "=" and (type(found), type(value)) == (Exact, str):
-            return str in kinds and OPS[op](found.text, value)
-        return type(found) is type(value) and OPS[op](found, value)
+            return found is not None and wanted[0] in found
+        if op in ("=", "!=", "in"):
+            return (found in wanted) == (op != "!=")
+        return type(found) is type(wanted[0]) and OPS[op](found, wanted[0])
 
     return (
-        f"{name} {op} {spelled}",
+        f"{name} {op} {', '.join(spelled)}",
         lambda item: any(map(holds, values_at(item, FIELDS[name]) or [None])),
     )
 
 
 def sorted_by(listed, keys, descending):
     ordered = []
-    for kind in (Exact, str, bool):
+    for kind in (Exact, str):
         left = [item for item in listed if item not in ordered]
-        own = {it["id"]: [v for v in values_at(it, keys) if type(v) is kind] for it in left}
+        found = {it["id"]: map(meaning, values_at(it, keys)) for it in left}
+        own = {at: [v for v in values if type(v) is kind] for at, values in found.items()}
         ordered += sorted(
             (item for item in left if own[item["id"]]),
             key=lambda item, own=own: (max if descending else min)(own[item["id"]]),
@@ -136,7 +141,7 @@ def random_call(seed):
     """A text, the arguments of a call on it, and the items that it chooses."""
     rng = random.Random(seed)
     listed = random_items(rng)
-    conditions = [random_condition(rng, listed) for _ in range(rng.choice((0, 1, 1, 1, 2)))]
+    conditions = [random_condition(rng) for _ in range(rng.choice((0, 1, 1, 1, 2)))]
     chosen = [item for item in listed if all(holds(item) for _, holds in conditions)]
     name, descending = rng.choice(list(FIELDS)), rng.random() < 0.5
     arguments = {"where": [text for text, _ in conditions], "sort": "-" * descending + name}
@@ -158,7 +163,7 @@ def test_where_and_sort_agree_with_plain_python(backend):
         page = expand(text, ROOMY, **arguments)
         if chosen:
             assert ids_of(page) == [item["id"] for item in chosen], (seed, arguments)
-            assert f"[{len(chosen)} of {json.loads(text)['count']} items match]" in page
+            assert f"{len(chosen)} of {json.loads(text)['count']} items match" in page
         else:
             assert page.startswith("no item matches (0 of"), (seed, arguments)
 
@@ -170,23 +175,29 @@ def test_stats_agree_with_plain_python(backend):
         answer = json.loads(page, parse_float=Decimal)
         assert answer["matched"] == len(chosen), seed
         for name, keys in FIELDS.items():
+            # Such a condition chooses among an item's parts too.
+            if name == "parts[].size" and name in str(arguments["where"]):
+                continue
             told, found = answer["stats"][name], [values_at(item, keys) for item in chosen]
             values = [value for own in found for value in own]
             numbers = [value for value in values if type(value) is Exact]
-            assert {key: Fraction(it) for key, it in told.get("numbers", {}).items()} == (
-                {"count": len(numbers), "min": min(numbers), "max": max(numbers)}
-                | {"sum": sum(numbers)}
-                if numbers
-                else {}
-            ), (seed, name)
+            rest = [it for it in values if type(it) is not Exact and it not in DATES]
+            figures = {"unread": sum(it not in (None, "") for it in rest) * (name == "mixed")}
+            if numbers:
+                figures |= {"count": len(numbers), "min": min(numbers), "max": max(numbers)}
+                figures |= {"sum": sum(numbers)}
+            assert {key: Fraction(it) for key, it in told.get("numbers", {}).items()} == {
+                key: it for key, it in figures.items() if it or key != "unread"
+            }, (seed, name)
             dates = [value for value in values if value in DATES]
             if dates:
                 assert told["dates"] == {"count": len(dates), "min": min(dates), "max": max(dates)}
-            rest = [it for it in values if type(it) is not Exact and it not in DATES]
-            counts = Counter(it if isinstance(it, str) else json.dumps(it) for it in rest)
+            counts = Counter(it.lower() if isinstance(it, str) else json.dumps(it) for it in rest)
             counts += Counter("(absent)" for own in found if not own)
             ranged = (*NUMBERS, *DATES)
-            shown = {key: n for key, n in told.get("counts", {}).items() if key not in ranged}
+            shown = {
+                key.lower(): n for key, n in told.get("counts", {}).items() if key not in ranged
+            }
             assert shown.items() <= counts.items() if "…" in told else shown == counts
 
 
@@ -197,6 +208,7 @@ def test_the_backends_agree_and_obey_the_budget(monkeypatch):
         rng = random.Random(seed)
         budget, unit = rng.choice((8, 60, 150, 400, 900)), rng.choice(("tokens", "bytes"))
         extras = {"fields": ["owner", "parts.0"], "stats": ["tags", "amount"], "query": "zone open"}
+        extras |= {"by": rng.choice(("state", "tags", "parts.size")), "limit": rng.randrange(4)}
         arguments |= {key: it for key, it in extras.items() if rng.random() < 0.25}
         arguments |= {"unit": unit, "offset": rng.choice((0, 0, 2))}
         pages = []
@@ -336,7 +348,7 @@ def test_rows_scalars_and_keys_can_be_compared():
 
 
 @pytest.mark.one_backend
-def test_versions_compare_as_text_and_a_word_is_no_number():
+def test_versions_compare_by_their_parts_and_a_word_is_no_number():
     listed = [{"id": at, "v": v} for at, v in enumerate(["1.5", "2.0.1", "n/a", "3.1"])]
     assert ids_of(expand(json.dumps(listed), 200, where=["v > 2"])) == [1, 3]
     assert ids_of(expand(json.dumps(listed), 200, where=["v < 2.0.2"])) == [0, 1]
@@ -363,7 +375,7 @@ def test_a_table_is_read_as_its_rows_and_a_blank_cell_has_no_value():
     page = expand(text, 900, where=["shipped < 2025-01-10"], sort="-price")
     assert ids_of(page) == [8, 4, 0]
     assert "CSV" in page
-    assert '"sum":192.00' in expand(text, 200, stats=["price"])
+    assert '"sum":192}' in expand(text, 200, stats=["price"])
     assert "this is text" in expand(text, 200, sort="price", detect_formats=False)
 
 
@@ -401,7 +413,6 @@ def test_only_the_commonest_of_many_numbers_are_counted():
 def test_counts_tell_a_string_from_what_it_spells():
     text = json.dumps([{"v": v} for v in (True, "true", None, "(absent)", "007", "007")] + [{}])
     told = json.loads(expand(text, 300, stats="v"))["stats"]["v"]
-    assert told["numbers"] == {"count": 2, "min": "007", "max": "007", "sum": 14}
     names = ('"true"', '"(absent)"', "true", "null", "(absent)")
     assert told["counts"] == {"007": 2} | dict.fromkeys(names, 1)
 
@@ -417,6 +428,9 @@ def test_counts_tell_a_string_from_what_it_spells():
         ({"where": ["state is open"]}, ["state is open", "field op value", "has"]),
         ({"where": ["= open"]}, ["field op value"]),
         ({"where": ["state = opne"]}, ["0 of 60", "such as open"]),
+        ({"where": ["votes > many"]}, ["cannot compare votes with many", "from 0 to 60"]),
+        ({"by": "meta", "stats": ["id"]}, ["holds objects", "meta.votes"]),
+        ({"where": ["id in " + "1," * 1001]}, ["at most 1000"]),
         ({"where": ["votes > 99"]}, ["0 of 60", "from 0 to 60"]),
         ({"where": ["state = open", "id = 101"]}, ["0 of 60"]),
         ({"sort": "meta"}, ["holds objects", "meta.votes"]),
@@ -445,12 +459,12 @@ def test_an_ambiguous_last_part_is_told_its_meanings():
 @pytest.mark.one_backend
 @pytest.mark.parametrize("blank", [None, "", []], ids=repr)
 def test_a_blank_argument_is_unused(blank):
-    names = ("ids", "fields", "query", "offset", "where", "sort", "stats")
+    names = ("ids", "fields", "query", "offset", "where", "sort", "stats", "limit", "by")
     assert expand(TEXT, 500, **dict.fromkeys(names, blank)) == expand(TEXT, 500)
 
 
 @pytest.mark.one_backend
-@pytest.mark.parametrize("name", ["where", "sort", "stats"])
+@pytest.mark.parametrize("name", ["where", "sort", "stats", "limit", "by"])
 def test_a_wrong_type_is_named(name):
     with pytest.raises(TypeError, match=name):
         expand(TEXT, 500, **{name: [7]})

@@ -35,6 +35,10 @@ for name, call in calls.items():
 # There is room for the document, and not for the string's contents as well.
 allow(40)
 attempt("string", snugjson.expand, long_string)
+# There is room for a text and its hits, and not to rank them.
+short_lines = b"ab cd\\n" * 1_000_000
+allow(60)
+attempt("search", lambda text, budget: snugjson.expand(text, budget, query="ab cd"), short_lines)
 # There is room to map a stream that fits its budget, and not to copy it as well.
 stream = [items] * 3
 allow(160)
@@ -45,5 +49,5 @@ attempt("stream", lambda text, _: snugjson.compact_stream(text, 10**9, unit="byt
 @pytest.mark.one_backend
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_failed_allocation_raises_memory_error():
-    failed = ["copy", "repair", "count", "items", "lines", "string", "stream"]
+    failed = ["copy", "repair", "count", "items", "lines", "string", "search", "stream"]
     assert output_of(SCRIPT).split() == failed

@@ -33,6 +33,8 @@ class _Arguments(Keywords, total=False):
     where: Iterable[str] | None
     sort: str | None
     stats: Iterable[str] | None
+    limit: int | None
+    by: str | None
 
 
 @overload
@@ -59,6 +61,8 @@ def expand(
     where: Iterable[str] | None = None,
     sort: str | None = None,
     stats: Iterable[str] | None = None,
+    limit: int | None = None,
+    by: str | None = None,
 ) -> Any:
     """Read back from the original `text` what its short form left out, a page at a time.
 
@@ -72,15 +76,17 @@ def expand(
         fields: Dotted field paths, with `*`, to which each item is limited.
         query: Return the items that match, best first, or the lines that do.
         offset: How many items, lines or matches to pass over.
-        where: Conditions that must all hold, such as "state = open" or "title has time zone".
+        where: Conditions that must all hold, such as "state in open, new" or "line has time zone".
         sort: The field to order the items by, with "-" before it for descending.
         stats: Fields to count and sum up over the chosen items, in place of showing the items.
+        limit: The most items, lines, counts or groups to give. With 0, only how many match.
+        by: A field for each of whose values `stats` are given, or else its count.
     """
     engine = engine_for(
         budget, unit, tokenizer, layout, related_share, keep, drop, hint, detect_formats
     )
     text = text_of(text)
-    question = _question(path, ids, fields, query, offset, where, sort, stats)
+    question = _question(path, ids, fields, query, offset, where, sort, stats, limit, by)
     return _answer(engine, text, convert(text) if detect_formats else Conversion(), question)
 
 
@@ -120,16 +126,20 @@ def _question(
     where: object = None,
     sort: object = None,
     stats: object = None,
+    limit: object = None,
+    by: object = None,
 ) -> Question:
     return Question(
         path=None if path is None or _is_empty_list(path) else optional_string("path", path),
         ids=_ids(_given(ids)),
         fields=_names("fields", fields),
         query=optional_string("query", _given(query)).strip(),
-        offset=_offset(_given(offset)),
+        offset=_count("offset", offset) or 0,
         where=_names("where", where),
         sort=optional_string("sort", _given(sort)).strip(),
         stats=_names("stats", stats),
+        limit=_count("limit", limit),
+        by=optional_string("by", _given(by)).strip(),
     )
 
 
@@ -146,8 +156,8 @@ def _names(name: str, values: object) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, strings(name, values))))
 
 
-def _offset(offset: object) -> int:
-    return 0 if offset is None else min(integer("offset", offset, least=0), _LAST_OFFSET)
+def _count(name: str, count: object) -> int | None:
+    return None if _given(count) is None else min(integer(name, count, least=0), _LAST_OFFSET)
 
 
 def _ids(ids: object) -> tuple[str, ...]:

@@ -47,7 +47,8 @@ class Field(NamedTuple):
 class FieldTree:
     """Every path of keys that some item has. A list is no step in such a path.
 
-    Where the items are lists, `columns` names their positions.
+    Where the items are lists, `columns` names their positions. An item that has no fields has the
+    one field `value`, or `line`.
     """
 
     def __init__(
@@ -57,7 +58,7 @@ class FieldTree:
         self._pointer = pointer
         self._is_keyed = is_keyed
         self._columns = columns if len(columns) == nodes[_ITEM][2] else ()
-        self._keys = [json.loads(f'"{key}"') if "\\" in key else key for _, key, _ in nodes]
+        self._keys = [_key(key) for _, key, *_ in nodes]
         self._child = {(nodes[node][0], self._keys[node]): node for node in range(1, len(nodes))}
         self._longest_key = max(map(len, self._keys))
 
@@ -73,7 +74,7 @@ class FieldTree:
             return Field(name, endings)
         if self._is_keyed and name == "key":
             return Field(name, None)
-        if name in ("value", ".") and len(self._nodes) == 1:
+        if name in ("value", "line", ".") and len(self._nodes) == 1:
             return Field(name, ((),))
         raise self.unknown(name)
 
@@ -104,6 +105,38 @@ class FieldTree:
             note = f"no field {listed(unknown)}" + (f"; the nearest are {near}" if near else "")
         return tuple(path for paths in found.values() for path in paths), note
 
+    def key_of(self, field: Field) -> str:
+        """The last key on the field's path, which may say what its values are."""
+        for step in reversed(field.paths[0] if field.paths else ()):
+            if isinstance(step, str):
+                return step
+            if step is not None and self._columns:
+                return self._columns[step] if step < len(self._columns) else ""
+        return ""
+
+    def shared_list(self, field: Field, other: Field) -> Steps:
+        """The start of the path of `other`, up to the last list whose elements hold both fields.
+
+        It is empty if they share none, and the elements of a list of pairs hold one field each.
+        """
+        if len(field.paths or ()) != 1 or len(other.paths or ()) != 1:
+            return ()
+        paths = [it for one in (field, other) for it in one.paths or ()]
+        ours, theirs = ([step for step in path if step is not None] for path in paths)
+        node, shared = _ITEM, 0
+        for depth, (step, same) in enumerate(zip(ours, theirs, strict=False), 1):
+            if step != same or not isinstance(step, str):
+                break
+            node = self._child[node, _key(step)]
+            onward = (it for path in (ours, theirs) for it in path[depth : depth + 1])
+            if self._nodes[node][2] and all(self._is_in_elements(node, it) for it in onward):
+                shared = depth
+        ends = [at for at, step in enumerate(paths[1], 1) if step is not None]
+        return paths[1][: ends[shared - 1]] if shared else ()
+
+    def _is_in_elements(self, node: int, step: str | int) -> bool:
+        return isinstance(step, str) and not self._nodes[self._child[node, _key(step)]][3]
+
     def inside(self, field: Field) -> str:
         """Some of the fields within `field`, for a message."""
         start = dotted((field.paths or ((),))[0]) + "."
@@ -121,7 +154,7 @@ class FieldTree:
             return f"there are fields such as {listed(shallow_first)}"
         if length := self._nodes[_ITEM][2]:
             return f"the items are lists, so give a position from 0 to {length - 1}"
-        return f"the items have no fields, only a value{' and a key' * self._is_keyed}"
+        return f"the only field is {'key or value' if self._is_keyed else 'value, or line'}"
 
     def _from_the_item(self, name: str) -> tuple[Steps, ...]:
         if name in self._columns:
@@ -194,13 +227,13 @@ class FieldTree:
     def _steps(self, node: int) -> Steps:
         if node == _ITEM:
             return ()
-        parent, key, _ = self._nodes[node]
+        parent, key, *_ = self._nodes[node]
         return (*self._steps(parent), key)
 
     @cached_property
     def _names(self) -> list[str]:
         names = [""]
-        for (parent, _, _), key in islice(zip(self._nodes, self._keys, strict=True), 1, None):
+        for (parent, *_), key in islice(zip(self._nodes, self._keys, strict=True), 1, None):
             names.append(key if parent == _ITEM else f"{names[parent]}.{key}")
         return names
 
@@ -210,6 +243,12 @@ class FieldTree:
         for node in range(1, len(self._nodes)):
             nodes[self._keys[node]].append(node)
         return nodes
+
+
+def _key(spelled: str) -> str:
+    """The key that the document spells so."""
+    key: str = json.loads(f'"{spelled}"') if "\\" in spelled else spelled
+    return key
 
 
 def dotted(steps: Steps, *, positions: bool = True) -> str:

@@ -6,16 +6,19 @@ from typing import Any, NamedTuple
 
 from .._api.build import build, with_budget
 from .._api.engine import Engine, Text
+from .._api.options import without_surrogates
+from .._api.tighten import tighten
 from .._formats import Conversion
 from .._records import NoPageError, Request, Steps
-from .fields import Field, FieldTree, UnknownFieldError, dotted, mention
+from .conditions import read_condition
+from .fields import FieldTree, UnknownFieldError, dotted, mention
+from .lines import Lines
 from .select import Items
-from .stats import Summary, write_stats
+from .stats import Stats
+from .wording import counted, joined, text_of
 
 # How many of the fields that were filtered or sorted on an item shows for certain.
 _MOST_COMPARED = 16
-# Stats of more fields than this leave no room for advice on each.
-_FEW_FIELDS = 3
 _COLUMN_KEYS = ("columns", "fields", "headers")
 
 
@@ -30,25 +33,29 @@ class Question(NamedTuple):
     where: tuple[str, ...]
     sort: str
     stats: tuple[str, ...]
+    limit: int | None
+    by: str
 
     @property
     def compares(self) -> bool:
         """Whether the answer depends on the items' values."""
-        return bool(self.where or self.sort or self.stats)
+        return bool(self.where or self.sort or self.stats or self.by)
 
 
 def answer(engine: Engine, text: Text, form: Conversion, question: Question) -> str:
     """A page of `text`, or of its other form if it has one; or else a message for the model."""
     try:
-        return _page(engine, form.text or text, form, question)
+        return _page(engine, text, form, question)
     except NoPageError as error:
         message = str(error)
-    while message and engine.size(message) > engine.options.budget:
-        message = message[: len(message) * 7 // 8]
-    return message
+    start = tighten(
+        lambda end: message[:end], engine.size, engine.options.budget, room=len(message)
+    )
+    return start or ""
 
 
-def _page(engine: Engine, text: Text, form: Conversion, question: Question) -> str:
+def _page(engine: Engine, original: Text, form: Conversion, question: Question) -> str:
+    text = form.text or original
     path, wants_items = question.path, bool(question.ids) or question.compares
     target = engine.open(text, path, wants_items)
     # Models give "" for a path that they do not need. An envelope is never what they would sort.
@@ -68,6 +75,10 @@ def _page(engine: Engine, text: Text, form: Conversion, question: Question) -> s
         for other, columns in _other_readings(engine, text, target, path):
             with suppress(UnknownFieldError):
                 return _Listing(engine, other, form, question, columns).page()
+        # Whatever a result was read as, it has lines too.
+        if not path and question.compares and not question.ids:
+            with suppress(UnknownFieldError):
+                return _page_of_lines(engine, _decoded(original), Conversion(), question)
         raise
 
 
@@ -90,24 +101,41 @@ def _columns_beside(engine: Engine, text: Text, pointer: str) -> Sequence[str]:
         with suppress(NoPageError):
             columns = engine.open(text, f"{pointer.rpartition('/')[0]}/{key}", False)
             for steps in ((), ("name",)) if columns.is_collection else ():
-                _, (owners, names), _ = columns.values([steps], None)
-                if list(owners) == list(range(columns.count)):
-                    return list(names)
+                names = columns.column("", (), [steps], ()).texts()
+                if len(names) == columns.count and all(it.startswith('"') for it in names):
+                    return list(map(text_of, names))
     return ()
 
 
 def _page_of_text(engine: Engine, target: Any, form: Conversion, question: Question) -> str:
-    if question.ids or question.fields or question.compares:
-        raise NoPageError("this is text, which has no items or fields; use query or offset")
-    request, budget = Request(question.offset, question.query), engine.options.budget
+    is_limited = question.limit is not None and not question.query
+    if question.ids or (question.fields and question.fields != ("line",)):
+        raise NoPageError("this is text, which has no ids or fields; use query, where or offset")
+    if question.compares or is_limited:
+        return _page_of_lines(engine, target.text(), form, question)
+    request = Request(question.offset, question.query, question.limit)
+    budget = engine.options.budget
     if not form.notice or (price := engine.size(form.notice) + 1) * 2 > budget:
         return engine.page(target, request)
     page = with_budget(engine, budget - price).page(target, request)
     return form.notice + page if engine.size(form.notice + page) <= budget else page
 
 
+def _decoded(text: Text) -> str:
+    return without_surrogates(text) if isinstance(text, str) else text.decode(errors="replace")
+
+
+def _page_of_lines(engine: Engine, text: str, form: Conversion, question: Question) -> str:
+    # Splitting a text is not worth it for a question that cannot be about its lines.
+    named = (*question.where, question.sort, *question.stats, question.by)
+    if not all(name.lstrip("+- ").startswith("line") for name in named if name):
+        raise UnknownFieldError("this is text, whose only field is line, as in: line has timed out")
+    lines = Lines(engine, text)
+    return _Listing(engine, lines.target, form, question._replace(fields=()), lines=lines).page()
+
+
 class _Listing:
-    """One answer about a JSON value's items."""
+    """One answer about a JSON value's items, or about the `lines` of a text."""
 
     def __init__(
         self,
@@ -116,23 +144,25 @@ class _Listing:
         form: Conversion,
         question: Question,
         columns: Sequence[str] = (),
+        lines: Lines | None = None,
     ) -> None:
         self._engine = engine
         self._target = target
         self._question = question
         self._columns = columns
-        self._is_table = form.format in ("csv", "table")
+        self._lines = lines
+        self._noun = "line" if lines else "item"
         # What the page says besides its items.
         self._notes = [form.notice.strip("… []\n")]
 
     def page(self) -> str:
         target, question = self._target, self._question
         if not target.count:
-            if question.compares:
-                raise NoPageError("no item matches, as the value here has no items")
+            if question.compares or self._lines:
+                raise NoPageError(f"no {self._noun} matches, as there are no {self._noun}s here")
             return self._engine.page(target, Request())
         if question.compares:
-            return self._page_by_values(Items(target, self._tree(), blank_is_absent=self._is_table))
+            return self._page_by_values(Items(target, self._tree()))
         fields: tuple[Steps, ...] = ()
         if question.fields:
             of_items = target.is_collection or bool(question.ids)
@@ -142,38 +172,45 @@ class _Listing:
                 self._question = question._replace(fields=())
                 return self.page()
         positions, best = self._found()
-        if question.query and not question.ids:
-            self._count(positions, best)
+        if (question.query and not question.ids) or question.limit is not None:
+            self._count(positions, best, self._target.count)
         return self._write(self._engine, positions, len(positions), Request(fields=fields))
 
     def _page_by_values(self, items: Items) -> str:
         question, engine = self._question, self._engine
-        conditions = [items.condition(text) for text in question.where]
+        conditions = [read_condition(text, items.fields) for text in question.where]
+        by = items.fields.one(question.by) if question.by else None
         summed = items.fields.each(question.stats)
+        is_summary = bool(summed or by) and question.limit != 0
         order = None
-        if question.sort and not summed:
+        if question.sort and not summed and not by:
             order = items.fields.one(question.sort.removeprefix("-").removeprefix("+").strip())
-        fields = self._limit(items.fields) if question.fields and not summed else ()
+        fields = self._limit(items.fields) if question.fields and not is_summary else ()
 
         # A list inside another may have siblings, which the counts leave out.
         if not question.path and any(map(str.isdigit, self._target.pointer.split("/"))):
             self._notes.append(f"only the list at path {mention(self._target.pointer)} was read")
-        found, best = self._found()
+        found, best = map(items.among, self._found())
         positions, advice = items.where(conditions, found)
-        self._notes.append(items.warning)
+        self._notes += items.notes
         if len(best) < len(found):
             best = list(set(best).intersection(positions))
-        if summed:
+        if is_summary:
             self._notes.append(advice)
             if len(best) < len(positions):
                 self._notes.append(f"the query matches {len(best)} best, and the rest in part")
-            return self._stats(items, summed, positions)
-        self._count(positions, best, advice)
+            stats = Stats(engine, items, positions, conditions, self._notes)
+            if by and summed:
+                return stats.of_groups(by, summed, question.sort, question.offset, question.limit)
+            return stats.of_all(
+                [by] if by else summed, question.offset, question.limit, counts_all=bool(by)
+            )
+        self._count(positions, best, len(items.positions), advice)
         total = len(positions)
         if order:
-            most, descending = question.offset + engine.options.budget, question.sort[0] == "-"
-            positions = items.sort(order, positions, most, descending=descending)
-            self._notes.append(items.warning)
+            most = question.offset + min(engine.options.budget, question.limit or total)
+            positions = items.sort(order, positions, most, descending=question.sort[0] == "-")
+            self._notes += items.notes
         sorted_on = order.paths if order and order.paths else ()
         if fields:
             return self._write(engine, positions, total, Request(fields=fields + sorted_on))
@@ -181,7 +218,9 @@ class _Listing:
         compared = tuple(dict.fromkeys((*sorted_on, *filtered_on)))[:_MOST_COMPARED]
         # An item that must be cut keeps these fields first, and the passages that were sought.
         keep = (*engine.options.keep, *(dotted(path, positions=False) for path in compared))
-        sought = " ".join(condition.value for condition in conditions if condition.op == "has")
+        sought = " ".join(
+            it.operands[0] for it in conditions if it.op == "has" and not it.is_negated
+        )
         request = Request(query=sought, fields=compared, shows_more=True)
         return self._write(build(engine.options._replace(keep=keep)), positions, total, request)
 
@@ -205,42 +244,39 @@ class _Listing:
         self._notes.append(note)
         return positions, positions[:best]
 
-    def _count(self, positions: Sequence[int], best: Sequence[int], advice: str = "") -> None:
-        """Says how many items matched. If none did, that is the whole answer."""
-        total = self._target.count
+    def _count(
+        self, positions: Sequence[int], best: Sequence[int], total: int, advice: str = ""
+    ) -> None:
+        """Says how many items matched. If none did, or none is asked for, that is all."""
         if not positions:
             if self._question.query and not advice:
                 advice = "try other words, or page with offset"
-            self._notes = [f"no item matches (0 of {total})", advice, *self._notes]
-            raise NoPageError(self._note())
-        note = f"{len(positions)} of {total} items match"
+            raise NoPageError(
+                joined([f"no {self._noun} matches (0 of {total})", advice, *self._notes])
+            )
+        note = f"{len(positions)} of {total} {self._noun}s match"
         if len(best) < len(positions):
             note += f" some word of the query, {len(best)} of them best"
+        if self._question.limit == 0:
+            raise NoPageError(joined([note, *self._notes]))
         self._notes.append(note)
 
-    def _stats(self, items: Items, fields: Sequence[Field], positions: Sequence[int]) -> str:
-        summaries = []
-        for field in fields:
-            values = items.values(field, positions)
-            summaries.append(Summary.of(field.name, values))
-            if len(fields) <= _FEW_FIELDS:
-                self._notes.append(items.advice_on_objects(field, values))
-        total, offset = self._target.count, self._question.offset
-        return write_stats(self._engine, summaries, len(positions), total, self._note(), offset)
-
     def _write(self, engine: Engine, positions: Sequence[int], total: int, request: Request) -> str:
-        offset = self._question.offset
+        offset, limit = self._question.offset, self._question.limit
         if offset >= total:
-            raise NoPageError(f"offset {offset} is past the end of {total} item{'s' * (total > 1)}")
+            raise NoPageError(f"offset {offset} is past the end of {counted(total, self._noun)}")
+        if limit is not None and offset + limit < total:
+            total = offset + limit
+            self._notes.append(f"limited to {limit}")
+        # Each item costs at least one of any unit.
+        positions, note = (
+            positions[offset : min(offset + engine.options.budget, total)],
+            joined(self._notes),
+        )
+        if self._lines:
+            return self._lines.page(positions, offset, total - offset, note, request.query)
+        query = f"{self._question.query} {request.query}".strip()
         request = request._replace(
-            offset=offset,
-            query=f"{self._question.query} {request.query}".strip(),
-            total=total,
-            # Each item costs at least one of any unit.
-            positions=positions[offset : offset + engine.options.budget],
-            note=self._note(),
+            offset=offset, query=query, total=total, positions=positions, note=note
         )
         return engine.page(self._target, request)
-
-    def _note(self) -> str:
-        return "; ".join(filter(None, dict.fromkeys(self._notes)))

@@ -1,210 +1,179 @@
-"""Chooses and orders a list's items by their values: the `where` and `sort` of `expand`."""
+"""Chooses and orders a list's items by their values: the `where` and `sort` of `expand`.
 
-import json
-import operator
+The engine types each column and compares its values. What is said of the outcome is written here.
+"""
+
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
-from itertools import chain, compress, islice, repeat
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
-from .._api.options import without_surrogates
-from .._records import NoPageError
-from .fields import Field, FieldTree, UnknownFieldError, listed, mention, nearest
-from .values import ABSENT, Values, compare_numbers, is_date
+from .._records import NoPageError, Steps
+from .conditions import ORDERINGS, Condition
+from .fields import Field, FieldTree, listed, mention, nearest
+from .wording import counted, text_of
 
-_OPERATOR = re.compile(r"==|!=|<=|>=|[=<>]|(?<=\s)has(?=\s)", re.IGNORECASE)
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-# A field's name may hold an operator, so this many places to split a condition are tried.
-_MOST_SPLITS = 4
+if TYPE_CHECKING:
+    from .._native import Column
+
 # How a size, a price, an age or a version begins.
-_AMOUNT = re.compile(r"[-+$€£¥v]?[0-9]")
-_JOINING_WORD = re.compile(r" (?:and|or|&&) ", re.IGNORECASE)
-_NO_VALUE = frozenset(("null", ABSENT))
-# What a value without quotes equals besides a string that spells it. An empty list has no value.
-_LITERALS = {"true": {"true"}, "false": {"false"}, "null": _NO_VALUE, "[]": _NO_VALUE}
-
-
-class Condition(NamedTuple):
-    field: Field
-    op: str
-    value: str
-    is_quoted: bool
+_AMOUNT = re.compile(r"[-+(.$€£¥v]{0,2}[0-9]")
+_DIGITS = re.compile(r"[0-9]+")
 
 
 class Items:
     """A list's items, whose fields are found by name.
 
     Attributes:
-        warning: What to tell of the latest comparison whose order a reader may not expect.
+        positions: Those of all items. A row of headings or of totals is none.
+        notes: What to tell of the values that were left out, or ordered as a reader may not expect.
     """
 
-    def __init__(self, target: Any, fields: FieldTree, *, blank_is_absent: bool) -> None:
+    def __init__(self, target: Any, fields: FieldTree, *, has_heading_row: bool = False) -> None:
         self._target = target
-        self._blank_is_absent = blank_is_absent
+        self._columns: dict[tuple[Field, Steps], Column] = {}
         self.fields = fields
-        self.warning = ""
+        totals = target.total_rows()
+        self._skipped = sorted({*totals, *[0] * has_heading_row})
+        self.positions = self.among(range(target.count))
+        self.notes = [f"{counted(len(totals), 'row')} of totals left out"] if totals else []
 
-    def values(self, field: Field, positions: Sequence[int] | None = None) -> Values:
-        """The values that the items at `positions` have, or that all do."""
-        is_all = positions is None or len(positions) == self._target.count
-        kinds = self._target.values(field.paths, None if is_all else sorted(positions or ()))
-        return Values.of(kinds, blank_is_absent=self._blank_is_absent)
+    def among(self, positions: Sequence[int]) -> Sequence[int]:
+        """Those of `positions` that are items."""
+        skipped = set(self._skipped)
+        return [at for at in positions if at not in skipped] if skipped else positions
 
-    def advice_on_objects(self, field: Field, values: Values) -> str:
+    def column(self, field: Field, within: Steps = ()) -> "Column":
+        """All values of `field`. If `within` is a list on its path, each knows its element."""
+        if (field, within) not in self._columns:
+            paths = field.paths and [path[len(within) :] for path in field.paths]
+            read = self._target.column(self.fields.key_of(field), within, paths, self._skipped)
+            self._columns[field, within] = read
+        return self._columns[field, within]
+
+    def of(self, column: "Column", positions: Sequence[int]) -> "Column":
+        """The part of a whole column that the items at `positions` have."""
+        is_all = len(positions) == len(self.positions)
+        return column if is_all else column.of_items(sorted(positions))
+
+    def advice_on_objects(self, field: Field) -> str:
         """If the values are objects, which of their fields to ask for instead."""
-        inside = self.fields.inside(field) if values.are_objects() else ""
+        sample = self.column(field).sample()
+        are_objects = sample and all(text.startswith("{") for text in sample)
+        inside = self.fields.inside(field) if are_objects else ""
         return inside and f"{mention(field.name)} holds objects; use one of {inside}"
-
-    def condition(self, text: str) -> Condition:
-        """Reads `field op value`."""
-        faults = []
-        for found in islice(_OPERATOR.finditer(text), _MOST_SPLITS):
-            if name := text[: found.start()].strip():
-                try:
-                    field = self.fields.one(name)
-                except UnknownFieldError as fault:
-                    faults.append(fault)
-                    continue
-                op = "=" if found[0] == "==" else found[0].lower()
-                return Condition(field, op, *_value(text[found.end() :].strip()))
-        if faults:
-            raise faults[0]
-        raise NoPageError(
-            f"cannot read the condition {mention(text)}; write field op value, as in state = open, "
-            "with one of the ops = != < <= > >= has"
-        )
 
     def where(
         self, conditions: Iterable[Condition], positions: Sequence[int]
     ) -> tuple[Sequence[int], str]:
         """The positions at which all conditions hold, and advice if one of them holds nowhere."""
         for condition in conditions:
-            values = self.values(condition.field)
-            holders = set(self._holders(condition, values))
-            if not holders:
-                return [], _advice(condition, values)
-            positions = list(filter(holders.__contains__, positions))
+            column = self._compared(condition)
+            passed, unread = self._passing(condition, self.of(column, positions))
+            if unread and condition.op in ORDERINGS and column.kind != "text":
+                self._tell_unread(condition.field, column, unread, "left out")
+            if not passed.count:
+                holds_nowhere = not self._passing(condition, column)[0].count
+                return [], _advice(condition, column) if holds_nowhere else ""
+            holders = passed.owners()
+            # Only a query's order is not that of the list.
+            is_in_order = isinstance(positions, range) or list(positions) == sorted(positions)
+            positions = holders if is_in_order else [*filter(set(holders).__contains__, positions)]
         return positions, ""
+
+    def passing(self, condition: Condition, within: Steps) -> "Column":
+        """The values for which a condition holds, each with its element of the list `within`."""
+        return self._passing(condition, self._compared(condition, within))[0]
 
     def sort(
         self, field: Field, positions: Sequence[int], most: int, *, descending: bool
     ) -> list[int]:
-        """The first `most` of `positions` in the order of `field`, those without a value last.
+        """The first `most` of `positions` in the order of `field`, those without a value last."""
+        column = self._comparable(field, self.column(field))
+        first, unread = self.of(column, positions).ordered(most, descending)
+        if _only_opens_as_numbers(column):
+            self.notes.append(f"{mention(field.name)} is ordered as text, so 9 is above 10")
+        elif unread and column.kind != "text":
+            self._tell_unread(field, column, unread, "put last")
+        return first
 
-        An item with several values stands where the first of them does.
-        """
-        values = self._ordered(field, self.values(field, positions))
-        first: dict[int, None] = {}
-        for position in chain(values.owners_in_order(descending=descending), sorted(positions)):
-            first[position] = None
-            if len(first) >= most:
-                break
-        return list(first)
+    def _tell_unread(self, field: Field, column: "Column", count: int, fate: str) -> None:
+        values = f"{counted(count, 'value')} of {mention(field.name)}"
+        self.notes.append(f"{values} could not be read as a {column.kind}, {fate}")
 
-    def _comparable(self, field: Field, values: Values) -> Values:
-        if advice := self.advice_on_objects(field, values):
+    def _comparable(self, field: Field, column: "Column") -> "Column":
+        if advice := self.advice_on_objects(field):
             raise NoPageError(advice)
-        return values
+        if column.kind == "ambiguous":
+            raise NoPageError(no_order(field, column))
+        return column
 
-    def _ordered(self, field: Field, values: Values) -> Values:
-        texts = values.strings.texts
-        if (
-            texts
-            and _AMOUNT.match(texts[0])
-            and not is_date(texts[0])
-            and len(set(map(len, texts))) > 1
-        ):
-            self.warning = f"{mention(field.name)} is text and ordered as text, so 9 is above 10"
-        return self._comparable(field, values)
+    def _compared(self, condition: Condition, within: Steps = ()) -> "Column":
+        """The column under the type by which the condition tests it."""
+        field, column = condition.field, self.column(condition.field, within)
+        if condition.op in ORDERINGS:
+            if column.kind == "text" and _AMOUNT.match(condition.operands[0]):
+                # A word such as "pending" is neither more nor less than a number.
+                column = column.past_words()
+                if _only_opens_as_numbers(column):
+                    raise NoPageError(
+                        f"{mention(field.name)} is text with numbers in no one notation, "
+                        "so it cannot be compared"
+                    )
+            return self._comparable(field, column)
+        if condition.op == "=" and not condition.takes_absent:
+            if advice := self.advice_on_objects(field):
+                raise NoPageError(advice)
+            # Values are equal only as text, so a missing one may be there in another spelling.
+            if column.kind == "ambiguous":
+                for operand in condition.operands:
+                    equal = Condition(field, "=", [operand], False, False)
+                    if not self._passing(equal, column)[0].count:
+                        raise NoPageError(no_order(field, column))
+        return column
 
-    def _holders(self, condition: Condition, values: Values) -> Iterator[int]:
-        """The owner of each value for which the condition holds."""
-        field, op, value, _ = condition
-        outcomes: Iterable[Iterable[bool]]
-        if op == "has":
-            outcomes = _contains(values, value)
-        elif op in _ORDERINGS:
-            outcomes = _orders(self._ordered(field, values), op, value)
-        else:
-            literals = self._literals(condition)
-            outcomes = _equals(
-                values if literals else self._comparable(field, values), value, literals
+    def _passing(self, condition: Condition, column: "Column") -> tuple["Column", int]:
+        field, op, operands, takes_absent, is_negated = condition
+        if (outcome := column.passing(op, operands, takes_absent, is_negated)) is None:
+            reason = (
+                column.cause or _range(self._compared(condition)) or "has no value that is read"
             )
-            if op == "!=":
-                outcomes = [map(operator.not_, kind) for kind in outcomes]
-        owners = (kind.owners for kind in values)
-        return chain.from_iterable(map(compress, owners, outcomes))
-
-    def _literals(self, condition: Condition) -> Iterable[str]:
-        """The texts among `Values.others` that equal the condition's value."""
-        if self._blank_is_absent and not condition.value:
-            return _NO_VALUE
-        return () if condition.is_quoted else _LITERALS.get(condition.value.lower(), ())
+            name, operand = mention(field.name), mention(operands[0])
+            raise NoPageError(f"cannot compare {name} with {operand}, as {name} {reason}")
+        return outcome
 
 
-def _value(text: str) -> tuple[str, bool]:
-    """The value that `text` spells, and whether it is in quotes."""
-    if len(text) < 2 or text[0] != text[-1] or text[0] not in "\"'":
-        return text, False
-    try:
-        return without_surrogates(json.loads(text)), True
-    except ValueError:
-        return text[1:-1], True
+def no_order(field: Field, column: "Column") -> str:
+    return f"{mention(field.name)} {column.cause}, so it has no order and no sum"
 
 
-def _is_number(text: str) -> bool:
-    # Loading the fallback takes longer than most calls, so it waits until a condition needs it.
-    from .._pure.strings.order import number_of
-
-    return text.isascii() and number_of(text.encode()) is not None
-
-
-def _contains(values: Values, part: str) -> list[Iterable[bool]]:
-    """Case does not matter. An object has whatever its JSON does."""
-    numbers, strings, others = (kind.texts for kind in values)
-    objects = (text if text.startswith("{") else "" for text in others)
-    folded = (map(str.casefold, texts) for texts in (numbers, strings, objects))
-    return [map(operator.contains, texts, repeat(part.casefold())) for texts in folded]
+def _only_opens_as_numbers(column: "Column") -> bool:
+    """Whether it is text that opens with numbers, of widths that the order of text mistakes."""
+    if column.kind != "text":
+        return False
+    texts = list(map(text_of, column.sample()))
+    if not texts or not all(map(_AMOUNT.match, texts)):
+        return False
+    # Codes and hashes have one length, and are meant to be ordered as text.
+    widths = {len(found[0]) for text in texts for found in [_DIGITS.search(text)] if found}
+    return len(set(map(len, texts))) > 1 or (len(widths) > 1 and not all(map(str.isalnum, texts)))
 
 
-def _equals(values: Values, value: str, literals: Iterable[str]) -> list[Iterable[bool]]:
-    numbers, strings, others = (kind.texts for kind in values)
-    return [
-        compare_numbers(numbers, operator.eq, value) if _is_number(value) else repeat(False),
-        map(value.__eq__, strings),
-        map(frozenset(literals).__contains__, others),
-    ]
+def _range(column: "Column") -> str:
+    least, greatest, _ = column.summary()[2]
+    if not least or not greatest:
+        return ""
+    return f"goes from {mention(text_of(least))} to {mention(text_of(greatest))}"
 
 
-def _orders(values: Values, op: str, value: str) -> list[Iterable[bool]]:
-    numbers, strings, _ = (kind.texts for kind in values)
-    comparison = _ORDERINGS[op]
-    if not _is_number(value):
-        # Among words or versions, what happens to spell a number is one of them.
-        as_text = map(comparison, numbers, repeat(value)) if strings else repeat(False)
-        return [as_text, map(comparison, strings, repeat(value))]
-    # Among numbers, a word such as "n/a" is neither more nor less than one.
-    return [
-        compare_numbers(numbers, comparison, value),
-        (comparison(text, value) and (not numbers or "0" <= text[:1] <= "9") for text in strings),
-    ]
-
-
-def _advice(condition: Condition, values: Values) -> str:
+def _advice(condition: Condition, column: "Column") -> str:
     """What the field does hold, for a condition that holds nowhere."""
-    if _JOINING_WORD.search(condition.value) and _OPERATOR.search(condition.value):
+    if condition.is_several():
         return "give each condition as an entry of its own; all must hold"
     name = mention(condition.field.name)
-    numbers, strings, others = (kind.texts for kind in values)
-    if len(numbers) > len(strings):
-        least, greatest = min(numbers, key=Decimal), max(numbers, key=Decimal)
-    elif strings and (condition.op in _ORDERINGS or is_date(strings[0])):
-        least, greatest = min(strings), max(strings)
-    else:
-        literals = (text for text in others if text and not text.startswith("{"))
-        commonest = [text for text, _ in Counter(chain(strings, literals)).most_common()]
-        known = nearest(condition.value, commonest) or listed(commonest[:5])
-        return f"{name} has values such as {known}" if known else ""
-    return f"{name} goes from {mention(least)} to {mention(greatest)}"
+    if column.kind not in ("flag", "code") and condition.op != "has" and (ends := _range(column)):
+        return f"{name} {ends}"
+    texts = Counter(column.texts()).most_common()
+    commonest = [text_of(text) for text, _ in texts if text and not text.startswith("{")]
+    known = nearest("".join(condition.operands[:1]), commonest) or listed(commonest[:5])
+    return f"{name} has values such as {known}" if known else ""

@@ -46,7 +46,8 @@ fn check_page(input: &[u8], query: &str, words: &[String], flags: u8, options: &
         let positions = match &target {
             Target::Json(listing) if listing.count() > 0 => {
                 assert!(listing.fields(true).iter().all(|node| str::from_utf8(node.key).is_ok()));
-                listing.values(Some(&fields), None)?;
+                let column = listing.column("", &[], Some(&fields), &listing.total_rows())?;
+                column.ordered(target.text(), offset, flags & 1 == 1)?;
                 if ids.is_empty() && query.is_empty() {
                     (0..).take(listing.count()).collect()
                 } else {
@@ -58,7 +59,7 @@ fn check_page(input: &[u8], query: &str, words: &[String], flags: u8, options: &
         let (total, shows_more) = (positions.len(), offset % 2 == 1);
         let (positions, fields) = (positions.get(offset..).unwrap_or_default(), &fields);
         target.page(
-            Request { offset, query, total, positions, fields, shows_more, note: "" },
+            Request { offset, query, limit: None, total, positions, fields, shows_more, note: "" },
             options,
         )
     });

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from snugjson._pure import scan
 from snugjson._pure.error import check_length
 from snugjson._pure.expand import fields, find, items
+from snugjson._pure.expand.column import Column, read_column
 from snugjson._pure.expand.lines import page_of_lines
 from snugjson._pure.expand.pager import Listing, Pager
 from snugjson._pure.expand.pointer import resolve
@@ -23,14 +24,15 @@ from snugjson._pure.options import Options
 from snugjson._pure.scan import Form
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import unescape
-from snugjson._records import FieldNode, NoPageError, Owned, Query, Request, Steps
+from snugjson._pure.values import total_rows
+from snugjson._records import FieldNode, NoPageError, Query, Request, Steps
 
 # How many strings deep JSON inside a string is followed.
 _MOST_STRINGS = 8
 
 
 class Target:
-    """What a path leads to in a text. All but `is_text` and `is_collection` are only for JSON."""
+    """What a path leads to in a text. A text has only `is_text`, `is_collection` and `text`."""
 
     def __init__(self, text: str | bytes, path: str | None, wants_items: bool) -> None:
         """Follows a JSON Pointer, or with none finds the main list.
@@ -67,13 +69,20 @@ class Target:
         value = self._listing.value
         return fields.fields(value.children if of_items else [value])
 
-    def values(
-        self, paths: Sequence[Steps] | None, positions: Sequence[int] | None
-    ) -> tuple[Owned, Owned, Owned]:
-        listed = self._listing.value.children
-        return fields.values(
-            listed if positions is None else [listed[at] for at in positions], paths
-        )
+    def text(self) -> str:
+        """The text, or the whole document that holds the value."""
+        content = self._content
+        return (content if isinstance(content, bytes) else content.root.text).decode()
+
+    def total_rows(self) -> list[int]:
+        return total_rows(self._listing.value)
+
+    def column(
+        self, key: str, within: Steps, paths: Sequence[Steps] | None, skipped: Sequence[int]
+    ) -> Column:
+        left_out = set(skipped)
+        listed = (item for item in self._listing.value.children if item.index not in left_out)
+        return read_column(listed, key, within, paths)
 
     def find(self, ids: Sequence[str], query: str) -> tuple[list[int], int, str]:
         return find.find(self._listing, ids, query)

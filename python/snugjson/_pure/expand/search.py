@@ -62,6 +62,9 @@ def matching_lines(pager: Pager, text: bytes) -> bytes:
         tally = b"%d passages in %b" % (total, tally)
     if best < total:
         tally += b" some word of the query, %d of them best" % best
+    end = total if (limit := pager.request.limit) is None else min(total, offset + limit)
+    if end == offset:
+        raise NoPageError(tally.decode())
     markers = Markers(text, Syntax.PLAIN)
 
     def closing(following: int) -> bytes:
@@ -72,7 +75,7 @@ def matching_lines(pager: Pager, text: bytes) -> bytes:
 
     def draft(budget: int) -> bytes | None:
         page, following = _Page(job, text, budget - reserved), offset
-        while following < total and page.add_match(matches[following]):
+        while following < end and page.add_match(matches[following]):
             following += 1
         if following == total <= _FEW_MATCHES:
             page.add_context(matches, offset)
