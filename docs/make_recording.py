@@ -3,7 +3,7 @@
     python docs/make_recording.py
 
 Like a real recording, it has one line for each request, so each line repeats the history of the
-one before.
+one before. Of one long stocktake it has only the last request, which implies the others.
 """
 
 import gzip
@@ -101,6 +101,21 @@ def read_rates(random: Random) -> Turn:
     )
 
 
+def check_aisle(random: Random, aisle: int) -> Turn:
+    """One of many small results, which add up."""
+    bins: list[dict[str, Any]] = [
+        {"bin": f"B{aisle:02}-{n:03}", "item": random.choice(GOODS), "units": random.randrange(60)}
+        for n in range(45)
+    ]
+    return Turn(
+        f"Which bin of aisle {aisle} has the most units?",
+        "list_bins",
+        {"aisle": aisle},
+        json.dumps(bins),
+        f"The fullest is {max(bins, key=lambda found: found['units'])['bin']}.",
+    )
+
+
 def requests(turns: list[Turn]) -> Iterator[dict[str, Any]]:
     """Yield what a Chat Completions client sends once each tool has run, and at the end."""
     messages: list[dict[str, Any]] = [{"role": "system", "content": "You help to run a shop."}]
@@ -120,7 +135,8 @@ def requests(turns: list[Turn]) -> Iterator[dict[str, Any]]:
 def recording() -> bytes:
     random = Random(1)
     days = [(find_order, browse), (read_log, find_order), (browse, read_log), (read_rates,)] * 3
-    bodies = (body for tasks in days for body in requests([task(random) for task in tasks]))
+    bodies = [body for tasks in days for body in requests([task(random) for task in tasks])]
+    bodies.append(list(requests([check_aisle(random, aisle) for aisle in range(1, 61)]))[-1])
     return "".join(f"{json.dumps({'body': body})}\n" for body in bodies).encode()
 
 
