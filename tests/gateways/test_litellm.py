@@ -71,7 +71,7 @@ def litellm(running_upstream, service, tmp_path_factory):
             guardrail("filter", "litellm_content_filter", patterns=[rule]),
             guardrail("redactor", f"{HOOKS}.Redactor"),
             guardrail("snugjson", "snugjson.integrations.litellm.TrimGuardrail"),
-            yaml.safe_load(documented("yaml", 2).replace(DOCUMENTED_URL, service.url))[
+            yaml.safe_load(documented("yaml", 1).replace(DOCUMENTED_URL, service.url))[
                 "guardrails"
             ][0],
             guardrail("afterwards", f"{HOOKS}.Redactor"),
