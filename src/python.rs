@@ -376,5 +376,8 @@ fn skip_widths(count: usize) -> usize {
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Column, Engine, Spool, Target, outline::Outline, outline::digest, skip_widths};
+    use super::{
+        Column, Engine, Spool, Target, outline::Outline, outline::Prefixes, outline::digest,
+        skip_widths,
+    };
 }

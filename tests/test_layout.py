@@ -18,7 +18,7 @@ ENGINE = """
 """.split()  # noqa: SIM905
 LAYER = """
     cli integrations _report _request _batch _trimmer _results _wire _policy _compactor _limits
-    _notice _expand _api _formats _backend _native _pure _records _decoding _fork _hurry
+    _notice _expand _api _formats _backend _native _pure _records _decoding _fork
 """.split()  # noqa: SIM905
 TOOL = runpy.run_path(str(ROOT / "tools" / "generate_rules.py"))
 

@@ -43,10 +43,37 @@ impl Outline {
         &self,
         span: Bound<'py, PyAny>,
         longest_string: usize,
-        shortest_item: usize,
+        start: Option<usize>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let text = self.body.as_bytes(span.py());
-        Builder { text, nodes: &self.nodes, span, longest_string, shortest_item }.value(0)
+        let index = start.map_or(Ok(0), |start| self.index_at(start))?;
+        self.builder(span, longest_string, 0).value(index)
+    }
+
+    fn items<'py>(
+        &self,
+        span: Bound<'py, PyAny>,
+        longest_string: usize,
+        start: usize,
+        indexes: (usize, usize),
+        shortest_item: usize,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let items = self.nodes.children(self.index_at(start)?).take(indexes.1).skip(indexes.0);
+        self.builder(span, longest_string, shortest_item).list(items)
+    }
+
+    fn ends(&self, start: usize) -> PyResult<Vec<usize>> {
+        let items = self.nodes.children(self.index_at(start)?);
+        Ok(items.map(|index| self.nodes.node(index).end).collect())
+    }
+
+    fn count_to_last_longer(&self, start: usize, size: usize) -> PyResult<usize> {
+        let items = self.nodes.children(self.index_at(start)?).map(|index| self.nodes.node(index));
+        let longer = items.enumerate().filter(|(_, item)| item.end - item.start > size);
+        Ok(longer.last().map_or(0, |(position, _)| position + 1))
+    }
+
+    fn has(&self, py: Python<'_>, text: &[u8], start: usize, end: usize) -> bool {
+        memchr::memmem::find(&self.body.as_bytes(py)[start..end], text).is_some()
     }
 
     fn members<'py>(&self, py: Python<'py>, start: Option<usize>) -> PyResult<Bound<'py, PyDict>> {
@@ -92,6 +119,49 @@ impl Outline {
     }
 }
 
+impl Outline {
+    fn index_at(&self, start: usize) -> PyResult<usize> {
+        self.nodes.index_at(start).ok_or_else(|| PyValueError::new_err("no value starts there"))
+    }
+
+    fn builder<'a, 'py: 'a>(
+        &'a self,
+        span: Bound<'py, PyAny>,
+        longest_string: usize,
+        shortest_item: usize,
+    ) -> Builder<'a, 'py> {
+        let text = self.body.as_bytes(span.py());
+        Builder { text, nodes: &self.nodes, span, longest_string, shortest_item }
+    }
+}
+
+#[pyclass]
+pub struct Prefixes {
+    data: Py<PyBytes>,
+    start: usize,
+    hasher: blake3::Hasher,
+    hashed_to: usize,
+}
+
+#[pymethods]
+impl Prefixes {
+    #[new]
+    fn new(data: Py<PyBytes>, start: usize) -> Self {
+        Self { data, start, hasher: blake3::Hasher::new(), hashed_to: start }
+    }
+
+    fn digest<'py>(&mut self, py: Python<'py>, end: usize) -> PyResult<Bound<'py, PyBytes>> {
+        if end < self.hashed_to {
+            self.hasher.reset();
+            self.hashed_to = self.start;
+        }
+        let (more, hasher) = (&self.data.as_bytes(py)[self.hashed_to..end], &mut self.hasher);
+        let hash = guarded(py, more.len() / SPEEDUP, || Ok(hasher.update(more).finalize()))?;
+        self.hashed_to = end;
+        bytes(py, hash.as_bytes())
+    }
+}
+
 #[pyfunction]
 #[pyo3(signature = (text, start=0, end=None))]
 pub fn digest<'py>(
@@ -123,7 +193,7 @@ impl<'py> Builder<'_, 'py> {
         }
         match first {
             b'{' => Ok(self.object(index)?.into_any()),
-            b'[' => Ok(self.list(index)?.into_any()),
+            b'[' => Ok(self.list(self.nodes.children(index))?.into_any()),
             b'"' => Ok(string(py, self.text, node)?.into_any()),
             b't' | b'f' => (first == b't').into_bound_py_any(py),
             b'n' => Ok(py.None().into_bound(py)),
@@ -140,19 +210,13 @@ impl<'py> Builder<'_, 'py> {
         Ok(object)
     }
 
-    fn list(&self, index: usize) -> PyResult<Bound<'py, PyList>> {
-        let py = self.span.py();
-        let (list, mut has_short_objects) = (PyList::empty(py), false);
-        for child in self.nodes.children(index) {
-            let Node { start, end, .. } = self.nodes.node(child);
-            if end - start < self.shortest_item && self.text[start] == b'{' {
-                has_short_objects = true;
-            } else {
-                list.append(self.value(child)?)?;
+    fn list(&self, items: impl Iterator<Item = usize>) -> PyResult<Bound<'py, PyList>> {
+        let list = PyList::empty(self.span.py());
+        for item in items {
+            let Node { start, end, .. } = self.nodes.node(item);
+            if end - start >= self.shortest_item || self.text[start] != b'{' {
+                list.append(self.value(item)?)?;
             }
-        }
-        if has_short_objects {
-            list.append(PyDict::new(py))?;
         }
         Ok(list)
     }

@@ -65,7 +65,9 @@ def outline_of(body, depth=3):
 
 def test_values_and_undecoded_spans_read_as_json_loads_reads_them():
     for _, body in documents(600):
-        built = outline_of(body).value(lambda start, end, body=body: loads(body[start:end]), 40, 0)
+        built = outline_of(body).value(
+            lambda start, end, body=body: loads(body[start:end]), 40, None
+        )
         assert repr(built) == repr(loads(body)), body
 
 
@@ -121,13 +123,26 @@ def test_a_text_is_encoded_as_json_dumps_would():
 
 def test_what_is_left_undecoded_or_out():
     body = b'{"opaque":[1],"s":"long text","deep":[[[2]]],"l":[{"a":1},7,{"a":"long"},{}]}'
-    built = outline_of(body).value(lambda start, end: body[start:end], 8, 10)
-    assert built == {
-        "opaque": b"[1]",
-        "s": b'"long text"',
-        "deep": [[b"[2]"]],
-        "l": [7, {"a": "long"}, {}],
-    }
+    outline, raw = outline_of(body), lambda start, end: body[start:end]
+    items = [{"a": 1}, 7, {"a": "long"}, {}]
+    built = {"opaque": b"[1]", "s": b'"long text"', "deep": [[b"[2]"]], "l": items}
+    assert outline.value(raw, 8, None) == built
+    members = outline.members(None)
+    assert {key: outline.value(raw, 8, start) for key, (start, _) in members.items()} == built
+    start, end = members["l"]
+    assert outline.items(raw, 8, start, (0, 4), 10) == items[1:3]
+    assert outline.items(raw, 8, start, (2, 9), 0) == items[2:]
+    assert outline.ends(start) == [start + 8, start + 10, start + 23, end - 1]
+    assert [outline.count_to_last_longer(start, size) for size in (1, 2, 12)] == [4, 3, 0]
+    assert outline.has(b"long", start, end)
+    assert not outline.has(b"text", start, end)
+
+
+def test_the_digest_of_a_prefix_does_not_depend_on_those_before_it():
+    data = bytes(range(256)) * 99
+    prefixes = _backend.core.Prefixes(data, 7)
+    for end in (7, 5000, 5001, 900, len(data)):
+        assert prefixes.digest(end) == _backend.core.digest(data, 7, end)
 
 
 def test_very_deep_nesting_is_refused():

@@ -7,8 +7,8 @@ None when in doubt, which leaves the input to the line path.
 import re
 from typing import Any, NamedTuple
 
-from .._hurry import before_slow_work
 from .form import Format, LimitError, bare, clean
+from .lanes import lane_for
 from .sniff import HEAD, read_with, suspects
 from .wrapped import readers_of_string
 
@@ -54,14 +54,14 @@ def convert(text: str | bytes) -> Conversion:
     """The form in which `text` is ranked, cut and paged. It depends on nothing but `text`."""
     if not (readers := _readers(text)):
         return _DECLINED
-    before_slow_work()
     is_too_large = len(text) > LARGEST_INPUT or (
         len(text) * 4 > LARGEST_INPUT
         and isinstance(text, str)
         and len(text.encode(errors="replace")) > LARGEST_INPUT
     )
     try:
-        form = read_with(readers, clean(_decoded(text[:_TRIAL] if is_too_large else text)))
+        with lane_for(len(text)):
+            form = read_with(readers, clean(_decoded(text[:_TRIAL] if is_too_large else text)))
     except LimitError as error:
         return Conversion(reason=str(error))
     if form is None:

@@ -1,7 +1,8 @@
-"""A cache for the short forms of steps, which a conversation sends again with every request."""
+"""A cache for the work on a conversation, which is sent again with every request."""
 
 import random
 from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
 from .._fork import fork_safe_lock
@@ -10,6 +11,14 @@ from .._fork import fork_safe_lock
 _ENTRY_OVERHEAD = 640
 
 _writing = fork_safe_lock()
+
+
+@dataclass(slots=True)
+class _Entry:
+    value: object
+    weight: int
+    # Of its key in the list from which one is drawn.
+    position: int
 
 
 class ReplayCache:
@@ -21,14 +30,14 @@ class ReplayCache:
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
-        self._entries: dict[Hashable, tuple[Any, int]] = {}
+        self._entries: dict[Hashable, _Entry] = {}
         self._keys: list[Hashable] = []
         self._weight = 0
         self._random = random.Random(0)
 
     def get(self, key: Hashable) -> Any:
         entry = self._entries.get(key)
-        return entry and entry[0]
+        return entry and entry.value
 
     def put(self, key: Hashable, value: object, *, weight: int) -> None:
         """Keep a value that takes `weight` bytes."""
@@ -37,19 +46,23 @@ class ReplayCache:
             return
         with _writing:
             if replaced := self._entries.get(key):
-                self._weight -= replaced[1]
+                self._weight -= replaced.weight
             else:
                 self._keys.append(key)
-            self._entries[key] = (value, weight)
+            position = replaced.position if replaced else len(self._keys) - 1
+            self._entries[key] = _Entry(value, weight, position)
             self._weight += weight
             while self._weight > self.capacity:
-                self._drop_one()
+                self.remove(self._random.choice(self._keys))
 
-    def _drop_one(self) -> None:
-        keys = self._keys
-        index = self._random.randrange(len(keys))
-        keys[index], keys[-1] = keys[-1], keys[index]
-        self._weight -= self._entries.pop(keys.pop())[1]
+    def remove(self, key: Hashable) -> None:
+        with _writing:
+            if entry := self._entries.pop(key, None):
+                self._weight -= entry.weight
+                last = self._keys.pop()
+                if entry.position < len(self._keys):
+                    self._keys[entry.position] = last
+                    self._entries[last].position = entry.position
 
 
 class Identity:

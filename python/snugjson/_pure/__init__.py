@@ -14,11 +14,11 @@ from snugjson._pure.expand import Target
 from snugjson._pure.measure import Meter
 from snugjson._pure.options import Options
 from snugjson._pure.scan import repair
-from snugjson._pure.scan.outline import Outline, digest
+from snugjson._pure.scan.outline import Outline, Prefixes, digest
 from snugjson._pure.scan.spool import Spool
 from snugjson._records import Answer, Query, Request, Settings
 
-__all__ = ["Engine", "Outline", "Spool", "Target", "digest"]
+__all__ = ["Engine", "Outline", "Prefixes", "Spool", "Target", "digest"]
 
 
 def _utf8(text: str | bytes) -> bytes:

@@ -106,9 +106,8 @@ class Replay:
     def _aged_forms(self, policy: Policy) -> _AgedForms:
         request, prepared = self.conversation.request, prepare(policy)
         history = find_histories(request)[0]
-        offer, steps = offer_for(request, history.path, policy.read_back), history.steps
-        if policy.read_back != "off":
-            steps = answer_calls(request, steps, offer, prepared).steps
+        offer = offer_for(request, history.path, policy.read_back)
+        steps = answer_calls(request, history.steps, offer, prepared).steps
         fitter = StepFitter(prepared, offer.hint, offer.abilities)
         firsts = [
             () if fitter.surely_fits(step) else fitter.shorts(step, fitter.digest(step))

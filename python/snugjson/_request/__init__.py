@@ -1,17 +1,27 @@
-"""Trim the tool results inside a request to a model provider."""
+"""Trim the tool results inside a request to a model provider.
 
+A request is read (`raw`, and `turn` for only what is new in it), its changes are worked out
+(`plan`), and they are put in.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from json import JSONDecodeError
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from .._formats import may_convert
 from .._notice import Notice
 from .._policy import Policy, Prepared, prepare
-from .._results import Changes, Conversation, plan_conversations
-from .._results.read_back.gateway import Answered, answer_calls
-from .._results.read_back.offer import offer_for
-from .._wire import History, find_histories
+from .._results.content import bytes_at_most, decoded
+from .._results.read_back import Steps
+from .._wire import find_histories
 from .._wire.payload import apply_edits
+from .plan import plan_request
 from .raw import RawBody
+from .turn import Turn
+
+# Even a small result takes a tenth of a millisecond to cut.
+_MOST_QUICK_CUTS = 8
 
 _Body = TypeVar("_Body")
 
@@ -22,6 +32,38 @@ class Trimmed(Generic[_Body]):
 
     body: _Body
     notices: list[Notice]
+
+
+class Pending(NamedTuple):
+    """A request that has been read, so that its caller can choose a thread for the rest.
+
+    Attributes:
+        finish: Gives the body to send, and the notices. It is called once.
+        steps: Those that it has yet to fit.
+        may_wait: Whether it may ask a store or read back, or has more to do than `steps`.
+    """
+
+    finish: Callable[[], tuple[bytes, list[Notice]]]
+    prepared: Prepared
+    steps: Steps = ()
+    may_wait: bool = False
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether `finish` takes a few cuts of JSON or lines at most, and no reader's time."""
+        if self.may_wait:
+            return False
+        sizes = [
+            (sum(map(bytes_at_most, result.slots)), result)
+            for step in self.steps
+            for result in step
+        ]
+        large = [result for size, result in sizes if size > self.prepared.sure_bytes]
+        return (
+            len(large) <= _MOST_QUICK_CUTS
+            and sum(size for size, _ in sizes) <= self.prepared.ceiling
+            and not any(may_convert(decoded(slot)) for result in large for slot in result.slots)
+        )
 
 
 def trim_request(
@@ -40,62 +82,43 @@ def trim_request(
         dry_run: Give the notices, and leave the body as it is.
     """
     prepared = prepare(policy)
-    if isinstance(body, bytes | bytearray | memoryview | str):
-        return _trim_serialised(body, prepared, dry_run)
-    edits, notices = _plan(body, find_histories(body), prepared, dry_run)
-    return Trimmed(apply_edits(body, edits), notices)
+    if not isinstance(body, bytes | bytearray | memoryview | str):
+        edits, notices = plan_request(body, find_histories(body), prepared, dry_run)
+        return Trimmed(apply_edits(body, edits), notices)
+    data = body.encode(errors="surrogatepass") if isinstance(body, str) else bytes(body)
+    edited, notices = begin(data, prepared, dry_run=dry_run).finish()
+    return Trimmed(body if edited is data else _like(body, edited), notices)
 
 
-def _trim_serialised(body: Any, prepared: Prepared, dry_run: bool) -> Trimmed[Any]:
-    is_text = isinstance(body, str)
+def begin(body: bytes, policy: Policy | Prepared | None, *, dry_run: bool = False) -> Pending:
+    """Read a request's JSON. That takes less time than parsing it would, and never waits."""
+    prepared = prepare(policy)
     try:
-        raw = RawBody(body.encode(errors="surrogatepass") if is_text else bytes(body))
-        if _needs_no_edit(raw, prepared):
-            return Trimmed(body, [])
-        value = raw.document.value()
-        histories = list(map(raw.settle, find_histories(value)))
+        raw = RawBody(body)
+        # A history budget changes old results, which a turn takes to be done with.
+        if not prepared.policy.history_budget and (history := raw.only_history()):
+            turn = Turn(raw, history, prepared, dry_run)
+            return Pending(turn.finish, prepared, turn.steps, turn.may_wait)
+        return _begin_whole(raw, prepared, dry_run)
     except (ValueError, RecursionError) as error:
         cause = type(error).__name__
         if isinstance(error, JSONDecodeError):
             cause += f" at line {error.lineno}, column {error.colno}"
-        return Trimmed(body, [Notice("malformed", error=cause)])
-    edits, notices = _plan(value, histories, prepared, dry_run)
-    if not edits:
-        return Trimmed(body, notices)
-    edited = raw.splice(edits)
-    return Trimmed(
-        edited.decode(errors="surrogatepass") if is_text else type(body)(edited), notices
-    )
+        return Pending(lambda: (body, [Notice("malformed", error=cause)]), prepared)
 
 
-def _needs_no_edit(raw: RawBody, prepared: Prepared) -> bool:
-    """Tell from sizes alone that no limit is met, before any result is read."""
-    data, marks = raw.document.data, (b"read_back", b'tools"', b'"functions"')
-    return (
-        # A store also records the results that stay as they are.
-        prepared.store is None
-        and len(data) <= prepared.ceiling
-        and (prepared.policy.read_back == "off" or not any(mark in data for mark in marks))
-        and raw.has_only_results_up_to(prepared.sure_bytes)
-    )
+def _begin_whole(raw: RawBody, prepared: Prepared, dry_run: bool) -> Pending:
+    """Read all of a batch, or of any other body that is not one list of messages."""
+    value = raw.document.value()
+    histories = [one._replace(steps=raw.settle(one.steps)) for one in find_histories(value)]
+
+    def finish() -> tuple[bytes, list[Notice]]:
+        edits, notices = plan_request(value, histories, prepared, dry_run)
+        return raw.splice(raw.replacements(edits)), notices
+
+    return Pending(finish, prepared, may_wait=any(history.steps for history in histories))
 
 
-def _plan(body: object, histories: list[History], prepared: Prepared, dry_run: bool) -> Changes:
-    if not histories:
-        return Changes([], [Notice("unknown_format")])
-    mode = prepared.policy.read_back
-    conversations, read_back = [], Changes([], [])
-    for history in histories:
-        offer = offer_for(body, history.path, mode)
-        answered = (
-            Answered(history.steps, [], [])
-            if mode == "off"
-            else answer_calls(body, history.steps, offer, prepared)
-        )
-        conversations.append(Conversation(answered.steps, offer.hint, offer.abilities))
-        read_back.edits.extend((*offer.edits, *answered.edits))
-        read_back.notices.extend(answered.notices)
-    edits, notices = plan_conversations(conversations, prepared, dry_run=dry_run)
-    # Where a limit cut an answer, the cut takes its place.
-    by_path = {edit[0].path: edit for edit in (*read_back.edits, *edits)}
-    return Changes([] if dry_run else list(by_path.values()), notices + read_back.notices)
+def _like(body: object, data: bytes) -> Any:
+    kind: Any = type(body)
+    return data.decode(errors="surrogatepass") if isinstance(body, str) else kind(data)

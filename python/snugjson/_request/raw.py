@@ -1,17 +1,36 @@
 """A request as it was sent: outlined for reading, and edited in place for writing."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from .._wire import History, find_steps
+from .._results.read_back import Steps
+from .._wire import HISTORIES, Reader
 from .._wire.call import ToolResult
 from .._wire.payload import Edit, Path, Slot, dump_json
 from .._wire.raw_value import RawDocument, RawValue, fully_opened
 
 # Where a value starts and ends.
 _Extent = tuple[int, int]
+# Where a stretch of bytes starts and ends, and what takes its place.
+Replacement = tuple[int, int, bytes]
 
 _MAY_HOLD_RAW = frozenset({dict, list, RawValue})
+_OPENS_A_CONTAINER = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\[{]")
+_OPENS_ON_AN_OBJECT = re.compile(rb"\[\s*\{")
+_PATTERNS_BY_KEY: dict[str | int, list[tuple[str, ...]]] = {
+    first: [pattern for pattern in HISTORIES if pattern[0] == first] for first, *_ in HISTORIES
+}
+
+
+class RawHistory(NamedTuple):
+    """A list of messages: its path, what reads its items, and its place in the body."""
+
+    path: Path
+    read: Reader
+    start: int
+    end: int
 
 
 class RawBody:
@@ -31,27 +50,53 @@ class RawBody:
         self._members: dict[Path, dict[str | int, _Extent]] = {}
         self._arguments: dict[int, object] = {}
 
-    def has_only_results_up_to(self, size: int) -> bool:
-        """Tell quickly that it is a request, and that no result takes more than `size` bytes.
+    def only_history(self) -> RawHistory | None:
+        """Return the history if the body has just one, and that begins with a message."""
+        found = None
+        for key in self.members_of(()):
+            for pattern in _PATTERNS_BY_KEY.get(key, ()):
+                if "*" in pattern:
+                    return None
+                if extent := self._reach(pattern):
+                    if found:
+                        return None
+                    found = RawHistory(pattern, HISTORIES[pattern], *extent)
+        return (
+            found if found and _OPENS_ON_AN_OBJECT.match(self.document.data, found.start) else None
+        )
 
-        In every format a result lies inside one object of a list. So none is left once the short
-        objects of all lists are left out, unless it is large. False may also mean "perhaps".
-        """
-        return find_steps(self.document.value(shortest_item=size + 1)) == []
+    def settle(self, steps: Steps) -> list[list[ToolResult]]:
+        """Decode the arguments of their calls, and read their JSON results as they were sent."""
+        return [list(map(self._settled, step)) for step in steps]
 
-    def settle(self, history: History) -> History:
-        """Decode the arguments of its calls, and read its JSON results as they were sent."""
-        return History(history.path, [list(map(self._settled, step)) for step in history.steps])
+    def replacements(self, edits: Iterable[Edit]) -> list[Replacement]:
+        """Return what makes the edits, in the body's order."""
+        return sorted(self._replacements(edits))
 
-    def splice(self, edits: Iterable[Edit]) -> bytes:
-        """Return the body with the edits, and every other byte as it was."""
+    def splice(self, replacements: Iterable[Replacement]) -> bytes:
+        """Return the body with the replacements, given in order, and all else as it was."""
         view = memoryview(self.document.data)
         pieces: list[bytes | memoryview] = []
         done = 0
-        for start, end, replacement in sorted(self._replacements(edits)):
+        for start, end, replacement in replacements:
             pieces += (view[done:start], replacement)
             done = end
-        return b"".join((*pieces, view[done:]))
+        return b"".join((*pieces, view[done:])) if pieces else self.document.data
+
+    def members_of(self, path: Path) -> dict[str | int, _Extent]:
+        """Return where the members of an object or a list lie. Any other value has none."""
+        if (members := self._members.get(path)) is None:
+            start = self._find(path)[0] if path else None
+            is_container = _OPENS_A_CONTAINER.match(self.document.data, start or 0)
+            members = self.document.outline.members(start) if is_container else {}
+            self._members[path] = members
+        return members
+
+    def _reach(self, path: Path) -> _Extent | None:
+        for depth in range(1, len(path)):
+            if path[depth] not in self.members_of(path[:depth]):
+                return None
+        return self._find(path)
 
     def _settled(self, result: ToolResult) -> ToolResult:
         arguments = result.call.arguments
@@ -73,10 +118,10 @@ class RawBody:
             return Slot(slot.path, RawValue(self.document, *self._find(slot.path)))
         return slot
 
-    def _replacements(self, edits: Iterable[Edit]) -> Iterator[tuple[int, int, bytes]]:
+    def _replacements(self, edits: Iterable[Edit]) -> Iterator[Replacement]:
         for slot, short in edits:
             value = short if isinstance(short, bytes) else dump_json(short)
-            siblings, key = self._members_of(slot.path[:-1]), slot.path[-1]
+            siblings, key = self.members_of(slot.path[:-1]), slot.path[-1]
             if key not in siblings:
                 end = max(siblings.values())[1]
                 name = dump_json(key) + b":" if isinstance(key, str) else b""
@@ -84,17 +129,11 @@ class RawBody:
                 continue
             yield *siblings[key], value
             if slot.joined:
-                blocks = self._members_of(slot.path[:-2])
+                blocks = self.members_of(slot.path[:-2])
                 kept_start, kept_end = blocks[slot.path[-2]]
                 yield blocks[slot.joined[0]][0], kept_start, b""
                 yield kept_end, blocks[slot.joined[-1]][1], b""
 
     def _find(self, path: Path) -> _Extent:
         """Of duplicate keys, the last counts."""
-        return self._members_of(path[:-1])[path[-1]]
-
-    def _members_of(self, path: Path) -> dict[str | int, _Extent]:
-        if path not in self._members:
-            start = self._find(path)[0] if path else None
-            self._members[path] = self.document.outline.members(start)
-        return self._members[path]
+        return self.members_of(path[:-1])[path[-1]]

@@ -44,9 +44,17 @@ class Changes(NamedTuple):
 
 
 def plan_conversations(
-    conversations: Iterable[Conversation], prepared: Prepared, *, dry_run: bool = False
+    conversations: Iterable[Conversation],
+    prepared: Prepared,
+    *,
+    dry_run: bool = False,
+    first_index: int = 0,
 ) -> Changes:
-    """Work out the edits for all of a request. A dry run gives only the notices."""
+    """Work out the edits for a request. A dry run gives only the notices.
+
+    Args:
+        first_index: How many of the request's results precede these.
+    """
     steps: list[tuple[StepFitter, Step]] = []
     histories: list[tuple[StepFitter, Sequence[Step]]] = []
     for conversation in conversations:
@@ -66,7 +74,6 @@ def plan_conversations(
         if first_sent.error:
             changes.notices.append(Notice("store_failed", error=first_sent.error))
 
-    first_index = 0
     in_order = iter(all_shorts)
     for fitter, history in histories:
         sent: Sequence[Sequence[Short]] = list(islice(in_order, len(history)))

@@ -74,11 +74,6 @@ class FirstSent:
         self._store = store
         self._steps = [_Negotiation(fitter, step, store) for fitter, step in steps]
 
-    @property
-    def renew_at(self) -> float:
-        """When the first of the steps' records is to be renewed, by `time.monotonic`."""
-        return min((one.agreed.renew_at for one in self._steps if one.agreed), default=math.inf)
-
     def settle(self, *, dry_run: bool) -> list[Sequence[Short]]:
         """Return each step's short forms. A dry run records "unchanged", and gives fresh ones."""
         now = time.monotonic()

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from .._api import compact_json, compact_text, count_tokens
+from .._api.tighten import tighten
 from .._notice import Limit
 from .._policy.verbatim.shapes import main_string
 from .._wire.payload import dump_json
@@ -15,8 +16,6 @@ from .piece import MARK, Piece
 
 # However much a client appends, the tool's own output gets this fraction of each limit.
 _OUTPUT_SHARE_DIVISOR = 8
-# Output and appended text can measure more together than apart. Each try takes off the excess.
-_MOST_TRIES = 4
 
 
 class Limits(NamedTuple):
@@ -39,10 +38,9 @@ class Limits(NamedTuple):
                 return len(data.decode(errors="replace"))
         return len(data)
 
-    def excess(self, pieces: Sequence[Piece]) -> tuple[int, int]:
-        """Return by how much the pieces pass the budget and the byte cap."""
-        size = sum(self.size(piece.data) for piece in pieces if not piece.is_verbatim)
-        return max(size - self.budget, 0), max(total_bytes(pieces) - self.max_bytes, 0)
+    def charge(self, pieces: Sequence[Piece]) -> int:
+        """Return what the pieces take of the budget."""
+        return sum(self.size(piece.data) for piece in pieces if not piece.is_verbatim)
 
 
 class Fitted(NamedTuple):
@@ -78,8 +76,8 @@ def _fit_with_appended(
     pieces: Sequence[Piece], outputs: list[Piece], appended: list[list[bytes]], limits: Limits
 ) -> Fitted | None:
     """Give the appended text its room first. Return None if the limits are too tight for that."""
-    over_budget, over_cap = limits.excess(pieces)
-    if not over_budget and not over_cap:
+    over_budget = limits.charge(pieces) > limits.budget
+    if not over_budget and total_bytes(pieces) <= limits.max_bytes:
         return Fitted(pieces, None)
     blocks = [block for of_piece in appended for block in of_piece]
     if over_budget:
@@ -90,21 +88,20 @@ def _fit_with_appended(
 
     budget = limits.budget - (sum(map(limits.size, tails)) if over_budget else 0)
     max_bytes = limits.max_bytes - sum(map(len, tails))
-    for _ in range(_MOST_TRIES):
-        if min(budget, max_bytes) < 1:
-            break
-        shorts, limit = _fit_outputs(outputs, Limits(budget, max_bytes, limits.options))
-        joined = list(map(attach, shorts, tails, pieces))
-        excess = limits.excess(joined)
-        if not any(excess):
+    if min(budget, max_bytes) < 1:
+        return None
+
+    # Output and appended text can measure more together than apart. Their bytes add up exactly,
+    # unless the text goes into a JSON string.
+    def within_cap(room: int) -> Fitted | None:
+        def draft(cap: int) -> Fitted:
+            shorts, limit = _fit_outputs(outputs, Limits(room, cap, limits.options))
+            joined = list(map(attach, shorts, tails, pieces))
             return Fitted(joined, limit or ("budget" if over_budget else "size_threshold"))
-        # A cut can end below its limit, so the next limit is below what it took.
-        if excess[0]:
-            taken = sum(limits.size(short.data) for short in shorts if not short.is_verbatim)
-            budget = taken - excess[0]
-        if excess[1]:
-            max_bytes = total_bytes(shorts) - excess[1]
-    return None
+
+        return tighten(draft, lambda one: total_bytes(one.pieces), limits.max_bytes, room=max_bytes)
+
+    return tighten(within_cap, lambda one: limits.charge(one.pieces), limits.budget, room=budget)
 
 
 def _fit_blocks(blocks: list[bytes], output_bytes: int, limits: Limits) -> list[bytes]:
@@ -141,18 +138,21 @@ def _share_budget(pieces: Sequence[Piece], limits: Limits) -> list[int]:
 
 
 def _shorten(piece: Piece, limits: Limits) -> Piece:
-    short = compact_json(piece.data, limits.budget, hint=piece.hint, **limits.options)
-    if not piece.is_json or short == piece.data:
-        return piece._replace(data=short)
+    def compacted(room: int) -> bytes:
+        return compact_json(piece.data, room, hint=piece.hint, **limits.options)
+
+    first = compacted(limits.budget)
+    if not piece.is_json or first == piece.data:
+        return piece._replace(data=first)
+
     # The provider gets a value, not a text, so the budget has to hold without the line breaks.
-    room = limits.budget
-    while short[:1] == piece.data[:1] and _is_container(short):
-        if limits.size(minified := short.replace(b"\n", b"")) <= limits.budget:
-            return piece._replace(data=minified)
-        if not (room := room * 15 // 16):
-            break
-        short = compact_json(piece.data, room, hint=piece.hint, **limits.options)
-    return piece._replace(data=min(piece.data, piece.smallest, key=len))
+    def as_value(room: int) -> bytes | None:
+        short = first if room == limits.budget else compacted(room)
+        is_value = short[:1] == piece.data[:1] and _is_container(short)
+        return short.replace(b"\n", b"") if is_value else None
+
+    value = tighten(as_value, limits.size, limits.budget)
+    return piece._replace(data=value or min(piece.data, piece.smallest, key=len))
 
 
 def _cap(piece: Piece, limits: Limits) -> Piece:
@@ -160,12 +160,13 @@ def _cap(piece: Piece, limits: Limits) -> Piece:
     if piece.is_verbatim:
         limits = limits._replace(options={**limits.options, "detect_formats": False})
         return _by_lines(piece, limits) or _shorten(piece, limits.in_bytes())
+
     # Fewer bytes can be more tokens, since another layout may be chosen for them.
-    while True:
-        short = _shorten(piece, limits.in_bytes())
-        if limits.max_bytes == 1 or limits.size(short.data) <= limits.budget:
-            return short
-        limits = limits._replace(max_bytes=max(min(limits.max_bytes, len(short.data)) * 7 // 8, 1))
+    def draft(cap: int) -> Piece:
+        return _shorten(piece, limits._replace(max_bytes=cap).in_bytes())
+
+    short = tighten(draft, lambda one: limits.size(one.data), limits.budget, room=limits.max_bytes)
+    return short or draft(1)
 
 
 def _by_lines(piece: Piece, limits: Limits) -> Piece | None:
@@ -183,13 +184,13 @@ def _by_lines(piece: Piece, limits: Limits) -> Piece | None:
     room = cap - len(before) - len(after)
     if not found or room < cap // 2 or _is_json_file(text.encode(errors="replace")):
         return None
-    unescaped = room
-    while unescaped >= len(MARK):
-        short = dump_json(compact_text(text, unescaped, unit="bytes", hint=hint))
-        if len(short) <= room:
-            return piece._replace(data=before + short + after)
-        unescaped = unescaped * room // len(short)
-    return None
+
+    def escaped(size: int) -> bytes | None:
+        is_marked = size >= len(MARK)
+        return dump_json(compact_text(text, size, unit="bytes", hint=hint)) if is_marked else None
+
+    short = tighten(escaped, len, room)
+    return None if short is None else piece._replace(data=before + short + after)
 
 
 def _is_json_file(data: bytes) -> bool:

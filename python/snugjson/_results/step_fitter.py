@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from .. import _backend
 from .._api.query import parse_arguments, query_for
-from .._hurry import before_cuts
 from .._policy import Prepared, Rule
 from .._policy.names import MAX_NAME_CHARS
 from .._policy.verbatim import Abilities, call_prints, unseen_prints, verbatim_pieces
@@ -106,7 +105,6 @@ class StepFitter:
 
     def fit_step(self, step: Step) -> Sequence[Short]:
         """Fit each result to its rule, and then all of them to the ceiling."""
-        before_cuts(len(step))
         fitted = [self._fit_result(result) for result in step]
         shorts = [short for short, _ in fitted]
         sizes = [short.bytes_after for short in shorts]

@@ -4,19 +4,22 @@ A format is not detected: a guess could change as a conversation grows. Their ca
 have shapes that cannot be confused, so each is read wherever it is found.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from . import gemini, items, messages
 from .call import ToolResult
 from .payload import Path, members_of
 from .raw_value import is_text
-from .shape import at
+from .shape import at, objects
 from .thinking import asks_for_thinking
 from .transcript import Transcript
 
+# Tells a transcript of some items of a history, given with their indexes and the history's path.
+Reader = Callable[[Iterable[tuple[int, dict[str, Any]]], Path, Transcript], None]
+
 # Where a body may hold a history, and what reads it. "*" stands for each item of a list.
-_HISTORIES = {
+HISTORIES: dict[tuple[str, ...], Reader] = {
     ("messages",): messages.read,
     ("requests", "*", "params", "messages"): messages.read,  # Anthropic's batches
     ("input", "converse", "messages"): messages.read,  # Bedrock's token count
@@ -39,13 +42,13 @@ class History(NamedTuple):
 def find_histories(body: object) -> list[History]:
     """Return a request's conversations. A batch has many, and an unknown format has none."""
     histories = []
-    for pattern, read in _HISTORIES.items():
+    for pattern, read in HISTORIES.items():
         if not isinstance(body, dict) or pattern[0] not in body:
             continue
         for history, path in _follow(body, pattern, ()):
             if _is_history(history) or (read is items.read and is_text(history)):
                 transcript = Transcript(thinks=asks_for_thinking(at(body, path[:-1])))
-                read(history, path, transcript)
+                read(objects(history), path, transcript)
                 histories.append(History(path, transcript.steps))
     return histories
 

@@ -1,5 +1,6 @@
 """Gemini generateContent, and its token count request. Keys come in either casing."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from .call import Call
@@ -11,8 +12,10 @@ from .transcript import Transcript
 _MAX_REFERENCE_DEPTH = 32
 
 
-def read(contents: object, path: Path, transcript: Transcript) -> None:
-    for index, content in objects(contents):
+def read(
+    contents: Iterable[tuple[int, dict[str, Any]]], path: Path, transcript: Transcript
+) -> None:
+    for index, content in contents:
         role = content.get("role") or "user"
         parts = objects(content.get("parts"))
         spoken = [part for _, part in parts if not part.get("thought")]

@@ -1,8 +1,11 @@
 """One pass over a flat history of typed items, which three formats have."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from . import interactions, mistral, responses
 from .payload import Path
-from .shape import objects, string
+from .shape import string
 from .transcript import Transcript
 
 _READERS = {
@@ -14,8 +17,8 @@ _READERS = {
 _SPEECH = ("message", "message.output", "model_output")
 
 
-def read(items: object, path: Path, transcript: Transcript) -> None:
-    for index, item in objects(items):
+def read(items: Iterable[tuple[int, dict[str, Any]]], path: Path, transcript: Transcript) -> None:
+    for index, item in items:
         kind = string(item, "type") or "message"
         if kind in _READERS:
             _READERS[kind](item, (*path, index), transcript)

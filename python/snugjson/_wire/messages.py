@@ -1,5 +1,8 @@
 """One pass over a history of messages, which three formats have."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from . import anthropic, chat, converse
 from .payload import Path
 from .shape import objects
@@ -7,8 +10,10 @@ from .thinking import has_signed_blocks
 from .transcript import Transcript
 
 
-def read(messages: object, path: Path, transcript: Transcript) -> None:
-    for index, message in objects(messages):
+def read(
+    messages: Iterable[tuple[int, dict[str, Any]]], path: Path, transcript: Transcript
+) -> None:
+    for index, message in messages:
         role, content = message.get("role"), message.get("content")
         if role == "assistant":
             transcript.model_speaks(content)

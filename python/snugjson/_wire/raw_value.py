@@ -28,13 +28,17 @@ class RawDocument:
         self.data = data
         self.outline = _backend.core.Outline(data, _OPAQUE_KEYS, opaque_depth)
 
-    def value(self, shortest_item: int = 0) -> Any:
-        """Return it as Python values, with a `RawValue` for each long string and object result.
+    def value(self, start: int | None = None) -> Any:
+        """Return the value at `start`, or the root, with a `RawValue` for each long string and
+        each object result."""
+        return self.outline.value(partial(RawValue, self), _LONGEST_STRING, start)
 
-        Args:
-            shortest_item: In each list, one empty object stands for all that take fewer bytes.
-        """
-        return self.outline.value(partial(RawValue, self), _LONGEST_STRING, shortest_item)
+    def items(self, start: int, indexes: tuple[int, int], shortest: int = 0) -> list[Any]:
+        """Return the same for some items of a list. At any depth, the objects in a list that take
+        fewer than `shortest` bytes are left out."""
+        make = partial(RawValue, self)
+        items: list[Any] = self.outline.items(make, _LONGEST_STRING, start, indexes, shortest)
+        return items
 
 
 class RawValue:
@@ -72,7 +76,7 @@ class RawValue:
 
     def has(self, text: str) -> bool:
         """Tell whether it holds a text in which no sender escapes anything."""
-        return self._document.data.find(text.encode(), self._start, self._end) >= 0
+        return bool(self._document.outline.has(text.encode(), self._start, self._end))
 
 
 def is_text(value: object) -> bool:

@@ -8,11 +8,11 @@ from .payload import Edit, Path, Slot, dump_json
 from .shape import at, child, objects, string
 
 # A request with one of these goes on from a history that the provider holds.
-_CONTINUATION_KEYS = ("previous_response_id", "conversation", "previous_interaction_id")
+CONTINUATION_KEYS = ("previous_response_id", "conversation", "previous_interaction_id")
 # All that this module reads of a request, besides the first items of its history.
 TOOL_KEYS = (
     *("tools", "functions", "tool_choice", "toolConfig", "tool_config", "model", "agent"),
-    *("generation_config", "cachedContent", "cached_content", *_CONTINUATION_KEYS),
+    *("generation_config", "cachedContent", "cached_content", *CONTINUATION_KEYS),
 )
 # Codex sends its tools as an item of the history, among the first so many.
 OPENING_ITEMS = 4
@@ -116,7 +116,7 @@ def is_continued(body: object, history: Path) -> bool:
     request = at(body, history[:-1])
     # A request that adds to a conversation of Mistral's names it only in its URL, and has no tools.
     is_appended = history[-1] == "inputs" and not request.get("tools")
-    return is_appended or any(map(request.get, _CONTINUATION_KEYS))
+    return is_appended or any(map(request.get, CONTINUATION_KEYS))
 
 
 def has_cached_tools(body: object, history: Path) -> bool:

@@ -16,21 +16,24 @@ class Transcript:
     Args:
         thinks: Whether the request asks for signed thinking. Clients may drop the oldest, so then
             all that precedes the first in the history counts as signed.
+        asked: What `pause` gave, to go on from there.
 
     Attributes:
         steps: The results, grouped by the model step that they answer. No step is empty.
+        lacks_a_call: Whether a result's call may lie before all that it was told of.
     """
 
-    def __init__(self, *, thinks: bool = False) -> None:
+    def __init__(self, *, thinks: bool = False, asked: tuple[str, ...] = ()) -> None:
         self.steps: list[list[ToolResult]] = []
         self._first_sequel = Sequel.SIGNED if thinks else Sequel.NONE
+        self.lacks_a_call = False
         self._step_is_open = False
         self._calls_by_id: dict[str, Call] = {}
         self._by_code: set[str | None] = set()
         # The latest step's calls that no result has answered yet, by name. None has them all.
         self._waiting: defaultdict[str | None, deque[Call]] = defaultdict(deque)
         self._has_answers = False
-        self._asked: tuple[str, ...] = ()
+        self._asked = asked
         self._unread_turns: list[UserTurn] = []
         # The content of the model's messages since the last result or user message.
         self._said: list[object] = []
@@ -83,7 +86,15 @@ class Transcript:
         # An unknown id with no name beside it says only that the call is not in this history.
         waiting = self._waiting.get(name) if name or not call_id else None
         in_order = waiting.popleft() if waiting else Call(name, is_unseen=True)
-        return self._calls_by_id.get(call_id or "") or in_order._replace(id=call_id)
+        if call := self._calls_by_id.get(call_id or ""):
+            return call
+        self.lacks_a_call |= in_order.is_unseen or call_id is not None
+        return in_order._replace(id=call_id)
+
+    def pause(self) -> tuple[str, ...] | None:
+        """Return all that later steps need to know, or None unless a step's results came last."""
+        is_after_results = self._step_is_open and not self._said
+        return asked_after(self._unread_turns, self._asked) if is_after_results else None
 
     def add_result(self, call: Call, slots: list[Slot], path: Path = ()) -> None:
         if call.is_by_code:

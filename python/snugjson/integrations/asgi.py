@@ -2,6 +2,8 @@
 
 import os
 import re
+import time
+from contextlib import suppress
 from functools import partial
 
 import anyio
@@ -10,10 +12,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .. import _backend
-from .._hurry import if_quick
 from .._notice import Notice
 from .._policy import Policy
 from .._policy.sizes import KB, byte_limit, parse_size
+from .._request import Pending, begin
 from ._adapter import Adapter, OnNotice, Outcome, PolicyChoice, logger
 from ._compression import DAMAGE_ERRORS, ENCODINGS, content_encoding
 from ._held_body import SMALL_BYTES, HeldBody, Room
@@ -142,12 +144,16 @@ class TrimMiddleware(Adapter):
 
     async def _trim_bytes(self, plain: bytes, policy: Policy) -> Outcome:
         trim = partial(self._apply_policy, plain, policy)
-        outcome = None
-        if policy.store is None and len(plain) <= _max_inline_bytes(policy):
+        if len(plain) <= _max_inline_bytes(policy):
             async with self._turn:
-                outcome = if_quick(trim)
-        threads = self._threads_for(plain, policy)
-        return outcome or await anyio.to_thread.run_sync(trim, limiter=threads)
+                start = time.perf_counter()
+                # After an unexpected error it is all tried again on a thread, which reports that.
+                with suppress(Exception):
+                    pending = begin(plain, policy, dry_run=self.shadow)
+                    if pending.is_quick:
+                        return Outcome(*pending.finish(), time.perf_counter() - start)
+                    trim = partial(_finish, pending, plain, time.perf_counter() - start)
+        return await anyio.to_thread.run_sync(trim, limiter=self._threads_for(plain, policy))
 
     def _threads_for(self, plain: bytes, policy: Policy) -> anyio.CapacityLimiter:
         is_slow = policy.store is not None or len(plain) > SMALL_BYTES
@@ -157,6 +163,16 @@ class TrimMiddleware(Adapter):
         """Return what the application gets in place of `plain`. The servers add their work here."""
         sent: bytes = outcome.body
         return sent
+
+
+def _finish(pending: Pending, plain: bytes, seconds: float) -> Outcome:
+    """Do the rest of `_apply_policy` for a request that was read in so many seconds."""
+    start = time.perf_counter()
+    try:
+        body, notices = pending.finish()
+    except Exception as error:
+        body, notices = plain, [Notice("failed", error=type(error).__name__)]
+    return Outcome(body, notices, seconds + time.perf_counter() - start)
 
 
 def _may_change(scope: Scope) -> bool:

@@ -1,9 +1,6 @@
 """The places where short forms can be recorded, each behind a deadline."""
 
 import math
-import os
-import threading
-import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple, Protocol, runtime_checkable
@@ -11,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from ..._fork import importing
 from ..replay import Identity
+from .workers import wait_for
 
 _WANTED = 'store must be "sqlite:///PATH", "redis://HOST" or an object with get and put_if_absent'
 _TTL_SECONDS = 7 * 24 * 3600
@@ -19,8 +17,6 @@ _TIMEOUT_SECONDS = 0.5
 _RENEWALS = 10
 # The lifetime of a record in a user's own store is not known, and is taken to be at least this.
 _OWN_TTL_SECONDS = 3600
-# A store that hangs holds on to a thread for each call, up to this many.
-_MAX_THREADS = 64
 
 
 @runtime_checkable
@@ -42,7 +38,7 @@ class _BulkStore(Protocol):
 
     def get_all(self, keys: Sequence[str]) -> Iterable[bytes | None]: ...
 
-    def put_all(self, records: Sequence[tuple[str, bytes]]) -> Iterable[bytes]: ...
+    def put_all(self, records: Sequence[tuple[str, bytes]]) -> Iterable[bytes | None]: ...
 
 
 class _OneByOne(NamedTuple):
@@ -86,8 +82,6 @@ class GuardedStore:
         """Make the call on a thread, since nothing else can bound a stuck disk or a user's code."""
         records: list[bytes | None] = []
         errors: list[str | None] = []
-        deadline = time.monotonic() + self._timeout
-        threads = _threads_of(os.getpid())
 
         def run() -> None:
             try:
@@ -97,17 +91,11 @@ class GuardedStore:
             except Exception as error:
                 # The message could quote a record or a password, so only the type is kept.
                 errors.append(type(error).__name__)
-            finally:
-                threads.release()
 
-        if threads.acquire(timeout=self._timeout):
-            thread = threading.Thread(target=run, name="snugjson-store", daemon=True)
-            try:
-                thread.start()
-            except RuntimeError:  # The process has no threads left.
-                threads.release()
-                return Reply([], RuntimeError.__name__)
-            thread.join(deadline - time.monotonic())
+        try:
+            wait_for(run, self._timeout)
+        except RuntimeError:  # The process has no threads left.
+            return Reply([], RuntimeError.__name__)
         error = errors[0] if errors else TimeoutError.__name__
         return Reply(records.copy(), error)
 
@@ -155,9 +143,3 @@ def _seconds(name: str, value: str | float) -> float:
     if not 0 < seconds < 10**9:
         raise ValueError(f"store: {name} must be a positive number of seconds, got {value!r}")
     return seconds
-
-
-@cache
-def _threads_of(process: int) -> threading.Semaphore:
-    """A forked child has none of its parent's threads, and so counts its own."""
-    return threading.Semaphore(_MAX_THREADS)

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from ..._fork import fork_safe_lock
 
@@ -17,10 +18,15 @@ CREATE TABLE IF NOT EXISTS snugjson_records (
 );
 CREATE INDEX IF NOT EXISTS snugjson_records_by_expiry ON snugjson_records (expires);
 """
-_GET = "SELECT record FROM snugjson_records WHERE key = ? AND expires > ?"
+# Python lets go of the GIL for each statement and each row, and a busy process takes milliseconds
+# to hand it back. So one statement serves many keys, and gives one row.
+_GET = """
+SELECT group_concat(key || ' ' || hex(record), ' ') FROM snugjson_records
+WHERE key IN ({}) AND +expires > ?
+"""
 _PUT = """
-INSERT INTO snugjson_records VALUES (:key, :expires, :record) ON CONFLICT (key) DO UPDATE
-SET expires = :expires, record = CASE WHEN expires > :now THEN record ELSE :record END
+INSERT INTO snugjson_records VALUES {} ON CONFLICT (key) DO UPDATE
+SET expires = excluded.expires, record = CASE WHEN expires > ? THEN record ELSE excluded.record END
 """
 _SWEEP = """
 DELETE FROM snugjson_records
@@ -29,6 +35,9 @@ WHERE key IN (SELECT key FROM snugjson_records WHERE expires <= ? LIMIT ?)
 # A write removes this many more expired records than it adds, so no one request pays for all.
 _SWEPT_BESIDES = 32
 _RETRY_SECONDS = 0.005
+_MOST_ROWS = 1000
+
+_T = TypeVar("_T")
 
 
 class SqliteStore:
@@ -43,18 +52,17 @@ class SqliteStore:
 
     def get_all(self, keys: Sequence[str]) -> list[bytes | None]:
         with self._connected() as database:
-            now = time.time()
-            rows = [database.execute(_GET, (key, now)).fetchone() for key in keys]
-        return [row and row[0] for row in rows]
+            return _records(database, keys, time.time())
 
-    def put_all(self, records: Sequence[tuple[str, bytes]]) -> list[bytes]:
+    def put_all(self, records: Sequence[tuple[str, bytes]]) -> list[bytes | None]:
         with self._connected() as database, database:
             database.execute("BEGIN IMMEDIATE")
             now = time.time()
-            times = {"now": now, "expires": now + self._ttl}
             database.execute(_SWEEP, (now, len(records) + _SWEPT_BESIDES))
-            database.executemany(_PUT, ({"key": k, "record": r, **times} for k, r in records))
-            return [database.execute(_GET, (key, now)).fetchone()[0] for key, _ in records]
+            for some in _batches(database, records, 3):
+                values = [value for key, record in some for value in (key, now + self._ttl, record)]
+                database.execute(_PUT.format(",".join(["(?,?,?)"] * len(some))), (*values, now))
+            return _records(database, [key for key, _ in records], now)
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
@@ -92,3 +100,20 @@ class SqliteStore:
         connection, self._connection = self._connection, None
         if connection is not None:
             connection.close()
+
+
+def _records(database: sqlite3.Connection, keys: Sequence[str], now: float) -> list[bytes | None]:
+    found: dict[str, bytes] = {}
+    for some in _batches(database, keys, 1):
+        (row,) = database.execute(_GET.format(",".join("?" * len(some))), (*some, now)).fetchone()
+        words = row.split(" ") if row else []
+        found.update(zip(words[::2], map(bytes.fromhex, words[1::2]), strict=True))
+    return list(map(found.get, keys))
+
+
+def _batches(
+    database: sqlite3.Connection, items: Sequence[_T], width: int
+) -> Iterator[Sequence[_T]]:
+    """Yield as many items at a time as one statement takes, if each needs `width` parameters."""
+    size = min((database.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) - 1) // width, _MOST_ROWS)
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -43,18 +43,69 @@ class Outline:
         self._text = body.decode("latin-1")
         self._opaque_keys = {f'"{key}"'.encode() for key in opaque_keys}
         self._depth = depth
+        self._members: dict[int, dict[str | int, tuple[int, int]]] = {}
         self._root = _end_of(_BEFORE_ROOT, self._text, 0)
 
-    def value(
-        self, span: Callable[[int, int], Any], longest_string: int, shortest_item: int
-    ) -> Any:
-        """The document as Python values, with `span(start, end)` for what is left undecoded.
+    def value(self, span: Callable[[int, int], Any], longest_string: int, start: int | None) -> Any:
+        """A value as Python values, with `span(start, end)` for what is left undecoded.
 
         Args:
             longest_string: A string that takes more bytes is left undecoded, as opaque values are.
-            shortest_item: In each list, one empty object at the end stands for all the objects
-                that take fewer bytes.
+            start: Where the value starts, or None for the root.
         """
+        place = self._root if start is None else start
+        return self._reader(span, longest_string, 0)(place, *self._setting(place))[0]
+
+    def items(
+        self,
+        span: Callable[[int, int], Any],
+        longest_string: int,
+        start: int,
+        indexes: tuple[int, int],
+        shortest_item: int,
+    ) -> list[Any]:
+        """The same for the items of a list from one index up to another.
+
+        Args:
+            shortest_item: An object that takes fewer bytes is left out, in this list and any other.
+        """
+        read, depth = self._reader(span, longest_string, shortest_item), self._setting(start)[0] + 1
+        return [
+            read(at, depth, False)[0]
+            for at, end in list(self.members(start).values())[slice(*indexes)]
+            if end - at >= shortest_item or self._text[at] != "{"
+        ]
+
+    def ends(self, start: int) -> list[int]:
+        """Where each item of a list ends."""
+        return [end for _, end in self.members(start).values()]
+
+    def count_to_last_longer(self, start: int, size: int) -> int:
+        """How many items a list has up to its last that takes more than `size` bytes."""
+        extents = enumerate(self.members(start).values(), 1)
+        return max((count for count, (at, end) in extents if end - at > size), default=0)
+
+    def has(self, text: bytes, start: int, end: int) -> bool:
+        """Whether a stretch of the document holds these very bytes."""
+        return self._body.find(text, start, end) >= 0
+
+    def _setting(self, place: int) -> tuple[int, bool]:
+        """How many values lie around the one at `place`, and whether its key is an opaque one."""
+        depth, parent, has_opaque_key = 0, self._root, False
+        while parent != place:
+            inside = (
+                (key, at) for key, (at, end) in self.members(parent).items() if at <= place < end
+            )
+            key, parent = next(inside)
+            depth, has_opaque_key = (
+                depth + 1,
+                f'"{key}"'.encode(errors="replace") in self._opaque_keys,
+            )
+        return depth, has_opaque_key
+
+    def _reader(
+        self, span: Callable[[int, int], Any], longest_string: int, shortest_item: int
+    ) -> Callable[[int, int, bool], tuple[Any, int]]:
         text = self._text
 
         def read(start: int, depth: int, has_opaque_key: bool) -> tuple[Any, int]:
@@ -83,22 +134,16 @@ class Outline:
 
         def read_list(start: int, depth: int) -> tuple[Any, int]:
             items = []
-            has_short_objects = False
             at = self._next(start + 1)
             while text[at] != "]":
-                if (
-                    shortest_item
-                    and text[at] == "{"
-                    and (end := self._end(at)) - at < shortest_item
-                ):
-                    has_short_objects = True
-                else:
+                is_object = shortest_item and text[at] == "{"
+                if not is_object or (end := self._end(at)) - at >= shortest_item:
                     item, end = read(at, depth, has_opaque_key=False)
                     items.append(item)
                 at = self._next(end)
-            return [*items, {}] if has_short_objects else items, at + 1
+            return items, at + 1
 
-        return read(self._root, 0, has_opaque_key=False)[0]
+        return read
 
     def members(self, start: int | None) -> dict[str | int, tuple[int, int]]:
         """Where each member of an object or a list starts and ends, by its key or index.
@@ -107,7 +152,9 @@ class Outline:
             start: Where the object or list starts, or None for the root. It may be opaque.
         """
         start = self._root if start is None else start
-        members: dict[str | int, tuple[int, int]] = {}
+        if start in self._members:
+            return self._members[start]
+        members = self._members[start] = {}
         at = self._next(start + 1)
         while self._text[at] not in "}]":
             key: str | int = len(members)
@@ -142,6 +189,21 @@ class Outline:
     def _next(self, at: int) -> int:
         """Where the next key, value or closing bracket is."""
         return _end_of(_BEFORE_VALUE, self._text, at)
+
+
+class Prefixes:
+    """Digests of the bytes from `start` on. A longer prefix costs only what it adds to the last."""
+
+    def __init__(self, data: bytes, start: int) -> None:
+        self._data, self._start = memoryview(data), start
+        self._hasher, self._hashed_to = hashlib.sha256(), start
+
+    def digest(self, end: int) -> bytes:
+        if end < self._hashed_to:
+            self._hasher, self._hashed_to = hashlib.sha256(), self._start
+        self._hasher.update(self._data[self._hashed_to : end])
+        self._hashed_to = end
+        return self._hasher.digest()
 
 
 def digest(text: str | bytes, start: int = 0, end: int | None = None) -> bytes:
