@@ -36,7 +36,9 @@ pub mod values {
     pub fn in_version_keys(word: &[u8]) -> bool { matches!(word, b"version" | b"versions" | b"ver" | b"semver" | b"release" | b"revision" | b"firmware") }
     pub const VERSIONED_KEYS: &[&str] = &["python", "node", "nodejs", "go", "java", "ruby", "php", "perl", "rust", "kernel", "os", "ios", "sdk", "api", "tag", "kubernetes"];
     pub fn in_versioned_keys(word: &[u8]) -> bool { matches!(word, b"python" | b"node" | b"nodejs" | b"go" | b"java" | b"ruby" | b"php" | b"perl" | b"rust" | b"kernel" | b"os" | b"ios" | b"sdk" | b"api" | b"tag" | b"kubernetes") }
-    pub fn stages(word: &[u8]) -> [i64; 2] { match word { b"dev" | b"snapshot" => [1, 0], b"a" | b"alpha" => [2, 0], b"b" | b"beta" => [3, 0], b"c" | b"rc" | b"pre" | b"preview" => [4, 0], b"post" | b"p" => [6, 0], _ => [0, 0] } }
+    pub const FIRST_STAGES: &[&str] = &["dev", "snapshot"];
+    pub fn in_first_stages(word: &[u8]) -> bool { matches!(word, b"dev" | b"snapshot") }
+    pub fn stages(word: &[u8]) -> &'static [&'static str] { match word { b"a" | b"alpha" => &["alpha"], b"b" | b"beta" => &["beta"], b"c" | b"rc" | b"pre" | b"preview" => &["rc"], _ => &[] } }
     pub const TOTAL_WORDS: &[&str] = &["total", "totals", "subtotal", "sum", "overall", "gesamt", "summe", "gesamtsumme", "zwischensumme", "totaal", "totale", "totalt", "suma", "razem", "итого", "всего", "合計", "合计", "总计", "小計", "합계"];
     pub fn in_total_words(word: &[u8]) -> bool { matches!(word, b"total" | b"totals" | b"subtotal" | b"sum" | b"overall" | b"gesamt" | b"summe" | b"gesamtsumme" | b"zwischensumme" | b"totaal" | b"totale" | b"totalt" | b"suma" | b"razem" | b"\xd0\xb8\xd1\x82\xd0\xbe\xd0\xb3\xd0\xbe" | b"\xd0\xb2\xd1\x81\xd0\xb5\xd0\xb3\xd0\xbe" | b"\xe5\x90\x88\xe8\xa8\x88" | b"\xe5\x90\x88\xe8\xae\xa1" | b"\xe6\x80\xbb\xe8\xae\xa1" | b"\xe5\xb0\x8f\xe8\xa8\x88" | b"\xed\x95\xa9\xea\xb3\x84") }
 }

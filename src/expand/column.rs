@@ -267,12 +267,12 @@ impl Column {
         let passed = match *check {
             Check::IsKnown => those(&|_, key| matches!(key, Key::Known(_))),
             Check::OneOf(operands, takes_absent) => {
-                let test = Test::one_of(&self.typed, operands);
-                those(&|value, key| test.holds(value, key) || (takes_absent && key == Key::Absent))
+                let asked = Test::one_of(&self.typed, operands);
+                those(&|value, key| asked.holds(value, key) || (takes_absent && key == Key::Absent))
             }
             Check::Contains(part) => {
-                let test = Test::contains(part.as_bytes());
-                those(&|value, key| test.holds(value, key))
+                let asked = Test::contains(part.as_bytes());
+                those(&|value, key| asked.holds(value, key))
             }
             Check::Beyond(operand, side, or_equal) if self.typed.kind == Kind::Text => {
                 let limit = crate::scan::string::quote(operand.as_bytes());
@@ -290,8 +290,8 @@ impl Column {
                     (_, true) => Span::at_least,
                 };
                 let Some(span) = self.typed.operand(operand.as_bytes()) else { return Ok(None) };
-                let test = Test::Within(widen(span));
-                those(&|value, key| test.holds(value, key))
+                let asked = Test::Within(widen(span));
+                those(&|value, key| asked.holds(value, key))
             }
         };
         Ok(Some((passed?, unread)))

@@ -35,6 +35,9 @@ pub fn read_amount(text: &[u8]) -> Option<Amount<'_>> {
     if !has_digit(text) {
         return infinity(text);
     }
+    // A remark may follow in brackets, as in `4 (20m ago)`.
+    let remark = text.ends_with(b")").then(|| text.windows(2).position(|pair| pair == b" ("));
+    let text = &text[..remark.flatten().unwrap_or(text.len())];
     let (text, mut negatives) = match text {
         [b'(', rest @ .., b')'] | [rest @ .., b'-'] => (rest, 1),
         _ => (text, 0),

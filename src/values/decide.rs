@@ -12,9 +12,10 @@ use crate::rules::values as rules;
 use crate::strings::Name;
 use crate::strings::letters::words;
 
-/// One value in so many that can only be a version makes its column one of versions, or a doubt.
+/// One value in so many that can only be a version makes its column one of versions. Fewer
+/// do where all other values are such as 3.9.
 const SURE_OF_VERSIONS: usize = 5;
-const IN_DOUBT_OF_VERSIONS: usize = 50;
+const AMONG_TWO_PARTS: usize = 50;
 
 #[derive(Clone, Default)]
 pub struct Typing {
@@ -139,13 +140,13 @@ impl Typing {
 
         let is_named = rules::in_version_keys(last_word)
             || (rules::in_versioned_keys(last_word) && numbers.json_fractions == 0);
+        let share = if numbers.have_two_parts() { AMONG_TWO_PARTS } else { SURE_OF_VERSIONS };
         let mut version_type = Type::of(Kind::Version);
         if is_named && (self.versions + self.dated_versions > 0 || numbers.has_point) {
             as_time *= usize::from(as_time > as_version);
-        } else if self.versions * SURE_OF_VERSIONS < as_version {
+        } else if self.versions * share < as_version {
             version_type = ambiguous("may hold versions or decimals, as 3.10 may be above 3.9");
-            let has_versions = self.versions * IN_DOUBT_OF_VERSIONS >= as_version;
-            as_version *= usize::from(numbers.may_be_versions(has_versions));
+            as_version *= usize::from(numbers.may_be_versions());
         }
 
         // Of equals, the last wins.

@@ -210,11 +210,13 @@ impl Numbers {
         (self.epochs * 2 > self.bare - self.zeros).then_some(self.epoch)
     }
 
-    /// Whether they would have another order as versions, and something says that they are.
-    pub fn may_be_versions(&self, has_versions: bool) -> bool {
-        (has_versions || self.has_tenth)
-            && self.two_parts == self.count
-            && self.narrow & self.wide != 0
+    pub fn have_two_parts(&self) -> bool {
+        self.two_parts == self.count
+    }
+
+    /// Whether they would have another order as versions, and one such as 3.10 is among them.
+    pub fn may_be_versions(&self) -> bool {
+        self.have_two_parts() && self.has_tenth && self.narrow & self.wide != 0
     }
 
     /// How many of them one type reads, and that type.

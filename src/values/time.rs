@@ -213,6 +213,14 @@ impl<'a> Parts<'a> {
             return self.clock(hours, minutes, Some(seconds * NANOS), rest);
         }
         if self.clock.is_none() && digits.len() <= 3 {
+            // Minutes have no fraction, so `1:23.4` has no hours.
+            if let Some((seconds, [b'.', fraction @ ..])) = after_colon(rest, 59)
+                && text.len() == self.text.len()
+                && is_digits(fraction)
+            {
+                let nanos = seconds * NANOS + nanos_of(fraction);
+                return self.clock(0, value_of(digits), Some(nanos), &[]);
+            }
             if let Some((minutes, rest)) = after_colon(rest, 59) {
                 let (nanos, rest) = match after_colon(rest, 60) {
                     Some((seconds, rest @ [b'.' | b',', b'0'..=b'9', ..])) => {

@@ -42,3 +42,9 @@ def test_text_that_opens_with_numbers_is_said_to_be_ordered_as_text_and_is_not_c
 def test_two_conditions_in_one_get_advice():
     page = expand(json.dumps(PROBES), 300, where=["site = Bay 3 and depth > 5"])
     assert "entry of its own" in page
+
+
+def test_a_query_finds_what_stands_beside_the_main_string():
+    text = json.dumps({"rows": [{"id": "k4x0z", "note": "jade tuff basalt chalk flint " * 3}]})
+    assert '"id":"k4x0z"' in expand(text, 300, query="k4x0z")
+    assert expand(text, 300, query="zeppelin").startswith("no line")

@@ -78,7 +78,12 @@ def test_where_sort_and_stats_agree_with_the_known_values(name, backend):
     [
         ("loss", [float("-inf"), -3, 1e300, float("inf")]),
         ("loss", ["-inf", ".5", "12", "Infinity"]),
-        ("v", ["1.0.0-alpha", "1.0.0-beta.2", "1.0.0-beta.11", "1.0.0rc1", "1.0.0+7", "1.0.post1"]),
+        ("v", ["1.0.0-alpha", "1.0.0-beta.2", "1.0.0-beta.11", "1.0.0rc1", "1.0.0", "1.0.post1"]),
+        ("v", ["2.0.dev1", "2.0-beta", "2.0-canary.3", "2.0.0-rc.2.23479.6", "v2.0.0", "2.0.0.1"]),
+        ("v", ["1.7~rc1-1", "1.7-1", "1.7-1ubuntu1.3", "1.7-1ubuntu2", "1.7-10", "1.10", "1:0.9"]),
+        ("after", ["8.2", "8.9", "8.10", "8.11", "8.14", "9.0.0"]),
+        ("restarts", [0, "4 (20m ago)", "42 (119s ago)"]),
+        ("lap", ["0:59.9", "1:23.456", "10:00.0"]),
         ("python", ["3.9", "3.11", "3.14"]),
         ("rating", ["3.11", "3.14", "3.9"]),
         ("month", ["Dec 2025", "January 2026", "2026-02", "03/2026"]),
@@ -211,6 +216,7 @@ def test_a_table_from_another_locale_gives_what_the_clean_one_does(
 @pytest.mark.one_backend
 def test_the_backends_read_damaged_values_alike():
     signs = [*"0123456789" * 2, *" ,.:/-+()'eETZvPmM%$", "€", "−", " PM", "Mar", "h", "\\", "0000"]
+    signs += ["-rc", "~", "dev", " (", "1:"]
 
     def damaged(rng, value):
         text = str(value)

@@ -62,7 +62,15 @@ def _page(engine: Engine, original: Text, form: Conversion, question: Question) 
     if path == "" and question.compares and not target.is_collection:
         target = engine.open(text, None, wants_items)
     if target.is_text:
-        return _page_of_text(engine, target, form, question)
+        try:
+            return _page_of_text(engine, target, form, question)
+        except NoPageError as error:
+            # What is sought may stand beside the string that holds most of the document.
+            is_missed = path is None and question.query and str(error).startswith("no line")
+            if is_missed and not (root := engine.open(text, "", False)).is_text:
+                with suppress(NoPageError):
+                    return _Listing(engine, root, form, question).page()
+            raise
     if path and question.compares and target.is_keyed and not target.is_collection:
         # The path may stop at an envelope around the main list.
         main = engine.open(text, None, wants_items)

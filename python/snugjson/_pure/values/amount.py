@@ -36,6 +36,9 @@ class Amount(NamedTuple):
 def read_amount(text: bytes) -> Amount | None:
     if not has_digit(text):
         return _infinity(text)
+    # A remark may follow in brackets, as in `4 (20m ago)`.
+    if text.endswith(b")"):
+        text = text.partition(b" (")[0]
     negatives = 0
     if text.startswith(b"(") and text.endswith(b")"):
         text, negatives = text[1:-1], 1

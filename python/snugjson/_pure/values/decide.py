@@ -16,9 +16,10 @@ from snugjson._pure.values.time import read_time
 from snugjson._pure.values.units import Dimension, is_unit, named_by
 from snugjson._pure.values.version import looks_like_version
 
-# One value in so many that can only be a version makes its column one of versions, or a doubt.
+# One value in so many that can only be a version makes its column one of versions. Fewer
+# do where all other values are such as 3.9.
 _SURE_OF_VERSIONS = 5
-_IN_DOUBT_OF_VERSIONS = 50
+_AMONG_TWO_PARTS = 50
 
 
 class Typing:
@@ -106,15 +107,13 @@ class Typing:
         is_named = last in rules.VERSION_KEYS or (
             last in rules.VERSIONED_KEYS and not numbers.json_fractions
         )
+        share = _AMONG_TWO_PARTS if numbers.have_two_parts() else _SURE_OF_VERSIONS
+        version_type = Type(Kind.VERSION)
         if is_named and (self._versions or self._dated_versions or numbers.has_point):
             as_time *= as_time > as_version
-            version_type = Type(Kind.VERSION)
-        elif self._versions * _SURE_OF_VERSIONS >= as_version:
-            version_type = Type(Kind.VERSION)
-        elif numbers.may_be_versions(self._versions * _IN_DOUBT_OF_VERSIONS >= as_version):
+        elif self._versions * share < as_version:
             version_type = ambiguous("may hold versions or decimals, as 3.10 may be above 3.9")
-        else:
-            as_version, version_type = 0, Type.TEXT
+            as_version *= numbers.may_be_versions()
 
         readings = (
             (as_time, replace(times.decide(), epoch=numbers.epoch())),

@@ -120,10 +120,12 @@ class Numbers:
     def epoch(self) -> int | None:
         return self._epoch if self.epochs * 2 > self.bare - self._zeros else None
 
-    def may_be_versions(self, has_versions: bool) -> bool:
-        """Whether they would have another order as versions, and something says that they are."""
-        is_hinted = has_versions or self._has_tenth
-        return is_hinted and self._two_parts == self._count and bool(self._narrow & self._wide)
+    def have_two_parts(self) -> bool:
+        return self._two_parts == self._count
+
+    def may_be_versions(self) -> bool:
+        """Whether they would have another order as versions, and one such as 3.10 is among them."""
+        return self.have_two_parts() and self._has_tenth and bool(self._narrow & self._wide)
 
     def decide(self, named: Dimension | None) -> tuple[int, Type]:
         """How many of them one type reads, and that type."""

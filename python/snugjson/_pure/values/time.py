@@ -16,6 +16,8 @@ _CLOCK = re.compile(rb"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9]|60)(?:[.,]([0-9]
 _COMPACT = re.compile(
     rb"([0-9]{4})([0-9]{2})([0-9]{2})T([0-9]{2})([0-5][0-9])([0-5][0-9])(?![0-9])"
 )
+# Minutes have no fraction, so this has no hours.
+_LAP = re.compile(rb"([0-9]{1,3}):([0-5][0-9])\.([0-9]+)")
 _MERIDIEM = re.compile(rb" ?([aApP])(?:[mM]|\.[mM]\.?)(?![A-Za-z\x80-\xff])")
 _OFFSET = re.compile(rb"[-+](?:([0-9]{2}):?([0-5][0-9])|([0-9]{1,2})(?::([0-5][0-9]))?)(?![0-9])")
 _REGION = re.compile(rb"[A-Za-z]+/[A-Za-z_/]+")
@@ -107,6 +109,8 @@ class _Parts:
         if at == 0 and (found := _COMPACT.match(text)):
             self.numbers, self.separator = list(found.group(1, 2, 3)), b"-"
             return self._clock(text, found.end(), *found.group(4, 5, 6), b"")
+        if at == 0 and (found := _LAP.fullmatch(text)):
+            return self._clock(text, found.end(), b"", *found.groups())
         if not self.clock and (found := _CLOCK.match(text, at)):
             return self._clock(text, found.end(), *found.groups(b""))
         end = len(text) - len(text[at:].lstrip(b"0123456789"))

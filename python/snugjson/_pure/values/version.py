@@ -1,17 +1,26 @@
-"""Reads a version, and packs it into one number that has its order."""
+"""Reads a version, and packs it into one number that has its order.
+
+Each part becomes a tag and some bits, so that the first part in which two versions differ decides.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from snugjson._pure.rules import values as rules
 
 _VERSION = re.compile(rb"([vV]?)([0-9]+(?:\.[0-9]+)*)([-+~_.A-Za-z][-+~_.0-9A-Za-z]*)?")
-_STAGE = re.compile(rb"[-_.~]?([a-z]+)[-_.]?([0-9]{0,5})")
-_PARTS = 4
-_PART_DIGITS = 8
-_RELEASE = 5
-_STAGE_SIZE = 10**5
+_PART = re.compile(rb"[0-9]+|[a-z]+|~")
+# The tags, in their order: of a stage before all others, such as `dev`; of another word that makes
+# a version an early one; of the end; of any other word; of a number in the ending; and of one
+# before it.
+_FIRST_STAGE, _EARLY, _END, _LATE, _STEP, _NUMBER = range(6)
+_TAG_BITS = 3
+_BITS = 126
+_MOST_DIGITS = 18
+# A word is told by so many letters, of five bits each.
+_LETTERS = 3
 
 
 def looks_like_version(text: bytes) -> bool:
@@ -20,17 +29,49 @@ def looks_like_version(text: bytes) -> bool:
 
 
 def read_version(text: bytes) -> int | None:
-    """None also for a version whose ending has no agreed order, such as `1.2-canary`."""
-    if not (found := _VERSION.fullmatch(text)):
+    """None also for a version with too many parts, as one that ends in a hash may have."""
+    # Debian's epoch, as in 2:1.4, outranks all else.
+    has_epoch = text[1:2] == b":" and text[:1] in b"0123"
+    if not (found := _VERSION.fullmatch(text[2:] if has_epoch else text)):
         return None
-    parts = found[2].split(b".")
-    if len(parts) > _PARTS or max(map(len, parts)) > _PART_DIGITS:
+    if any(len(digits) > _MOST_DIGITS for digits in re.findall(rb"[0-9]+", text)):
         return None
-    stage, step = _RELEASE, 0
-    # What follows a plus names a build, and has no order.
-    if ending := (found[3] or b"").partition(b"+")[0].lower():
-        if not (staged := _STAGE.fullmatch(ending)) or staged[1] not in rules.STAGES:
-            return None
-        stage, step = rules.STAGES[staged[1]][0], int(staged[2] or 0)
-    packed = b"".join(part.zfill(_PART_DIGITS) for part in parts).ljust(_PARTS * _PART_DIGITS, b"0")
-    return (int(packed) * 10 + stage) * _STAGE_SIZE + step
+    packed, length = int(text[:1]) if has_epoch else 0, 2
+    for tag, bits, width in _parts(found[2], (found[3] or b"").lower()):
+        packed, length = (packed << _TAG_BITS | tag) << width | bits, length + _TAG_BITS + width
+    return packed << (_BITS - length) if length <= _BITS else None
+
+
+def _parts(numbers: bytes, ending: bytes) -> Iterator[tuple[int, int, int]]:
+    """Each part's tag, its bits, and how many those are."""
+    values = list(map(int, numbers.split(b".")))
+    # 1.2.0 is 1.2.
+    while values and not values[-1]:
+        values.pop()
+    for value in values:
+        yield _NUMBER, *_number(value)
+    for found in _PART.finditer(ending):
+        part = found[0]
+        if part.isdigit():
+            yield _STEP, *_number(int(part))
+        elif part == b"~" or part in rules.FIRST_STAGES:
+            yield _FIRST_STAGE, 0, 0
+        elif part in rules.STAGES:
+            yield _EARLY, *_word(rules.STAGES[part][0])
+        else:
+            # As semantic versions have it, 1.2.3-canary comes before 1.2.3.
+            yield _EARLY if found.start() == 1 and ending.startswith(b"-") else _LATE, *_word(part)
+    yield _END, 0, 0
+
+
+def _number(value: int) -> tuple[int, int]:
+    """The count of its hexadecimal digits, and then those."""
+    width = (value.bit_length() + 3) // 4 * 4
+    return width // 4 << width | value, 4 + width
+
+
+def _word(word: bytes) -> tuple[int, int]:
+    bits = 0
+    for letter in word[:_LETTERS].ljust(_LETTERS, b"\0"):
+        bits = bits << 5 | letter & 31
+    return bits, 5 * _LETTERS
