@@ -27,7 +27,33 @@ def text_of(body):
         ("<a href='/a'>go</a> <a href='javascript:f()'>run</a>", "[go](/a) run"),
         ("<a href='/a'><img alt='logo'></a>", "[logo](/a)"),
         ("<s>90</s> 10<sup>3</sup>", "~~90~~ 10^3"),
-        ("a<script>f('<p>')</script><style>p{}</style><!-- c --><svg><text>t</text></svg>b", "ab"),
+        ("a<script>f('<p>')</script><style>p{}</style><!-- c -->b", "ab"),
+        ("<svg><defs><text>d</text></defs><text>a</text><text>b</text></svg>", "a b"),
+        ("<ol start=3><li>a<li value=7>b<li>c</ol>", "3. a\n7. b\n8. c"),
+        ("H<sub>2</sub>O <math alttext='x^2'><mi>x</mi><mn>2</mn></math>", "H_2O x^2"),
+        ("<pre><b>a:</b><br>  b<br><br>c</pre>", "a:\n  b\n\nc"),
+        ("<pre><div>a:</div><div>\tb</div></pre>", "a:\n\tb"),
+        ("<p style='white-space: pre'>a\n b", "a\n b"),
+        (
+            "<table><tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d</table>",
+            "| a | b | b |\n| a | c | d |",
+        ),
+        (
+            "<table><tr><td>a<td>b<td rowspan=0>c<tr><td>d<tbody><tr><td>e</table>",
+            "| a | b | c |\n| d |  | c |\n| e |",
+        ),
+        ("<table><tr><td colspan=2>Top<tr><td><div>a<td>b</table>", "| Top |\n| a | b |"),
+        ("<table><tr><td>a<td hidden>b<td>c</table>", "| a | c |\n[hidden: b]"),
+        ("<ul hidden><li>a<li>b</ul>c", "- [hidden: a]\n- [hidden: b]\nc"),
+        ("<p hidden>a<section>b</section>", "[hidden: a]\nb"),
+        ("<i style='DISPLAY : none !important'>a</i> b", "[hidden: a] b"),
+        ("<dialog>a</dialog><dialog open>b</dialog>", "[hidden: a]\nb"),
+        ("<style>.was{text-decoration:line-through}</style><b class=was>9</b> 7", "~~9~~ 7"),
+        ("<style>.t{display:none}.t.on{display:inline}</style><b class='t on'>a</b>", "a"),
+        ("<style>@media print{.t{display:none}}</style><b class=t>a</b>", "a"),
+        ("<input type=radio checked>a<input type=checkbox disabled>b", "[x] a [ ] (disabled) b"),
+        ("<input value=7><input type=hidden value=k><input type=password value=p>", "[7]"),
+        ("<select><option>S<option selected>M</select>", "[S] [M] (selected)"),
         ("<nav><a href='/'>Home</a></nav><p>text", "text\n# Menus\nHome"),
         ("<div class='has-sidebar'><h1>Top</h1></div>", "# Top"),
         ("<article><header>By Ada</header></article>", "By Ada"),
@@ -60,3 +86,31 @@ def test_a_page_inside_a_string_says_that_its_menus_are_left_out():
     lines = json.loads(convert(json.dumps({"page": page})).text)["page"].splitlines()
     assert lines[0] == "… [HTML shown as its text, without its menus]"
     assert lines[1:] == ["Some words of content."] * 99
+
+
+@pytest.mark.one_backend
+def test_joined_pages_and_what_follows_them_are_all_read():
+    pages = (f"<html><title>{n}</title><p>text {n}<p hidden>old</html>\nexit {n}\n" for n in (1, 2))
+    assert convert("".join(pages) + "<html></html><br><b>Fatal</b>: no cart").text.splitlines() == [
+        *["Title: 1", "text 1", "[hidden: old]", "exit 1"],
+        *["Title: 2", "text 2", "[hidden: old]", "exit 2"],
+        "Fatal: no cart",
+    ]
+
+
+@pytest.mark.one_backend
+def test_a_script_that_sets_a_class_makes_no_template():
+    assert text_of("<script>e.className='js'; x = '<%'</script><p>text") == "text"
+
+
+@pytest.mark.parametrize(
+    "script", ["<script type='application/ld+json'>{}</script>", "<script>var a = {}; f()</script>"]
+)
+def test_a_page_with_next_to_no_text_gives_its_data(script):
+    data = json.dumps({"items": [{"id": n, "name": f"kettle-{n}"} for n in range(300)]})
+    page = f"<html><head>{script.format(data)}</head><body><div>Loading</div>"
+    notice, _, body = compact_json(page, 300, "kettle-77").partition("\n")
+    assert notice == "… [HTML shown as its text and its embedded data]"
+    assert json.loads(body)["text"] == "Loading"
+    assert "kettle-77" in body
+    assert "kettle" not in convert(page + "<p>Some words of content." * 30).text

@@ -48,8 +48,8 @@ def test_a_separator_at_the_end_of_each_line():
 def test_line_breaks_inside_quotes(ending):
     for seed in SEEDS:
         items = table(seed)
-        for item in items[::3]:
-            item[list(item)[1]] = "one\n\ntwo,\r\nthree"
+        for at, item in enumerate(items):
+            item[list(item)[1]] = "one" if at % 3 else "one\n\ntwo,\r\nthree"
         text = delimited(items, lineterminator=ending, quoting=csv.QUOTE_ALL)
         assert typed(form_of(text, "csv")) == typed(items)
 

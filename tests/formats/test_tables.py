@@ -1,10 +1,12 @@
 """Tables as particular programs print them."""
 
+import csv
+
 import pytest
 
 from snugjson._formats import convert
 
-from .writers import form_of
+from .writers import Number, delimited, form_of
 
 pytestmark = pytest.mark.one_backend
 
@@ -115,15 +117,36 @@ def test_markdown_tables_go_under_their_headings_without_their_anchors():
     )
 
 
-def test_cells_that_go_on_in_the_next_line_are_not_taken_for_rows():
+def test_cells_that_go_on_in_the_next_line_of_psql():
     rows = "".join(f"  {n} | first +| x\n    | second | \n" for n in range(9))
-    assert convert(f" id | note   | tag\n----+--------+-----\n{rows}").text is None
+    form = form_of(f" id | note   | tag\n----+--------+-----\n{rows}", "table")
+    assert form == [{"id": str(n), "note": "first\nsecond", "tag": "x"} for n in range(9)]
 
 
-def test_a_table_whose_names_would_swell_it_is_refused():
-    names = ",".join(f"{'n' * 100}_{chr(97 + n % 26) * (n // 26 + 1)}" for n in range(100))
-    conversion = convert(names + "\n" + ("1" + "," * 99 + "\n") * 7000)
-    assert conversion.reason == "the table is larger than 64 MiB as JSON"
+def test_a_cell_that_wraps_in_a_box_leaves_its_row_as_text():
+    rule, wrapped = "+----+-------+\n", ["| 50 | a big |", "|    | crate |"]
+    rows = [f"| {n} | box   |" for n in range(10, 50)]
+    rows[9:9] = wrapped
+    form = form_of(f"{rule}| id | kind  |\n{rule}" + "\n".join(rows) + f"\n{rule}", "table")
+    assert form[8:12] == [{"id": "18", "kind": "box"}, *wrapped, {"id": "19", "kind": "box"}]
+
+
+def test_a_grid_with_names_and_cells_of_several_lines():
+    rule = "+----+-------+\n"
+    rows = "".join(
+        f"| {n} | a big |\n" + "|    | crate |\n" * (n == 12) + rule for n in range(10, 15)
+    )
+    form = form_of(f"{rule}|    | Kind  |\n| Id | sent  |\n{rule}{rows}", "table")
+    assert form[1:3] == [
+        {"Id": "11", "Kind sent": "a big"},
+        {"Id": "12", "Kind sent": "a big\ncrate"},
+    ]
+
+
+def test_names_that_would_swell_a_table_stand_once():
+    names = [f"{'n' * 100}_{chr(97 + n % 26) * (n // 26 + 1)}" for n in range(100)]
+    form = form_of(",".join(names) + "\n" + ("1" + "," * 99 + "\n") * 700, "csv")
+    assert form == {"columns": names, "rows": [["1"] + [""] * 99] * 700}
 
 
 def test_a_box_with_types_under_its_names():
@@ -144,3 +167,206 @@ def test_any_number_of_comments_above_the_header():
 
 def test_a_wide_rule_over_short_lines_is_no_table():
     assert convert("ab  " * 200 + "\n" + "--  " * 200 + "\n" + "1\n" * 2000).text is None
+
+
+def test_names_aligned_right_over_a_short_rule():
+    rows = "".join(
+        f"-a----{f'{n}/9/2026':>12}  10:08 AM{n**4 if n % 5 else '':>9} f {n}.txt\n"
+        for n in range(1, 13)
+    )
+    header = (
+        "Mode           LastWriteTime   Length Name\n----           -------------   ------ ----\n"
+    )
+    assert form_of(header + rows, "table")[9:11] == [
+        {
+            "Mode": "-a----",
+            "LastWriteTime": "10/9/2026  10:08 AM",
+            "Length": "",
+            "Name": "f 10.txt",
+        },
+        {
+            "Mode": "-a----",
+            "LastWriteTime": "11/9/2026  10:08 AM",
+            "Length": "14641",
+            "Name": "f 11.txt",
+        },
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "expected"),
+    [
+        (
+            "#   Time  PID  Task",
+            "17000{n}00   7{n}  ssh",
+            {"Time": "17000300", "PID": "73", "Task": "ssh"},
+        ),
+        (
+            "Disk  Capacity used  Kind",
+            "sd{n}       4% 2021{n}7  ssd",
+            {"Disk": "sd3", "Capacity": "4%", "used": "202137", "Kind": "ssd"},
+        ),
+        (
+            "Route  Hops  Netif Expire",
+            "r{n}        {n}    em0",
+            {"Route": "r3", "Hops": "3", "Netif": "em0", "Expire": ""},
+        ),
+        (
+            "IMAGE  CREATED BY     SIZE",
+            "i{n}     /bin/sh -c ls  {n}B",
+            {"IMAGE": "i3", "CREATED BY": "/bin/sh -c ls", "SIZE": "3B"},
+        ),
+        (
+            "      CPU0  CPU1",
+            "irq{n}     {n}     0  timer",
+            {"column1": "irq3", "CPU0": "3", "CPU1": "0", "column4": "timer"},
+        ),
+    ],
+    ids=["comment sign", "wide number", "blank last column", "two words", "no names at the ends"],
+)
+def test_which_words_of_a_header_name_a_column(header, row, expected):
+    text = "\n".join([header, *(row.format(n=n) for n in range(9))])
+    assert form_of(text, "table")[3] == expected
+
+
+def test_a_column_with_no_name_between_others_is_declined():
+    rows = "".join(f"job-{n}    up    x{n}    {n}d\n" for n in range(20))
+    assert convert(f"NAME     STATE       AGE\n{rows}").text is None
+
+
+@pytest.mark.parametrize(
+    "second", ["NAME    PORT  ZONE", "HOST    PORT  ZONE", "HOST    PORT  ZONE\n------  ----  ----"]
+)
+def test_a_second_table_right_below_has_its_own_names(second):
+    pods = "NAME    AGE   STATE\n" + "".join(f"pod-{n}   {n}d    up\n" for n in range(4))
+    form = form_of(
+        pods + f"{second}\n" + "".join(f"svc-{n}   8{n}    eu\n" for n in range(4)), "table"
+    )
+    assert len(form["rows"]) == 4
+    assert form["rows#2"][3] == {second[:4]: "svc-3", "PORT": "83", "ZONE": "eu"}
+
+
+def test_rows_below_other_names_in_small_letters_are_not_put_under_the_first():
+    first = "name    size  used\n" + "".join(f"d{n:<5}  {n:<4}  5\n" for n in range(40))
+    form = form_of(first + "host    port  load\nh1      80    7\nh2      81    8\n", "table")
+    assert (len(form["rows"]), form["text"].split()[:4]) == (40, ["host", "port", "load", "h1"])
+
+
+def test_a_header_that_comes_again_starts_no_table():
+    page = "PID  TASK   LOAD\n" + "".join(f"{n:3}  job-{n}   0.5\n" for n in range(4))
+    assert len(form_of(page * 3, "table")) == 12
+
+
+ROWS = "".join(f"{n},box,{n * 3},{n % 2}\n" for n in range(10, 30))
+
+
+@pytest.mark.parametrize("place", [0, 3])
+@pytest.mark.parametrize(
+    "name", ["2026", 'Is it "new"?', "Paid = yes", "Weight\n(kg)", "a:b", "[x", "Why? " * 40 + "!"]
+)
+def test_one_odd_name(name, place):
+    names = ["id", "kind", "amount", "paid"]
+    names[place] = name
+    items = [dict(zip(names, row.split(","), strict=True)) for row in ROWS.split()]
+    assert form_of(delimited(items), "csv") == items
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Stock,,,\n,,,\n",
+        "Report,March,,\n",
+        "Account,Main\nYear,2026\nCount,20\n\n",
+        "Stock\n" + ",,,\n" * 20,
+        "sep=,\n",
+    ],
+)
+def test_rows_above_the_header_are_text(above):
+    form = form_of(f"{above}id,kind,amount,paid\n{ROWS}", "csv")
+    assert form["text"].replace("\n", ",") == above.strip(",\n").replace("\n", ",")
+    assert (len(form["rows"]), list(form["rows"][0])) == (20, ["id", "kind", "amount", "paid"])
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        (
+            "shop,north,,south,\n,sold,left,sold,left",
+            ["shop", "north sold", "north left", "south sold", "south left"],
+        ),
+        (
+            "shop,net,tax,gross,days\n,EUR,EUR,EUR,",
+            ["shop", "net EUR", "tax EUR", "gross EUR", "days"],
+        ),
+    ],
+)
+def test_a_header_of_two_rows(header, expected):
+    form = form_of(header + "".join(f"\ns{n},{n},2,3,4" for n in range(9)), "csv")
+    assert (list(form[0]), len(form)) == (expected, 9)
+
+
+@pytest.mark.parametrize(
+    ("between", "header"),
+    [
+        ("\n", "city,zone,people,area"),
+        ("", "city,people,area"),
+        ("", "id,zone,people,area"),
+        (",,,\nTowns,,,\n", "city,people,area,"),
+    ],
+)
+def test_a_second_table_in_a_csv_has_its_own_names(between, header):
+    cells = {"id": "7", "city": "Oslo", "zone": "north", "people": "700", "area": "48", "": ""}
+    row = ",".join(cells[name] for name in header.split(","))
+    form = form_of(f"id,kind,amount,paid\n{ROWS}{between}{header}\n" + f"{row}\n" * 5, "csv")
+    assert len(form["rows"]) == 20
+    assert form["rows#2"] == [{name: cells[name] for name in header.split(",") if name}] * 5
+
+
+def test_a_row_of_words_among_figures_is_a_row():
+    rows = [f"runner {chr(97 + n)},{n},{n + 7}" for n in range(26)]
+    rows[14] = "runner o,DNF,DNS"
+    assert len(form_of("\n".join(["name,first,second", *rows]), "csv")) == 26
+
+
+@pytest.mark.parametrize("first", ["7,box,21,1", "n/a,box,21,1", "2019,box,2020,1"])
+def test_a_file_with_no_header_is_declined(first):
+    assert convert(f"{first}\n{ROWS}").text is None
+
+
+def test_a_long_cell_is_one_cell_whatever_the_process_allows():
+    sheet = "9,line,5,1\n" * 20_000
+    limit = csv.field_size_limit(50)
+    try:
+        form = form_of(f'id,kind,amount,paid\n{ROWS}30,"{sheet}",1,1\n{ROWS}', "csv")
+        assert csv.field_size_limit() == 50
+    finally:
+        csv.field_size_limit(limit)
+    assert (len(form), form[20]["kind"]) == (41, sheet)
+
+
+def test_a_stray_quote_spoils_only_its_line():
+    form = form_of(f'id,kind,amount,paid\n{ROWS}30,"box,1,1\n{ROWS}31,"a,b",1,1\n', "csv")
+    assert (len(form), form[20], form[-1]["kind"]) == (42, '30,"box,1,1', "a,b")
+
+
+def test_quotes_behind_a_backslash():
+    form = form_of(f'id,kind,amount,paid\n{ROWS}30,"a \\"big\\", red box",1,1\n', "csv")
+    assert form[-1]["kind"] == 'a "big", red box'
+
+
+@pytest.mark.parametrize(
+    ("separator", "cells", "numbers"),
+    [
+        (",", ["1.5", "2.25", "3.0", "4"], 4),
+        (",", ["5", "5.50", "n/a", ""], 2),
+        (",", ["0E8", "1AB", "23", "4"], 0),
+        (",", ["3.9", "3.10", "3.11", "3.8"], 0),
+        (",", ["998", "9.450", "12", "1.125"], 0),
+        (",", ["1.125", "9.451", "0.500", "2.000"], 4),
+        (";", ["1.125", "9.451", "0.500", "2.000"], 0),
+    ],
+)
+def test_a_column_is_numbers_only_if_all_of_it_reads_as_decimals(separator, cells, numbers):
+    text = delimited([{"id": n, "kind": "box", "it": it} for n, it in enumerate(cells)], separator)
+    found = [item["it"] for item in form_of(text, "csv")]
+    assert (found, sum(isinstance(it, Number) for it in found)) == (cells, numbers)

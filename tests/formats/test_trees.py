@@ -1,6 +1,8 @@
 """What is particular to YAML, XML and Python reprs."""
 
+import inspect
 import json
+import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -30,7 +32,11 @@ ROWS = "<row n='1'/>" * 8
         ("", None),
         ("|\n  one\n  two", "one\ntwo\n"),
         ("!Ref bucket", {"!Ref": "bucket"}),
-        ("!!python/object/apply:os.getcwd []", []),
+        ("!!python/object/apply:os.getcwd []", {"!!python/object/apply:os.getcwd": []}),
+        ("!!int '12'", Number("12")),
+        ("! 12", "12"),
+        ("[&p [&p q], *p]", [["q"], "q"]),
+        ("a\tb\t# note", "a\tb"),
         ("[&p {q: r}, *p]", [{"q": "r"}, {"q": "r"}]),
     ],
 )
@@ -46,7 +52,7 @@ def test_yaml_says_that_comments_are_left_out():
 def test_aliases_that_multiply_are_refused():
     levels = "".join(f"l{n + 1}: &l{n + 1} [{f'*l{n}, ' * 9}]\n" for n in range(30))
     conversion = convert(f"{RECORDS}l0: &l0 ha\n{levels}")
-    assert conversion.reason == "the YAML's aliases add more than 8 times its length"
+    assert conversion.reason == "the YAML's aliases would take more than 10 times the input"
 
 
 def test_yaml_that_breaks_off_keeps_the_rest_as_text():
@@ -100,7 +106,7 @@ def test_xml_that_breaks_off_shows_no_part_of_a_value_as_the_whole():
         ("a:\n b: " + "[" * 5000, "YAML is nested more than 100"),
         ("<a>" * 5000, "XML is nested more than 100"),
         ("{'a': " * 5000, "Python repr is nested more than 100"),
-        ("<html>" + "<div>" * 5000, "HTML is nested more than 256"),
+        ("<html>" + "<div>" * 5000, "HTML is nested more than 512"),
     ],
     ids=["yaml", "xml", "python", "html"],
 )
@@ -174,3 +180,60 @@ def test_a_repr_that_is_cut_anywhere_gives_only_true_values():
         for key, value in last.items():
             assert value == items[len(first)][key] or value.endswith("[the input ends here]")
         assert "breaks off" in conversion.notice
+
+
+def test_yaml_gives_no_part_of_a_line_that_it_cannot_read():
+    form = form_of(f"{RECORDS}c: {'word ' * 30}\nnote: see: this\n", "yaml")
+    assert (list(form["data"]), form["after"]) == (["a", "b", "c"], "note: see: this")
+
+
+def test_a_key_with_no_value_stays_in_the_text_after_a_repr():
+    items = table(4)
+    assert form_of(f"{{'rows': {items!r}, 'next': oops}} x", "python")["after"] == "'next': oops} x"
+
+
+def test_xml_names_what_it_leaves_out():
+    text = f"<!DOCTYPE root [<!ATTLIST row k CDATA 'v'>]><root><?sort by n?>{ROWS}</root>"
+    assert convert(text).notice == "… [XML shown as JSON, without its DTD and instructions]\n"
+
+
+DEFAULTS = "".join(f"a{n} CDATA 'x' " for n in range(900))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            f"%YAML 1.1\n%TAG !e! !{'x' * 9000}\n---\n" + "- a: !e!k 1\n  b: 2\n" * 300,
+            "YAML's tags",
+        ),
+        (
+            f"<!DOCTYPE r [<!ATTLIST p {DEFAULTS}>]><r>{'<p/>' * 3000}</r>",
+            "XML's declared attributes",
+        ),
+        ("<html><table>" + "<tr><td colspan=999>some words<td>" * 300, "page's spanning cells"),
+        (
+            repr(["<html><table>" + "<tr><td colspan=999>some words<td>" * 40] * 9),
+            "strings in the repr",
+        ),
+    ],
+    ids=["yaml", "xml", "html", "pages in a repr"],
+)
+def test_one_budget_of_work_holds_for_a_whole_input(text, cause):
+    conversion = convert(text)
+    assert conversion.text is None
+    assert conversion.reason == f"the {cause} would take more than 10 times the input"
+
+
+def test_no_depth_needs_a_deep_stack():
+    page = f"<html><body>{'<div>' * 400}{'<p>Some words.</p>' * 60}"
+    texts = ["{'in': " * 95 + repr(page) + "}" * 95, "<a>" * 95 + ROWS + "</a>" * 95]
+    expected = list(map(convert, texts))
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 60)
+    try:
+        found = list(map(convert, texts))
+    finally:
+        sys.setrecursionlimit(limit)
+    assert found == expected
+    assert [conversion.format for conversion in found] == ["python", "xml"]

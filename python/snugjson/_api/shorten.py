@@ -80,7 +80,7 @@ def _draft(engine: Engine, conversion: Conversion, query: Query) -> Answer:
     """The form within the engine's budget. A page's menus get what its content leaves."""
     form, options = conversion.text, engine.options
     if not conversion.appendix_length:
-        return _shown(engine, form, query, as_text=conversion.format == "html")
+        return _shown(engine, form, query, as_text=not conversion.is_json)
     main, appendix = form[: -conversion.appendix_length], form[-conversion.appendix_length :]
     reserved = min(engine.size(appendix), options.budget // _PARTS_PER_APPENDIX)
     first = _shown(with_budget(engine, options.budget - reserved), main, query, as_text=True)

@@ -1,15 +1,19 @@
 """Readers that write other formats as JSON, so that one engine serves them all.
 
-A reader is a module with `read(text) -> Form | None`. It keeps the text of every value, and gives
-None when in doubt, which leaves the input to the line path.
+`sniff` names the readers that are worth trying. A reader is a module with
+`read(text, work) -> Form | None`: it keeps the text of every value, spends from the input's one
+budget of `work`, and gives None when in doubt. `account` then tests its form. An input that no
+reader takes is left to the line path.
 """
 
 import re
 from typing import Any, NamedTuple
 
-from .form import Format, LimitError, bare, clean
+from .form import Format, bare, clean
 from .lanes import lane_for
-from .sniff import HEAD, read_with, suspects
+from .readers import read_with
+from .sniff import HEAD, suspects
+from .work import LimitError, Work
 from .wrapped import readers_of_string
 
 __all__ = ["LARGEST_INPUT", "Conversion", "Format", "convert", "may_convert"]
@@ -40,6 +44,7 @@ class Conversion(NamedTuple):
     reason: str | None = None
     # The length of the end of `text` that gets only the room which the rest leaves: a page's menus.
     appendix_length: int = 0
+    is_json: bool = True
 
 
 _DECLINED = Conversion()
@@ -54,14 +59,12 @@ def convert(text: str | bytes) -> Conversion:
     """The form in which `text` is ranked, cut and paged. It depends on nothing but `text`."""
     if not (readers := _readers(text)):
         return _DECLINED
-    is_too_large = len(text) > LARGEST_INPUT or (
-        len(text) * 4 > LARGEST_INPUT
-        and isinstance(text, str)
-        and len(text.encode(errors="replace")) > LARGEST_INPUT
-    )
+    size = _size(text)
+    is_too_large = size > LARGEST_INPUT
     try:
         with lane_for(len(text)):
-            form = read_with(readers, clean(_decoded(text[:_TRIAL] if is_too_large else text)))
+            source = clean(_decoded(text[:_TRIAL] if is_too_large else text))
+            form = read_with(readers, source, Work(source, min(size, LARGEST_INPUT)))
     except LimitError as error:
         return Conversion(reason=str(error))
     if form is None:
@@ -69,14 +72,21 @@ def convert(text: str | bytes) -> Conversion:
     if is_too_large:
         limit = f"{LARGEST_INPUT >> 20} MiB"
         return Conversion(reason=f"the input is past the limit of {limit} for {form.format}")
-    # An escape in a repr can spell half of a surrogate pair, which becomes an escape again.
-    written = form.text.encode(errors="backslashreplace")
     if isinstance(text, str):
         return Conversion(
-            written.decode(), form.format, form.notice_line, None, form.appendix_length
+            form.text, form.format, form.notice_line, None, form.appendix_length, form.is_json
         )
     appendix = form.text[len(form.text) - form.appendix_length :].encode()
-    return Conversion(written, form.format, form.notice_line, None, len(appendix))
+    return Conversion(
+        form.text.encode(), form.format, form.notice_line, None, len(appendix), form.is_json
+    )
+
+
+def _size(text: str | bytes) -> int:
+    """In bytes, or any number past the limit."""
+    if isinstance(text, str) and len(text) <= LARGEST_INPUT and not text.isascii():
+        return len(text.encode(errors="surrogatepass"))
+    return len(text)
 
 
 def _readers(text: str | bytes) -> list[str]:

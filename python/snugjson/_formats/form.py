@@ -1,7 +1,7 @@
 """What every reader gives back, and the few ways in which they all write JSON."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from json.encoder import encode_basestring
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -11,15 +11,13 @@ Format: TypeAlias = Literal[
 
 # Readers copy a value once for each level around it, so this limit also keeps their time linear.
 DEEPEST = 100
-# Column names and aliases repeat in a form, which can make it many times its input.
-LONGEST_FORM = 64 << 20
 # A page with less text than this beside its menus may be read for them.
 _LEAST_CONTENT = 200
+_CHUNK = 8192
 
 quote = encode_basestring
-is_literal = re.compile(
-    r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?|true|false"
-).fullmatch
+LITERAL = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?|true|false"
+is_literal = re.compile(LITERAL).fullmatch
 _FENCE = re.compile(r"```\w*+\r?\n")
 
 
@@ -30,6 +28,12 @@ class Form(NamedTuple):
     text: str
     # Tells the model what the input was and how it is shown.
     notice: str
+    # The input less the markup that the notice names. The form must have all of its words, but
+    # those that touch a backslash.
+    source: str
+    # What the input has several times over and the form once, such as a header.
+    repeats: str = ""
+    is_json: bool = True
     # How many characters at the end of `text` matter less than the rest: a page's menus.
     appendix_length: int = 0
 
@@ -38,15 +42,13 @@ class Form(NamedTuple):
         content = self.text[: len(self.text) - self.appendix_length]
         if not self.appendix_length or len(content) < _LEAST_CONTENT:
             return self
-        return Form(self.format, content, f"{self.notice}, without its menus")
+        return self._replace(
+            text=content, notice=f"{self.notice}, without its menus", appendix_length=0
+        )
 
     @property
     def notice_line(self) -> str:
         return self.notice and f"… [{self.notice}]\n"
-
-
-class LimitError(Exception):
-    """The input is in a reader's format, but past a limit. The message becomes `Result.reason`."""
 
 
 def bare(text: str) -> str:
@@ -71,8 +73,14 @@ def clean(text: str) -> str:
     return bare(text)
 
 
-def too_deep(what: str, limit: int = DEEPEST) -> LimitError:
-    return LimitError(f"the {what} is nested more than {limit} deep")
+def chunks(text: str, boundary: re.Pattern[str]) -> Iterator[str]:
+    """Parts that end at a `boundary`. Unlike the whole, each can be split in little memory."""
+    start = 0
+    while start < len(text):
+        found = boundary.search(text, start + _CHUNK)
+        end = found.end() if found else len(text)
+        yield text[start:end]
+        start = end
 
 
 def is_aside(length: int, input_length: int) -> bool:
@@ -86,12 +94,25 @@ def scalar(text: str) -> str:
 
 
 def array_of(values: Iterable[str]) -> str:
-    return f"[{','.join(values)}]"
+    return enclosed("[", list(values), "]")
+
+
+def enclosed(opener: str, values: list[str], closer: str) -> str:
+    """The values between brackets. It uses up the list, so that a long one is copied only once."""
+    values = values or [""]
+    values[0] = opener + values[0]
+    values[-1] += closer
+    return ",".join(values)
 
 
 def object_of(members: Iterable[tuple[str, str]]) -> str:
     """An object from its keys and the JSON of their values."""
-    return "{" + ",".join([f"{quote(key)}:{value}" for key, value in members]) + "}"
+    # One join copies a large value once.
+    pieces = ["{"]
+    for key, value in members:
+        pieces += (quote(key), ":", value, ",")
+    pieces[max(len(pieces) - 1, 1) :] = "}"
+    return "".join(pieces)
 
 
 def framed(before: str, value: str, after: str) -> str:

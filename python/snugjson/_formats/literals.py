@@ -5,10 +5,16 @@ results arrive with both.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from typing import TypeAlias
 
-from .form import DEEPEST, LimitError, array_of, clean, is_literal, object_of, quote, too_deep
-from .sniff import HEAD, read_with, suspects
+from .form import DEEPEST, array_of, clean, enclosed, is_literal, object_of, quote
+from .readers import read_with
+from .sniff import HEAD, suspects
+from .work import LimitError, Work, too_deep
+
+# Writes a container. It yields for each value inside, and is sent it, so nothing recurses.
+_Container: TypeAlias = Generator[None, str | None, str]
 
 # A string is read as JSON from this length on, and as another format from the second.
 _SHORTEST_JSON = 200
@@ -37,6 +43,7 @@ _SHORT_ESCAPES = {
 _CONSTANTS = {"None": "null", "True": "true", "False": "false", "null": "null"}
 _OTHER_NUMBER = re.compile(r"[-+]?(?:nan|inf|NaN|NaT|Infinity|[0-9.][\w.+-]*+)")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_SPELLED_OTHERWISE = re.compile(r"None|True|False|[bu](?=['\"])(?<!\w.)")
 _OPENS_LIKE_JSON = re.compile(r"\s*+[\[{]")
 
 
@@ -57,8 +64,15 @@ def _unescaped(match: re.Match[str]) -> str:
 class Parser:
     """Writes values as JSON. At a fault or an early end, it closes what is open and stops."""
 
-    def __init__(self, text: str, start: int = 0, *, depth: int = 0, strings: int = 0) -> None:
+    def __init__(
+        self, text: str, work: Work, start: int = 0, *, depth: int = 0, strings: int = 0
+    ) -> None:
         self._text = text
+        self._work = work
+        # Where a key starts that got no value.
+        self._dropped_from: int | None = None
+        # The strings that were joined, or shown as what they hold, which has had its own test.
+        self._rewritten: list[tuple[int, int]] = []
         self._tokens: Iterator[re.Match[str]] = _TOKEN.finditer(text, start)
         self._depth = depth
         self._strings = strings
@@ -70,8 +84,22 @@ class Parser:
 
     @property
     def rest(self) -> str:
-        """The text that has not been read."""
-        return self._text[self._match.start() :].strip()
+        """The text that is in no value."""
+        return self._text[self._end_of_values :].strip()
+
+    @property
+    def _end_of_values(self) -> int:
+        return self._match.start() if self._dropped_from is None else self._dropped_from
+
+    def source(self) -> str:
+        """The text up to `rest`, less what JSON spells another way."""
+        pieces, done, until = [], 0, self._end_of_values
+        for start, end in self._rewritten:
+            if end <= until:
+                pieces.append(self._text[done:start])
+                done = end
+        # A backslash tells the test to pass over the word that it touches.
+        return _SPELLED_OTHERWISE.sub(r"\\", " ".join([*pieces, self._text[done:until]]))
 
     @property
     def starts_a_line(self) -> bool:
@@ -87,16 +115,29 @@ class Parser:
 
     def value(self) -> str | None:
         """The next value, or None if the parser stopped before any of it."""
+        containers: list[_Container] = []
+        while True:
+            written = None
+            if self.kind == "call" or self.token in _CLOSERS:
+                self._depth += 1
+                if self._depth > DEEPEST:
+                    raise too_deep("Python repr", DEEPEST)
+                containers.append(self._call() if self.kind == "call" else self._brackets())
+            else:
+                written = self._string() if self.kind == "string" else self._atom()
+            while containers:
+                try:
+                    containers[-1].send(written)
+                    break
+                except StopIteration as closed:
+                    containers.pop()
+                    self._depth -= 1
+                    written = closed.value
+            else:
+                return written
+
+    def _atom(self) -> str | None:
         kind, token = self.kind, self.token
-        if kind == "string":
-            return self._string()
-        if kind == "call" or token in _CLOSERS:
-            self._depth += 1
-            if self._depth > DEEPEST:
-                raise too_deep("Python repr")
-            container = self._call() if kind == "call" else self._brackets()
-            self._depth -= 1
-            return container
         written = _word(token) if kind == "word" else None
         # A bare name is a value only in a call, as in `TzInfo(UTC)`. Elsewhere it is code or prose.
         if kind == "opaque" or (kind == "word" and self._open_calls):
@@ -118,9 +159,12 @@ class Parser:
             name = self.token[:-1]
             if name in members:
                 break
+            start = self._match.start()
             self._advance()
             if value := self.value():
                 members[name] = value
+            else:
+                self._dropped_from = start
         return object_of(members.items())
 
     def _has_more(self, closer: str, *, is_first: bool) -> bool:
@@ -137,46 +181,56 @@ class Parser:
         self._advance()
         return False
 
-    def _brackets(self) -> str:
+    def _brackets(self) -> _Container:
         opener = self.token
         self._advance()
         elements: list[str] = []
         is_dict = is_tuple = False
         while self._has_more(_CLOSERS[opener], is_first=not elements):
             start = self._match.start()
-            if (element := self.value()) is None:
+            if (element := (yield)) is None:
                 break
             is_tuple = is_tuple or self.token == ","
             if opener == "{" and not elements:
                 is_dict = self.token not in (",", "}")
-            if is_dict and not (element := self._member(element, start)):
-                break
+            if is_dict:
+                key = self._key(element, start)
+                if key is None or (value := (yield)) is None:
+                    self._dropped_from = start
+                    break
+                element = f"{key}:{value}"
             elements.append(element)
         if opener == "{" and (is_dict or not elements):
-            return "{" + ",".join(elements) + "}"
+            return enclosed("{", elements, "}")
         # `pprint` puts the parts of a long string in brackets.
-        return elements[0] if opener == "(" and elements and not is_tuple else array_of(elements)
+        return (
+            elements[0]
+            if opener == "(" and elements and not is_tuple
+            else enclosed("[", elements, "]")
+        )
 
-    def _member(self, key: str, key_start: int) -> str | None:
+    def _key(self, key: str, key_start: int) -> str | None:
+        """Passes the colon after a key, and gives the key as a string."""
         if self.token != ":" or self.has_stopped:
             self._stop()
             return None
         if not key.startswith('"'):
             key = quote(self._text[key_start : self._match.start()].strip())
         self._advance()
-        value = self.value()
-        return value and f"{key}:{value}"
+        return key
 
-    def _call(self) -> str:
+    def _call(self) -> _Container:
         start, members = self._match.start("call"), [("__class__", quote(self.token[:-1]))]
         arguments: list[str] = []
         self._open_calls += 1
         self._advance()
         while self._has_more(")", is_first=len(members) + len(arguments) == 1):
             name = self.token[:-1] if self.kind == "keyword" else None
+            argument_start = self._match.start()
             if name:
                 self._advance()
-            if (value := self.value()) is None:
+            if (value := (yield)) is None:
+                self._dropped_from = argument_start
                 break
             if name:
                 members.append((name, value))
@@ -186,10 +240,11 @@ class Parser:
         end = self._match.start()
         if (arguments or len(members) == 1) and end - start <= _LONGEST_CALL:
             return quote(self._text[start:end])
+        self._work.add_text(len('"__class__":,'), "the repr's classes")
         return object_of([*members, ("args", array_of(arguments))] if arguments else members)
 
     def _string(self) -> str:
-        source, parts, is_cut = self.token, [], False
+        source, start, parts, is_cut = self.token, self._match.start(), [], False
         # Strings that follow one another are one string.
         while self.kind == "string":
             token = self.token
@@ -201,18 +256,24 @@ class Parser:
             self._stop()
         if source[0] == "b":
             decoded = text.encode("latin-1", "replace").decode(errors="replace")
-            written = "\ufffd" not in decoded and self._document(decoded, is_cut=is_cut)
-            return written or quote(source if len(parts) == 1 else ascii(text))
-        is_long = len(text) >= _SHORTEST_JSON
-        return (is_long and self._document(text, is_cut=is_cut)) or quote(text + _CUT_MARK * is_cut)
+            document = "\ufffd" not in decoded and self._document(decoded, is_cut=is_cut)
+            written = document or quote(source if len(parts) == 1 else ascii(text))
+        else:
+            document = len(text) >= _SHORTEST_JSON and self._document(text, is_cut=is_cut)
+            written = document or quote(text + _CUT_MARK * is_cut)
+        if document or len(parts) > 1:
+            self._rewritten.append((start, self._match.start()))
+        # An escape can spell half of a surrogate pair, which becomes an escape again.
+        return written if written.isascii() else written.encode(errors="backslashreplace").decode()
 
     def _document(self, text: str, *, is_cut: bool) -> str | None:
         """What a long string holds, in place of the string, which would need escapes."""
         if self._strings == _MOST_STRINGS:
             return None
         if _OPENS_LIKE_JSON.match(text):
+            self._work.spend(len(text), "the strings in the repr")
             whole = text.removesuffix("\\") if is_cut else text
-            inner = Parser(whole, depth=self._depth + 1, strings=self._strings + 1)
+            inner = Parser(whole, self._work, depth=self._depth + 1, strings=self._strings + 1)
             value = inner.value()
             if inner.is_whole() or (is_cut and inner.has_run_out()):
                 self.notices |= {"JSON in strings unpacked": None, **inner.notices}
@@ -220,15 +281,18 @@ class Parser:
         if len(text) < _SHORTEST_DOCUMENT:
             return None
         readers = [name for name in suspects(text[:HEAD]) if name not in ("python", "escaped")]
+        self._work.spend(len(text) * bool(readers), "the strings in the repr")
         try:
-            form = read_with(readers, clean(text))
+            form = read_with(readers, clean(text), self._work)
         except LimitError:
+            # Past a limit of its own the string stays a string. Past the shared one, all ends.
+            self._work.spend(0, "the strings in the repr")
             return None
         if not form:
             return None
         form = form.for_a_string()
         self.notices[f"in a string, {form.notice}"] = None
-        return quote(form.text) if form.format == "html" else form.text
+        return form.text if form.is_json else quote(form.text)
 
     def is_whole(self) -> bool:
         return self.kind == "end" and not self.has_stopped

@@ -3,17 +3,19 @@
 from .form import Form, array_of, framed, is_aside
 from .literals import Parser
 from .sniff import payload_start
+from .work import Work
 
 
-def read(text: str) -> Form | None:
+def read(text: str, work: Work) -> Form | None:
     start = payload_start(text)
-    parser = Parser(text.rstrip(), start)
+    parser = Parser(text.rstrip(), work, start)
     value = parser.fields() if parser.kind == "keyword" else _values(parser)
     rest = "" if parser.has_run_out() else parser.rest
     if not value or value[0] not in "[{" or not is_aside(start + len(rest), len(text)):
         return None
     notice = "Python repr shown as JSON" + ", up to where it breaks off" * parser.has_stopped
-    return Form("python", framed(text[:start], value, rest), "; ".join([notice, *parser.notices]))
+    notice = "; ".join([notice, *parser.notices])
+    return Form("python", framed(text[:start], value, rest), notice, f"{parser.source()} {rest}")
 
 
 def _values(parser: Parser) -> str | None:

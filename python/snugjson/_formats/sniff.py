@@ -1,16 +1,10 @@
 """Tells from an input's first lines which readers are worth trying."""
 
 import re
-from collections.abc import Callable
-from functools import cache
-from importlib import import_module
-
-from .._fork import importing
-from .form import Form
 
 # How many characters of an input are looked at.
 HEAD = 4096
-# How many lines may stand above a table's header, after any number of comments.
+# How many lines may stand above a table's header, blank ones and comments aside.
 TITLE_LINES = 12
 
 # Two lines with the time of day near their start. Most logs are done with here.
@@ -35,10 +29,14 @@ OPENING = re.compile(
     """,
     re.VERBOSE,
 )
+_PAGE_PARTS = (
+    r"head|body|main|article|section|div|table|[ou]l|h\d|p|meta|title|script|style|link"
+    r"|header|nav|form|span|center|br"
+)
 _BARE_OPENING = re.compile(
     rf"""
     \s*+
-    (?: (?P<markup> {_PROLOG} <(?i:head|body|main|article|section|div|table|[ou]l|h\d|p|meta)[\s>] )
+    (?: (?P<markup> {_PROLOG} <(?i:{_PAGE_PARTS})[\s>] )
       | (?P<xml> <[A-Za-z_!] )
       | (?P<python> \w++= (?: (?:None|True|False|-?[\d.]++)[ ] | ['\[{{<] | [\w.]++\( ) )
       | (?P<escaped> "?[\[{{] (?:[\[{{\s]|\\++[nrt])*+ \\++" )
@@ -53,7 +51,7 @@ _BARE_OPENING = re.compile(
 # Timestamps, colons and assignments end the attempt on a line early.
 _TABLE = re.compile(
     rf"""
-    (?:\#.*+\n(?=\#))*+ (?:.*+\n){{0,{TITLE_LINES + 1}}}?
+    (?:\#.*+\n(?=\#))*+ (?:.*+\n(?:[\t,; \r]*+\n)*+){{0,{TITLE_LINES + 1}}}?
     (?: (?=[-=+|: \u2500-\u257f])
         (?: (?P<barred> [ |+:├┡╞╠┼]*+ [-=─━═]++ [ :]*+ [|+┼╇╪╬] )
           | (?P<ruled> [ ]*+ (?: \+\+\+-= | [-=─]{{2,}}+ [ ]++ [-=─]{{2}} ) ) )
@@ -72,11 +70,22 @@ _TABLE = re.compile(
 )
 # A Markdown page may have any number of lines above its first table.
 _MARKDOWN_RULE = re.compile(r"\n\|[ :]*+-++[ :]*+\|")
+# Any first line over two that have its separator and a figure, or a name with a line break in it.
+_ODD_NAMES = re.compile(
+    r"""
+    (?= [^\n{]{1,400}? ([\t,;]) ) [^\n{]++ \n
+    (?= [^\n\t,; ]*+ \1 [^ ] .*+ \n [^\n\t,; ]*+ \1 [^ ] ) (?= .*? [0-9] )
+  | (?: [^\n"]*[\t,;] )? " [^\n"{]++ \n [^"]{1,400}+ " [\t,;\r\n]
+    """,
+    re.VERBOSE,
+)
+_ALIGNED, _BARRED, _DELIMITED = "tables.aligned", "tables.barred", "tables.delimited"
 _READERS = {
     "markup": ["html", "xml"],
-    "ruled": ["aligned"],
-    "aligned": ["aligned", "barred"],
-    "delimited": ["barred", "delimited", "aligned"],
+    "ruled": [_ALIGNED],
+    "barred": [_BARRED],
+    "aligned": [_ALIGNED, _BARRED],
+    "delimited": [_BARRED, _DELIMITED, _ALIGNED],
 }
 
 
@@ -86,27 +95,13 @@ def suspects(head: str) -> list[str]:
         return []
     matches = OPENING.match(head), _BARE_OPENING.match(head), _TABLE.match(head)
     kinds = [match.lastgroup or "" for match in matches if match]
+    if not kinds and _ODD_NAMES.match(head):
+        return [_DELIMITED]
     if "|" in head and _MARKDOWN_RULE.search(head):
         kinds.append("barred")
     if not kinds or kinds[0] == "html":
         return kinds[:1]
     return list(dict.fromkeys(name for kind in kinds for name in _READERS.get(kind, [kind])))
-
-
-def read_with(readers: list[str], text: str) -> Form | None:
-    """The form from the first reader that takes `text`."""
-    for name in readers:
-        if form := _reader(name)(text):
-            return form
-    return None
-
-
-@cache
-def _reader(name: str) -> Callable[[str], Form | None]:
-    """A reader's module is imported when it is first needed, and its parser with it."""
-    with importing:
-        read: Callable[[str], Form | None] = import_module(f"{__package__}.{name}").read
-    return read
 
 
 def payload_start(text: str) -> int:

@@ -5,14 +5,20 @@ The form takes the string's place, with its notice, and stays a string: the JSON
 
 import json
 import re
+from itertools import accumulate
 
-from .form import Form, bare, clean, is_aside, quote
-from .sniff import HEAD, read_with, suspects
+from .form import DEEPEST, Form, bare, clean, is_aside, quote
+from .readers import read_with
+from .sniff import HEAD, suspects
+from .work import Work
 
 # The string must be open at this character.
 _LATEST_START = 512
+# How many more times the string is in memory, as it is unescaped, escaped and put back.
+_COPIES = 5
 # Stops at the quote of the first string that does not end in the text that it is given.
 _WHOLE_STRINGS = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+')
+_BRACKET = re.compile(r'([\[{])|([\]}])|"(?:[^"\\]++|\\.)*+"?')
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
@@ -32,18 +38,27 @@ def _string_start(text: str) -> int:
     return before.end() if before else 0
 
 
-def read(text: str) -> Form | None:
+def read(text: str, work: Work) -> Form | None:
     if not (readers := readers_of_string(text[:HEAD])):
         return None
     start = _string_start(text)
     try:
         inside, end = _DECODER.raw_decode(text, start)
-        if not is_aside(len(text) - (end - start), len(text)):
+        around = f'{text[:start]}""{text[end:]}'
+        if not is_aside(len(around), len(text)) or _depth(around) > DEEPEST:
             return None
-        _DECODER.decode(f'{text[:start]}""{text[end:]}')
+        _DECODER.decode(around)
     except (ValueError, RecursionError):
         return None
-    if not (form := read_with(readers, clean(inside))):
+    work.spend(len(inside) * _COPIES, "the string")
+    if not (form := read_with(readers, clean(inside), work)):
         return None
     form = form.for_a_string()
-    return Form("json", text[:start] + quote(form.notice_line + form.text) + text[end:], "")
+    inside = quote(form.notice_line + form.text)
+    return Form("json", f"{text[:start]}{inside}{text[end:]}", "", around)
+
+
+def _depth(text: str) -> int:
+    """`json` recurses, and how far it may depends on the process."""
+    steps = ((0, 1, -1)[found.lastindex or 0] for found in _BRACKET.finditer(text))
+    return max(accumulate(steps))

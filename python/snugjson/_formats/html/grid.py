@@ -1,0 +1,66 @@
+"""Puts a table's cells in the columns where a browser draws them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..work import Work
+
+# As the HTML standard limits them.
+_MOST_COLUMNS, _MOST_ROWS = 1000, 65534
+# A cell that spans is shown again in each of its places, if it is no longer than this.
+_LONGEST_REPEAT = 120
+_SPANS = "the page's spanning cells"
+
+
+class Cell(NamedTuple):
+    text: str
+    columns: int = 1
+    rows: int = 1
+
+
+def span(value: str | None, *, of_rows: bool) -> int:
+    """The number in a `rowspan` or a `colspan`. No rows at all means all that follow."""
+    written = (value or "").lstrip()[:9]
+    digits = written[: len(written) - len(written.lstrip("0123456789"))]
+    number = int(digits or 1)
+    return min(number or _MOST_ROWS, _MOST_ROWS) if of_rows else min(number or 1, _MOST_COLUMNS)
+
+
+class Grid:
+    """One group of rows, such as a table's body. No cell spans beyond it."""
+
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        # For each column that a cell from above reaches into: its text, and its last row.
+        self._reaching: dict[int, tuple[str, int]] = {}
+        self._row = 0
+
+    def place(self, cells: Iterable[Cell]) -> list[str]:
+        """The text in each column of the next row."""
+        self._row += 1
+        above = {at: it for at, it in self._reaching.items() if it[1] >= self._row}
+        self._reaching = above.copy()
+        row: list[str] = []
+        count = 0
+        for text, columns, rows in cells:
+            count += 1
+            while len(row) in above:
+                row.append(above[len(row)][0])
+            is_short = len(text) <= _LONGEST_REPEAT
+            if rows > 1:
+                below = text if is_short else "(as above)", self._row + rows - 1
+                self._reaching |= dict.fromkeys(range(len(row), len(row) + columns), below)
+            row.append(text)
+            if columns > 1:
+                again = text if is_short else "(as on the left)"
+                self._work.add_text((len(again) + len(" | ")) * columns, _SPANS)
+                row += [again] * (columns - 1)
+        if count == 1 and not above:
+            # A heading across the whole table is said once.
+            return row[:1]
+        if above:
+            row += (above.get(at, ("",))[0] for at in range(len(row), max(above) + 1))
+            self._work.add_text(
+                sum(len(text) for text, _ in above.values()) + len(row) * len(" | "), _SPANS
+            )
+        return row

@@ -1,0 +1,72 @@
+"""What a page's styles do to the meaning of its text: they hide it, strike it out or break it."""
+
+import re
+from collections.abc import Mapping
+
+from ..work import Work
+
+_DECLARATION = re.compile(
+    r"(?<![\w-])(display|visibility|text-decoration|white-space)(?:-line)?\s*+:\s*+([^;}]*+)"
+)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PART_OF_SHEET = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}|(\{)|\}|\Z)")
+_NAME = re.compile(r"[.#][\w-]++")
+_BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item")
+# About what is kept for a name, in bytes.
+_NAME_COST = 200
+
+
+class Styles:
+    """The rules for one class or id, from the sheets that the page itself holds.
+
+    There is no cascade. A name that has two values for a property, or one under a condition, is
+    taken to have none.
+    """
+
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._by_name: dict[str, dict[str, str]] = {}
+
+    def add_sheet(self, sheet: str) -> None:
+        depth = 0
+        for part in _PART_OF_SHEET.finditer(_COMMENT.sub("", sheet)):
+            selectors, body, opener = part.groups()
+            if body is None:
+                depth = depth + 1 if opener else max(depth - 1, 0)
+            elif declared := _declared(body):
+                for selector in selectors.rpartition(";")[2].split(","):
+                    self._add_rule(selector.strip(), declared, is_conditional=depth > 0)
+
+    def _add_rule(self, selector: str, declared: dict[str, str], *, is_conditional: bool) -> None:
+        is_sure = not is_conditional and _NAME.fullmatch(selector)
+        for name in _NAME.findall(selector.rpartition(" ")[2]):
+            if name not in self._by_name:
+                self._work.spend(_NAME_COST, "the page's styles")
+            known = self._by_name.setdefault(name, {})
+            for key, value in declared.items():
+                known[key] = value if is_sure and known.get(key, value) == value else ""
+
+    def effects(self, attributes: Mapping[str, str]) -> set[str]:
+        """Any of `hidden`, `struck`, `block` and `pre`."""
+        style: dict[str, str] = {}
+        if self._by_name:
+            names = [f".{name}" for name in attributes.get("class", "").split()]
+            for name in [*names, f"#{attributes.get('id')}"]:
+                for key, value in self._by_name.get(name, {}).items():
+                    style[key] = value if style.get(key, value) == value else ""
+        if "style" in attributes:
+            style |= _declared(attributes["style"])
+        if not style:
+            return set()
+        found = {
+            "hidden": style.get("display") == "none" or style.get("visibility") == "hidden",
+            "struck": "line-through" in style.get("text-decoration", ""),
+            "block": style.get("display") in _BLOCK_DISPLAYS,
+            "pre": style.get("white-space") in ("pre", "pre-wrap", "pre-line", "break-spaces"),
+        }
+        return {effect for effect, is_there in found.items() if is_there}
+
+
+def _declared(body: str) -> dict[str, str]:
+    found = _DECLARATION.findall(body.lower())
+    return {key: value.partition("!")[0].strip() for key, value in found}

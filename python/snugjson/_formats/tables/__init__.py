@@ -1,0 +1,1 @@
+"""Readers of tables: `delimited`, `barred` and `aligned`, and what they share."""

@@ -1,0 +1,284 @@
+"""Finds the columns under a header that is lined up with spaces, and puts each row's cells there.
+
+A row is taken only if each of its cells lies under its own name, or was plainly pushed from there
+by a wide cell before it. All positions are columns of a terminal.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+from .header import figure_columns, is_figure, is_placeholder
+from .table import Row
+from .width import Ruler, best_ruler
+
+# The columns are found from at most this many rows, so that a count of rows fits in a byte.
+_SAMPLE = 200
+_INK = bytes(byte != ord(" ") for byte in range(256))
+_WORD = re.compile(r"[^ ]+")
+_GROUP = re.compile(r"[^ ]++(?: [^ ]++)*+")
+_WIDE_GAP = re.compile(r"(?<=[^ ])  +")
+_RULE_RUN = re.compile(r"[+=]+|(?<![+=])[-─━]+")
+# The widest gap that a program leaves after a cell which overflows its column.
+_WIDEST_GAP = 3
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Layout:
+    """The columns of one table.
+
+    Attributes:
+        names: Empty if there are no columns, or if cells cannot be told from their neighbours.
+        figures: The positions of the columns that hold figures.
+    """
+
+    def __init__(self, header: str, rule: str | None, lines: Sequence[str]) -> None:
+        # A line with no gap, such as a warning, is no row, and must not hide the columns.
+        sample = [line for line in lines[:: len(lines) // _SAMPLE + 1] if "  " in line]
+        self._ruler = _ruler_for(rule or header, sample)
+        header = self._ruler.spread(header)
+        self._rows = [self._ruler.spread(line[: len(header) * 2]) for line in sample]
+        # In how many of those rows each position is filled.
+        self._ink = _count_ink(self._rows, max(len(header), len(rule or "")) + 2)
+        spans = _ruled_spans(header, rule) if rule else self._name_spans(header)
+        # A column with no name has an empty span.
+        if spans and (start := self._start_before(spans[0])) is not None:
+            spans.insert(0, _Span(start, start))
+        if spans and (start := self._start_after(spans[-1])) is not None:
+            spans.append(_Span(start, start))
+        self.names: list[str] = []
+        if len(spans) < 2:
+            return
+        self._spans = spans
+        self._cuts = [self._cut(left, right) for left, right in pairwise(spans)]
+        self._slots = list(map(slice, [0, *self._cuts], [*self._cuts, None]))
+        self._cells = itemgetter(*self._slots)
+        self._at_cuts = itemgetter(*(slice(cut, cut + 1) for cut in self._cuts))
+        self._under_names = itemgetter(*map(self._reach, spans, self._slots))
+        placed = [cells for line in sample if (cells := self._placed(self._ruler.spread(line)))]
+        self.figures = figure_columns(placed)
+        # Words can be dealt out one to a column only where no cell has two, or none.
+        self._has_single_words = bool(placed) and all(
+            cell and " " not in cell for cells in placed for cell in cells[:-1]
+        )
+        names = [self._ruler.gather(header[slice(*span)]).strip() for span in spans]
+        if (
+            placed
+            and not self._has_column_with_no_name()
+            and not self._joins_columns(names, placed)
+        ):
+            self.names = names
+
+    def row(self, line: str) -> Row:
+        spread = self._ruler.spread(line)
+        cells = self._placed(spread) or self._pushed(spread, _GROUP)
+        if not cells and self._has_single_words:
+            cells = self._pushed(spread, _WORD)
+        if not cells:
+            return line
+        return cells if spread is line else list(map(self._ruler.gather, cells))
+
+    def _placed(self, line: str) -> list[str] | None:
+        """The cells, if no word crosses a cut and each cell is under its name."""
+        if "  " not in line or "".join(self._at_cuts(line)).strip():
+            return None
+        cells = list(map(str.strip, self._cells(line)))
+        blanks = cells.count("")
+        is_under = list(map(str.strip, self._under_names(line))).count("") == blanks
+        return cells if is_under and len(cells) - blanks > 1 else None
+
+    def _pushed(self, line: str, piece: re.Pattern[str]) -> list[str] | None:
+        """One piece for each column, if none lies before its own and no gap can hide a cell."""
+        found = [_Span(*it.span()) for it in piece.finditer(line, 0, self._cuts[-1] * 4)]
+        count = len(self._spans)
+        if len(found) < count or (len(found) > count and not self._has_single_words):
+            return None
+        found[count - 1 :] = [_Span(found[count - 1].start, len(line))]
+        for at, (before, cell) in enumerate(pairwise(found), 1):
+            farthest = self._spans[at].end - self._slots[at - 1].start
+            is_next = cell.start - before.end <= _WIDEST_GAP or cell.start - before.start < farthest
+            if not is_next or cell.end <= self._spans[at].start:
+                return None
+        cells = [line[slice(*span)] for span in found]
+        are_alike = all(is_figure(cells[at]) or is_placeholder(cells[at]) for at in self.figures)
+        is_sure = bool(self.figures) or piece.fullmatch(cells[-1])
+        return cells if are_alike and is_sure and found[0].start < self._cuts[0] else None
+
+    def _name_spans(self, header: str) -> list[_Span]:
+        """Two spaces part two names. One does where it parts the cells below too."""
+        words = [_Span(*word.span()) for word in _WORD.finditer(header)]
+        # A sign that makes the header a comment has no cells of its own.
+        if header.startswith("# ") and not self._has_words_within(0, words[1].start - 1):
+            del words[0]
+        close = {
+            right: self._lead_for_parting(left, right)
+            for left, right in pairwise(words)
+            if left.end + 1 == right.start
+        }
+        parted = {right for right, lead in close.items() if lead > 0}
+        # A program that leaves one space between columns does so more than once.
+        if len(parted) == 1 and self._is_chance(words[words.index(min(parted)) - 1]):
+            parted.clear()
+        # In capitals, such a program's names are single words, even over blank or pushed cells.
+        if header.isupper() and len(parted) * 2 > len(close):
+            parted.update(close)
+        spans: list[_Span] = []
+        for word in words:
+            if word in close and word not in parted:
+                spans[-1] = _Span(spans[-1].start, word.end)
+            else:
+                spans.append(word)
+        return spans
+
+    def _lead_for_parting(self, left: _Span, right: _Span) -> int:
+        """The rows that show two names to be two, less those that show them to be one."""
+        return sum(_vote_on_parting(row, left, right) for row in self._rows)
+
+    def _is_chance(self, word: _Span) -> bool:
+        """Whether the cells open with a word just as long, as `/bin/sh` under `CREATED BY`."""
+        ink = self._ink
+        return (
+            ink[word.start] <= ink[word.end - 1]
+            and self._starts_at(word.start) > len(self._rows) / 2
+            and not any(is_figure(row[word.start :]) for row in self._rows)
+        )
+
+    def _has_words_within(self, start: int, end: int) -> bool:
+        """Whether most rows have a word at the sign, and another under the name after it."""
+        return sum(len(row[start : end + 2].split()) > 1 for row in self._rows) * 2 > len(
+            self._rows
+        )
+
+    def _start_before(self, first: _Span) -> int | None:
+        """Where a first column with no name starts, as an index or a mark has none."""
+        before = self._ink[: first.start]
+        filled = before.lstrip(b"\0")
+        return len(before) - len(filled) if 0 in filled else None
+
+    def _start_after(self, last: _Span) -> int | None:
+        """Where a last column with no name starts: after a gap, at one place in many rows."""
+        gaps = (_WIDE_GAP.search(row, last.start + 1) for row in self._rows)
+        starts = Counter(gap.end() for gap in gaps if gap and gap.end() > last.end + 1)
+        for start, count in starts.most_common(1):
+            is_clear = not any(row[start - 1 : start].strip() for row in self._rows)
+            if is_clear and count > 1 and self._ink[last.start : last.end].strip(b"\0"):
+                return start
+        return None
+
+    def _starts_at(self, at: int) -> int:
+        return sum(
+            bool(row[at : at + 1].strip()) and not row[at - 1 : at].strip() for row in self._rows
+        )
+
+    def _cut(self, left: _Span, right: _Span) -> int:
+        """Beside a column that is aligned that way, or else in the widest of the emptiest gaps."""
+        rows, between = self._rows, self._ink[left.end : right.start]
+        if right.start == right.end:
+            return right.start - 1
+        filled, least = sum(bool(row[slice(*right)].strip()) for row in rows), min(between)
+        if len(between) == 1 and least * 2 > filled:
+            # Numbers that are wider than their name reach under the name before it.
+            under = self._ink[left.start + 1 : right.start]
+            return left.start + 1 + under.rindex(min(under))
+        if self._starts_at(right.start) * 10 >= filled * 9 and between[-1] <= least + filled // 10:
+            return right.start - 1
+        ends_with_name = between[0] == least and self._ink[left.end - 1] == len(rows)
+        if ends_with_name and any(_is_aligned_right(row, left) for row in rows):
+            return left.end
+        gaps = re.finditer(b"\x01+", bytes(count == least for count in between))
+        gap = max(gaps, key=lambda it: (len(it[0]), it.start()))
+        return left.end + (gap.start() + gap.end() - 1) // 2
+
+    def _reach(self, name: _Span, slot: slice) -> slice:
+        """A name's positions, and those beside it that its column commonly fills."""
+        if name.start == name.end:
+            return slot
+        start, end, few = name.start, name.end, len(self._rows) // 10
+        while start > slot.start and self._ink[start - 1] > few:
+            start -= 1
+        while end < min(slot.stop or len(self._ink), len(self._ink)) and self._ink[end] > few:
+            end += 1
+        return slice(start, end)
+
+    def _joins_columns(self, names: list[str], rows: list[list[str]]) -> bool:
+        """Whether a name of two words has cells of two, as far apart as other columns are."""
+        is_close = any(left.end + 1 == right.start for left, right in pairwise(self._spans))
+        return any(
+            all(len(cell.split()) == 2 and (is_close or "  " in cell) for cell in cells)
+            for name, *cells in zip(names, *rows, strict=True)
+            if name.count(" ") == 1
+        )
+
+    def _has_column_with_no_name(self) -> bool:
+        """Whether most cells of some column have a part that stands apart, beside its name."""
+        for name, slot in zip(self._spans, self._slots, strict=True):
+            if name.start < name.end:
+                strays = sum(
+                    "  " in row[slot].strip()
+                    and any(
+                        part.end() <= name.start or part.start() >= name.end
+                        for part in _GROUP.finditer(row, slot.start, slot.stop or len(row))
+                    )
+                    for row in self._rows
+                )
+                if strays * 2 > len(self._rows):
+                    return True
+        return False
+
+
+def _vote_on_parting(row: str, left: _Span, right: _Span) -> int:
+    if row[left.end : right.start].strip():
+        # A number that is wider than its name reaches under the name before it.
+        words = row[left.start : right.end + 1].split(" ")
+        is_wide_number = not words[0] and not words[-1] and is_figure(words[-2]) and any(words[:-2])
+        return 1 if is_wide_number else -1
+    has_both = bool(row[slice(*left)].strip() and row[slice(*right)].strip())
+    return has_both or _is_aligned_right(row, left)
+
+
+def _is_aligned_right(row: str, name: _Span) -> bool:
+    under = row[slice(*name)]
+    return len(under) == name.end - name.start and under.startswith(" ") and not under.endswith(" ")
+
+
+def _count_ink(rows: list[str], width: int) -> bytes:
+    """Each row is a number with a byte for each position, so one sum counts all positions."""
+    masks = (row[:width].encode("ascii", "replace").translate(_INK) for row in rows)
+    return sum(int.from_bytes(mask, "little") for mask in masks).to_bytes(width, "little")
+
+
+def _ruler_for(header: str, sample: list[str]) -> Ruler:
+    """The ruler by which the most words start or end where a name does."""
+    wide = [
+        line[: len(header) * 2] for line in sample if not line.isascii() or not header.isascii()
+    ]
+
+    def score(ruler: Ruler) -> int:
+        names = [word.span() for word in _WORD.finditer(ruler.spread(header))]
+        starts, ends = {start for start, _ in names}, {end for _, end in names}
+        words = (word for line in wide for word in _WORD.finditer(ruler.spread(line)))
+        return sum(word.start() in starts or word.end() in ends for word in words)
+
+    return best_ruler(score) if wide else Ruler()
+
+
+def _ruled_spans(header: str, rule: str) -> list[_Span]:
+    """Each run of the rule with the words above it, or none if a word is above two or none."""
+    runs = [_Span(*run.span()) for run in _RULE_RUN.finditer(rule)]
+    spans, at = runs.copy(), 0
+    for group in _WORD.finditer(header):
+        start, end = group.span()
+        while at + 1 < len(runs) and runs[at + 1].start < end:
+            at += 1
+        is_beside = start >= spans[at].end + 2 or end <= runs[at].start
+        if is_beside or (at and start <= spans[at - 1].end):
+            return []
+        spans[at] = _Span(min(spans[at].start, start), max(spans[at].end, end))
+    return spans if all(left.end < right.start for left, right in pairwise(spans)) else []
