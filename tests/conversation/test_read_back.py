@@ -12,6 +12,7 @@ from snugjson._results.read_back import (
     STRICT_PARAMETERS,
     STUB_DESCRIPTION,
     UNKNOWN_REF,
+    original,
     placeholder,
 )
 
@@ -71,7 +72,7 @@ def last_result(messages, policy):
 def test_the_definition_and_the_placeholder_are_fixed():
     """They are in cached prompts and in clients' histories. A change needs a new FORMAT_VERSION."""
     pinned = json.dumps([STUB_DESCRIPTION, PARAMETERS, placeholder({"ref": "a"})])
-    assert hashlib.sha256(pinned.encode()).hexdigest()[:16] == "eabc890598832867"
+    assert hashlib.sha256(pinned.encode()).hexdigest()[:16] == "dade7101e36ee809"
 
 
 def test_one_schema_is_strict_already_and_the_other_suits_googles_converter():
@@ -81,6 +82,11 @@ def test_one_schema_is_strict_already_and_the_other_suits_googles_converter():
     assert ensure_strict_json_schema(json.loads(json.dumps(STRICT_PARAMETERS))) == STRICT_PARAMETERS
     assert list(PARAMETERS) == ["type", "properties", "required"]
     Schema.model_validate(PARAMETERS)
+
+
+@pytest.mark.parametrize("schema", [PARAMETERS, STRICT_PARAMETERS], ids=["portable", "strict"])
+def test_the_definition_is_no_longer_than_that_of_the_first_release(schema):
+    assert count_tokens(json.dumps([STUB_DESCRIPTION, schema], separators=(",", ":"))) <= 359
 
 
 def test_no_encoder_escapes_a_placeholder():
@@ -289,3 +295,39 @@ def test_an_error_while_answering_is_a_notice(ref):
         ("failed", "c1"),
         ("failed", "r1"),
     }
+
+
+@pytest.mark.parametrize(
+    ("arguments", "shown"),
+    [
+        ({"limit": 2}, 2),
+        ({"limit": 0}, 0),
+        ({"limit": 0, "ids": None, "sort": None}, 0),
+        # A model that fills every blank does not mean its 0.
+        ({"limit": 0, "ids": [], "sort": "", "offset": 0}, 3),
+    ],
+)
+def test_a_limit_of_zero_only_counts_unless_it_is_a_blank(ref, arguments, shown):
+    call = {"ref": ref, "where": ["id in 7011, 7012, 7013"], **arguments}
+    page = seen(CHAT, [*ORIGINAL, reading(call)], GATEWAY)[1]
+    assert page.count("sample-") == shown
+    assert "3 of 90" in page
+
+
+def test_a_wrong_ref_gets_those_of_the_earlier_results_that_were_too_long(ref):
+    later = one_call({"items": records(80)})
+    steps = [*ORIGINAL, *one_call("ok"), reading({"ref": "0" * 12}), *later]
+    assert seen(CHAT, steps, GATEWAY)[2] == f"{UNKNOWN_REF} The latest refs are: {ref} (search)."
+
+
+@pytest.mark.parametrize("cache_size", [0, "1MB"])
+def test_an_original_goes_through_its_reader_once_for_all_its_pages(monkeypatch, cache_size):
+    table = "id,note\n" + "".join(f"{n},{note(n, 3)}\n" for n in range(300))
+    policy, steps = Policy(BUDGET, read_back="gateway", cache_size=cache_size), one_call(table)
+    ref = re.search(r"with ref (\w+)", seen(CHAT, steps, policy)[0])[1]
+    readings, convert = [], original.convert
+    monkeypatch.setattr(original, "convert", lambda text: readings.append(1) or convert(text))
+    steps += [reading({"ref": ref, "offset": offset}) for offset in (50, 100, 150)]
+    for turns in (3, 4):
+        trim_request(with_tool(CHAT, CHAT.items(steps[:turns])), policy)
+    assert len(readings) == (1 if cache_size else 2)

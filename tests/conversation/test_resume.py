@@ -3,12 +3,14 @@
 import json
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 from copy import deepcopy
 from itertools import count
 
 import pytest
 
-from snugjson import Policy, trim_request
+from snugjson import Policy, compact_json, trim_request
+from snugjson._formats.lanes import lane_for
 from snugjson._request import begin
 from snugjson._results.read_back import placeholder
 from snugjson._wire.transcript import Transcript
@@ -196,6 +198,18 @@ def test_a_history_that_ends_as_another_one_does_gets_nothing_of_it():
 def test_it_is_known_before_the_work_whether_that_is_quick(steps, settings, expected):
     body, policy = CHAT.body(steps), Policy(300, **settings)
     pending = begin(body, policy)
-    assert pending.is_quick == expected
+    assert (pending.is_quick, pending.queues_for_reader) == (expected, False)
     pending.finish()
     assert begin(body, policy).is_quick
+
+
+@pytest.mark.one_backend
+def test_long_inputs_take_turns_at_the_readers_and_short_ones_pass():
+    long = TABLE + TABLE.partition("\n")[2] * 40
+    assert begin(CHAT.body(one_call(long)), Policy(300)).queues_for_reader
+    with ThreadPoolExecutor(2) as pool:
+        with lane_for(len(long)):
+            waiting = pool.submit(compact_json, long, 300)
+            assert pool.submit(compact_json, TABLE, 300).result(60) != TABLE
+            assert not wait([waiting], 0.2).done
+        assert waiting.result(60) == compact_json(long, 300)

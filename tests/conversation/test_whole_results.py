@@ -136,6 +136,24 @@ def test_a_result_whose_call_is_with_the_provider_is_judged_by_the_tools(tools, 
     assert is_whole(result, trimmed(body, POLICY)["input"][0]["output"]) == expected
 
 
+@pytest.mark.parametrize(
+    ("result", "expected"),
+    [
+        (f"# Quarries\n\n{PROSE[:999]}\n## Flint\n\n{PROSE}", True),
+        ("".join(f"[site.n{n}]\ndepth = {n}\n" for n in range(99)), True),
+        ("".join(f".rock-{n} {{\n  width: {n}px;\n}}\n" for n in range(99)), True),
+        (PROGRAM, True),
+        (PROSE, False),
+        (LOG, False),
+        (json.dumps(records(), indent=2), False),
+    ],
+    ids=["markdown", "toml", "css", "program", "prose", "log", "records"],
+)
+def test_with_neither_its_call_nor_tools_a_result_is_judged_by_its_layout(result, expected):
+    after = trimmed({"messages": [{"role": "tool", "content": result}]}, POLICY)
+    assert is_whole(result, after["messages"][0]["content"]) == expected
+
+
 @pytest.mark.parametrize("name", ["read_file", "search"])
 def test_a_history_may_hold_the_sdks_own_objects(name):
     call, answer = chat(name, PROSE)["messages"]

@@ -10,14 +10,14 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
 # An input up to this long is read in a few milliseconds, and waits for no other.
-_SHORT = 32 << 10
+NEVER_WAITS = 32 << 10
 # One past this can take seconds, and keeps only others of its kind waiting.
 _LONG = 256 << 10
 
 
 def lane_for(length: int) -> AbstractContextManager[object]:
     """Return what to hold while an input of this length is read."""
-    return nullcontext() if length <= _SHORT else _locks_of(os.getpid())[length > _LONG]
+    return nullcontext() if length <= NEVER_WAITS else _locks_of(os.getpid())[length > _LONG]
 
 
 @cache

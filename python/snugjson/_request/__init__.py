@@ -10,6 +10,7 @@ from json import JSONDecodeError
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from .._formats import may_convert
+from .._formats.lanes import NEVER_WAITS
 from .._notice import Notice
 from .._policy import Policy, Prepared, prepare
 from .._results.content import bytes_at_most, decoded
@@ -53,16 +54,25 @@ class Pending(NamedTuple):
         """Whether `finish` takes a few cuts of JSON or lines at most, and no reader's time."""
         if self.may_wait:
             return False
-        sizes = [
-            (sum(map(bytes_at_most, result.slots)), result)
+        sizes = [sum(map(bytes_at_most, result.slots)) for step in self.steps for result in step]
+        return (
+            sum(size > self.prepared.sure_bytes for size in sizes) <= _MOST_QUICK_CUTS
+            and sum(sizes) <= self.prepared.ceiling
+            and not self._has_text_for_a_reader(self.prepared.sure_bytes)
+        )
+
+    @property
+    def queues_for_reader(self) -> bool:
+        """Whether one of `steps` may have to wait until a reader of another format is free."""
+        return self._has_text_for_a_reader(max(self.prepared.sure_bytes, NEVER_WAITS))
+
+    def _has_text_for_a_reader(self, longer_than: int) -> bool:
+        return any(
+            may_convert(decoded(slot))
             for step in self.steps
             for result in step
-        ]
-        large = [result for size, result in sizes if size > self.prepared.sure_bytes]
-        return (
-            len(large) <= _MOST_QUICK_CUTS
-            and sum(size for size, _ in sizes) <= self.prepared.ceiling
-            and not any(may_convert(decoded(slot)) for result in large for slot in result.slots)
+            if sum(map(bytes_at_most, result.slots)) > longer_than
+            for slot in result.slots
         )
 
 
@@ -114,7 +124,7 @@ def _begin_whole(raw: RawBody, prepared: Prepared, dry_run: bool) -> Pending:
 
     def finish() -> tuple[bytes, list[Notice]]:
         edits, notices = plan_request(value, histories, prepared, dry_run)
-        return raw.splice(raw.replacements(edits)), notices
+        return raw.edited(edits), notices
 
     return Pending(finish, prepared, may_wait=any(history.steps for history in histories))
 

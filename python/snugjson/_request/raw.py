@@ -69,6 +69,10 @@ class RawBody:
         """Decode the arguments of their calls, and read their JSON results as they were sent."""
         return [list(map(self._settled, step)) for step in steps]
 
+    def edited(self, edits: Iterable[Edit]) -> bytes:
+        """Return the body with the edits, and every other byte as it was."""
+        return self.splice(self.replacements(edits))
+
     def replacements(self, edits: Iterable[Edit]) -> list[Replacement]:
         """Return what makes the edits, in the body's order."""
         return sorted(self._replacements(edits))

@@ -186,7 +186,7 @@ class Wrapper(McpAdapter):
             self._tools,
             Hint(self._own_name or self._tools.free_name()),
         )
-        return Trimmed(RawBody(raw).splice(edits) if edits else raw, notices)
+        return Trimmed(RawBody(raw).edited(edits) if edits else raw, notices)
 
 
 def _structured(raw: bytes, parsed: object) -> object:

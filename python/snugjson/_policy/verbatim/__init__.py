@@ -13,7 +13,7 @@ from ..names import MAX_NAME_CHARS, words_of
 from .abilities import Abilities, abilities_of, is_shell_tool
 from .known import TOOLS, is_lasting_tool, is_prose_tool, is_verbatim_tool, names_lasting_file
 from .program import program_prints
-from .shapes import is_file_or_diff, is_list, is_listing, is_log, is_records, is_source
+from .shapes import is_file_or_diff, is_laid_out, is_list, is_listing, is_log, is_records, is_source
 from .shell import Prints, script_prints, shell_prints
 
 __all__ = [
@@ -98,4 +98,5 @@ def _shape_says_so(prints: Prints, piece: bytes) -> bool:
         return not is_list(piece, or_holds_one=prints == Prints.DOCUMENTS)
     if Prints.PERHAPS_FILE in prints and Prints.OTHER not in prints:
         return not (is_list(piece, or_holds_one=True) or is_listing(piece) or is_log(piece))
-    return is_file_or_diff(piece) or is_source(piece)
+    is_file = is_file_or_diff(piece) or is_source(piece)
+    return is_file or (prints == Prints.UNKNOWN and is_laid_out(piece))

@@ -37,7 +37,7 @@ class Abilities(NamedTuple):
     """
 
     replaced: frozenset[str] = frozenset()
-    unseen: Prints = Prints.OTHER
+    unseen: Prints = Prints.UNKNOWN
 
     def prints_of(self, name: str) -> Prints | None:
         """Judge a tool that fetches what another replaces. Return None for any other."""
@@ -67,7 +67,7 @@ def abilities_of(tools: Iterable[Declared], *, is_continued: bool = False) -> Ab
     may_read = any(_may_read_files(tool) or known.prints_of(tool.name) for tool in tools)
     if may_read or (is_continued and not tools):
         return known._replace(unseen=Prints.PERHAPS_FILE)
-    return known
+    return known._replace(unseen=Prints.OTHER) if tools else known
 
 
 def is_shell_tool(name: str) -> bool:

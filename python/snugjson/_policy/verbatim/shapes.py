@@ -51,6 +51,11 @@ _QUOTES_SOURCE = re.compile(
     rb"\n(?:E   |Traceback |={5,} \w| *File \"|\s+at \S.*:\d"
     rb"|\S*(?:error|warning)[:\[]|\S+:\d+:| *\d+ \|)"
 )
+# A heading of Markdown or reStructuredText, a section of TOML or INI, or the opening of a block.
+_STRUCTURE = re.compile(
+    rb"\n(?:#{1,4} \S|```|[=~^-]{4,}\r?(?=\n)|\[[\w.\[\]\"' -]+\]\r?(?=\n)"
+    rb"|[\w.#@][^\n{]*\{\r?(?=\n))"
+)
 
 
 def is_file_or_diff(data: bytes) -> bool:
@@ -92,6 +97,12 @@ def is_source(data: bytes) -> bool:
     lines = [line for line in head.split(b"\n") if line.strip()]
     code = sum(bool(_SOURCE_LINE.match(line) or _DECLARATION.match(b"\n" + line)) for line in lines)
     return 4 * code >= 3 * len(lines)
+
+
+def is_laid_out(data: bytes) -> bool:
+    """Tell a document or a file of settings by its headings, sections or blocks."""
+    head = b"\n" + data[:_SOURCE_BYTES]
+    return len(_STRUCTURE.findall(head)) >= 2 and not (_QUOTES_SOURCE.search(head) or is_log(data))
 
 
 def is_listing(data: bytes) -> bool:

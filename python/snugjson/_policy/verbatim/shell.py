@@ -51,7 +51,8 @@ class Prints(Flag):
     `FILE` stands for all that is verbatim whatever it holds, a diff and a report among them.
     `OTHER` may turn out to be a file or a diff, and `DATA` keeps its budget even if it does.
     `PERHAPS_FILE` is taken for a file unless it is plainly something else. `DOCUMENT` is one that
-    the model may write back, and `DOCUMENTS` is either that or a list of them.
+    the model may write back, and `DOCUMENTS` is either that or a list of them. `UNKNOWN` is for a
+    result of which nothing at all is known, and is taken for a file if it is laid out as one.
     """
 
     LITTLE = 0
@@ -61,6 +62,7 @@ class Prints(Flag):
     OTHER = auto()
     DATA = auto()
     PERHAPS_FILE = auto()
+    UNKNOWN = auto()
     DOCUMENT = auto()
     DOCUMENTS = auto()
 

@@ -158,7 +158,8 @@ def _selection(arguments: Mapping[str, object]) -> dict[str, Any]:
     """Turn a model's arguments into those of `expand`."""
     known = PARAMETERS["properties"]
     # Models fill the arguments that they do not need with null, "", [] or 0.
-    chosen = {name: value for name, value in arguments.items() if value and name != "ref"}
+    zeros = [name for name in ("limit", "offset") if arguments.get(name) in (0, "0")]
+    chosen = {name: v for name, v in arguments.items() if v and name not in ("ref", *zeros)}
     if not chosen.keys() <= known.keys():
         raise ValueError(f"the only arguments are {', '.join(known)}")
     if chosen.get("path") in ("/", "null"):
@@ -167,7 +168,7 @@ def _selection(arguments: Mapping[str, object]) -> dict[str, Any]:
         chosen["path"] = ""  # With nothing else chosen, it points to the root.
     fills_blanks = any(value in ("", []) for value in arguments.values())
     wants_more = any(name in chosen for name in _ASK_FOR_MORE_THAN_A_COUNT)
-    if arguments.get("limit") == 0 and not (fills_blanks or wants_more):
+    if "limit" in zeros and not (fills_blanks or wants_more):
         chosen["limit"] = 0
     return {name: _as_meant(value, known[name]["type"]) for name, value in chosen.items()}
 

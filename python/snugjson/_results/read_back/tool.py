@@ -28,20 +28,20 @@ def _optional_strings(description: str) -> dict[str, Any]:
 
 
 _PROPERTIES = {
-    "ref": {"type": "string", "description": "As given in that result, after 'with ref'."},
-    "ids": _optional_strings("The items with these ids: values of the first column, or keys."),
-    "query": _optional("string", "Items or lines of text with any of these words, best first."),
+    "ref": {"type": "string", "description": "As given after 'with ref'."},
+    "ids": _optional_strings("Items by first column or key."),
+    "query": _optional("string", "Items or lines with any of these words, best first."),
     "where": _optional_strings(
-        "Conditions that must all hold, such as 'state = open' or 'user.age > 30'. "
-        "Operators: = != < <= > >= has (contains). The answer counts the matches."
+        "All must hold, as in 'state in open, new' or 'line has timed out'. "
+        "Ops: = != < <= > >= in has."
     ),
-    "sort": _optional("string", "A field to sort by: 'size' is least first, '-size' greatest."),
-    "stats": _optional_strings(
-        "Fields to get min, max and sum of, or counts by value, in place of the items."
-    ),
-    "fields": _optional_strings("The only fields to show of each item."),
-    "path": _optional("string", "A JSON Pointer, such as '/meta/tags'. Default: the main list."),
-    "offset": _optional("integer", "How many items or lines to skip."),
+    "sort": _optional("string", "A field; '-size' is greatest first."),
+    "stats": _optional_strings("Fields to get min, max, sum or counts of."),
+    "by": _optional("string", "A field to group stats by."),
+    "fields": _optional_strings("Show only these."),
+    "path": _optional("string", "A JSON Pointer, if not the main list."),
+    "limit": _optional("integer", "Most to show; 0 only counts."),
+    "offset": _optional("integer", "How many to skip."),
 }
 
 # What every provider and converter takes: one type for each argument, and no other keyword on top.
