@@ -9,8 +9,9 @@ from itertools import pairwise
 import pytest
 
 from snugjson import Policy, count_tokens, trim_request
-from snugjson._results.history import forms
+from snugjson._results.history.forms import Forms
 from snugjson._wire import find_steps
+from snugjson._wire.transcript import Transcript
 
 from .histories import as_text, note, source_file
 from .test_read_back_formats import CHAT_TOOLS, FORMATS, FUNCTION, Format, chat
@@ -271,12 +272,16 @@ def test_nothing_before_signed_thinking_is_changed(wire, step):
     assert "signed thinking" in str(trimmed.notices[0])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_thinking_always_follows_the_text_that_it_was_signed_for(seed):
     """So what had aged before a model first thought must stay aged."""
     rng, history, signed_for, aged = random.Random(seed), [], [], False
+    settings = {"thinking": {"type": "adaptive"}} if seed % 3 == 0 else {}
     for number in range(45):
-        sent = trim_request(ANTHROPIC.request(history), POLICY).body["messages"]
+        body = ANTHROPIC.request(history) | settings
+        whole, resumed = trim_request(body, POLICY), trim_request(json.dumps(body), POLICY)
+        assert (json.loads(resumed.body), resumed.notices) == (whole.body, whole.notices)
+        sent = whole.body["messages"]
         assert sent[: len(signed_for)] == signed_for
         aged |= sent != history
         thinking = [THINKING] if rng.random() < 0.08 else []
@@ -304,6 +309,18 @@ def test_a_client_may_have_dropped_the_thinking_that_its_request_asks_for(wire, 
     assert (texts(trim_request(body, POLICY).body) != texts(body)) == ages
 
 
+def test_a_turn_reads_old_results_only_when_the_boundary_moves(monkeypatch):
+    told, add_result = [], Transcript.add_result
+    monkeypatch.setattr(Transcript, "add_result", lambda *args: told.append(add_result(*args)))
+    policy, history, before = replace(POLICY, history_budget=8000), run(CHAT, 20), None
+    for number in range(20, 60):
+        history += run(CHAT, 1, first=number)
+        told.clear()
+        now = json.loads(trim_request(json.dumps(CHAT.request(history)), policy).body)["messages"]
+        assert (len(told) == 1) == (now[:-2] == before)
+        before = now
+
+
 def test_each_conversation_of_a_batch_has_the_whole_budget():
     one = {"messages": run(ANTHROPIC, 20)}
     policy = Policy(history_budget=4000)
@@ -326,7 +343,7 @@ def test_a_store_keeps_first_forms_and_a_dry_run_changes_nothing(tmp_path):
 
 
 def test_an_error_leaves_a_result_as_it_was_sent(monkeypatch):
-    monkeypatch.setattr(forms, "line", lambda *_: 1 / 0)
+    monkeypatch.setattr(Forms, "line", lambda *_: 1 / 0)
     body = CHAT.request(run(CHAT, 20))
     trimmed = trim_request(body, replace(POLICY, cache_size=0))
     assert texts(trimmed.body) == texts(body)

@@ -30,6 +30,8 @@ SETTINGS = [
     {"read_back": "client", "batch_ceiling": "1KB"},
     {"read_back": "gateway", "batch_ceiling": "2KB", "budget": 900},
     {"read_back": "gateway", "store": Memory},
+    {"read_back": "gateway", "history_budget": 1500},
+    {"read_back": "gateway", "history_budget": 600, "store": Memory},
     {"read_back": "gateway", "cache_size": "24KB"},
 ]
 
@@ -133,7 +135,7 @@ def results_read(monkeypatch):
 
 @pytest.mark.one_backend
 @every_format
-@pytest.mark.parametrize("settings", SETTINGS[:-1], ids=str)
+@pytest.mark.parametrize("settings", SETTINGS[:-3], ids=str)
 def test_a_turn_reads_only_its_own_results(wire, settings, results_read):
     policy = Policy(**{"budget": 300, **settings, "store": settings.get("store") and Memory()})
     steps = conversation(4, steps=3, output=listing(40))

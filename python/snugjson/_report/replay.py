@@ -124,7 +124,7 @@ class Replay:
             turn = turn_of[step_ends[move.step] - 1] + move.is_resent
             for position, stage in move.stages.items():
                 pairs = zip(
-                    found[position].slots, ageing.form(position, stage).contents, strict=True
+                    found[position].slots, ageing.form(position, stage).short.contents, strict=True
                 )
                 text = b"\n".join(decoded(slot) if new is None else new for slot, new in pairs)
                 aged[position].append((turn, text.decode(errors="replace")))

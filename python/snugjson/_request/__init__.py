@@ -82,7 +82,8 @@ def trim_request(
     """Shrink the tool results of a request. Only the policy's `read_back` changes anything else.
 
     A result's short form depends only on that result, the other results of its step, the messages
-    before it and the policy. So what a conversation has already sent never changes as it grows.
+    before it and the policy. So what a conversation has already sent never changes as it grows,
+    unless the policy has a `history_budget`.
 
     Args:
         body: A request in a form of OpenAI, Anthropic, Gemini, Bedrock Converse, Cohere, Mistral
@@ -105,8 +106,7 @@ def begin(body: bytes, policy: Policy | Prepared | None, *, dry_run: bool = Fals
     prepared = prepare(policy)
     try:
         raw = RawBody(body)
-        # A history budget changes old results, which a turn takes to be done with.
-        if not prepared.policy.history_budget and (history := raw.only_history()):
+        if history := raw.only_history():
             turn = Turn(raw, history, prepared, dry_run)
             return Pending(turn.finish, prepared, turn.steps, turn.may_wait)
         return _begin_whole(raw, prepared, dry_run)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from .._notice import Notice
 from .._policy import Prepared
 from .._results import Changes, Conversation, plan_conversations
+from .._results.history import Trail
 from .._results.read_back.gateway import Answered, answer_calls
 from .._results.read_back.offer import Offer, offer_for
 from .._wire import History
@@ -31,10 +32,14 @@ def plan_answered(
     prepared: Prepared,
     dry_run: bool,
     first_index: int = 0,
+    trail: Trail | None = None,
 ) -> Changes:
     """Plan the results of conversations whose calls of read-back have been answered."""
     edits, notices = plan_conversations(
-        (Conversation(one.steps, offer.hint, offer.abilities) for offer, one in conversations),
+        (
+            Conversation(one.steps, offer.hint, offer.abilities, trail)
+            for offer, one in conversations
+        ),
         prepared,
         dry_run=dry_run,
         first_index=first_index,

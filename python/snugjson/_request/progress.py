@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .. import _backend
 from .._notice import Notice
 from .._policy.replay import ReplayCache
+from .._results.history import Tally
 from .raw import Replacement
 
 # A client rewrites its last messages: it moves its cache marks, or lets the person try again. So
@@ -18,7 +19,7 @@ MOST_CHECKPOINTS = 4
 # So many bytes before a checkpoint tell at a glance whether a history may have it.
 _ENDING_BYTES = 96
 # Upper estimates of what each takes in memory, besides its texts.
-_CHECKPOINT_OVERHEAD = 640
+_CHECKPOINT_OVERHEAD = 896
 _ENTRY_OVERHEAD = 320
 
 
@@ -31,6 +32,8 @@ class Checkpoint(NamedTuple):
         results: How many results do.
         asked: What stands asked there, for `Transcript`.
         room: The bytes that more results could add to that step, with the ceiling still met.
+        thinks: `Transcript.thinks` there.
+        tally: Where the history budget stands there, if the history is long enough to need it.
         ending: The last few of the bytes.
         digest: A cryptographic digest of all of them.
     """
@@ -40,6 +43,8 @@ class Checkpoint(NamedTuple):
     results: int
     asked: tuple[str, ...]
     room: int
+    thinks: bool = False
+    tally: Tally | None = None
     ending: bytes = b""
     digest: bytes = b""
 

@@ -2,7 +2,8 @@
 
 A result's short form depends on nothing after its step. So a request that begins with the bytes of
 an earlier one gets that one's replacements, and its history is read on from there. Whenever the new
-messages need more than a checkpoint knows, all is read from the start, to the same bytes.
+messages need more than a checkpoint knows, all is read from the start, to the same bytes. So
+it is in the few turns in which a history budget makes old results shrink.
 """
 
 import math
@@ -13,10 +14,12 @@ from collections.abc import Iterator
 from .._notice import Notice
 from .._policy import READ_BACK_TOOL, Prepared
 from .._results.content import bytes_at_most
+from .._results.history import Trail
 from .._results.read_back import Steps
 from .._results.read_back.gateway import Answered, answer_calls
 from .._wire.call import ToolResult
 from .._wire.shape import objects
+from .._wire.thinking import THINKING_KEYS, asks_for_thinking
 from .._wire.transcript import Transcript
 from .plan import plan_answered
 from .progress import MOST_CHECKPOINTS, Checkpoint, Memory, Progress
@@ -29,6 +32,8 @@ _READ_BACK = READ_BACK_TOOL.encode()
 _WATCHED_ITEMS = 48
 # After a notice of any other kind, the next request must try again.
 _LASTING_NOTICES = ("trimmed", "over_ceiling")
+# These are of the whole history, and each turn gives them anew.
+_PASSING_NOTICES = ("over_history", "signed_thinking")
 
 
 class Turn:
@@ -43,6 +48,7 @@ class Turn:
     may_wait = False
     _progress: Progress | None = None
     _has_new_items = False
+    _trail: Trail | None = None
 
     def __init__(
         self, raw: RawBody, history: RawHistory, prepared: Prepared, dry_run: bool
@@ -50,20 +56,32 @@ class Turn:
         self._raw, self._history, self._prepared, self._dry_run = raw, history, prepared, dry_run
         self._offer, offer_digest = known_offer(raw, history, prepared)
         outline, store = raw.document.outline, prepared.store
+        self._may_age = bool(prepared.policy.history_budget) and self._may_pass_history_budget()
+        self._thinks = self._may_age and self._asks_for_thinking()
         # No item from this index on is long enough to hold a result that needs a cut.
         self._long_items = outline.count_to_last_longer(history.start, prepared.sure_bytes)
         if not self._long_items and not self._must_read(history.start, prepared.ceiling):
             return
 
         self._ends = outline.ends(history.start)
-        scope = (prepared.fingerprint, offer_digest, dry_run, store and store.identity)
+        scope = (
+            prepared.fingerprint,
+            offer_digest,
+            dry_run,
+            store and store.identity,
+            self._may_age,
+            self._thinks,
+        )
         self._memory = Memory(prepared.cache, scope, raw.document.data, history.start)
         self._progress = self._memory.find(self._ends)
         since = self._since()
-        if since.items < len(self._ends) and (
-            self._must_read(history.start + since.length, since.room)
-            or (self._progress and self._progress.has_read_back)
-            or self._has_long_result(since.items)
+        if self._may_age or (
+            since.items < len(self._ends)
+            and (
+                self._must_read(history.start + since.length, since.room)
+                or (self._progress and self._progress.has_read_back)
+                or self._has_long_result(since.items)
+            )
         ):
             self._read()
 
@@ -84,13 +102,24 @@ class Turn:
     def _since(self) -> Checkpoint:
         if self._progress:
             return self._progress.checkpoints[-1]
-        return Checkpoint(0, 0, 0, (), self._prepared.ceiling)
+        return Checkpoint(0, 0, 0, (), self._prepared.ceiling, self._thinks)
+
+    def _may_pass_history_budget(self) -> bool:
+        """The results take no more than the history's bytes, unless pages are put in."""
+        history, policy = self._history, self._prepared.policy
+        is_long = history.end - history.start > (policy.history_budget or 0)
+        return is_long or callable(policy.tokenizer) or self._names_read_back(history.start)
+
+    def _asks_for_thinking(self) -> bool:
+        members = self._raw.members_of(self._history.path[:-1])
+        keys = [key for key in (*THINKING_KEYS, "model") if key in members]
+        return asks_for_thinking({key: self._raw.document.value(members[key][0]) for key in keys})
 
     def _must_read(self, start: int, room: int) -> bool:
         """Tell whether the history from `start` on needs reading though its items are short."""
-        # A store also records the results that stay as they are.
-        has_store = self._prepared.store is not None
-        return has_store or self._history.end - start > room or self._names_read_back(start)
+        # A store also records the results that stay as they are, and a history budget counts them.
+        needs_all = self._prepared.store is not None or self._may_age
+        return needs_all or self._history.end - start > room or self._names_read_back(start)
 
     def _names_read_back(self, start: int) -> bool:
         is_on = self._prepared.policy.read_back != "off"
@@ -112,14 +141,14 @@ class Turn:
         history, since = self._history, self._since()
         values = self._raw.document.items(history.start, (since.items, len(self._ends)))
         items = [(since.items + index, item) for index, item in objects(values)]
-        transcript = Transcript(asked=since.asked)
+        transcript = Transcript(thinks=since.thinks, asked=since.asked)
         history.read(items[:-_WATCHED_ITEMS], history.path, transcript)
         # By the number of steps so far: the last item after which reading could pause.
-        self._pauses: dict[int, tuple[int, tuple[str, ...]]] = {}
+        self._pauses: dict[int, tuple[int, tuple[str, ...], bool]] = {}
         for item in items[-_WATCHED_ITEMS:]:
             history.read((item,), history.path, transcript)
             if (asked := transcript.pause()) is not None:
-                self._pauses[len(transcript.steps)] = item[0], asked
+                self._pauses[len(transcript.steps)] = item[0], asked, transcript.thinks
             elif transcript.steps and transcript.steps[-1][-1].path[len(history.path)] == item[0]:
                 # An earlier pause in this step would now part it.
                 self._pauses.pop(len(transcript.steps), None)
@@ -132,6 +161,11 @@ class Turn:
         self._reads_back = self._names_read_back(history.start + since.length)
         self.steps = self._raw.settle(transcript.steps)
         self.may_wait = self._reads_back or (self._prepared.store is not None and bool(self.steps))
+        if self._may_age:
+            self._trail = Trail(since.tally, transcript.opening)
+            added = history.end - history.start - since.length
+            total = added + (since.tally.total if since.tally else 0)
+            self.may_wait |= total > (self._prepared.policy.history_budget or 0)
 
     def _plan(self) -> tuple[list[Replacement], list[Notice]]:
         answered = self._answer()
@@ -141,7 +175,14 @@ class Turn:
             answered = self._answer()
         conversations, start = [(self._offer, answered)], self._history.start
         edits, new = plan_answered(
-            conversations, self._prepared, self._dry_run, self._since().results
+            conversations, self._prepared, self._dry_run, self._since().results, self._trail
+        )
+        if self._trail and self._trail.is_due:
+            self._progress = None
+            self._read()
+            return self._plan()
+        passing = (
+            [notice for notice in new if notice.kind in _PASSING_NOTICES] if self._trail else []
         )
         made = [(a - start, b - start, text) for a, b, text in self._raw.replacements(edits)]
         earlier = self._progress
@@ -149,8 +190,10 @@ class Turn:
         # A store's failure is told first.
         told_first = [notice for notice in new if notice.kind == "store_failed"]
         notices = [*told_first, *(earlier.notices if earlier else ()), *new[len(told_first) :]]
-        if self._pauses and all(notice.kind in _LASTING_NOTICES for notice in new):
-            self._keep(answered.steps, replacements, notices)
+        if self._pauses and all(
+            notice.kind in _LASTING_NOTICES or notice in passing for notice in new
+        ):
+            self._keep(answered.steps, replacements, notices[: len(notices) - len(passing)])
         return replacements, notices
 
     def _answer(self) -> Answered:
@@ -170,11 +213,16 @@ class Turn:
     def _keep(self, steps: Steps, replacements: list[Replacement], notices: list[Notice]) -> None:
         earlier, store, since = self._progress, self._prepared.store, self._since()
         checkpoints = list(earlier.checkpoints) if earlier else []
-        for count, (index, asked) in list(self._pauses.items())[-MOST_CHECKPOINTS:]:
+        for count, (index, asked, thinks) in list(self._pauses.items())[-MOST_CHECKPOINTS:]:
+            tally = self._trail.tallies.get(count) if self._trail else None
+            if self._trail and not tally:
+                continue  # Some of the replacements were made after it.
             size = sum(bytes_at_most(slot) for result in steps[count - 1] for slot in result.slots)
             results = since.results + sum(map(len, steps[:count]))
             length, room = self._ends[index] - self._history.start, self._prepared.ceiling - size
-            checkpoints.append(Checkpoint(index + 1, length, results, asked, room))
+            checkpoints.append(Checkpoint(index + 1, length, results, asked, room, thinks, tally))
+        if not checkpoints:
+            return
         if earlier:
             has_read_back, expires = earlier.has_read_back or self._reads_back, earlier.expires
         else:

@@ -14,7 +14,7 @@ from .._wire.payload import Edit
 from .content import replacement
 from .first_sent import FirstSent
 from .hint import Hint
-from .history import Ageing
+from .history import Ageing, Trail
 from .short import Short
 from .step_fitter import Step, StepFitter
 
@@ -29,11 +29,13 @@ class Conversation(NamedTuple):
     Attributes:
         hint: Names the tool with which the model can read back, if it has one.
         abilities: What its other tools can do.
+        trail: For `history_budget`, where the steps are only the new ones or more will follow.
     """
 
     steps: Sequence[Step]
     hint: Hint | None = None
     abilities: Abilities = _NO_TOOLS
+    trail: Trail | None = None
 
 
 class Changes(NamedTuple):
@@ -56,11 +58,11 @@ def plan_conversations(
         first_index: How many of the request's results precede these.
     """
     steps: list[tuple[StepFitter, Step]] = []
-    histories: list[tuple[StepFitter, Sequence[Step]]] = []
+    histories: list[tuple[StepFitter, Sequence[Step], Trail | None]] = []
     for conversation in conversations:
         fitter = StepFitter(prepared, conversation.hint, conversation.abilities)
         steps += [(fitter, step) for step in conversation.steps]
-        histories.append((fitter, conversation.steps))
+        histories.append((fitter, conversation.steps, conversation.trail))
 
     changes = Changes([], [])
     if prepared.store is None:
@@ -75,12 +77,12 @@ def plan_conversations(
             changes.notices.append(Notice("store_failed", error=first_sent.error))
 
     in_order = iter(all_shorts)
-    for fitter, history in histories:
+    for fitter, history, trail in histories:
         sent: Sequence[Sequence[Short]] = list(islice(in_order, len(history)))
         notices = []
         if prepared.policy.history_budget:
-            ageing = Ageing(fitter, history, sent)
-            sent, notices = ageing.shorts(), ageing.notices(first_index)
+            ageing = Ageing(fitter, history, sent, first_index, trail)
+            sent, notices = ageing.shorts(), ageing.notices()
         for step, shorts in zip(history, sent, strict=True):
             if shorts:
                 _add_step(changes, step, shorts, first_index, prepared.ceiling)

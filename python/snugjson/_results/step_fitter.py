@@ -160,10 +160,10 @@ class StepFitter:
                 arguments = self.once(parse_arguments, call.arguments)
                 prints = self.once(call_prints, call.name, arguments, self._abilities)
             verbatim = verbatim_pieces(prints, contents, by_shape=not rule.has_own_budget)
-        hints = self._hints(result, contents)
+        hints = self.hints(result, contents)
         return list(map(Piece, contents, map(holds_json, result.slots), verbatim, hints))
 
-    def _hints(self, result: ToolResult, contents: list[bytes]) -> list[str | None]:
+    def hints(self, result: ToolResult, contents: list[bytes]) -> list[str | None]:
         """A block is read back alone, as it is cut alone, unless all are records of one list."""
         if self._hint is None:
             policy = self.prepared.policy

@@ -9,6 +9,9 @@ from typing import Any
 
 from .shape import child, objects, string
 
+# All that `asks_for_thinking` reads of a request, besides its model.
+THINKING_KEYS = ("thinking", "reasoning", "reasoning_effort", "additionalModelRequestFields")
+
 _BLOCK_TYPES = ("thinking", "redacted_thinking")
 _SWITCHED_OFF = ("disabled", "none")
 

@@ -20,14 +20,18 @@ class Transcript:
 
     Attributes:
         steps: The results, grouped by the model step that they answer. No step is empty.
+        thinks: Whether it still waits for that first one.
+        opening: The sequel of the step before all that it was told of.
         lacks_a_call: Whether a result's call may lie before all that it was told of.
     """
 
     def __init__(self, *, thinks: bool = False, asked: tuple[str, ...] = ()) -> None:
         self.steps: list[list[ToolResult]] = []
-        self._first_sequel = Sequel.SIGNED if thinks else Sequel.NONE
+        self.thinks = thinks
+        self.opening = Sequel.SIGNED if thinks else Sequel.NONE
         self.lacks_a_call = False
         self._step_is_open = False
+        self._has_spoken = False  # The model, since the last result.
         self._calls_by_id: dict[str, Call] = {}
         self._by_code: set[str | None] = set()
         # The latest step's calls that no result has answered yet, by name. None has them all.
@@ -43,7 +47,7 @@ class Transcript:
         """Note a user message: a string, or a list of strings and content blocks."""
         self._unread_turns.append(UserTurn(content, self._said))
         self._said = []
-        if self.steps and not self._step_is_open and not self.steps[-1][-1].sequel:
+        if self._has_spoken and not self._sequel():
             self._follow_step(Sequel.RESENT)
 
     def forget_question(self) -> None:
@@ -54,18 +58,17 @@ class Transcript:
 
     def model_speaks(self, content: object = None) -> None:
         """End the step: the next result begins another. `content` is as in `user_says`."""
-        self._step_is_open = False
+        self._step_is_open, self._has_spoken = False, True
         self._said.append(content)
 
     def model_signs(self) -> None:
         """Note thinking whose signature is tied to all that precedes it."""
-        self._first_sequel = Sequel.NONE
-        if self.steps:
-            self._follow_step(self.steps[-1][-1].sequel | Sequel.SIGNED)
+        self.thinks = False
+        self._follow_step(self._sequel() | Sequel.SIGNED)
 
     def add_call(self, call: Call, *, other_id: str | None = None, by_code: bool = False) -> None:
         """Note a call. If the model's own code made it, that code needs all of its result."""
-        self._step_is_open = False
+        self._step_is_open, self._has_spoken = False, True
         if self._has_answers:
             self._waiting.clear()
             self._by_code.clear()
@@ -106,8 +109,15 @@ class Transcript:
         if not self._step_is_open:
             self.steps.append([])
             self._step_is_open = True
-        result = ToolResult(call, slots, self._question, path, sequel=self._first_sequel)
-        self.steps[-1].append(result)
+        sequel = Sequel.SIGNED if self.thinks else Sequel.NONE
+        self.steps[-1].append(ToolResult(call, slots, self._question, path, sequel=sequel))
+        self._has_spoken = False
+
+    def _sequel(self) -> Sequel:
+        return self.steps[-1][-1].sequel if self.steps else self.opening
 
     def _follow_step(self, sequel: Sequel) -> None:
-        self.steps[-1][-1] = self.steps[-1][-1]._replace(sequel=sequel)
+        if self.steps:
+            self.steps[-1][-1] = self.steps[-1][-1]._replace(sequel=sequel)
+        else:
+            self.opening = sequel

@@ -26,19 +26,22 @@ class Boundary:
 
     Args:
         size_at: Gives the most that the result at a position takes at a stage.
+        total, settled: Those of earlier results. With them it can tell when it is due, and no more.
 
     Attributes:
         sizes: The most that each result takes now.
         total: Their sum.
+        settled: The sum for the settled.
     """
 
-    def __init__(self, budget: int, size_at: Callable[[int, Stage], int]) -> None:
+    def __init__(
+        self, budget: int, size_at: Callable[[int, Stage], int], total: int = 0, settled: int = 0
+    ) -> None:
         self.sizes: list[int] = []
-        self.total = 0
+        self.total, self.settled = total, settled
         self._budget = budget
         self._size_at = size_at
-        self._first_short = self._first_recent = 0
-        self._settled_size = self._short_size = 0
+        self._first_short = self._first_recent = self._short_size = 0
 
     def add(self, sizes: list[int]) -> None:
         self.sizes += sizes
@@ -47,21 +50,25 @@ class Boundary:
     def freeze(self) -> None:
         """Leave all results so far as they are, for good."""
         self._first_short = self._first_recent = len(self.sizes)
-        self._settled_size, self._short_size = self.total, 0
+        self.settled, self._short_size = self.total, 0
 
-    def advance(self, unseen: int) -> dict[int, Stage]:
-        """Make room for a request whose last `unseen` results are new. Return those that shrink."""
-        moved: dict[int, Stage] = {}
+    def is_due(self, unseen: int) -> bool:
+        """Tell whether it must move for a request whose last `unseen` results are new."""
         if self.total <= self._budget:
-            return moved
+            return False
+        fixed = self.settled + sum(self.sizes[len(self.sizes) - unseen :])
+        # Where the budget cannot be met, moving on every turn would only cost the cache.
+        return fixed <= self._budget or 2 * (self.total - fixed) >= self._budget
+
+    def move(self, unseen: int) -> dict[int, Stage]:
+        """Make room for such a request. Return the results that shrink, by position."""
+        moved: dict[int, Stage] = {}
         end = len(self.sizes) - unseen
         unseen_size = sum(self.sizes[end:])
-        room, seen_size = self._budget - unseen_size, self.total - unseen_size
-        # Where the budget cannot be met, moving on every turn would only cost the cache.
-        if self._settled_size > room and seen_size - self._settled_size < self._budget // 2:
-            return moved
-
-        while self._first_short < end and 2 * seen_size > room + self._settled_size:
+        while self._first_short < end:
+            fixed = self.settled + unseen_size
+            if 2 * (self.total - fixed) <= self._budget - fixed:
+                break
             has_room = self._short_size * _SHORT_FORMS_DIVISOR <= self._budget
             if has_room and self._first_recent < end:
                 position, stage = self._first_recent, Stage.SHORT
@@ -72,12 +79,11 @@ class Boundary:
             if after < before:
                 moved[position] = stage
                 self.total -= before - after
-                seen_size -= before - after
             if stage is Stage.SHORT:
                 self._first_recent += 1
                 self._short_size += after
             else:
                 self._first_short += 1
                 self._short_size -= before
-                self._settled_size += after
+                self.settled += after
         return moved
