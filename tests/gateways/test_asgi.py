@@ -15,6 +15,7 @@ from fastapi import FastAPI, Request, WebSocket
 from starlette.testclient import TestClient
 
 from snugjson import Policy, trim_request
+from snugjson._request import begin
 from snugjson.integrations._compression import zstd
 from snugjson.integrations.asgi import TrimMiddleware
 
@@ -208,15 +209,19 @@ def test_a_body_that_inflates_past_the_limit_is_never_whole_in_memory(encoding):
 
 @pytest.fixture
 def threads(monkeypatch):
-    """The thread of each call of `trim_request` that ran to its end."""
+    """The thread on which each request was finished."""
     finished = []
 
     def recording(body, policy, **options):
-        trimmed = trim_request(body, policy, **options)
-        finished.append(threading.current_thread())
-        return trimmed
+        pending = begin(body, policy, **options)
 
-    monkeypatch.setattr("snugjson.integrations._adapter.trim_request", recording)
+        def finish():
+            finished.append(threading.current_thread())
+            return pending.finish()
+
+        return pending._replace(finish=finish)
+
+    monkeypatch.setattr("snugjson.integrations.asgi.begin", recording)
     return finished
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import gzip
-import os
+import json
 import threading
 import tracemalloc
 
@@ -12,10 +12,12 @@ import pytest
 from starlette.requests import Request
 from starlette.responses import Response
 
-from snugjson import Trimmed
+from snugjson import Policy
+from snugjson._formats.lanes import lane_for
+from snugjson._request import begin
 from snugjson.integrations.asgi import TrimMiddleware
 
-from .samples import CHAT
+from .samples import CHAT, chat_messages
 
 pytestmark = [pytest.mark.one_backend, pytest.mark.anyio]
 
@@ -127,27 +129,47 @@ async def test_large_bodies_wait_for_room_and_small_ones_do_not(ending):
     assert await second.outcome() == 200
 
 
+@pytest.mark.parametrize("padding", [0, 2 * MB], ids=["ordinary", "large"])
+async def test_no_request_waits_for_a_thread_behind_those_that_wait_for_a_reader(padding):
+    def request(rows, mark, encoding="identity"):
+        table = "order,city\n" + "".join(f"{n},Town {mark} {n % 9}\n" for n in range(rows))
+        body = json.dumps({"messages": chat_messages(table)}).encode() + b" " * padding
+        body = gzip.compress(body) if encoding == "gzip" else body
+        headers = {"content-length": len(body), "content-encoding": encoding}
+        return Client(middleware, body, headers=headers)
+
+    middleware = TrimMiddleware(read_and_answer, Policy(budget=300), max_body="4MB")
+    # It is as if a reader were busy with some other table of this size.
+    with lane_for(50_000):
+        waiting = [request(3000, n) for n in range(20)]
+        for encoding in ("identity", "gzip"):
+            assert await request(300, encoding, encoding).outcome() == 200
+        assert {client.status for client in waiting} == {None}
+    assert {await client.outcome() for client in waiting} == {200}
+    assert middleware.notice_counts == {"trimmed": 22}
+
+
 async def test_an_ordinary_body_does_not_wait_for_the_threads_of_large_ones(monkeypatch):
     may_finish, started = threading.Event(), []
 
-    def slow_on_large_bodies(body, *_, **__):
+    def held(body, policy, **options):
         if len(body) > MB:
-            started.append(True)
-            may_finish.wait()
-        return Trimmed(body, [])
+            started.append(body)
+            may_finish.wait(60)
+        return begin(body, policy, **options)
 
-    monkeypatch.setattr("snugjson.integrations._adapter.trim_request", slow_on_large_bodies)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr("snugjson.integrations.asgi.begin", held)
     middleware = TrimMiddleware(read_and_answer)
-    large = [large_request(middleware, 2) for _ in range(2)]
+    large = [large_request(middleware, 2) for _ in range(20)]
     try:
         with anyio.fail_after(60):
-            while len(started) < len(large):
-                await asyncio.sleep(0.005)
-        assert await Client(middleware, b" " * 200_000).outcome() == 200
+            while len(started) < 16:
+                await asyncio.sleep(0.01)
+        assert await Client(middleware, b" " * (MB // 2)).outcome() == 200
+        assert {client.status for client in large} == {None}
     finally:
         may_finish.set()
-    assert [await client.outcome() for client in large] == [200, 200]
+    assert {await client.outcome() for client in large} == {200}
 
 
 async def test_a_body_larger_than_the_room_goes_alone():

@@ -49,6 +49,14 @@ def test_a_body_that_needs_no_cut_comes_back_as_it_was_written(service):
     assert reply.json()["tokens_before"] == reply.json()["tokens_after"] > 700_000
 
 
+def test_a_file_stays_whole_though_its_call_was_held_back(service):
+    notes = "".join(f"## Step {n}\n\nTurn dial {n * n} to the left.\n\n" for n in range(900))
+    results = [{"role": "tool", "tool_call_id": "c", "content": text} for text in (notes, ORDERS)]
+    file, records = HTTP.post(service.url + PATH, json={"messages": results}).json()["messages"]
+    assert file["content"] == notes
+    assert count_tokens(records["content"]) <= samples.BUDGET
+
+
 def test_a_compressed_body_gets_the_same_answer(service):
     packed = HTTP.post(
         service.url + PATH, content=gzip.compress(BODY), headers={"content-encoding": "gzip"}

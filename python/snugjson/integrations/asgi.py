@@ -1,10 +1,9 @@
 """ASGI middleware that trims the tool results in requests to model providers."""
 
-import os
 import re
 import time
-from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import anyio
 from starlette.datastructures import Headers, MutableHeaders
@@ -15,8 +14,8 @@ from .. import _backend
 from .._notice import Notice
 from .._policy import Policy
 from .._policy.sizes import KB, byte_limit, parse_size
-from .._request import Pending, begin
-from ._adapter import Adapter, OnNotice, Outcome, PolicyChoice, logger
+from .._request import Pending, Trimmed, begin
+from ._adapter import Adapter, OnNotice, Outcome, PolicyChoice, attempt, logger
 from ._compression import DAMAGE_ERRORS, ENCODINGS, content_encoding
 from ._held_body import SMALL_BYTES, HeldBody, Room
 from ._http import HttpError, Upload
@@ -50,7 +49,16 @@ _MAX_INLINE_BYTES_IN_PYTHON = 16 * KB
 # Of requests that arrive together, so many are trimmed before the loop runs again. A trim empties
 # the CPU's caches, so the loop's own work costs more if it is done after every one.
 _TRIMS_PER_TURN = 8
-_SLOW_THREADS = 16
+# More than there are cores, since a thread may be waiting for a store.
+_THREADS = 16
+# Readers take turns, so nearly all of these are asleep.
+_READER_THREADS = 64
+
+
+class _Unfinished(NamedTuple):
+    pending: Pending
+    queues_for_reader: bool
+    seconds: float
 
 
 class TrimMiddleware(Adapter):
@@ -86,10 +94,11 @@ class TrimMiddleware(Adapter):
         self._room = Room(byte_limit(parse_size("max_in_flight", max_in_flight, at_least=KB)))
         self._upload_timeout = upload_timeout
         self._turn = anyio.Semaphore(_TRIMS_PER_TURN)
-        # These threads are counted apart from the application's own. Work that can take long, on a
-        # large body or with a store, has its own, so that ordinary requests do not queue behind it.
-        self._threads = anyio.CapacityLimiter(max(os.cpu_count() or 1, 2))
-        self._slow_threads = anyio.CapacityLimiter(_SLOW_THREADS)
+        # These threads are counted apart from the application's own, and each kind of work apart
+        # from the others, so that an ordinary request never queues behind slow ones.
+        self._threads = anyio.CapacityLimiter(_THREADS)
+        self._large_threads = anyio.CapacityLimiter(_THREADS)
+        self._reader_threads = anyio.CapacityLimiter(_READER_THREADS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         limit = self._limit_for(scope)
@@ -129,7 +138,7 @@ class TrimMiddleware(Adapter):
     async def _trim(self, scope: Scope, body: HeldBody, policy: Policy) -> bool:
         """Replace the body's content if anything is cut, and say whether it was."""
         try:
-            plain = await body.decompressed(self._slow_threads)
+            plain = await body.decompressed(self._threads)
         except DAMAGE_ERRORS as error:
             plain = body.content
             outcome = Outcome(plain, [Notice("malformed", error=type(error).__name__)])
@@ -143,36 +152,40 @@ class TrimMiddleware(Adapter):
         return True
 
     async def _trim_bytes(self, plain: bytes, policy: Policy) -> Outcome:
-        trim = partial(self._apply_policy, plain, policy)
+        """Read the body, and choose by what it holds where the rest of the work is done."""
+        start = partial(self._start, plain, policy)
+        threads = self._threads_for(plain)
         if len(plain) <= _max_inline_bytes(policy):
             async with self._turn:
-                start = time.perf_counter()
-                # After an unexpected error it is all tried again on a thread, which reports that.
-                with suppress(Exception):
-                    pending = begin(plain, policy, dry_run=self.shadow)
-                    if pending.is_quick:
-                        return Outcome(*pending.finish(), time.perf_counter() - start)
-                    trim = partial(_finish, pending, plain, time.perf_counter() - start)
-        return await anyio.to_thread.run_sync(trim, limiter=self._threads_for(plain, policy))
+                begun = start()
+        else:
+            begun = await anyio.to_thread.run_sync(start, limiter=threads)
+        if isinstance(begun, Outcome):
+            return begun
+        finish = partial(attempt, lambda: Trimmed(*begun.pending.finish()), plain)
+        threads = self._reader_threads if begun.queues_for_reader else threads
+        outcome = await anyio.to_thread.run_sync(finish, limiter=threads)
+        return outcome._replace(seconds=begun.seconds + outcome.seconds)
 
-    def _threads_for(self, plain: bytes, policy: Policy) -> anyio.CapacityLimiter:
-        is_slow = policy.store is not None or len(plain) > SMALL_BYTES
-        return self._slow_threads if is_slow else self._threads
+    def _start(self, plain: bytes, policy: Policy) -> Outcome | _Unfinished:
+        """Do as much as is quick."""
+        start = time.perf_counter()
+        try:
+            pending = begin(plain, policy, dry_run=self.shadow)
+            if not pending.is_quick:
+                return _Unfinished(pending, pending.queues_for_reader, time.perf_counter() - start)
+            body, notices = pending.finish()
+        except Exception as error:
+            body, notices = plain, [Notice("failed", error=type(error).__name__)]
+        return Outcome(body, notices, time.perf_counter() - start)
+
+    def _threads_for(self, plain: bytes) -> anyio.CapacityLimiter:
+        return self._large_threads if len(plain) > SMALL_BYTES else self._threads
 
     async def _to_send(self, scope: Scope, plain: bytes, outcome: Outcome, policy: Policy) -> bytes:
         """Return what the application gets in place of `plain`. The servers add their work here."""
         sent: bytes = outcome.body
         return sent
-
-
-def _finish(pending: Pending, plain: bytes, seconds: float) -> Outcome:
-    """Do the rest of `_apply_policy` for a request that was read in so many seconds."""
-    start = time.perf_counter()
-    try:
-        body, notices = pending.finish()
-    except Exception as error:
-        body, notices = plain, [Notice("failed", error=type(error).__name__)]
-    return Outcome(body, notices, seconds + time.perf_counter() - start)
 
 
 def _may_change(scope: Scope) -> bool:

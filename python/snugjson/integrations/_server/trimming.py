@@ -64,7 +64,7 @@ class Relaying(Measured):
         if self.recorder is not None:
             self.recorder.add(plain)
         if self.shadow or _READ_BACK in plain:
-            threads = self._threads_for(plain, policy)
+            threads = self._threads_for(plain)
             await anyio.to_thread.run_sync(self._measure, plain, sent, policy, limiter=threads)
         else:
             self._measure(plain, sent, policy)
@@ -95,7 +95,7 @@ class Compressing(Measured):
             if notice.kind == "malformed":
                 raise HttpError(400, f"the body cannot be read as JSON ({notice.error})")
             raise HttpError(400, "the body has no list under messages, input or contents")
-        threads = self._threads_for(plain, policy)
+        threads = self._threads_for(plain)
         return await anyio.to_thread.run_sync(_answer, plain, outcome.body, policy, limiter=threads)
 
 
