@@ -238,6 +238,11 @@ impl Target {
         PyString::from_bytes(py, self.0.text())
     }
 
+    fn headings(&self, py: Python<'_>) -> PyResult<(Vec<String>, bool)> {
+        let listing = self.listing()?;
+        guarded(py, self.0.text().len(), || Ok(listing.headings()))
+    }
+
     fn total_rows(&self, py: Python<'_>) -> PyResult<Vec<u32>> {
         let listing = self.listing()?;
         guarded(py, self.0.text().len(), || Ok(listing.total_rows()))

@@ -105,6 +105,7 @@ impl Listing {
         let mut column = Column { cells, key: key.to_owned(), typed: Type::TEXT };
         let mut typing = Typing::new(key.as_bytes());
         if column.values(json.text).all(|value| typing.add(value)) {
+            typing.settle_by(json, self.child.value);
             column.typed = typing.finish();
         }
         // JSON's own numbers stay numbers, however many words stand among them.

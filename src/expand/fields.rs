@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::Listing;
 use super::route::DEEPEST;
+use crate::scan::string::unescape;
 use crate::scan::{Json, Type, Value, same_bytes};
-use crate::table::pair;
+use crate::table::{Item, headings_of, pair};
 
 /// The node that stands for the item itself.
 const ITEM: usize = 0;
@@ -40,6 +41,21 @@ impl Listing {
             tree.learn(ITEM, list, 0, true);
         }
         tree.nodes
+    }
+
+    /// For a list of rows, the names of their positions, and whether those are its own first row.
+    #[must_use]
+    pub fn headings(&self) -> (Vec<String>, bool) {
+        let (json, list) = (self.json(), self.child.value);
+        let mut items = Item::all(json, list);
+        let first = items.next();
+        let ends: Vec<Item> = first.into_iter().chain(items.last()).collect();
+        let Some(row) = headings_of(json, list, &ends) else { return (Vec::new(), false) };
+        let names = json.children(row).map(|heading| {
+            let text = json.children(heading.value).next().unwrap_or(heading).value;
+            String::from_utf8_lossy(&unescape(json.inside(text))).into_owned()
+        });
+        (names.collect(), row == ends[0].value())
     }
 }
 

@@ -31,6 +31,7 @@ use reader::Reader;
 use roles::Roles;
 pub use roles::Sorting;
 use sample::Sample;
+pub use sample::headings_of;
 
 use crate::job::{Job, signed};
 use crate::paths::{FieldPath, Wish};

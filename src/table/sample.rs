@@ -40,7 +40,7 @@ impl<'a> Sample<'a> {
         let mut items: Vec<Item> = Item::all(json, list)
             .filter(|item| indexes.next_if_eq(&item.index()).is_some())
             .collect();
-        let headings = headings(json, list, &items);
+        let headings = headings_of(json, list, &items);
         items.retain(|item| Some(item.value()) != headings);
         let values: Vec<Value> = items.iter().map(|item| item.value()).collect();
         let containers = values.iter().filter(|&&value| json.is_container(value)).count();
@@ -77,7 +77,7 @@ impl<'a> Sample<'a> {
 
 /// For a list of rows, the list that names their positions: its own first row, as in a spreadsheet,
 /// or a member beside it such as `columns`, as in the answer to a database query.
-fn headings(json: Json<'_>, list: Value, sample: &[Item]) -> Option<Value> {
+pub fn headings_of(json: Json<'_>, list: Value, sample: &[Item]) -> Option<Value> {
     let [first, .., final_row] = sample else { return None };
     let (first, final_row) = (first.value(), final_row.value());
     let is_a_row = |value: Value| {

@@ -9,6 +9,7 @@ use super::time::{read_iso, read_parts};
 use super::units::{Dimension, is_unit, named_by};
 use super::version::looks_like_version;
 use crate::rules::values as rules;
+use crate::scan::{Json, Value};
 use crate::strings::Name;
 use crate::strings::letters::words;
 
@@ -16,6 +17,7 @@ use crate::strings::letters::words;
 /// do where all other values are such as 3.9.
 const SURE_OF_VERSIONS: usize = 5;
 const AMONG_TWO_PARTS: usize = 50;
+const ITEMS_LOOKED_AT: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct Typing {
@@ -110,6 +112,19 @@ impl Typing {
         self.words += usize::from(is_word);
     }
 
+    /// If no value tells what `1,200` is, takes a decimal comma from the other columns.
+    pub fn settle_by(&mut self, json: Json<'_>, list: Value) {
+        if self.numbers.is_unsure_of_signs() {
+            let items = || json.children(list).take(ITEMS_LOOKED_AT);
+            let with_comma = items().filter(|item| {
+                json.children(item.value).any(|cell| has_decimal_comma(json.bytes(cell.value)))
+            });
+            if with_comma.count() * 2 > items().count() {
+                self.numbers.take_decimal_comma();
+            }
+        }
+    }
+
     /// The type that reads at least half of the values, or else text.
     pub fn finish(&self) -> Type {
         if self.is_text || self.count == self.strays {
@@ -161,4 +176,10 @@ impl Typing {
             _ => Type::TEXT,
         }
     }
+}
+
+fn has_decimal_comma(value: &[u8]) -> bool {
+    let text = inside(value);
+    let may_have = value[0] == b'"' && text.len() <= LONGEST && text.contains(&b',');
+    may_have && read_amount(&plain(text)).is_some_and(|amount| amount.by_point.is_none())
 }

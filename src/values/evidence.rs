@@ -206,6 +206,15 @@ impl Numbers {
         self.units.iter().take_while(|seen| seen.count > 0)
     }
 
+    /// Whether some have two readings, and none tells which is right.
+    pub fn is_unsure_of_signs(&self) -> bool {
+        self.signs.either > 0 && self.signs.first + self.signs.second == 0
+    }
+
+    pub fn take_decimal_comma(&mut self) {
+        self.signs.second += 1;
+    }
+
     pub fn epoch(&self) -> Option<i32> {
         (self.epochs * 2 > self.bare - self.zeros).then_some(self.epoch)
     }

@@ -106,6 +106,7 @@ fn totals_in(json: Json<'_>, list: Value, model: Option<(usize, Child)>) -> Vec<
     if !json.children(list).all(|item| typing.add(value(item))) {
         return Vec::new();
     }
+    typing.settle_by(json, list);
     let column = typing.finish();
     // Each labelled row, with the rows since the one before.
     let mut labelled = Vec::new();

@@ -29,8 +29,7 @@ def stats(text, **arguments):
 
 
 def sums(answer, field):
-    figures = {name: it["stats"][field].get("numbers") for name, it in answer["groups"].items()}
-    return {name: it["sum"] for name, it in figures.items() if it}
+    return {name: it[field]["sum"] for name, it in answer["groups"].items() if "sum" in it[field]}
 
 
 def test_a_limit_gives_the_first_and_says_how_many_match():
@@ -51,7 +50,7 @@ def test_by_gives_stats_for_each_value_in_any_case():
     }
     answer = stats(TEXT, stats=["km"], by="depot")
     assert list(sums(answer, "km").items()) == list(km.items())
-    assert [group["count"] for group in answer["groups"].values()] == [80, 80, 40]
+    assert [group["(count)"] for group in answer["groups"].values()] == [80, 80, 40]
     least = stats(TEXT, stats=["km"], by="depot", sort="km", limit=1)
     assert sums(least, "km") == {"C": km["C"]}
     assert least["…"] == "2 more groups not shown; next offset=1"
@@ -67,7 +66,7 @@ def test_groups_that_do_not_fit_are_paged():
     while offset is not None:
         page = expand(TEXT, 600, stats=["id"], by="km", offset=offset)
         assert count_tokens(page) <= 600
-        counts |= {int(km): group["count"] for km, group in json.loads(page)["groups"].items()}
+        counts |= {int(km): group["(count)"] for km, group in json.loads(page)["groups"].items()}
         offset = int(onward[1]) if (onward := re.search(r"next offset=(\d+)", page)) else None
     assert counts == Counter(trip["km"] for trip in TRIPS)
 

@@ -20,6 +20,15 @@ def test_rows_take_the_names_of_the_columns_beside_them(columns):
     assert stats["depth"]["numbers"]["sum"] == sum(depth for *_, depth in ROWS)
 
 
+@pytest.mark.parametrize(
+    "table", [{"cols": NAMES, "rows": ROWS}, [NAMES, *ROWS]], ids=["beside", "first"]
+)
+def test_rows_have_the_headings_that_a_header_finds(table):
+    stats = json.loads(expand(json.dumps(table), 300, stats=["depth"]))
+    assert stats["items"] == stats["stats"]["depth"]["numbers"]["count"] == 300
+    assert expand(json.dumps(table), 300, sort="dept").endswith("the nearest are depth")
+
+
 def test_names_that_do_not_fit_the_rows_are_not_used():
     text = json.dumps({"columns": ["depth", "site"], "rows": ROWS})
     assert expand(text, 300, sort="depth").startswith("no field depth")

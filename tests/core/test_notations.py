@@ -213,6 +213,12 @@ def test_a_table_from_another_locale_gives_what_the_clean_one_does(
     assert answers(separator, thousands, point, day) == clean
 
 
+def test_another_column_settles_the_decimal_sign():
+    rows = [{"price": f"{n},50", "kg": f"{n},250", "stock": f"{n}.250"} for n in (1, 2)]
+    told = json.loads(expand(json.dumps(rows), 900, stats=["kg", "stock"]))["stats"]
+    assert [it["numbers"]["sum"] for it in told.values()] == [3.5, 3500]
+
+
 @pytest.mark.one_backend
 def test_the_backends_read_damaged_values_alike():
     signs = [*"0123456789" * 2, *" ,.:/-+()'eETZvPmM%$", "€", "−", " PM", "Mar", "h", "\\", "0000"]

@@ -47,16 +47,23 @@ class Field(NamedTuple):
 class FieldTree:
     """Every path of keys that some item has. A list is no step in such a path.
 
-    Where the items are lists, `columns` names their positions. An item that has no fields has the
-    one field `value`, or `line`.
+    Where the items are lists, `columns` names their positions, perhaps from the list's first row.
+    An item that has no fields has the one field `value`, or `line`.
     """
 
     def __init__(
-        self, nodes: list[FieldNode], pointer: str, columns: Sequence[str], *, is_keyed: bool
+        self,
+        nodes: list[FieldNode],
+        pointer: str,
+        columns: Sequence[str],
+        has_heading_row: bool,
+        *,
+        is_keyed: bool,
     ) -> None:
         self._nodes = nodes
         self._pointer = pointer
         self._is_keyed = is_keyed
+        self.has_heading_row = has_heading_row
         self._columns = columns if len(columns) == nodes[_ITEM][2] else ()
         self._keys = [_key(key) for _, key, *_ in nodes]
         self._child = {(nodes[node][0], self._keys[node]): node for node in range(1, len(nodes))}
@@ -147,7 +154,7 @@ class FieldTree:
         return UnknownFieldError(f"no field {mention(name)}{at}; {self._advice(name)}")
 
     def _advice(self, name: str) -> str:
-        shallow_first = sorted(self._names[1:], key=lambda known: known.count("."))
+        shallow_first = [*self._columns, *sorted(self._names[1:], key=lambda it: it.count("."))]
         if near := nearest(name, shallow_first):
             return f"the nearest are {near}"
         if shallow_first:

@@ -1,6 +1,6 @@
 """Answers one call of `expand`: finds the list, chooses its items, and asks for their page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -15,11 +15,10 @@ from .fields import FieldTree, UnknownFieldError, dotted, mention
 from .lines import Lines
 from .select import Items
 from .stats import Stats
-from .wording import counted, joined, text_of
+from .wording import counted, joined
 
 # How many of the fields that were filtered or sorted on an item shows for certain.
 _MOST_COMPARED = 16
-_COLUMN_KEYS = ("columns", "fields", "headers")
 
 
 class Question(NamedTuple):
@@ -80,39 +79,15 @@ def _page(engine: Engine, original: Text, form: Conversion, question: Question) 
     try:
         return _Listing(engine, target, form, question).page()
     except UnknownFieldError:
-        for other, columns in _other_readings(engine, text, target, path):
+        # The main list of a few large items may be a list inside one of them.
+        if path is None and target.pointer and (root := engine.open(text, "", True)).is_collection:
             with suppress(UnknownFieldError):
-                return _Listing(engine, other, form, question, columns).page()
+                return _Listing(engine, root, form, question).page()
         # Whatever a result was read as, it has lines too.
         if not path and question.compares and not question.ids:
             with suppress(UnknownFieldError):
                 return _page_of_lines(engine, _decoded(original), Conversion(), question)
         raise
-
-
-def _other_readings(
-    engine: Engine, text: Text, target: Any, path: str | None
-) -> Iterator[tuple[Any, Sequence[str]]]:
-    """The lists that a field which `target` lacks may belong to, each with its columns' names."""
-    if not target.pointer:
-        return
-    if columns := _columns_beside(engine, text, target.pointer):
-        yield target, columns
-    # The main list of a few large items may be a list inside one of them.
-    if path is None and (root := engine.open(text, "", True)).is_collection:
-        yield root, ()
-
-
-def _columns_beside(engine: Engine, text: Text, pointer: str) -> Sequence[str]:
-    """The names that a database's answer gives for the positions in its rows, if it does."""
-    for key in _COLUMN_KEYS:
-        with suppress(NoPageError):
-            columns = engine.open(text, f"{pointer.rpartition('/')[0]}/{key}", False)
-            for steps in ((), ("name",)) if columns.is_collection else ():
-                names = columns.column("", (), [steps], ()).texts()
-                if len(names) == columns.count and all(it.startswith('"') for it in names):
-                    return list(map(text_of, names))
-    return ()
 
 
 def _page_of_text(engine: Engine, target: Any, form: Conversion, question: Question) -> str:
@@ -151,13 +126,11 @@ class _Listing:
         target: Any,
         form: Conversion,
         question: Question,
-        columns: Sequence[str] = (),
         lines: Lines | None = None,
     ) -> None:
         self._engine = engine
         self._target = target
         self._question = question
-        self._columns = columns
         self._lines = lines
         self._noun = "line" if lines else "item"
         # What the page says besides its items.
@@ -234,9 +207,10 @@ class _Listing:
 
     def _tree(self, *, of_items: bool = True) -> FieldTree:
         target = self._target
-        return FieldTree(
-            target.fields(of_items), target.pointer, self._columns, is_keyed=target.is_keyed
-        )
+        nodes = target.fields(of_items)
+        # Only items that are lists have headings.
+        headings, has_row = target.headings() if of_items and nodes[0][2] else ((), False)
+        return FieldTree(nodes, target.pointer, headings, has_row, is_keyed=target.is_keyed)
 
     def _limit(self, tree: FieldTree) -> tuple[Steps, ...]:
         """The paths to which `fields` limits an item."""

@@ -29,14 +29,16 @@ class Items:
         notes: What to tell of the values that were left out, or ordered as a reader may not expect.
     """
 
-    def __init__(self, target: Any, fields: FieldTree, *, has_heading_row: bool = False) -> None:
+    def __init__(self, target: Any, fields: FieldTree) -> None:
         self._target = target
         self._columns: dict[tuple[Field, Steps], Column] = {}
         self.fields = fields
         totals = target.total_rows()
-        self._skipped = sorted({*totals, *[0] * has_heading_row})
+        self._skipped = sorted({*totals, *[0] * fields.has_heading_row})
         self.positions = self.among(range(target.count))
         self.notes = [f"{counted(len(totals), 'row')} of totals left out"] if totals else []
+        if fields.has_heading_row:
+            self.notes.append("the first row is read as headings")
 
     def among(self, positions: Sequence[int]) -> Sequence[int]:
         """Those of `positions` that are items."""

@@ -61,14 +61,16 @@ class _Told(NamedTuple):
             return _Told.counting(name, column, is_brief=is_brief)
         known, unread, (least, greatest, total) = column.summary()
         members = {"count": known, "min": least, "max": greatest, "sum": total, "unread": unread}
-        figures = json_object(f'"{key}":{figure}' for key, figure in members.items() if figure)
+        ranges = [f'"{key}":{figure}' for key, figure in members.items() if figure]
         values = Counter(_where_known(column, False).texts() if known < column.count else ())
         most_shown = len(values)
         # Numbers and dates that repeat may be codes or days, which are worth counting too.
         if not is_brief and len(read := Counter(_where_known(column, True).texts())) * 2 <= known:
             values = read + values
             most_shown = max(most_shown, _COUNTS_BESIDE_A_RANGE)
-        ranges = [f'"{_RANGES[column.kind]}":{figures}'] * bool(known or unread)
+        # Groups are many, so each goes without the name of the kind.
+        if not is_brief and ranges:
+            ranges = [f'"{_RANGES[column.kind]}":{json_object(ranges)}']
         return _Told(name, ranges, "counts", tally.by_name(values).most_common(), most_shown)
 
     def write(self, offset: int | None, most: int) -> str:
@@ -159,8 +161,8 @@ class Stats:
         @cache
         def group(name: str) -> str:
             told = (_Told.of(it.name, part(it, name), is_brief=True) for it in fields)
-            members = json_object(one.write(None, _COUNTS_IN_A_GROUP) for one in told)
-            return f'{json_string(name)}:{{"count":{sizes[name]},"stats":{members}}}'
+            members = (one.write(None, _COUNTS_IN_A_GROUP) for one in told)
+            return f"{json_string(name)}:" + json_object([f'"(count)":{sizes[name]}', *members])
 
         def draft(most: int) -> str:
             shown, left = names[offset : offset + most], len(names) - offset - most

@@ -65,7 +65,7 @@ def folders(values: Iterable[str]) -> dict[str, list[str]]:
 
 def _path(text: str) -> str:
     """The path with which `text` opens, with a colon after it if more follows."""
-    found = _FILE_OF_LINE.match(text)
+    found = _FILE_OF_LINE.match(text := text.lstrip("[(\"'"))
     return text[: found.end() + 1] if found else text
 
 

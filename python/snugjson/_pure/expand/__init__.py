@@ -74,15 +74,16 @@ class Target:
         content = self._content
         return (content if isinstance(content, bytes) else content.root.text).decode()
 
+    def headings(self) -> tuple[list[str], bool]:
+        return fields.headings(self._listing.value)
+
     def total_rows(self) -> list[int]:
         return total_rows(self._listing.value)
 
     def column(
         self, key: str, within: Steps, paths: Sequence[Steps] | None, skipped: Sequence[int]
     ) -> Column:
-        left_out = set(skipped)
-        listed = (item for item in self._listing.value.children if item.index not in left_out)
-        return read_column(listed, key, within, paths)
+        return read_column(self._listing.value, key, within, paths, set(skipped))
 
     def find(self, ids: Sequence[str], query: str) -> tuple[list[int], int, str]:
         return find.find(self._listing, ids, query)

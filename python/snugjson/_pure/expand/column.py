@@ -49,15 +49,17 @@ class _Cell(NamedTuple):
 
 
 def read_column(
-    items: Iterable[Value], key: str, within: Steps, paths: Sequence[Steps] | None
+    listed: Value, key: str, within: Steps, paths: Sequence[Steps] | None, skipped: set[int]
 ) -> Column:
-    """The values at `paths`, or with no paths the keys.
+    """The values at `paths`, or with no paths the keys, of all items but the `skipped`.
 
     A list gives a value for each of its elements. The paths start at each element of the list
     `within`, if that is not empty.
     """
     outer, inner, cells = Route([within]), Route(paths or ()), []
-    for item in items:
+    for item in listed.children:
+        if item.index in skipped:
+            continue
         if paths is None:
             start = item.label_start
             cells.append(_Cell(item.index, item.label[:-1], start, (start, item.end)))
@@ -69,7 +71,9 @@ def read_column(
             ]
             cells += found or [_Cell(item.index, b"", scope[0], scope)]
     typing = Typing(key.encode())
-    typed = typing.finish() if all(typing.add(cell.value) for cell in cells) else Type.TEXT
+    if all(typing.add(cell.value) for cell in cells):
+        typing.settle_by(listed)
+    typed = typing.finish()
     column = Column(cells, key, typed)
     # JSON's own numbers stay numbers, however many words stand among them.
     starts = (cell.value[:1] for cell in cells)

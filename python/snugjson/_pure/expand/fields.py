@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from snugjson._pure.expand.route import DEEPEST
 from snugjson._pure.scan.document import Value
+from snugjson._pure.scan.string import unescape
 from snugjson._pure.table.fields import pair
+from snugjson._pure.table.sample import headings_of
 from snugjson._records import FieldNode
 
 # The node that stands for the item itself.
@@ -47,3 +49,12 @@ def fields(items: Iterable[Value]) -> list[FieldNode]:
         (parent, key.decode(), longest_lists.get(node, 0), node in paired_nodes)
         for node, (parent, key) in nodes
     ]
+
+
+def headings(listed: Value) -> tuple[list[str], bool]:
+    """For a list of rows, the names of their positions, and whether those are its own first row."""
+    items = listed.children
+    if not items or not (row := headings_of(listed, items)):
+        return [], False
+    texts = ((heading.children or [heading])[0].inside for heading in row.children)
+    return [unescape(text).decode() for text in texts], row is items[0]

@@ -20,7 +20,7 @@ class Sample:
     ) -> None:
         every = collection.children
         self.items = [every[at] for at in sample_indexes(len(every), collection.length)]
-        headings = _headings(collection, self.items)
+        headings = headings_of(collection, self.items)
         self.items = [item for item in self.items if item is not headings]
         self.fields = Fields(patterns, path.item())
         self.profiles = profile(self.fields, self.items, hits)
@@ -48,7 +48,7 @@ class Sample:
         return any(item.spans(example.start) and item.key == example.inside for item in self.items)
 
 
-def _headings(collection: Value, sample: list[Value]) -> Value | None:
+def headings_of(collection: Value, sample: list[Value]) -> Value | None:
     """For a list of rows, the list that names their positions.
 
     That is its own first row, as in a spreadsheet, or a member beside it such as `columns`, as in

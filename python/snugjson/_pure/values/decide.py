@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from snugjson._pure.rules import values as rules
+from snugjson._pure.scan.document import Value
 from snugjson._pure.strings.letters import words
 from snugjson._pure.strings.names import Name
 from snugjson._pure.values.amount import read_amount
@@ -20,6 +21,7 @@ from snugjson._pure.values.version import looks_like_version
 # do where all other values are such as 3.9.
 _SURE_OF_VERSIONS = 5
 _AMONG_TWO_PARTS = 50
+_ITEMS_LOOKED_AT = 16
 
 
 class Typing:
@@ -75,6 +77,14 @@ class Typing:
         self._strays += 1
         self._words += is_word
 
+    def settle_by(self, listed: Value) -> None:
+        """If no value tells what `1,200` is, takes a decimal comma from the other columns."""
+        if self._numbers.is_unsure_of_signs():
+            items = listed.children[:_ITEMS_LOOKED_AT]
+            with_comma = sum(any(map(_has_decimal_comma, item.children)) for item in items)
+            if with_comma * 2 > len(items):
+                self._numbers.take_decimal_comma()
+
     def finish(self) -> Type:
         """The type that reads at least half of the values, or else text."""
         if self._is_text:
@@ -123,3 +133,10 @@ class Typing:
         )
         reads, likeliest = max(readings, key=lambda reading: reading[0])
         return likeliest if reads and reads * 2 >= count else Type.TEXT
+
+
+def _has_decimal_comma(cell: Value) -> bool:
+    if not cell.is_string or len(text := inside(cell.text)) > LONGEST or b"," not in text:
+        return False
+    amount = read_amount(plain(text))
+    return amount is not None and amount.by_point is None

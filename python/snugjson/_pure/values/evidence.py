@@ -117,6 +117,13 @@ class Numbers:
         self._units[name] = spelling, count + 1
         return True
 
+    def is_unsure_of_signs(self) -> bool:
+        """Whether some have two readings, and none tells which is right."""
+        return bool(self._signs.either) and not self._signs.first and not self._signs.second
+
+    def take_decimal_comma(self) -> None:
+        self._signs.second += 1
+
     def epoch(self) -> int | None:
         return self._epoch if self.epochs * 2 > self.bare - self._zeros else None
 

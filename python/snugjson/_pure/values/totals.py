@@ -35,7 +35,7 @@ def total_rows(listed: Value) -> list[int]:
             continue
         cells = [cell for cell in _cells(end) if _may_be_sum(cell, end)]
         for cell in cells[:_MOST_COLUMNS]:
-            rows = _totals_in(items, cell if end.is_container else None)
+            rows = _totals_in(listed, cell if end.is_container else None)
             if end.index in rows:
                 return rows
     return []
@@ -66,12 +66,14 @@ def _says_total(text: bytes) -> int:
     return _WHOLLY if len(words) == 1 else _IN_PART
 
 
-def _totals_in(items: list[Value], model: Value | None) -> list[int]:
+def _totals_in(listed: Value, model: Value | None) -> list[int]:
     """The rows that are totals in the column of the cell `model`, or else as bare values."""
+    items = listed.children
     values = [_value(item, model) for item in items]
     typing = Typing(model.key if model and model.has_key else b"")
     if not all(map(typing.add, values)):
         return []
+    typing.settle_by(listed)
     column = typing.finish()
     # Each labelled row, with the sum and count of the rows since the one before.
     labelled = []
