@@ -50,6 +50,7 @@ _INPUTS = {
     "HTML, hidden lines": (f"{_PAGE}📦<s><pre hidden>", "a\n", ""),
     "HTML, deep nesting": (_PAGE + "<blockquote>" * 500, "<p>some words", ""),
     "HTML, attributes of one tag": (f"{_PAGE}<p", " @", ">text"),
+    "HTML, styles": (f"{_PAGE}<p>text<style>", ".@,", "p{display:none}</style>"),
     "HTML, many pages": ("", "<html><p>ab</html>", ""),
     "Repr, tiny values": ("['📦',", "10,", "1]"),
     "Repr, tiny calls": ("[", "A(a=1),", "'📦']"),

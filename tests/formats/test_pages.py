@@ -44,6 +44,7 @@ def text_of(body):
         ),
         ("<table><tr><td colspan=2>Top<tr><td><div>a<td>b</table>", "| Top |\n| a | b |"),
         ("<table><tr><td>a<td hidden>b<td>c</table>", "| a | c |\n[hidden: b]"),
+        ("<table><tr><td>a<td>b<tr><td>c<td colspan=99>d</table>", "| a | b |\n| c | d |"),
         ("<ul hidden><li>a<li>b</ul>c", "- [hidden: a]\n- [hidden: b]\nc"),
         ("<p hidden>a<section>b</section>", "[hidden: a]\nb"),
         ("<i style='DISPLAY : none !important'>a</i> b", "[hidden: a] b"),
@@ -96,6 +97,12 @@ def test_joined_pages_and_what_follows_them_are_all_read():
         *["Title: 2", "text 2", "[hidden: old]", "exit 2"],
         "Fatal: no cart",
     ]
+
+
+@pytest.mark.one_backend
+def test_a_traceback_after_a_page_keeps_its_lines():
+    after = 'Traceback:\n  File "<stdin>", line 1, in <module>\nKeyError: 7\n'
+    assert convert(f"<html>{'<p>Some words.' * 40}</html>\n{after}").text.endswith(after)
 
 
 @pytest.mark.one_backend

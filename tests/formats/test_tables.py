@@ -6,7 +6,7 @@ import pytest
 
 from snugjson._formats import convert
 
-from .writers import Number, delimited, form_of
+from .writers import Number, delimited, form_of, typed
 
 pytestmark = pytest.mark.one_backend
 
@@ -278,7 +278,7 @@ def test_one_odd_name(name, place):
         "Report,March,,\n",
         "Account,Main\nYear,2026\nCount,20\n\n",
         "Stock\n" + ",,,\n" * 20,
-        "sep=,\n",
+        "Details,,,Values\n",
     ],
 )
 def test_rows_above_the_header_are_text(above):
@@ -370,3 +370,39 @@ def test_a_column_is_numbers_only_if_all_of_it_reads_as_decimals(separator, cell
     text = delimited([{"id": n, "kind": "box", "it": it} for n, it in enumerate(cells)], separator)
     found = [item["it"] for item in form_of(text, "csv")]
     assert (found, sum(isinstance(it, Number) for it in found)) == (cells, numbers)
+
+
+def test_what_spreadsheets_and_exports_add():
+    form = form_of(f"sep=,\nid,kind,amount,paid\n,,$,\n{ROWS}30,box\0,3.750E+01,1\n", "csv")
+    assert len(form) == 21
+    assert typed(form[-1])[1:3] == [
+        ("kind", ("str", "box\0")),
+        ("amount $", ("Number", "3.750E+01")),
+    ]
+
+
+def test_a_lone_row_with_one_more_cell_is_odd_though_that_is_empty():
+    rows = [f"{n},box,red," for n in range(30)]
+    rows[7] = "7,,box,red,"
+    assert form_of("\n".join(["id,kind,colour,note", *rows]), "csv")[7] == rows[7]
+
+
+def test_a_row_in_capitals_is_no_second_header():
+    rows = [f"vm-{n}   EU     RUNNING" for n in range(9)]
+    rows[4] = "MAIN   EU     STOPPED"
+    assert len(form_of("\n".join(["NAME   ZONE   STATUS", *rows]), "table")) == 9
+
+
+def test_phrases_that_fit_the_words_of_their_names():
+    rows = "".join(f"job-{n}   12/31 10:0{n}   1kB / 2kB\n" for n in range(9))
+    assert form_of(f"NAME    START TIME    NET I/O\n{rows}", "table")[2] == {
+        "NAME": "job-2",
+        "START TIME": "12/31 10:02",
+        "NET I/O": "1kB / 2kB",
+    }
+
+
+def test_a_data_frame_whose_index_has_a_name():
+    rows = "".join(f"2026-01-1{n}    1{n}     2{n}\n" for n in range(9))
+    form = form_of(f"            open  close\ndate\n{rows}", "table")
+    assert form[1] == {"date": "2026-01-11", "open": "11", "close": "21"}

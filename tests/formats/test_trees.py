@@ -32,7 +32,7 @@ ROWS = "<row n='1'/>" * 8
         ("", None),
         ("|\n  one\n  two", "one\ntwo\n"),
         ("!Ref bucket", {"!Ref": "bucket"}),
-        ("!!python/object/apply:os.getcwd []", {"!!python/object/apply:os.getcwd": []}),
+        ("!!python/object/apply:os.getcwd []", []),
         ("!!int '12'", Number("12")),
         ("! 12", "12"),
         ("[&p [&p q], *p]", [["q"], "q"]),
@@ -47,6 +47,11 @@ def test_yaml_values_keep_their_text(source, expected):
 def test_yaml_says_that_comments_are_left_out():
     assert "comments" not in convert(f"{RECORDS}c: 'a # b'\n").notice
     assert "without its comments" in convert(f"{RECORDS}c: é # b\n").notice
+
+
+def test_yaml_says_that_tags_are_left_out():
+    assert "without" not in convert(f"{RECORDS}c: !Ref a\nd: !!str 1\n").notice
+    assert "without its tags" in convert(f"{RECORDS}c: !!binary aGk=\n").notice
 
 
 def test_aliases_that_multiply_are_refused():

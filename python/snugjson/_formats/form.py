@@ -83,6 +83,12 @@ def chunks(text: str, boundary: re.Pattern[str]) -> Iterator[str]:
         start = end
 
 
+def without(markup: Iterable[str]) -> str:
+    """The part of a notice that names what is left out, if anything is."""
+    names = " and ".join(markup)
+    return names and f", without its {names}"
+
+
 def is_aside(length: int, input_length: int) -> bool:
     """Whether this much other text is little enough for the input to count as its format."""
     return length * 5 <= input_length

@@ -5,7 +5,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from .form import DEEPEST, Form, array_of, distinct, framed, is_aside, object_of, quote, scalar
+from .form import (
+    DEEPEST,
+    Form,
+    array_of,
+    distinct,
+    framed,
+    is_aside,
+    object_of,
+    quote,
+    scalar,
+    without,
+)
 from .sniff import payload_start
 from .work import LimitError, Work, too_deep
 
@@ -181,9 +192,7 @@ def read(text: str, work: Work) -> Form | None:
         return None
     if not document.values or document.prose * 2 > len(data):
         return None
-    notice = "XML shown as JSON"
-    if reader.left_out:
-        notice += f", without its {' and '.join(reader.left_out)}"
+    notice = f"XML shown as JSON{without(reader.left_out)}"
     notice += ", up to where it breaks off" * is_broken
     form = framed(
         text[:start], object_of([(document.tags[0], document.values.pop())]), rest.decode()

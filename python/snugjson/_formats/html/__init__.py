@@ -12,14 +12,19 @@ from ..sniff import HEAD, OPENING, payload_start
 from ..work import Work
 from .writer import Writer
 
-_TEMPLATE = re.compile(r"\{%|<\?php|<%|\sclassName=")
+_TEMPLATE = re.compile(r"\{%(?![0-9A-F]{2})|<\?php|<%|\sclassName=")
 _CODE = re.compile(
     r"<(script|style|pre|code)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.IGNORECASE
 )
 # A README often opens with some HTML, for its logo.
 _MARKDOWN = re.compile(r"\n(?:#{1,6} |```|={3})|\]\(http")
 # The end of a page, and what a tool printed after it, up to another page or the end of the input.
-_BETWEEN_PAGES = re.compile(r"</(?i:html)>([^<]*+)(?=<(?i:!doctype|html)|\Z)")
+# That may have angle brackets, as a traceback has, but no markup.
+_BETWEEN_PAGES = re.compile(
+    r"</html>((?:[^<]++|<(?![/!]|(?:html|br|hr|div|img|link|meta|p|script)\b))*+)"
+    r"(?=<!doctype|<html|\Z)",
+    re.IGNORECASE,
+)
 _END_OF_PAGE = re.compile(r"</(?i:html)>")
 _MENUS_HEADING = "# Menus"
 # A page with less text than this is drawn by its scripts, from their data.

@@ -1,6 +1,5 @@
 """Puts a table's cells in the columns where a browser draws them."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..work import Work
@@ -20,7 +19,9 @@ class Cell(NamedTuple):
 
 def span(value: str | None, *, of_rows: bool) -> int:
     """The number in a `rowspan` or a `colspan`. No rows at all means all that follow."""
-    written = (value or "").lstrip()[:9]
+    if not value:
+        return 1
+    written = value.lstrip()[:9]
     digits = written[: len(written) - len(written.lstrip("0123456789"))]
     number = int(digits or 1)
     return min(number or _MOST_ROWS, _MOST_ROWS) if of_rows else min(number or 1, _MOST_COLUMNS)
@@ -33,34 +34,36 @@ class Grid:
         self._work = work
         # For each column that a cell from above reaches into: its text, and its last row.
         self._reaching: dict[int, tuple[str, int]] = {}
-        self._row = 0
+        self._row = self._width = 0
 
-    def place(self, cells: Iterable[Cell]) -> list[str]:
+    def place(self, cells: list[Cell]) -> list[str]:
         """The text in each column of the next row."""
         self._row += 1
         above = {at: it for at, it in self._reaching.items() if it[1] >= self._row}
         self._reaching = above.copy()
         row: list[str] = []
-        count = 0
-        for text, columns, rows in cells:
-            count += 1
+        for count, (text, columns, rows) in enumerate(cells, 1):
             while len(row) in above:
                 row.append(above[len(row)][0])
             is_short = len(text) <= _LONGEST_REPEAT
             if rows > 1:
+                self._work.spend(columns, _SPANS)
                 below = text if is_short else "(as above)", self._row + rows - 1
                 self._reaching |= dict.fromkeys(range(len(row), len(row) + columns), below)
             row.append(text)
-            if columns > 1:
+            repeats = columns - 1
+            if count == len(cells):
+                # A heading across the table is said once, and a last cell ends with the table.
+                room = 0 if count == 1 and not above else (self._width or _MOST_COLUMNS) - len(row)
+                repeats = min(repeats, room)
+            if repeats > 0:
                 again = text if is_short else "(as on the left)"
-                self._work.add_text((len(again) + len(" | ")) * columns, _SPANS)
-                row += [again] * (columns - 1)
-        if count == 1 and not above:
-            # A heading across the whole table is said once.
-            return row[:1]
+                self._work.add_text((len(again) + len(" | ")) * repeats, _SPANS)
+                row += [again] * repeats
         if above:
             row += (above.get(at, ("",))[0] for at in range(len(row), max(above) + 1))
-            self._work.add_text(
-                sum(len(text) for text, _ in above.values()) + len(row) * len(" | "), _SPANS
-            )
+            added = sum(len(text) for text, _ in above.values()) + len(row) * len(" | ")
+            self._work.add_text(added, _SPANS)
+        if len(row) > 1:
+            self._width = max(self._width, len(row))
         return row

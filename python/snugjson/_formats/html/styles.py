@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from ..work import Work
-
 _DECLARATION = re.compile(
     r"(?<![\w-])(display|visibility|text-decoration|white-space)(?:-line)?\s*+:\s*+([^;}]*+)"
 )
@@ -12,8 +10,8 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PART_OF_SHEET = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}|(\{)|\}|\Z)")
 _NAME = re.compile(r"[.#][\w-]++")
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item")
-# About what is kept for a name, in bytes.
-_NAME_COST = 200
+# With more names than this the sheets are passed over, which bounds their memory.
+_MOST_NAMES = 10_000
 
 
 class Styles:
@@ -23,8 +21,7 @@ class Styles:
     taken to have none.
     """
 
-    def __init__(self, work: Work) -> None:
-        self._work = work
+    def __init__(self) -> None:
         self._by_name: dict[str, dict[str, str]] = {}
 
     def add_sheet(self, sheet: str) -> None:
@@ -40,8 +37,8 @@ class Styles:
     def _add_rule(self, selector: str, declared: dict[str, str], *, is_conditional: bool) -> None:
         is_sure = not is_conditional and _NAME.fullmatch(selector)
         for name in _NAME.findall(selector.rpartition(" ")[2]):
-            if name not in self._by_name:
-                self._work.spend(_NAME_COST, "the page's styles")
+            if len(self._by_name) == _MOST_NAMES:
+                return
             known = self._by_name.setdefault(name, {})
             for key, value in declared.items():
                 known[key] = value if is_sure and known.get(key, value) == value else ""
@@ -49,7 +46,7 @@ class Styles:
     def effects(self, attributes: Mapping[str, str]) -> set[str]:
         """Any of `hidden`, `struck`, `block` and `pre`."""
         style: dict[str, str] = {}
-        if self._by_name:
+        if 0 < len(self._by_name) < _MOST_NAMES:
             names = [f".{name}" for name in attributes.get("class", "").split()]
             for name in [*names, f"#{attributes.get('id')}"]:
                 for key, value in self._by_name.get(name, {}).items():

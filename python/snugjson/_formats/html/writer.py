@@ -86,7 +86,7 @@ class Writer:
 
     def __init__(self, work: Work) -> None:
         self._work = work
-        self._styles = Styles(work)
+        self._styles = Styles()
         self._pieces: list[str] = []
         self._open = [_Element("", {}, _Context())]
         # What the parser holds open: one of `_open`, or None for one that needs no closing.
@@ -111,6 +111,8 @@ class Writer:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if len(self._parsed) == _DEEPEST:
             raise too_deep("HTML", _DEEPEST)
+        # What lxml gives for no attributes is far slower than a dict.
+        attributes = attributes or {}
         if self._unseen_depth or tag in elements.VOID:
             self._parsed.append(None)
             if not self._unseen_depth and (shown := self._void(tag, attributes)):
@@ -293,12 +295,11 @@ class Writer:
             return ""
         has_structures = row.structures + (row.tag == "table") != self._structures
         if has_structures or any(map(_is_part_of_layout, cells)):
-            grid.place(cell._replace(text="") for cell in cells)
+            grid.place([cell._replace(text="") for cell in cells])
             return "".join([f"\n{cell.text}\n" for cell in cells])
-        placed = grid.place(
-            Cell(on_one_line(text).replace("|", "\\|"), columns, rows)
-            for text, columns, rows in cells
-        )
+        for at, (text, columns, rows) in enumerate(cells):
+            cells[at] = Cell(on_one_line(text).replace("|", "\\|"), columns, rows)
+        placed = grid.place(cells)
         return f"\n| {' | '.join([it or KEPT_ROOM for it in placed])} |\n" if any(placed) else ""
 
 

@@ -14,6 +14,7 @@ from .table import Row, Table, form_of, lines_of
 _GAP = re.compile(r" {2,}")
 # Runs of dashes with spaces between them or, from `dpkg`, runs of `=` with dashes between them.
 _RULE = re.compile(r" *+[-=─━]++(?: ++[-=─━]++)++ *+|\+++(?:-=++)++")
+_DASHES = "-=─━"
 _LINE_OF_DASHES = re.compile(r" *+[-=─━]{3,}+")
 _FIGURE_IN_LINE = re.compile(r"(?<![^ ])[-+]?[0-9]")
 # No wider header is believed, which bounds the work for each row.
@@ -93,22 +94,24 @@ def _end_of_table(block: list[str], first: int, header: str, rule: str | None) -
     first_name = header.split(None, 1)[0]
     opening = header[: header.index(first_name)] + first_name + " "
     by_capitals = header.isupper() and not any(map(str.isupper, block[first : first + 2]))
-    for at in range(first, len(block)):
+    for at in range(first, len(block) - 1):
         line = block[at]
         if line != header and line != rule:
-            is_last = at + 1 == len(block)
-            is_ruled = (
-                not is_last and block[at + 1][-1] in "-=─━" and _RULE.fullmatch(block[at + 1])
-            )
+            below = block[at + 1]
+            is_ruled = below[-1] in _DASHES and _RULE.fullmatch(below)
             is_alike = line.startswith(opening) or (by_capitals and line.isupper())
-            if (
-                (is_ruled or is_alike)
-                and not is_last
-                and _could_head(line)
-                and not _FIGURE_IN_LINE.search(line)
-            ):
+            if (is_ruled or is_alike) and _is_unlike_rows(line, block[at - 1], below):
                 return at
     return len(block)
+
+
+def _is_unlike_rows(line: str, above: str, below: str) -> bool:
+    """Whether a line reads as names, none of which is a value in the rows beside it."""
+    return _is_names(line) and set(line.split()).isdisjoint([*above.split(), *below.split()])
+
+
+def _is_names(line: str) -> bool:
+    return _could_head(line) and not _FIGURE_IN_LINE.search(line)
 
 
 def _table(header: str, rule: str | None, lines: list[str], work: Work) -> Table | None:
@@ -123,6 +126,9 @@ def _table(header: str, rule: str | None, lines: list[str], work: Work) -> Table
         return None
     # `dpkg` draws lines up to its legend where the name of its status column would be.
     names = ["Status" if name == "||/" else name for name in layout.names]
+    # pandas puts the name of its index on a line of its own.
+    if not names[0] and " " not in lines[0]:
+        names[0], *lines = lines
     table = Table(names, _rows(layout, lines), work)
     return table if table.is_regular() else None
 
@@ -132,7 +138,7 @@ def _rows(layout: Layout, lines: list[str]) -> Iterator[Row]:
     for line in lines:
         row = (
             line
-            if is_after_names or (line[-1] in "-=─━" and _RULE.fullmatch(line))
+            if is_after_names or (line[-1] in _DASHES and _RULE.fullmatch(line))
             else layout.row(line)
         )
         # A name too long for its column takes a line of its own, and leaves the next with none.
@@ -150,11 +156,7 @@ def _has_other_names(row: Row, figures: Sequence[int]) -> bool:
     if not figures:
         return False
     if isinstance(row, str):
-        return (
-            _could_head(row)
-            and not _FIGURE_IN_LINE.search(row)
-            and len(_GAP.split(row.strip())) > 2
-        )
+        return _is_names(row)
     if is_figure(row[figures[0]]) or any(map(is_placeholder, row)):
         return False
     return len(figures) > 1 and not any(map(is_figure, row)) and len(set(row)) == len(row)

@@ -1,8 +1,10 @@
 """Reads values that are separated by commas, tabs, semicolons or bars."""
 
 import io
+import re
+import sys
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ..form import Form
@@ -18,6 +20,10 @@ _START = 64 << 10
 _TRIAL_ROWS = 12
 # Two columns and no more rows than this, above a wider table, are facts about that table.
 _MOST_FACTS = 12
+# The line by which a file tells Excel its separator.
+_DIRECTIVE = re.compile(r"\Asep=.\r?\n")
+# A table can hold no zero, and no input has a surrogate, so one stands in for the other.
+_ZERO = "\udfff"
 
 
 class _Header(NamedTuple):
@@ -31,11 +37,18 @@ class _Header(NamedTuple):
 
 
 def read(text: str, work: Work) -> Form | None:
-    if "\0" in text or not (header := _Sheet(text[:_START], work).first_header()):
+    cells = _DIRECTIVE.sub("", text).replace("\0", _ZERO)
+    header = _Sheet(cells[:_START], work).first_header()
+    if not header or _ZERO in "".join(header.names):
         return None
-    parts, repeats = _best_reading(_Sheet(text, work), header, text)
-    form = form_of(parts, text, work, header.dialect.separator)
-    return form and form._replace(repeats=repeats)
+    parts, repeats = _best_reading(_Sheet(cells, work), header, cells)
+    if not (form := form_of(parts, cells, work, header.dialect.separator)):
+        return None
+    if "\0" in text:
+        work.add_text(text.count("\0") * len("u0000"), "the table")
+        written, source = form.text.replace(_ZERO, "\\u0000"), cells.replace(_ZERO, " ")
+        return form._replace(text=written, source=source, repeats=repeats.replace(_ZERO, " "))
+    return form._replace(repeats=repeats)
 
 
 def _best_reading(sheet: "_Sheet", header: _Header, text: str) -> tuple[list[Table | str], str]:
@@ -75,7 +88,7 @@ class _Sheet:
         # The last line of the comments may be the header.
         first = max(len(list(takewhile(lambda line: line.startswith("#"), lines))) - 1, 0)
         filled = (at for at in range(first, len(lines)) if lines[at].strip('\t,;| "\r\n'))
-        for _, start in zip(range(TITLE_LINES + 1), filled, strict=False):
+        for start in islice(filled, TITLE_LINES + 1):
             # A name may hold line breaks.
             line = "".join(lines[start : start + 1 + lines[start].count('"') % 2 * TITLE_LINES])
             for separator in sorted(filter(line.count, "\t,;|"), key=line.count, reverse=True):
@@ -87,16 +100,15 @@ class _Sheet:
     def _follows_rows(self, header: _Header, first: int) -> bool:
         """Whether what seems a header is a row like those above it. A title has empty cells."""
         separator = header.dialect.separator
+        above = [line.rstrip("\r\n" + separator) for line in self._lines[first : header.start]]
         alike = [
-            at
-            for at, line in enumerate(self._lines[first : header.start], first)
-            if line.rstrip("\r\n" + separator).count(separator) == len(header.names) - 1
-            and not line.startswith("#")
+            line.count(separator) == len(header.names) - 1 and not line.startswith("#")
+            for line in above
         ]
-        is_inside_quotes = sum(line.count('"') for line in self._lines[first : header.start]) % 2
-        if not alike and not is_inside_quotes:
-            return False
-        return header.start - 1 in alike or not votes(header.names, header.trial).header
+        if alike and alike[-1] and all(above[-1].split(separator)):
+            return True
+        is_inside_quotes = sum(line.count('"') for line in above) % 2
+        return bool(any(alike) or is_inside_quotes) and not votes(header.names, header.trial).header
 
     def _header_at(self, start: int, dialect: Dialect) -> _Header | None:
         found = records(self._lines, start, dialect, self._work)
@@ -153,7 +165,7 @@ class _Sheet:
         width = len(names)
         # Some programs pad their cells, so that the columns line up.
         is_padded = any(name.endswith("  ") for name in names)
-        fewest = self._fewest_cells(header)
+        lengths = self._usual_lengths(header)
         # A word in this column is the cheap sign of a row that may be another header.
         figures = figure_columns(header.trial)
         watched = figures[0] if figures else None
@@ -174,7 +186,7 @@ class _Sheet:
                     return
             # A note below a table is padded to its width, as a title is.
             is_note = is_after_blank and width > 2 and not any((cells or [])[1:])
-            if cells and is_odd and not dialect.is_spaced and _fits(cells, width, fewest):
+            if cells and is_odd and not dialect.is_spaced and _fits(cells, width, lengths):
                 cells = _padded(cells, width)
                 is_odd = not all(
                     is_figure(cells[at]) or is_placeholder(cells[at]) for at in figures
@@ -189,16 +201,26 @@ class _Sheet:
                 yield [cell.rstrip(" ") for cell in cells] if is_padded else cells
             is_after_blank = is_note
 
-    def _fewest_cells(self, header: _Header) -> int:
-        """Some programs leave out a row's last cells if they are empty. Only a habit counts."""
+    def _usual_lengths(self, header: _Header) -> range:
+        """Some programs leave out a row's last cells if they are empty, and some add empty ones.
+
+        Only a habit counts. A lone row may have lost or gained a separator anywhere.
+        """
         width = len(header.names)
         found = records(self._lines, header.end, header.dialect, self._work)
-        first = (cells for _, (cells, _, _) in zip(range(SAMPLE * 4), found, strict=False))
+        first = (cells for cells, _, _ in islice(found, SAMPLE * 4))
         lengths = [len(cells or ()) for cells in takewhile(lambda it: it != [], first)]
-        short = sum(width // 2 < length < width for length in lengths)
-        # A name that is missing among the others may be what makes the rows seem short.
-        is_habit = short > 2 and short * 10 > len(lengths) and all(header.names[1:-1])
-        return _fewest(width) if is_habit else width
+        possible = _possible_lengths(width)
+
+        def is_habit(count: int) -> bool:
+            return count > 2 and count * 10 > len(lengths)
+
+        # A blank name among the others may be what makes the rows seem short.
+        leaves_out = is_habit(sum(possible.start <= it < width for it in lengths))
+        return range(
+            possible.start if leaves_out and all(header.names[:-1]) else width,
+            possible.stop if is_habit(sum(it > width for it in lengths)) else width + 1,
+        )
 
     def _other_header(
         self, above: _Header, cells: list[str], start: int, *, is_after_blank: bool
@@ -238,7 +260,7 @@ def _trial(names: list[str], found: Iterator[Record]) -> Iterator[Record]:
         is_suspect = cells and count > 1 and (has_figures or cells[0] == names[0])
         if cells and is_suspect and _are_words(cells):
             return
-        fits = cells and _fits(cells, len(names), _fewest(len(names)))
+        fits = cells and _fits(cells, len(names), _possible_lengths(len(names)))
         yield cells if fits else None, start, end
         count += 1
         has_figures = has_figures or any(map(is_figure, cells or ()))
@@ -250,9 +272,9 @@ def _are_words(cells: list[str]) -> bool:
     return looks_like_names(cells) and not any(is_figure(it) or is_placeholder(it) for it in cells)
 
 
-def _fewest(width: int) -> int:
-    """The fewest cells of a row that has only left out its last ones."""
-    return width // 2 + 1 if width > 3 else width
+def _possible_lengths(width: int) -> range:
+    """How many cells a row may have, if only empty ones at its end are missing or extra."""
+    return range(width // 2 + 1 if width > 3 else width, sys.maxsize)
 
 
 def _has_turned(above: _Header, below: _Header) -> bool:
@@ -271,8 +293,8 @@ def _is_blank(cells: list[str] | None) -> bool:
     return cells is not None and not "".join(cells).strip()
 
 
-def _fits(cells: list[str], width: int, fewest: int) -> bool:
-    return len(cells) >= fewest and not any(cells[width:])
+def _fits(cells: list[str], width: int, lengths: range) -> bool:
+    return len(cells) in lengths and not any(cells[width:])
 
 
 def _padded(cells: list[str], width: int) -> list[str]:
@@ -288,7 +310,15 @@ def _names_too(upper: list[str], lower: list[str], rows: list[list[str]]) -> boo
     """Whether the row below some names is names as well."""
     for_header, for_data = votes(lower, rows)
     is_whole = all(top or bottom for top, bottom in zip(upper[1:], lower[1:], strict=True))
-    return for_header > 1 and not for_data and is_whole and not votes(upper, rows).data
+    figures = figure_columns(rows)
+    are_units = (
+        not lower[0]
+        and all(row[0] for row in rows)
+        and all(at in figures and not is_figure(it) for at, it in enumerate(lower) if it)
+    )
+    return (
+        (for_header > 1 or are_units) and not for_data and is_whole and not votes(upper, rows).data
+    )
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:

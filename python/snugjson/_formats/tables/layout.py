@@ -117,14 +117,14 @@ class Layout:
         # A sign that makes the header a comment has no cells of its own.
         if header.startswith("# ") and not self._has_words_within(0, words[1].start - 1):
             del words[0]
-        close = {
-            right: self._lead_for_parting(left, right)
-            for left, right in pairwise(words)
-            if left.end + 1 == right.start
+        close = {right: left for left, right in pairwise(words) if left.end + 1 == right.start}
+        parted = {
+            right
+            for right, left in close.items()
+            if sum(_vote_on_parting(row, left, right) for row in self._rows) > 0
         }
-        parted = {right for right, lead in close.items() if lead > 0}
-        # A program that leaves one space between columns does so more than once.
-        if len(parted) == 1 and self._is_chance(words[words.index(min(parted)) - 1]):
+        # A phrase can fit the words of its name by chance, as `/bin/sh -c` fits `CREATED BY`.
+        if all(_is_phrase(row, close[right], right) for right in parted for row in self._rows):
             parted.clear()
         # In capitals, such a program's names are single words, even over blank or pushed cells.
         if header.isupper() and len(parted) * 2 > len(close):
@@ -136,19 +136,6 @@ class Layout:
             else:
                 spans.append(word)
         return spans
-
-    def _lead_for_parting(self, left: _Span, right: _Span) -> int:
-        """The rows that show two names to be two, less those that show them to be one."""
-        return sum(_vote_on_parting(row, left, right) for row in self._rows)
-
-    def _is_chance(self, word: _Span) -> bool:
-        """Whether the cells open with a word just as long, as `/bin/sh` under `CREATED BY`."""
-        ink = self._ink
-        return (
-            ink[word.start] <= ink[word.end - 1]
-            and self._starts_at(word.start) > len(self._rows) / 2
-            and not any(is_figure(row[word.start :]) for row in self._rows)
-        )
 
     def _has_words_within(self, start: int, end: int) -> bool:
         """Whether most rows have a word at the sign, and another under the name after it."""
@@ -187,7 +174,10 @@ class Layout:
             # Numbers that are wider than their name reach under the name before it.
             under = self._ink[left.start + 1 : right.start]
             return left.start + 1 + under.rindex(min(under))
-        if self._starts_at(right.start) * 10 >= filled * 9 and between[-1] <= least + filled // 10:
+        is_aligned_left = self._starts_at(right.start) * 10 >= filled * 9
+        # The last word of a cell that is aligned right may start with its name, as a time does.
+        follows_a_word = bytes(2) in between[:-2] and between[-2] * 2 > filled
+        if is_aligned_left and not follows_a_word and between[-1] <= least + filled // 10:
             return right.start - 1
         ends_with_name = between[0] == least and self._ink[left.end - 1] == len(rows)
         if ends_with_name and any(_is_aligned_right(row, left) for row in rows):
@@ -223,7 +213,8 @@ class Layout:
                 strays = sum(
                     "  " in row[slot].strip()
                     and any(
-                        part.end() <= name.start or part.start() >= name.end
+                        # The last column may hold any text.
+                        part.end() <= name.start or (slot.stop and part.start() >= name.end)
                         for part in _GROUP.finditer(row, slot.start, slot.stop or len(row))
                     )
                     for row in self._rows
@@ -233,7 +224,15 @@ class Layout:
         return False
 
 
+def _is_phrase(row: str, left: _Span, right: _Span) -> bool:
+    """Whether what is under two names, if anything, starts with the first and has no wide gap."""
+    under = row[left.start : right.end].rstrip()
+    starts_there = not row[left.start - 1 : left.start].strip() and not under.startswith(" ")
+    return not under or (starts_there and "  " not in under)
+
+
 def _vote_on_parting(row: str, left: _Span, right: _Span) -> int:
+    """1 if a row shows that two words a space apart are two names, and -1 if that they are one."""
     if row[left.end : right.start].strip():
         # A number that is wider than its name reaches under the name before it.
         words = row[left.start : right.end + 1].split(" ")

@@ -24,7 +24,7 @@ _CELLS_PER_PACK = 4096
 # About what is kept for a column, in bytes.
 _COLUMN_COST = 300
 _LITERALS = re.compile(rf"(?:(?:{LITERAL})\0)*+")
-_FRACTION = re.compile(r"\.([0-9]+)")
+_FRACTION = re.compile(r"\.([0-9]++)(?![eE])")
 _DECIMAL_COMMA = re.compile(r"\0-?[0-9.]++,[0-9]{1,2}\0")
 
 

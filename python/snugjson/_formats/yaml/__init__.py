@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from ..form import DEEPEST, Form, framed, is_aside, quote, scalar
+from ..form import DEEPEST, Form, framed, is_aside, quote, scalar, without
 from ..work import Work, too_deep
 from .events import events, is_portable
 
@@ -59,6 +59,7 @@ class _Reader:
         # Where the last event ended, and where the last whole value did.
         self.at = self.whole_until = 0
         self.comments = self.records = self.documents = 0
+        self.has_global_tags = False
         self.keys: set[str] = set()
 
     def run(self) -> bool:
@@ -112,11 +113,14 @@ class _Reader:
         return len(self.output)
 
     def _open_tag(self, tag: str | None) -> bytes:
-        """A value with a tag of its own is an object with that key. Gives what ends the object."""
+        """A value with a local tag is an object with that key. Gives what ends the object."""
         if not tag or tag in _PLAIN_TAGS or tag in _TEXT_TAGS:
             return b""
         self.work.add_text(len(tag), "the YAML's tags")
-        self.output += f"{{{quote(tag.replace(_STANDARD, '!!'))}:".encode()
+        if not tag.startswith("!"):
+            self.has_global_tags = True
+            return b""
+        self.output += f"{{{quote(tag)}:".encode()
         return b"}"
 
     def _open(self, event: Any, *, is_mapping: bool) -> None:
@@ -216,7 +220,8 @@ def read(text: str, work: Work) -> Form | None:
     value = reader.output.decode()
     reader.output.clear()
     form = framed(command, value if reader.documents == 1 else f"[{value}]", rest)
-    notice = "YAML shown as JSON" + ", without its comments" * (reader.comments > 0)
+    left_out = ["comments"] * (reader.comments > 0) + ["tags"] * reader.has_global_tags
+    notice = f"YAML shown as JSON{without(left_out)}"
     source = _COMMENT.sub("", text) if reader.comments else text
     source = _LINE_THAT_GOES_ON.sub(r"\\", _MARKUP.sub("", source))
     return Form("yaml", form, notice + ", up to where it breaks off" * bool(rest), source)
