@@ -12,6 +12,7 @@ import pytest
 from snugjson import Policy, compact_json, trim_request
 from snugjson._formats.lanes import lane_for
 from snugjson._request import begin
+from snugjson._request.raw import RawBody
 from snugjson._results.read_back import placeholder
 from snugjson._wire.transcript import Transcript
 
@@ -49,15 +50,17 @@ class Client:
         self.wire, self.rng, self.ids = wire, random.Random(seed), count()
         self.request = with_tool(wire, wire.items(one_call("ok")))
         self.histories = [[]]
+        self.read_back_rate = self.rng.choice([0, 0.2])
         self.refs = ["0" * 12]
 
     def use(self):
         rng = self.rng
         call_id = rng.choice([f"call_Xk3f9QmB{next(self.ids)}"] * 4 + ["c1", ""])
-        if rng.random() < 0.2:
+        if rng.random() < self.read_back_rate:
             arguments = {"ref": rng.choice(self.refs[-3:]), "offset": rng.randrange(20)}
             return Use(call_id, "read_back", arguments, rng.choice(["No.", placeholder(arguments)]))
-        outputs = ["ok", note(1, 50), listing(12), {"items": records(14)}, TABLE, source_file(20)]
+        outputs = [note(1, 50), listing(12), {"items": records(14)}, TABLE, source_file(20)]
+        outputs += ["ok"] * 7
         return Use(call_id, rng.choice(["search", "fetch", "read_file"]), {}, rng.choice(outputs))
 
     def step(self):
@@ -92,7 +95,10 @@ class Client:
         for item in marked[-rng.randrange(1, 4) :]:
             item["cache_control"] = MARK
         sent = marked if self.wire is ANTHROPIC else history
-        return json.dumps({"id": note(at, at % 3), **self.request, self.wire.history_key: sent})
+        head = {"id": note(at, 2) if rng.random() < 0.1 else note(1, 800)}
+        return json.dumps(
+            {**head, self.wire.history_key: None, **self.request} | {self.wire.history_key: sent}
+        )
 
 
 @pytest.mark.one_backend
@@ -109,10 +115,10 @@ def test_the_fallback_resumes_to_the_same_bytes_too():
 
 def check_conversations(wire, seed, turns):
     def policy(**more):
-        settings = {"budget": 150, **SETTINGS[seed % len(SETTINGS)], **more}
+        settings = {"budget": 450, **SETTINGS[seed % len(SETTINGS)], **more}
         return Policy(**settings | {"store": Memory() if "store" in settings else None})
 
-    client, cached = Client(wire, seed), policy()
+    client, cached = Client(wire, f"{wire.step.__name__} {seed}"), policy()
     uncached, for_values = policy(cache_size=0), policy(cache_size=0)
     for _ in range(turns):
         body = client.next_body()
@@ -215,3 +221,38 @@ def test_long_inputs_take_turns_at_the_readers_and_short_ones_pass():
             assert pool.submit(compact_json, TABLE, 300).result(60) != TABLE
             assert not wait([waiting], 0.2).done
         assert waiting.result(60) == compact_json(long, 300)
+
+
+def long_then_short(wire, more, **fields):
+    steps = one_call(listing()) + conversation(1, steps=4 + more, output="ok")
+    return json.dumps({**with_tool(wire, wire.items(steps)), **fields}).encode()
+
+
+@every_format
+@pytest.mark.parametrize("read_back", ["auto", "gateway"])
+def test_a_turn_that_adds_only_short_messages_is_not_outlined(wire, read_back, monkeypatch):
+    policy = Policy(900, read_back=read_back)
+    bodies = [long_then_short(wire, more) for more in range(3)]
+    expected = [trim_request(body, Policy(900, read_back=read_back)) for body in bodies]
+    assert trim_request(bodies[0], policy) == expected[0]
+    monkeypatch.delattr(RawBody, "only_history")
+    assert [trim_request(body, policy) for body in bodies] == expected
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda body: body.replace(b"sample-41", b"sample-14"),
+        lambda body: body.replace(b'"messages"', b'"messagez"'),
+        lambda body: body.replace(b'"name": "search", "param', b'"name": "sought", "param'),
+        lambda body: body.replace(b'}], "model"', b'},], "model"'),
+        lambda body: body.replace(b'}], "model"', b'}], "x": [{}], "model"'),
+        lambda body: body[:-1],
+    ],
+    ids=["a result", "the head", "the tools", "no JSON", "another field", "cut off"],
+)
+def test_a_request_that_only_resembles_the_last_is_read_for_itself(change):
+    policy, body = Policy(900, read_back="gateway"), long_then_short(CHAT, 0)
+    trim_request(body, policy)
+    assert (changed := change(body)) != body
+    assert trim_request(changed, policy) == trim_request(changed, Policy(900, read_back="gateway"))

@@ -1,7 +1,7 @@
 """Trim the tool results inside a request to a model provider.
 
-A request is read (`raw`, and `turn` for only what is new in it), its changes are worked out
-(`plan`), and they are put in.
+A request is read (`raw`), its changes are worked out (`plan`), and they are put in. Of bytes that
+extend an earlier request, only what is new is read (`turn`), or not even that (`repeat`).
 """
 
 from collections.abc import Callable
@@ -19,10 +19,13 @@ from .._wire import find_histories
 from .._wire.payload import apply_edits
 from .plan import plan_request
 from .raw import RawBody
+from .repeat import Precedents
 from .turn import Turn
 
 # Even a small result takes a tenth of a millisecond to cut.
 _MOST_QUICK_CUTS = 8
+
+_SERIALISED = (bytes, bytearray, memoryview, str)
 
 _Body = TypeVar("_Body")
 
@@ -93,23 +96,31 @@ def trim_request(
         dry_run: Give the notices, and leave the body as it is.
     """
     prepared = prepare(policy)
-    if not isinstance(body, bytes | bytearray | memoryview | str):
+    if not isinstance(body, _SERIALISED):
         edits, notices = plan_request(body, find_histories(body), prepared, dry_run)
         return Trimmed(apply_edits(body, edits), notices)
     data = body.encode(errors="surrogatepass") if isinstance(body, str) else bytes(body)
-    edited, notices = begin(data, prepared, dry_run=dry_run).finish()
+    precedents = Precedents(data, prepared, dry_run)
+    edited, notices = precedents.repeat() or _read(data, prepared, dry_run, precedents).finish()
     return Trimmed(body if edited is data else _like(body, edited), notices)
 
 
 def begin(body: bytes, policy: Policy | Prepared | None, *, dry_run: bool = False) -> Pending:
     """Read a request's JSON. That takes less time than parsing it would, and never waits."""
     prepared = prepare(policy)
+    precedents = Precedents(body, prepared, dry_run)
+    if repeated := precedents.repeat():
+        return Pending(lambda: repeated, prepared)
+    return _read(body, prepared, dry_run, precedents)
+
+
+def _read(body: bytes, prepared: Prepared, dry_run: bool, precedents: Precedents) -> Pending:
     try:
         raw = RawBody(body)
         if history := raw.only_history():
-            turn = Turn(raw, history, prepared, dry_run)
+            turn = Turn(raw, history, prepared, dry_run, precedents)
             return Pending(turn.finish, prepared, turn.steps, turn.may_wait)
-        return _begin_whole(raw, prepared, dry_run)
+        return _read_whole(raw, prepared, dry_run)
     except (ValueError, RecursionError) as error:
         cause = type(error).__name__
         if isinstance(error, JSONDecodeError):
@@ -117,7 +128,7 @@ def begin(body: bytes, policy: Policy | Prepared | None, *, dry_run: bool = Fals
         return Pending(lambda: (body, [Notice("malformed", error=cause)]), prepared)
 
 
-def _begin_whole(raw: RawBody, prepared: Prepared, dry_run: bool) -> Pending:
+def _read_whole(raw: RawBody, prepared: Prepared, dry_run: bool) -> Pending:
     """Read all of a batch, or of any other body that is not one list of messages."""
     value = raw.document.value()
     histories = [one._replace(steps=raw.settle(one.steps)) for one in find_histories(value)]

@@ -109,19 +109,17 @@ class Memory:
         """Keep it in place of the one that was found. Its new checkpoints get their digests."""
         checkpoints = list(map(self._sealed, progress.checkpoints[-MOST_CHECKPOINTS:]))
         asked = {part for checkpoint in checkpoints for part in checkpoint.asked}
-        weight = (
-            _CHECKPOINT_OVERHEAD * len(checkpoints)
-            + 4 * sum(map(len, asked))
-            + sum(_ENTRY_OVERHEAD + len(text) for _, _, text in progress.replacements)
-            + sum(
-                _ENTRY_OVERHEAD + len(notice.tool or "") + len(notice.call_id or "")
-                for notice in progress.notices
-            )
-        )
+        weight = _CHECKPOINT_OVERHEAD * len(checkpoints) + 4 * sum(map(len, asked))
+        weight += weight_of(progress.replacements, progress.notices)
         key = (self._scope, checkpoints[0].length, checkpoints[0].ending)
         if self._found_under not in (None, key):
             self._cache.remove(self._found_under)
         self._cache.put(key, progress._replace(checkpoints=checkpoints), weight=weight)
+
+    def digest(self, end: int) -> bytes:
+        """Return that of the history up to a place."""
+        digest: bytes = self._prefixes.digest(end)
+        return digest
 
     def _agreed(self, progress: Progress) -> Progress | None:
         checkpoints = progress.checkpoints
@@ -140,4 +138,14 @@ class Memory:
             return checkpoint
         end = self._start + checkpoint.length
         ending = self._data[max(end - _ENDING_BYTES, self._start) : end]
-        return checkpoint._replace(ending=ending, digest=self._prefixes.digest(end))
+        return Checkpoint(*checkpoint[:-2], ending, self.digest(end))
+
+
+def weight_of(replacements: Sequence[Replacement], notices: Sequence[Notice]) -> int:
+    """Return an upper estimate of the memory that they take."""
+    weight = _ENTRY_OVERHEAD * (1 + len(replacements) + len(notices))
+    for _, _, text in replacements:
+        weight += len(text)
+    for notice in notices:
+        weight += len(notice.tool or "") + len(notice.call_id or "")
+    return weight

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .._results.read_back import Steps
@@ -71,21 +71,11 @@ class RawBody:
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
         """Return the body with the edits, and every other byte as it was."""
-        return self.splice(self.replacements(edits))
+        return spliced(self.document.data, self.replacements(edits))
 
     def replacements(self, edits: Iterable[Edit]) -> list[Replacement]:
         """Return what makes the edits, in the body's order."""
         return sorted(self._replacements(edits))
-
-    def splice(self, replacements: Iterable[Replacement]) -> bytes:
-        """Return the body with the replacements, given in order, and all else as it was."""
-        view = memoryview(self.document.data)
-        pieces: list[bytes | memoryview] = []
-        done = 0
-        for start, end, replacement in replacements:
-            pieces += (view[done:start], replacement)
-            done = end
-        return b"".join((*pieces, view[done:])) if pieces else self.document.data
 
     def members_of(self, path: Path) -> dict[str | int, _Extent]:
         """Return where the members of an object or a list lie. Any other value has none."""
@@ -141,3 +131,16 @@ class RawBody:
     def _find(self, path: Path) -> _Extent:
         """Of duplicate keys, the last counts."""
         return self.members_of(path[:-1])[path[-1]]
+
+
+def spliced(data: bytes, replacements: Sequence[Replacement]) -> bytes:
+    """Return the bytes with the replacements, which are in order. With none, that is `data`."""
+    if not replacements:
+        return data
+    view = memoryview(data)
+    pieces: list[bytes | memoryview] = []
+    done = 0
+    for start, end, replacement in replacements:
+        pieces += (view[done:start], replacement)
+        done = end
+    return b"".join((*pieces, view[done:]))

@@ -18,18 +18,24 @@ from .._results.history import Trail
 from .._results.read_back import Steps
 from .._results.read_back.gateway import Answered, answer_calls
 from .._wire.call import ToolResult
+from .._wire.payload import CACHE_MARKS
 from .._wire.shape import objects
 from .._wire.thinking import THINKING_KEYS, asks_for_thinking
+from .._wire.tools import OPENING_ITEMS
 from .._wire.transcript import Transcript
 from .plan import plan_answered
 from .progress import MOST_CHECKPOINTS, Checkpoint, Memory, Progress
-from .raw import RawBody, RawHistory, Replacement
+from .raw import RawBody, RawHistory, Replacement, spliced
+from .repeat import Precedents
 from .tools import known_offer
 
 # Both a call of the tool and a placeholder hold these bytes, in which no sender escapes anything.
 _READ_BACK = READ_BACK_TOOL.encode()
 # Checkpoints are looked for after this many of a history's last items.
 _WATCHED_ITEMS = 48
+# A client puts its cache marks on some of so many last items, and takes them off in the next turn.
+_MARKED_ITEMS = 4
+_CACHE_MARKS = [mark.encode() for mark in (*CACHE_MARKS, "cachePoint")]
 # After a notice of any other kind, the next request must try again.
 _LASTING_NOTICES = ("trimmed", "over_ceiling")
 # These are of the whole history, and each turn gives them anew.
@@ -49,11 +55,18 @@ class Turn:
     _progress: Progress | None = None
     _has_new_items = False
     _trail: Trail | None = None
+    _reads_back = False
 
     def __init__(
-        self, raw: RawBody, history: RawHistory, prepared: Prepared, dry_run: bool
+        self,
+        raw: RawBody,
+        history: RawHistory,
+        prepared: Prepared,
+        dry_run: bool,
+        precedents: Precedents,
     ) -> None:
         self._raw, self._history, self._prepared, self._dry_run = raw, history, prepared, dry_run
+        self._precedents = precedents
         self._offer, offer_digest = known_offer(raw, history, prepared)
         outline, store = raw.document.outline, prepared.store
         self._may_age = bool(prepared.policy.history_budget) and self._may_pass_history_budget()
@@ -97,7 +110,28 @@ class Turn:
         placed = [(start + begin, start + end, text) for begin, end, text in replacements]
         if self._offer.edits and not self._dry_run:
             placed = sorted(placed + self._raw.replacements(self._offer.edits))
-        return self._raw.splice(placed), notices
+        if self._long_items and self._precedents.may_serve:
+            self._set_precedent(placed, notices)
+        return spliced(self._raw.document.data, placed), notices
+
+    def _set_precedent(self, replacements: list[Replacement], notices: list[Notice]) -> None:
+        """Let later requests repeat this one, if short messages could change nothing in it."""
+        history, ends = self._history, self._ends
+        if (
+            history.end - history.start > self._prepared.ceiling
+            or self._reads_back
+            or (self._progress and self._progress.has_read_back)
+            or any(notice.kind not in _LASTING_NOTICES for notice in notices)
+        ):
+            return
+        recent = ends[-_MARKED_ITEMS - 1] if len(ends) > _MARKED_ITEMS else history.start
+        has = self._raw.document.outline.has
+        is_marked = any(has(mark, recent, history.end) for mark in _CACHE_MARKS)
+        settled = len(ends) - _MARKED_ITEMS * is_marked
+        # A list of tools among the first items would change the offer.
+        if settled >= max(self._long_items, OPENING_ITEMS * (history.path[-1] == "input")):
+            end, extent = ends[settled - 1], (history.start, history.end)
+            self._precedents.keep(extent, end, self._memory.digest(end), replacements, notices)
 
     def _since(self) -> Checkpoint:
         if self._progress:
@@ -130,6 +164,8 @@ class Turn:
         objects of all lists are left out, unless it is long. True may also mean "perhaps"."""
         if first >= self._long_items:
             return False
+        if self._progress:
+            return True  # So little is new that reading it costs no more than this would.
         history, transcript = self._history, Transcript()
         shortest = min(self._prepared.sure_bytes + 1, sys.maxsize)
         items = self._raw.document.items(history.start, (first, self._long_items), shortest)
@@ -229,4 +265,5 @@ class Turn:
             has_read_back = self._reads_back
             expires = time.monotonic() + store.renew_after if store else math.inf
         progress = Progress(checkpoints, replacements, notices, has_read_back, expires)
-        self._memory.keep(progress.up_to(len(checkpoints)))
+        is_all = checkpoints[-1].items == len(self._ends)
+        self._memory.keep(progress if is_all else progress.up_to(len(checkpoints)))

@@ -11,7 +11,7 @@ from .._policy.names import MAX_NAME_CHARS
 from .._policy.verbatim import Abilities, call_prints, unseen_prints, verbatim_pieces
 from .._wire.call import ToolResult
 from .content import bytes_at_most, decoded, holds_json, identity
-from .fit import Limits, fair_shares, fit, total_bytes
+from .fit import Fitted, Limits, fair_shares, fit, total_bytes
 from .hint import ASK_FOR_LESS, Hint
 from .piece import Piece
 from .short import Short, weight
@@ -128,10 +128,11 @@ class StepFitter:
         try:
             rule = self.prepared.rule_for(result.call.name)
             pieces = self.pieces(result)
-            limits = Limits(
-                rule.budget, max_bytes or rule.size_threshold, self.options(result, rule)
-            )
-            fitted, limit = fit(pieces, limits)
+            cap, size = max_bytes or rule.size_threshold, total_bytes(pieces)
+            if size <= cap and all(piece.is_verbatim for piece in pieces):
+                fitted, limit = Fitted(pieces, None)
+            else:
+                fitted, limit = fit(pieces, Limits(rule.budget, cap, self.options(result, rule)))
         except Exception as error:
             # The message could quote the content, so only the type is kept.
             return Short((None,) * len(result.slots), 0, 0, error=type(error).__name__), 0
@@ -140,7 +141,7 @@ class StepFitter:
         pairs = zip(pieces, fitted, strict=True)
         short = Short(
             tuple(None if new.data == old.data else new.data for old, new in pairs),
-            total_bytes(pieces),
+            size,
             total_bytes(fitted),
             limit,
             getattr(rule, limit) if limit else None,

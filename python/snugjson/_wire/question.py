@@ -67,6 +67,8 @@ class Question:
 
 def asked_after(turns: Sequence[UserTurn], earlier: tuple[str, ...]) -> tuple[str, ...]:
     """Return what stands asked after more turns, the newest first. Needless ones are not read."""
+    if not turns:
+        return earlier
     parts = tuple(_leaned_on(turns, earlier))
     # The oldest is what all the others lean on.
     return parts if len(parts) <= _MAX_PARTS else (*parts[: _MAX_PARTS - 1], parts[-1])
@@ -96,8 +98,10 @@ def _condensed(text: str) -> str:
 
 def _last_words(contents: Sequence[object]) -> str:
     """Return the last sentences of the model's last text."""
-    texts = (text.strip() for content in contents for text in texts_in(content))
-    text = next(filter(None, reversed(list(texts))), "")
+    text = ""
+    for content in filter(None, contents):
+        for block in texts_in(content):
+            text = block.strip() or text
     if len(text) <= _MODEL_CHARS:
         return text
     start = _SENTENCE_END.search(text, len(text) - _MODEL_CHARS, len(text) - 1)

@@ -5,6 +5,9 @@ from typing import Any
 from .payload import Path, member, members_of
 from .raw_value import RawValue, opened
 
+# LiteLLM and LangChain keep under the last two what their own formats have no place for.
+_CALLER_KEYS = frozenset(("caller", "provider_specific_fields", "extras"))
+
 
 def objects(value: object) -> list[tuple[int, dict[str, Any]]]:
     """Return the objects of a list, with their indexes."""
@@ -28,6 +31,8 @@ def child(parent: dict[str, Any], key: str) -> dict[str, Any]:
 def string(parent: dict[str, Any], key: str) -> str | None:
     """Return a member that is a string and not empty."""
     value = parent.get(key)
+    if type(value) is str:
+        return value or None
     if isinstance(value, RawValue) and not value.is_json:
         value = opened(value)
     return value if isinstance(value, str) and value else None
@@ -48,7 +53,8 @@ def is_by_code(holder: dict[str, Any]) -> bool:
 
     Each provider has its own names for such a caller, and all call the model itself "direct".
     """
-    # LiteLLM and LangChain keep there what their own formats have no place for.
+    if _CALLER_KEYS.isdisjoint(holder):
+        return False
     for place in (holder, holder.get("provider_specific_fields"), holder.get("extras")):
         if isinstance(place, dict) and place.get("caller"):
             kind = string(child(place, "caller"), "type") or string(place, "caller")
