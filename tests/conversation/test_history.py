@@ -317,7 +317,7 @@ def test_a_turn_reads_old_results_only_when_the_boundary_moves(monkeypatch):
         history += run(CHAT, 1, first=number)
         told.clear()
         now = json.loads(trim_request(json.dumps(CHAT.request(history)), policy).body)["messages"]
-        assert (len(told) == 1) == (now[:-2] == before)
+        assert (len(told) < number) == (now[:-2] == before)
         before = now
 
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from .._notice import Notice
 from .._policy import READ_BACK_TOOL, Prepared
 from .._results.content import bytes_at_most
-from .._results.history import Trail
+from .._results.history import Tally, Trail
 from .._results.read_back import Steps
 from .._results.read_back.gateway import Answered, answer_calls
 from .._wire.call import ToolResult
@@ -69,11 +69,13 @@ class Turn:
         self._precedents = precedents
         self._offer, offer_digest = known_offer(raw, history, prepared)
         outline, store = raw.document.outline, prepared.store
-        self._may_age = bool(prepared.policy.history_budget) and self._may_pass_history_budget()
+        self._may_age = self._may_pass_history_budget(history.start, None)
         self._thinks = self._may_age and self._asks_for_thinking()
         # No item from this index on is long enough to hold a result that needs a cut.
         self._long_items = outline.count_to_last_longer(history.start, prepared.sure_bytes)
-        if not self._long_items and not self._must_read(history.start, prepared.ceiling):
+        if not (
+            self._long_items or self._may_age or self._must_read(history.start, prepared.ceiling)
+        ):
             return
 
         self._ends = outline.ends(history.start)
@@ -88,7 +90,7 @@ class Turn:
         self._memory = Memory(prepared.cache, scope, raw.document.data, history.start)
         self._progress = self._memory.find(self._ends)
         since = self._since()
-        if self._may_age or (
+        if self._may_pass_history_budget(history.start + since.length, since.tally) or (
             since.items < len(self._ends)
             and (
                 self._must_read(history.start + since.length, since.room)
@@ -138,11 +140,14 @@ class Turn:
             return self._progress.checkpoints[-1]
         return Checkpoint(0, 0, 0, (), self._prepared.ceiling, self._thinks)
 
-    def _may_pass_history_budget(self) -> bool:
-        """The results take no more than the history's bytes, unless pages are put in."""
-        history, policy = self._history, self._prepared.policy
-        is_long = history.end - history.start > (policy.history_budget or 0)
-        return is_long or callable(policy.tokenizer) or self._names_read_back(history.start)
+    def _may_pass_history_budget(self, start: int, before: Tally | None) -> bool:
+        """The results from `start` on take no more than their bytes, unless pages are put in."""
+        policy = self._prepared.policy
+        if not policy.history_budget:
+            return False
+        most = (before.total if before else 0) + self._history.end - start
+        is_bounded = not callable(policy.tokenizer) and not self._names_read_back(start)
+        return most > policy.history_budget or not is_bounded
 
     def _asks_for_thinking(self) -> bool:
         members = self._raw.members_of(self._history.path[:-1])
@@ -151,9 +156,9 @@ class Turn:
 
     def _must_read(self, start: int, room: int) -> bool:
         """Tell whether the history from `start` on needs reading though its items are short."""
-        # A store also records the results that stay as they are, and a history budget counts them.
-        needs_all = self._prepared.store is not None or self._may_age
-        return needs_all or self._history.end - start > room or self._names_read_back(start)
+        # A store also records the results that stay as they are.
+        has_store = self._prepared.store is not None
+        return has_store or self._history.end - start > room or self._names_read_back(start)
 
     def _names_read_back(self, start: int) -> bool:
         is_on = self._prepared.policy.read_back != "off"
@@ -199,9 +204,9 @@ class Turn:
         self.may_wait = self._reads_back or (self._prepared.store is not None and bool(self.steps))
         if self._may_age:
             self._trail = Trail(since.tally, transcript.opening)
-            added = history.end - history.start - since.length
-            total = added + (since.tally.total if since.tally else 0)
-            self.may_wait |= total > (self._prepared.policy.history_budget or 0)
+            self.may_wait |= self._may_pass_history_budget(
+                history.start + since.length, since.tally
+            )
 
     def _plan(self) -> tuple[list[Replacement], list[Notice]]:
         answered = self._answer()
