@@ -72,7 +72,8 @@ fn run(
             reason: None,
         });
     }
-    let (job, budget) = (Job::new(options, query, text), signed(options.budget));
+    let (mut job, budget) = (Job::new(options, query, text), signed(options.budget));
+    job.may_clean = options.cleans_logs && mode == Mode::Auto;
     // A draft of more bytes than the input counts as over by as much.
     let measure = |draft: &[u8]| match draft.len() {
         length if length > input.len() => {

@@ -26,6 +26,8 @@ pub struct Job<'a> {
     pub meter: Meter,
     pub query: Query,
     pub patterns: Patterns,
+    /// A log may be shown without its noise. Else every line that is shown is exact.
+    pub may_clean: bool,
     in_tokens: bool,
 }
 
@@ -36,6 +38,7 @@ impl<'a> Job<'a> {
             meter: Meter::new(options.unit),
             query: Query::new(wording, text),
             patterns: Patterns::new(&options.keep, &options.drop),
+            may_clean: false,
             in_tokens: matches!(options.unit, Unit::Tokens(_)),
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A call passes through these stages, one module each: `scan` validates and minifies the input,
 //! `locate` finds its main list, `rank` finds the query in it, `table` learns the items' fields,
-//! `fit` spends the budget and `render` writes the result. Text that is not JSON goes to `text`.
+//! `fit` spends the budget and `render` writes the result. Text that is not JSON goes to `lines`.
 
 mod batch;
 mod compact;
@@ -10,6 +10,7 @@ mod error;
 mod expand;
 mod fit;
 mod job;
+mod lines;
 mod locate;
 pub mod measure;
 mod options;
@@ -21,7 +22,6 @@ mod render;
 mod scan;
 mod strings;
 mod table;
-mod text;
 mod values;
 mod write;
 #[rustfmt::skip]

@@ -25,6 +25,8 @@ pub struct Options {
     pub drop: Vec<String>,
     /// The host's sentence on how to get more.
     pub hint: Option<String>,
+    /// A log may be shown without its noise.
+    pub cleans_logs: bool,
 }
 
 impl Options {
@@ -39,6 +41,7 @@ impl Options {
             keep: Vec::new(),
             drop: Vec::new(),
             hint: None,
+            cleans_logs: true,
         }
     }
 }

@@ -33,6 +33,7 @@ struct Settings {
     keep: Vec<String>,
     drop: Vec<String>,
     hint: Option<String>,
+    cleans_logs: bool,
 }
 
 #[derive(FromPyObject)]
@@ -295,7 +296,7 @@ struct Engine(Options);
 impl Engine {
     #[new]
     fn new(settings: Settings) -> PyResult<Self> {
-        let Settings { budget, unit, layout, keep, drop, hint, .. } = settings;
+        let Settings { budget, unit, layout, keep, drop, hint, cleans_logs, .. } = settings;
         let unit = match settings.vocabulary_path {
             Some(path) => Unit::Tokens(vocabulary(path)?),
             None if unit == "chars" => Unit::Chars,
@@ -303,7 +304,7 @@ impl Engine {
         };
         let layout = if layout == "objects" { Layout::Objects } else { Layout::Auto };
         let related_share = settings.related_thousandths;
-        Ok(Self(Options { budget, unit, layout, related_share, keep, drop, hint }))
+        Ok(Self(Options { budget, unit, layout, related_share, keep, drop, hint, cleans_logs }))
     }
 
     fn size(&self, text: &Bound<'_, PyAny>) -> PyResult<usize> {

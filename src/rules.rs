@@ -375,36 +375,116 @@ pub mod nested {
     pub const LOG_LINE_COUNT: usize = 12;
 }
 
-pub mod lines {
-    pub const EDGE_PERCENT: i64 = 8;
-    pub const START_PERCENT: i64 = 15;
-    pub const FAILED_START_PERCENT: i64 = 8;
-    pub const STRONG_PERCENT: i64 = 140;
-    pub const WEAK_PERCENT: i64 = 50;
-    pub const ERRORS_PERCENT: i64 = 55;
-    pub const END_PERCENT: i64 = 10;
-    pub const WARNINGS_PERCENT: i64 = 10;
-    pub const OUTLINE_PERCENT: i64 = 65;
-    pub const SAMPLES_PERCENT: i64 = 20;
-    pub const MORE_ERRORS_PERCENT: i64 = 45;
-    pub const MORE_RELATED_PERCENT: i64 = 70;
-    pub const MORE_ALARMS_PERCENT: i64 = 50;
-    pub const TOP_PERCENT: i64 = 70;
-    pub const CONTEXT_PERCENT: i64 = 25;
-    pub const CONTEXT_COUNT: usize = 3;
-    pub const STRONG_CONTEXT_COUNT: usize = 8;
-    pub const ERROR_CONTEXT_COUNT: usize = 3;
-    pub const REPEAT_COUNT: usize = 24;
-    pub const UNUSED_DIVISOR: i64 = 10;
-    pub const STRONG_SCORE: i64 = 400;
-    pub const STRONG_TERM_SCORE: i64 = 60;
-    pub const LEAST_SCORE: i64 = 20;
-    pub const RELATED_DIVISOR: i64 = 5;
-    pub const LEADING_PERCENT: i64 = 85;
+pub mod marks {
+    pub const ERROR_WORDS: &[&str] = &["error", "errors", "err", "fail", "failed", "failing", "failure", "failures", "fatal", "panic", "panicked", "exception", "traceback", "critical", "aborted", "segmentation", "fehler"];
+    pub fn in_error_words(word: &[u8]) -> bool { matches!(word, b"error" | b"errors" | b"err" | b"fail" | b"failed" | b"failing" | b"failure" | b"failures" | b"fatal" | b"panic" | b"panicked" | b"exception" | b"traceback" | b"critical" | b"aborted" | b"segmentation" | b"fehler") }
+    pub const MENTION_WORDS: &[&str] = &["cannot", "not", "such", "unable", "undefined", "denied", "refused", "crashed", "expected", "unexpected", "missing", "invalid", "killed", "timed", "fails", "assert", "assertion", "unhealthy"];
+    pub fn in_mention_words(word: &[u8]) -> bool { matches!(word, b"cannot" | b"not" | b"such" | b"unable" | b"undefined" | b"denied" | b"refused" | b"crashed" | b"expected" | b"unexpected" | b"missing" | b"invalid" | b"killed" | b"timed" | b"fails" | b"assert" | b"assertion" | b"unhealthy") }
+    pub const WARNING_WORDS: &[&str] = &["warn", "warning"];
+    pub fn in_warning_words(word: &[u8]) -> bool { matches!(word, b"warn" | b"warning") }
+    pub const PASS_WORDS: &[&str] = &["ok", "pass", "passed", "skip", "skipped", "xfail"];
+    pub fn in_pass_words(word: &[u8]) -> bool { matches!(word, b"ok" | b"pass" | b"passed" | b"skip" | b"skipped" | b"xfail") }
+    pub const COUNTED_WORDS: &[&str] = &["passed", "passing", "failed", "failing", "failure", "failures", "error", "errors", "tests", "examples", "assertions"];
+    pub fn in_counted_words(word: &[u8]) -> bool { matches!(word, b"passed" | b"passing" | b"failed" | b"failing" | b"failure" | b"failures" | b"error" | b"errors" | b"tests" | b"examples" | b"assertions") }
+    pub const LEVEL_WORDS: &[&str] = &["info", "debug", "trace", "notice"];
+    pub fn in_level_words(word: &[u8]) -> bool { matches!(word, b"info" | b"debug" | b"trace" | b"notice") }
+    pub const EXIT_WORDS: &[&str] = &["exit", "exited"];
+    pub fn in_exit_words(word: &[u8]) -> bool { matches!(word, b"exit" | b"exited") }
+    pub const JOB_ENDS: &[&str] = &["build exited", "Job failed"];
+    pub fn in_job_ends(word: &[u8]) -> bool { matches!(word, b"build exited" | b"Job failed") }
+    pub const PROGRESS_WORDS: &[&str] = &["Downloaded", "Installed", "Compiled", "Fetched"];
+    pub fn in_progress_words(word: &[u8]) -> bool { matches!(word, b"Downloaded" | b"Installed" | b"Compiled" | b"Fetched") }
+    pub const TICKS: &[&str] = &["✓", "✔", "√"];
+    pub fn in_ticks(word: &[u8]) -> bool { matches!(word, b"\xe2\x9c\x93" | b"\xe2\x9c\x94" | b"\xe2\x88\x9a") }
+    pub const CROSSES: &[&str] = &["✗", "✖", "✘", "✕", "❌", "●"];
+    pub fn in_crosses(word: &[u8]) -> bool { matches!(word, b"\xe2\x9c\x97" | b"\xe2\x9c\x96" | b"\xe2\x9c\x98" | b"\xe2\x9c\x95" | b"\xe2\x9d\x8c" | b"\xe2\x97\x8f") }
+}
+
+pub mod kinds {
+    pub const COMMON_COUNT: usize = 12;
     pub const RARE_COUNT: usize = 12;
     pub const CROWD_COUNT: usize = 3;
-    pub const ROUTINE_COUNT: usize = 16;
     pub const OUTLIER_COUNT: usize = 30;
+    pub const RECORD_COUNT: usize = 3;
+    pub const RECORD_PERCENT: i64 = 90;
+}
+
+pub mod genre {
+    pub const CALM_COUNT: usize = 5;
+    pub const MANY_PASSES_COUNT: usize = 100;
+    pub const CLOSING_COUNT: usize = 5;
+    pub const STATUS_COUNT: usize = 3;
+    pub const FOLDER_COUNT: usize = 40;
+    pub const TITLE_COUNT: usize = 3;
+    pub const STEP_COUNT: usize = 3;
+}
+
+pub mod weights {
+    pub const VERDICT: i64 = 48;
+    pub const SUMMARIES: i64 = 20;
+    pub const ERRORS: [i64; 4] = [70, 70, 4, 6];
+    pub const REPEATS: [i64; 4] = [14, 25, 1, 2];
+    pub const LESSER: [i64; 4] = [12, 20, 0, 0];
+    pub const RELATED: [i64; 4] = [30, 30, 100, 35];
+    pub const START: [i64; 4] = [2, 12, 35, 100];
+    pub const START_LEAD: [i64; 4] = [0, 30, 60, 330];
+    pub const LEAD_PERCENT: i64 = 65;
+    pub const STRONG_LEAD_DIVISOR: i64 = 3;
+    pub const END: [i64; 4] = [1, 25, 5, 5];
+    pub const RARE: [i64; 4] = [4, 30, 4, 6];
+    pub const OUTLINE: [i64; 4] = [0, 0, 14, 8];
+    pub const STRONG: i64 = 100;
+    pub const WHOLE_FACTOR: i64 = 12;
+}
+
+pub mod blocks {
+    pub const SEED_DIVISOR: i64 = 3;
+    pub const LONGEST_BYTES: usize = 120;
+    pub const BELOW_FACTOR: i64 = 2;
+    pub const ABOVE_FACTOR: i64 = 4;
+    pub const BREAK_PENALTY: i64 = 250;
+    pub const EXAMPLE_COUNT: usize = 2;
+}
+
+pub mod lines {
+    pub const ERROR_STEP: i64 = 200;
+    pub const REPEAT_STEP: i64 = 60;
+    pub const ERROR_REACH: i64 = 3000;
+    pub const CONTENT_ERROR_REACH: i64 = 300;
+    pub const LESSER_REACH: i64 = 600;
+    pub const GRADE_STEP: i64 = 200;
+    pub const TOPIC_STEP: i64 = 100;
+    pub const MATCH_STEP: i64 = 100;
+    pub const MATCH_SPREAD: i64 = 600;
+    pub const MATCH_REACH: i64 = 2000;
+    pub const WEAK_PACE: i64 = 3;
+    pub const STRONG_SCORE: i64 = 300;
+    pub const STRONG_TERM_SCORE: i64 = 60;
+    pub const LEADING_PERCENT: i64 = 60;
+    pub const LEAST_SCORE: i64 = 20;
+    pub const RELATED_DIVISOR: i64 = 5;
+    pub const SEARCH_PERCENT: i64 = 90;
+    pub const JOB_WORDS: &[&str] = &["build", "built", "fail", "failur", "error", "run", "ran", "test", "job", "log", "step", "brok", "broken", "wrong", "fix", "check", "suit", "caus", "root", "pipelin", "ci", "workflow", "red", "go"];
+    pub fn in_job_words(word: &[u8]) -> bool { matches!(word, b"build" | b"built" | b"fail" | b"failur" | b"error" | b"run" | b"ran" | b"test" | b"job" | b"log" | b"step" | b"brok" | b"broken" | b"wrong" | b"fix" | b"check" | b"suit" | b"caus" | b"root" | b"pipelin" | b"ci" | b"workflow" | b"red" | b"go") }
+    pub const TIME_WORDS: &[&str] = &["time", "long", "slow", "slowest", "duration", "timestamp", "minut"];
+    pub fn in_time_words(word: &[u8]) -> bool { matches!(word, b"time" | b"long" | b"slow" | b"slowest" | b"duration" | b"timestamp" | b"minut") }
+    pub const TIME_QUESTION_COUNT: usize = 8;
+    pub const ASIDE_COUNT: usize = 60;
+    pub const STEP_REPEAT_COUNT: usize = 24;
+    pub const END_REPEAT_COUNT: usize = 2;
+    pub const NOTE_COUNT: usize = 2;
+    pub const ENTRY_TOKENS: i64 = 30;
+    pub const GAP_TOKENS: i64 = 4;
+    pub const LINE_DIVISOR: i64 = 5;
+    pub const LEAST_EXCERPT_TOKENS: i64 = 60;
+    pub const EXCERPT_PERCENT: i64 = 70;
+    pub const UNUSED_DIVISOR: i64 = 10;
+    pub const NOISE_NOTICE_DIVISOR: i64 = 4;
+    pub const COMMONEST_DIVISOR: i64 = 10;
+    pub const COMMONEST_COUNT: usize = 3;
+    pub const COUNTED_LINE_COUNT: usize = 200;
+    pub const MESSAGE_WORD_COUNT: usize = 3;
+    pub const SAMPLE_BYTES: usize = 60;
 }
 
 pub mod passage {

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "python" / "snugjson"
 # A part may import only the parts that come after it.
 ENGINE = """
-    python batch compact expand fit view lines text write render ask table job options locate rank paths values strings
+    python batch compact expand fit view lines write render ask table job options locate rank paths values strings
     measure scan error rules
 """.split()  # noqa: SIM905
 LAYER = """

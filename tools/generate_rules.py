@@ -43,6 +43,8 @@ def _rust(name: str, rule: Any) -> str:
             f"pub const {name.upper()}: &[&str] = {strings(rule)};\n"
             f"    pub fn in_{name}(word: &[u8]) -> bool {{ matches!(word, {pattern(rule)}) }}"
         )
+    if isinstance(rule[0], int):
+        return f"pub const {name.upper()}: [i64; {len(rule)}] = {rule};"
     gives_words = isinstance(rule[0][1], str)
     kind, other = ("&'static [&'static str]", "&[]") if gives_words else ("[i64; 2]", "[0, 0]")
     arms = "".join(
@@ -59,6 +61,8 @@ def _python(name: str, rule: Any) -> str:
     value: object = rule
     if isinstance(rule, str):
         value = f"frozenset({encoded(rule)})"
+    elif isinstance(rule, list) and isinstance(rule[0], int):
+        value = tuple(rule)
     elif isinstance(rule, list):
         value = {
             word: encoded(rest[0]) if isinstance(rest[0], str) else tuple(rest)

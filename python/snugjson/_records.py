@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     keep: tuple[str, ...]
     drop: tuple[str, ...]
     hint: str | None
+    cleans_logs: bool
 
 
 class Query(NamedTuple):

@@ -3,10 +3,10 @@
 use super::{Pager, no_page};
 use crate::error::Error;
 use crate::job::{Cost, signed, unsigned};
+use crate::lines::{Line, count_lines};
 use crate::rank::Syntax;
 use crate::render::{Markers, Passage, counted};
 use crate::strings::letters::is_continuation;
-use crate::text::{Line, count_lines};
 
 /// An offset from here on is this number plus a place in bytes, which is how a page goes on inside
 /// a line. No text has so many lines. Either kind means the same at every budget.

@@ -12,10 +12,10 @@ use super::lines::BYTE_OFFSETS;
 use super::{Pager, no_page};
 use crate::error::Error;
 use crate::job::Cost;
+use crate::lines::{Line, count_lines};
 use crate::rank::{Evidence, Hit, Rarity, Syntax};
 use crate::render::{Markers, Passage, counted};
 use crate::strings::letters::is_continuation;
-use crate::text::{Line, count_lines};
 
 /// In a line of more bytes than this, the matches are passages.
 const LONGEST_LINE: usize = 1000;

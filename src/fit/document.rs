@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::lines::Lines;
 use super::parallel::join_parallel_lists;
 use super::{Fitter, Nesting, lossless};
 use crate::error::Error;
@@ -11,7 +12,6 @@ use crate::rank::{Syntax, earlier_cut};
 use crate::render::{Cells, Markers, TRIMMED, append_markers, as_json_lines};
 use crate::rules::draft as rules;
 use crate::scan::{self, Child, Document, Reading};
-use crate::text::Lines;
 
 /// How many drafts are tried. The first nearly always fits.
 const MOST_DRAFTS: Cost = 8;
@@ -259,9 +259,9 @@ impl Target<'_> {
         let lines = Lines::new(job, text);
         let why = reason
             .as_ref()
-            .map(|reason| lines.markers().note(&format!("read as text: {reason}")) + "\n");
+            .map(|reason| lines.text.markers.note(&format!("read as text: {reason}")) + "\n");
         let why = why.filter(|why| job.size(why.as_bytes()) * 2 <= self.budget).unwrap_or_default();
-        let hint = self.hint_marker(job, lines.markers()).unwrap_or_default();
+        let hint = self.hint_marker(job, &lines.text.markers).unwrap_or_default();
         let best = self.tighten(job, |budget| {
             let (body, shown) = lines.fit(
                 budget
@@ -273,7 +273,7 @@ impl Target<'_> {
                 if hint.is_empty() || body.ends_with(b"\n") { b"" } else { b"\n" };
             Some(([why.as_bytes(), &body, line_break, hint.as_bytes()].concat(), shown))
         });
-        outcome(best.or_else(|| self.accept(lines.fit(0))), lines.count, Kind::Text, reason)
+        outcome(best.or_else(|| self.accept(lines.fit(0))), lines.text.count, Kind::Text, reason)
     }
 }
 

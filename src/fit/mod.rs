@@ -2,6 +2,7 @@
 //! among its items, and a string among its passages; each member is fitted in the same way.
 
 mod document;
+mod lines;
 mod list;
 pub mod lossless;
 pub mod parallel;

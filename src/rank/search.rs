@@ -93,8 +93,6 @@ pub struct Found {
     pub cuts: Vec<Hit>,
     /// The query's terms that may have more hits than were kept.
     pub overflowed: u32,
-    /// The same may be so of an alarm or a warning.
-    pub has_more_alarms: bool,
 }
 
 /// Whether a text is canonical JSON, in which quotes and escapes have a meaning.
@@ -144,14 +142,8 @@ pub fn search(text: &[u8], syntax: Syntax, query: &Query) -> Found {
     }
     let is_full = |term: usize| u32::from(kept[term].1.len() == HITS_PER_END) << term;
     let [matches, alarms, warnings, cuts] = by_group;
-    let mut found = Found {
-        matches,
-        has_more_alarms: alarms.len().max(warnings.len()) >= 2 * HITS_PER_END,
-        alarms,
-        warnings,
-        cuts,
-        overflowed: (0..asked).map(is_full).sum(),
-    };
+    let mut found =
+        Found { matches, alarms, warnings, cuts, overflowed: (0..asked).map(is_full).sum() };
     mark_phrases(&mut found.matches, query);
     found
 }

@@ -6,6 +6,7 @@ mod markers;
 mod passage;
 mod project;
 mod rows;
+mod secrets;
 
 pub use cells::{Cells, NARROW, WIDE};
 pub use header::{Header, Part};
@@ -13,6 +14,7 @@ pub use markers::{ABSENT, Markers, TRIMMED, counted};
 pub use passage::{MARKER_BYTES, Passage};
 pub use project::{Projection, Want};
 pub use rows::{Rows, Shown, Style};
+pub use secrets::private_keys;
 
 use crate::scan::{self, string::quote};
 

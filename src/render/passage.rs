@@ -6,6 +6,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr_iter, memrchr, memrchr2};
 
 use super::counted;
+use super::secrets::secret_around;
 use crate::job::{Cost, Job, signed, unsigned};
 use crate::measure::count_chars;
 use crate::rank::{Evidence, Hit, Rarity, Syntax};
@@ -145,7 +146,25 @@ impl Passage<'_> {
 
     /// The last good place to cut from `floor` to `at`, or else `floor`.
     pub fn cut_back(self, at: usize, floor: usize) -> usize {
-        self.first_cut((floor..=at).rev()).unwrap_or(floor)
+        let mut cut = self.first_cut((floor..=at).rev()).unwrap_or(floor);
+        while floor < cut
+            && cut < self.text.len()
+            && let Some(secret) = secret_around(self.text, cut)
+        {
+            cut = self.first_cut((floor..=secret.start).rev()).unwrap_or(floor);
+        }
+        cut
+    }
+
+    /// The most of `range` that begins and ends at good places.
+    pub fn part(self, range: Range<usize>) -> Option<Range<usize>> {
+        let mut start = self.first_cut(range.clone())?;
+        while start > 0
+            && let Some(secret) = secret_around(self.text, start)
+        {
+            start = self.first_cut(secret.end..range.end)?;
+        }
+        Some(start..self.cut_back(range.end, start)).filter(|part| !part.is_empty())
     }
 
     /// The start, the end and the best passages, within `budget`, with each gap counted.
@@ -208,11 +227,7 @@ impl Passage<'_> {
                 _ => merged.push(range),
             }
         }
-        let at_breaks = |range: Range<usize>| {
-            let start = self.first_cut(range.clone())?;
-            Some(start..self.cut_back(range.end, start)).filter(|range| !range.is_empty())
-        };
-        merged.into_iter().filter_map(at_breaks).collect()
+        merged.into_iter().filter_map(|range| self.part(range)).collect()
     }
 
     fn join(self, ranges: &[Range<usize>]) -> Vec<u8> {

@@ -17,6 +17,11 @@ from .statements import ABSENT, fields, holds, leaves, require
 _ATOM = re.compile(r"https://example\.test/[!#-\[\]-~]+3|/var/data/[\w/]+\.log|\b[0-9a-f]{40}\b")
 _BLOB = re.compile(r"(?=.*[0-9])[A-Za-z0-9+/=]+")
 _CHARS_GAP = re.compile(r"… \[(\d+) chars? not shown\]")
+_CODE = re.compile(r"\x1b\[[0-?]*[@-~]|\x1b\([AB]|\x1b[=>78M]|\^\[\[[\d;]*m")
+_TIME = re.compile(
+    r"^([^\t]+\t[^\t]+\t)?\ufeff?"
+    r"\[?(?:[\d/-]{10}[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?Z?\]?(?: |(?=\r)|$)"
+)
 _JOINED = " (lists joined by position)"
 
 
@@ -79,24 +84,55 @@ def check_cuts(cuts, shown, original):
 
 
 def check_lines(shown, original, hint=None):
-    """Every line is exact, an excerpt or counted. Returns how many are shown."""
+    """Every line is exact but for the noise that a notice names, or an excerpt, or counted.
+
+    Returns how many are shown.
+    """
     lines = lines_of(original)
-    mark = mark_for(shown, lines)
+    # Cleaning can bring an ellipsis to the start of a line, so then the notice tells the mark.
+    notice = re.search(r"(?m)^(…+) \[removed: ", shown)
+    mark = notice[1] if notice and notice[0] not in original else mark_for(shown, lines)
     if hint:
         shown = shown.removesuffix(f"{mark} [{hint}]")
     at = kept = 0
+    removed = []
     for line in lines_of(shown):
         if gap := re.fullmatch(
-            rf"{mark} \[(\d+) (?:similar )?lines? not shown(?:; [^]]+)?\]\n?", line
+            rf"{mark} \[(\d+) (similar )?lines? not shown(?:; [^]]+)?\]\n?", line
         ):
             at += int(gap[1])
-        elif not line.startswith(f"{mark} [read as text: "):
+        elif notice := re.fullmatch(rf"{mark} \[removed: (.*)\]\n", line):
+            removed = notice[1].split(", ")
+        elif not line.startswith((f"{mark} [read as text: ", f"{mark} [commonest lines: ")):
             require(at < len(lines), "a line too many", line, original)
-            if line not in (lines[at], lines[at] + "\n"):
-                check_excerpt(line.removesuffix("\n"), lines[at].removesuffix("\n"))
+            check_line(line.removesuffix("\n"), lines[at].removesuffix("\n"), removed)
             at, kept = at + 1, kept + 1
     require(at == len(lines), f"{at} of {len(lines)} lines are accounted for", shown, original)
     return kept
+
+
+def check_line(shown, original, removed):
+    prefix = _TIME.match(original)
+    body = original[prefix.end() :] if prefix else original
+    openings = [prefix[0] if prefix else ""]
+    if prefix and "timestamps" in removed:
+        job = prefix[1] or ""
+        openings = [job, ""] if "repeated job names" in removed else [job]
+    if "colour codes" in removed:
+        body = _CODE.sub("", body)
+    if "overwritten progress" in removed and "\r" in body:
+        # Some of the parts between returns, in order, and always the last.
+        parts = body.split("\r")
+        for opening in openings:
+            own, rest = shown.removeprefix(opening).rstrip("\r").split("\r"), iter(parts)
+            if parts[-1] in ("", own[-1]) and all(part in rest for part in own):
+                return
+        pieces = re.split(rf"\r| ?{_CHARS_GAP.pattern} ?", shown.removeprefix(openings[0]))[::2]
+        is_excerpt = _CHARS_GAP.search(shown) and all(piece in body for piece in pieces)
+        require(is_excerpt, "not what a terminal was sent", shown, original)
+    elif shown not in (opening + body for opening in openings):
+        is_excerpt = any(holds(check_excerpt, shown, opening + body) for opening in openings)
+        require(is_excerpt, "not a piece of the line", shown, original)
 
 
 def check_label(shown, original):

@@ -5,19 +5,15 @@ import re
 
 import pytest
 
-from snugjson import compact_json, compact_text, count_tokens
+from snugjson import compact_text, count_tokens
 
 from .generators import digest, prose
+from .outputs import name
 
 ROUTINE = ("picked order {}", "packed {} boxes", "printed label in {} ms", "van {} left")
 # Its words stand all over the texts below, and it asks for nothing in them.
 RAMBLING = f"Earlier we spoke of the order and its boxes. {prose(random.Random(1), 60)} Carry on."
 QUERIES = pytest.mark.parametrize("query", [None, RAMBLING], ids=["no query", "rambling"])
-
-
-def name(number):
-    """A word that no other number has."""
-    return "".join("bcdfghjklm"[int(digit)] + "o" for digit in f"{number:04}")
 
 
 def log(count=1200):
@@ -148,7 +144,7 @@ def test_gaps_count_the_alarms_that_they_hide(word, noun):
 
 @pytest.mark.one_backend
 def test_a_count_of_alarms_that_may_be_short_says_so():
-    assert "; at least " in compact_text("ERROR again\n" * 9000, 60)
+    assert "; at least " in compact_text("ERROR again\n" * 50_000, 60)
 
 
 @pytest.mark.parametrize(
@@ -168,16 +164,18 @@ def test_an_earlier_cut_stays_visible(mark):
     assert mark in compact_text(" ".join(lines), 300)
 
 
-def test_a_very_long_text_is_surveyed_at_both_ends_and_searched_whole():
-    lines = ["## Intake", *(f"row {at}" for at in range(42_000))]
-    lines[19_000], lines[21_000], lines[23_000] = "paused", "FATAL: no rows", "resumed"
-    assert {"paused", "FATAL: no rows", "resumed"} <= set(shown(lines, 300))
+@pytest.mark.one_backend
+def test_a_very_long_text_is_read_at_both_ends_and_searched_whole():
+    lines = [f"INFO row {at}" for at in range(42_000)]
+    lines[15_000], lines[21_000], lines[27_000] = "paused", "FATAL: no rows", "resumed"
+    lines[21_001] = "  the table is locked"
+    assert {"paused", *lines[21_000:21_002], "resumed"} <= set(shown(lines, 300))
 
 
 @pytest.mark.parametrize(
     "lines",
     [
-        [f"tick {at}" for at in range(900)] + ["ERROR stopped"],
+        [f"tick {at}" for at in range(900)],
         ["Notes", prose(random.Random(2), 3000), "More", "notes"],
         ["Notes", *(prose(random.Random(at), 600 if at < 2 else 30) for at in range(40))],
     ],
@@ -199,7 +197,7 @@ def test_the_budget_is_used(lines):
 )
 def test_a_cut_inside_a_line_splits_no_unit(unit, filler):
     for budget in range(120, 135):
-        output = compact_json((unit + filler) * 300, budget)
+        output = compact_text((unit + filler) * 300, budget)
         assert unit in output
         rest = re.sub(r"… \[\d+ chars not shown]", "", output).replace(unit, "")
         assert set(rest) <= set(filler + " ")

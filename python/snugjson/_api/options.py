@@ -55,6 +55,7 @@ class Options(NamedTuple):
             keep=self.keep,
             drop=self.drop,
             hint=self.hint,
+            cleans_logs=self.detect_formats,
         )
 
 

@@ -2,7 +2,7 @@
 
 A call passes through these stages, one module each: `scan` validates and minifies the input,
 `locate` finds its main list, `rank` finds the query in it, `table` learns the items' fields, `fit`
-spends the budget and `render` writes the result. Text that is not JSON goes to `text`.
+spends the budget and `render` writes the result. Text that is not JSON goes to `lines`.
 """
 
 from __future__ import annotations
@@ -44,6 +44,7 @@ class Engine:
             settings.keep,
             settings.drop,
             settings.hint,
+            settings.cleans_logs,
         )
 
     def size(self, text: str | bytes) -> int:

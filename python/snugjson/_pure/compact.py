@@ -22,6 +22,7 @@ def compact(data: bytes, query: Query, options: Options, *, as_text: bool) -> Ou
     if (size := meter.size_within(data if meter.unit == "bytes" else text, budget)) is not None:
         return Outcome(None, size, 0, 0, "unchanged", None)
     job = Job(options, query, text)
+    job.may_clean = options.cleans_logs and not as_text
 
     def measure(draft: bytes) -> int:
         """A draft of more bytes than the input counts as over by as much."""

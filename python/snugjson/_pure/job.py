@@ -25,6 +25,8 @@ class Job:
         self.options = options
         self.query = Query(wording, text)
         self.patterns = Patterns(options.keep, options.drop)
+        # A log may be shown without its noise. Else every line that is shown is exact.
+        self.may_clean = False
         self.size = options.meter.size
         self.in_tokens = options.meter.unit == "tokens"
         # What a container costs beyond its members.

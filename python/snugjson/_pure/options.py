@@ -19,3 +19,5 @@ class Options:
     drop: tuple[str, ...]
     # The host's sentence on how to get more.
     hint: str | None
+    # A log may be shown without its noise.
+    cleans_logs: bool = True

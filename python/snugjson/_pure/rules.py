@@ -337,36 +337,103 @@ class nested:
     LOG_LINE_COUNT = 12
 
 
-class lines:
-    EDGE_PERCENT = 8
-    START_PERCENT = 15
-    FAILED_START_PERCENT = 8
-    STRONG_PERCENT = 140
-    WEAK_PERCENT = 50
-    ERRORS_PERCENT = 55
-    END_PERCENT = 10
-    WARNINGS_PERCENT = 10
-    OUTLINE_PERCENT = 65
-    SAMPLES_PERCENT = 20
-    MORE_ERRORS_PERCENT = 45
-    MORE_RELATED_PERCENT = 70
-    MORE_ALARMS_PERCENT = 50
-    TOP_PERCENT = 70
-    CONTEXT_PERCENT = 25
-    CONTEXT_COUNT = 3
-    STRONG_CONTEXT_COUNT = 8
-    ERROR_CONTEXT_COUNT = 3
-    REPEAT_COUNT = 24
-    UNUSED_DIVISOR = 10
-    STRONG_SCORE = 400
-    STRONG_TERM_SCORE = 60
-    LEAST_SCORE = 20
-    RELATED_DIVISOR = 5
-    LEADING_PERCENT = 85
+class marks:
+    ERROR_WORDS = frozenset((b'error', b'errors', b'err', b'fail', b'failed', b'failing', b'failure', b'failures', b'fatal', b'panic', b'panicked', b'exception', b'traceback', b'critical', b'aborted', b'segmentation', b'fehler'))
+    MENTION_WORDS = frozenset((b'cannot', b'not', b'such', b'unable', b'undefined', b'denied', b'refused', b'crashed', b'expected', b'unexpected', b'missing', b'invalid', b'killed', b'timed', b'fails', b'assert', b'assertion', b'unhealthy'))
+    WARNING_WORDS = frozenset((b'warn', b'warning'))
+    PASS_WORDS = frozenset((b'ok', b'pass', b'passed', b'skip', b'skipped', b'xfail'))
+    COUNTED_WORDS = frozenset((b'passed', b'passing', b'failed', b'failing', b'failure', b'failures', b'error', b'errors', b'tests', b'examples', b'assertions'))
+    LEVEL_WORDS = frozenset((b'info', b'debug', b'trace', b'notice'))
+    EXIT_WORDS = frozenset((b'exit', b'exited'))
+    JOB_ENDS = frozenset((b'build exited', b'Job failed'))
+    PROGRESS_WORDS = frozenset((b'Downloaded', b'Installed', b'Compiled', b'Fetched'))
+    TICKS = frozenset((b'\xe2\x9c\x93', b'\xe2\x9c\x94', b'\xe2\x88\x9a'))
+    CROSSES = frozenset((b'\xe2\x9c\x97', b'\xe2\x9c\x96', b'\xe2\x9c\x98', b'\xe2\x9c\x95', b'\xe2\x9d\x8c', b'\xe2\x97\x8f'))
+
+
+class kinds:
+    COMMON_COUNT = 12
     RARE_COUNT = 12
     CROWD_COUNT = 3
-    ROUTINE_COUNT = 16
     OUTLIER_COUNT = 30
+    RECORD_COUNT = 3
+    RECORD_PERCENT = 90
+
+
+class genre:
+    CALM_COUNT = 5
+    MANY_PASSES_COUNT = 100
+    CLOSING_COUNT = 5
+    STATUS_COUNT = 3
+    FOLDER_COUNT = 40
+    TITLE_COUNT = 3
+    STEP_COUNT = 3
+
+
+class weights:
+    VERDICT = 48
+    SUMMARIES = 20
+    ERRORS = (70, 70, 4, 6)
+    REPEATS = (14, 25, 1, 2)
+    LESSER = (12, 20, 0, 0)
+    RELATED = (30, 30, 100, 35)
+    START = (2, 12, 35, 100)
+    START_LEAD = (0, 30, 60, 330)
+    LEAD_PERCENT = 65
+    STRONG_LEAD_DIVISOR = 3
+    END = (1, 25, 5, 5)
+    RARE = (4, 30, 4, 6)
+    OUTLINE = (0, 0, 14, 8)
+    STRONG = 100
+    WHOLE_FACTOR = 12
+
+
+class blocks:
+    SEED_DIVISOR = 3
+    LONGEST_BYTES = 120
+    BELOW_FACTOR = 2
+    ABOVE_FACTOR = 4
+    BREAK_PENALTY = 250
+    EXAMPLE_COUNT = 2
+
+
+class lines:
+    ERROR_STEP = 200
+    REPEAT_STEP = 60
+    ERROR_REACH = 3000
+    CONTENT_ERROR_REACH = 300
+    LESSER_REACH = 600
+    GRADE_STEP = 200
+    TOPIC_STEP = 100
+    MATCH_STEP = 100
+    MATCH_SPREAD = 600
+    MATCH_REACH = 2000
+    WEAK_PACE = 3
+    STRONG_SCORE = 300
+    STRONG_TERM_SCORE = 60
+    LEADING_PERCENT = 60
+    LEAST_SCORE = 20
+    RELATED_DIVISOR = 5
+    SEARCH_PERCENT = 90
+    JOB_WORDS = frozenset((b'build', b'built', b'fail', b'failur', b'error', b'run', b'ran', b'test', b'job', b'log', b'step', b'brok', b'broken', b'wrong', b'fix', b'check', b'suit', b'caus', b'root', b'pipelin', b'ci', b'workflow', b'red', b'go'))
+    TIME_WORDS = frozenset((b'time', b'long', b'slow', b'slowest', b'duration', b'timestamp', b'minut'))
+    TIME_QUESTION_COUNT = 8
+    ASIDE_COUNT = 60
+    STEP_REPEAT_COUNT = 24
+    END_REPEAT_COUNT = 2
+    NOTE_COUNT = 2
+    ENTRY_TOKENS = 30
+    GAP_TOKENS = 4
+    LINE_DIVISOR = 5
+    LEAST_EXCERPT_TOKENS = 60
+    EXCERPT_PERCENT = 70
+    UNUSED_DIVISOR = 10
+    NOISE_NOTICE_DIVISOR = 4
+    COMMONEST_DIVISOR = 10
+    COMMONEST_COUNT = 3
+    COUNTED_LINE_COUNT = 200
+    MESSAGE_WORD_COUNT = 3
+    SAMPLE_BYTES = 60
 
 
 class passage:

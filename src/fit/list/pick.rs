@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use super::List;
 use crate::fit::{Nesting, Piece};
 use crate::job::{Cost, signed, unsigned};
+use crate::lines::signature;
 use crate::rank::Hit;
 use crate::render::{Rows, Shown, Style, WIDE, Want};
 use crate::rules::matches::LEAST_SCORE;
 use crate::rules::pick as rules;
 use crate::table::{Item, Match, Matches, changed_values, rare_values};
-use crate::text::signature;
 
 /// The most failing items that are compared.
 const MOST_FAILING: usize = 200;

@@ -86,6 +86,7 @@ fn options(budget: usize, unit: u8, flags: u8, words: &[String]) -> Options {
         keep: word(2, 1).into_iter().collect(),
         drop: word(4, 2).into_iter().collect(),
         hint: word(8, 3),
+        cleans_logs: unit & 16 == 0,
     }
 }
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from snugjson._pure.expand.pager import Pager
 from snugjson._pure.job import Job
+from snugjson._pure.lines.line import Line, count_lines
 from snugjson._pure.rank.search import Syntax
 from snugjson._pure.render.markers import Markers, counted
 from snugjson._pure.render.passage import Passage
 from snugjson._pure.strings.letters import char_start, is_continuation
-from snugjson._pure.text.line import Line, count_lines
 from snugjson._records import NoPageError
 
 # An offset from here on is this number plus a place in bytes, which is how a page goes on inside

@@ -10,12 +10,12 @@ from snugjson._pure.expand.find import hits, put_best_first
 from snugjson._pure.expand.lines import BYTE_OFFSETS
 from snugjson._pure.expand.pager import Pager
 from snugjson._pure.job import Job
+from snugjson._pure.lines.line import Line, count_lines
 from snugjson._pure.rank import Evidence, Rarity, evidence_of
 from snugjson._pure.rank.search import Hit, Syntax
 from snugjson._pure.render.markers import Markers, counted
 from snugjson._pure.render.passage import Passage
 from snugjson._pure.strings.letters import char_start
-from snugjson._pure.text.line import Line, count_lines
 from snugjson._records import NoPageError
 
 # In a line of more bytes than this, the matches are passages.

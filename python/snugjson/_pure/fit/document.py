@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from snugjson._pure import scan
 from snugjson._pure.fit import Fitter, lossless
+from snugjson._pure.fit.lines import Lines
 from snugjson._pure.fit.parallel import join_parallel_lists
 from snugjson._pure.fit.piece import Nesting
 from snugjson._pure.job import Job
@@ -20,7 +21,6 @@ from snugjson._pure.render.markers import TRIMMED, Markers
 from snugjson._pure.rules import draft as rules
 from snugjson._pure.scan import Form, Reading
 from snugjson._pure.scan.document import Value
-from snugjson._pure.text import Lines
 
 # How many drafts are tried. The first nearly always fits.
 _MOST_DRAFTS = 8
@@ -189,8 +189,8 @@ class Target:
         everything = len(reading.before) + root.length + len(reading.after)
 
         def side(lines: Lines, budget: int) -> bytes:
-            share = max(budget * len(lines.text) // everything, budget // 6)
-            return lines.text if job.fits(lines.text, share) else lines.fit(share)[0]
+            share = max(budget * len(lines.text.bytes) // everything, budget // 6)
+            return lines.text.bytes if job.fits(lines.text.bytes, share) else lines.fit(share)[0]
 
         def draft(budget: int) -> tuple[bytes, int] | None:
             before = side(opening, budget)
@@ -206,8 +206,10 @@ class Target:
         job, lines = self.job, Lines(self.job, text)
         why = b""
         if reason:
-            why = self._if_modest(lines.markers.note(f"read as text: {reason}".encode()) + b"\n")
-        hint = self._hint_marker(lines.markers)
+            why = self._if_modest(
+                lines.text.markers.note(f"read as text: {reason}".encode()) + b"\n"
+            )
+        hint = self._hint_marker(lines.text.markers)
 
         def draft(budget: int) -> tuple[bytes, int]:
             body, shown = lines.fit(budget - job.size(why) - job.size(hint) - bool(hint))
@@ -215,7 +217,7 @@ class Target:
             return why + body + line_break + hint, shown
 
         best = self._tighten(draft) or self._accept(*lines.fit(0))
-        return _outcome(best, lines.count, "text", reason)
+        return _outcome(best, lines.text.count, "text", reason)
 
 
 def _least_json(root: Value, markers: Markers) -> bytes:

@@ -77,8 +77,6 @@ class Found(NamedTuple):
     cuts: list[Hit]
     # The query's terms that may have more hits than were kept.
     overflowed: int
-    # The same may be so of an alarm or a warning.
-    has_more_alarms: bool
 
 
 class Syntax(Enum):
@@ -113,8 +111,7 @@ def search(text: bytes, syntax: Syntax, query: Query) -> Found:
         reader.find_all(terms, reader.alarm_traits, _HITS_PER_END)
         for terms in (_ALARMS, _WARNINGS, _CUTS)
     )
-    has_more_alarms = max(len(alarms), len(warnings)) >= 2 * _HITS_PER_END
-    return Found(matches, alarms, warnings, cuts, overflowed, has_more_alarms)
+    return Found(matches, alarms, warnings, cuts, overflowed)
 
 
 def every_match(text: bytes, syntax: Syntax, query: Query) -> list[Hit]:

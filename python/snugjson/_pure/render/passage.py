@@ -10,6 +10,7 @@ from snugjson._pure.job import Job
 from snugjson._pure.rank import Rarity, evidence_of
 from snugjson._pure.rank.search import Hit, Syntax
 from snugjson._pure.render.markers import ELLIPSIS, counted
+from snugjson._pure.render.secrets import secret_around
 from snugjson._pure.rules import passage as rules
 from snugjson._pure.scan.string import count_chars, count_unescaped_chars, is_escaped
 from snugjson._pure.strings.letters import char_at, is_attached, is_continuation
@@ -104,7 +105,19 @@ class Passage(NamedTuple):
 
     def cut_back(self, at: int, floor: int) -> int:
         """The last good place to cut from `floor` to `at`, or else `floor`."""
-        return self._first_cut(range(at, floor - 1, -1)) or floor
+        cut = self._first_cut(range(at, floor - 1, -1)) or floor
+        while floor < cut < len(self.text) and (secret := secret_around(self.text, cut)):
+            cut = self._first_cut(range(secret.start, floor - 1, -1)) or floor
+        return cut
+
+    def part(self, start: int, end: int) -> tuple[int, int] | None:
+        """The most of the text from `start` to `end` that begins and ends at good places."""
+        first = self._first_cut(range(start, end))
+        while first and (secret := secret_around(self.text, first)):
+            first = self._first_cut(range(secret.stop, end))
+        if first is None or (last := self.cut_back(end, first)) <= first:
+            return None
+        return first, last
 
     def excerpt(self, job: Job, hits: list[Hit], offset: int, budget: int) -> Excerpt | None:
         """The start, the end and the best passages, within `budget`, with each gap counted.
@@ -153,12 +166,7 @@ class Passage(NamedTuple):
                 merged[-1] = (merged[-1][0], max(merged[-1][1], end))
             else:
                 merged.append((start, end))
-        return [
-            (first, last)
-            for start, end in merged
-            if (first := self._first_cut(range(start, end))) is not None
-            and (last := self.cut_back(end, first)) > first
-        ]
+        return [part for start, end in merged if (part := self.part(start, end))]
 
     def _join(self, ranges: list[tuple[int, int]]) -> bytes:
         text, parts, shown_until = self.text, [], 0

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from snugjson._pure.fit.list.learn import List
 from snugjson._pure.fit.piece import Piece
 from snugjson._pure.job import divide
+from snugjson._pure.lines.line import signature
 from snugjson._pure.rank import terms_with
 from snugjson._pure.rank.search import ANYWHERE, EXACT
 from snugjson._pure.render.cells import WIDE
@@ -23,7 +24,6 @@ from snugjson._pure.scan.document import Value
 from snugjson._pure.table.matches import Matches
 from snugjson._pure.table.rare import changed_values, rare_values
 from snugjson._pure.table.watch import sort
-from snugjson._pure.text.line import signature
 
 # The most failing items that are compared.
 _MOST_FAILING = 200

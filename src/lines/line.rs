@@ -31,20 +31,12 @@ impl Line {
         &text[self.start..self.end]
     }
 
-    pub fn head(self, text: &[u8]) -> &[u8] {
-        &text[self.start..self.end.min(self.start + HEAD_BYTES)]
-    }
-
     pub fn next(self, text: &[u8]) -> Option<Self> {
         (self.end < text.len()).then(|| Self::around(text, self.end))
     }
 
     pub fn previous(self, text: &[u8]) -> Option<Self> {
         Some(Self::around(text, self.start.checked_sub(1)?))
-    }
-
-    pub fn neighbour(self, text: &[u8], downward: bool) -> Option<Self> {
-        if downward { self.next(text) } else { self.previous(text) }
     }
 }
 

@@ -7,7 +7,6 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::sync::LazyLock;
 
-use super::line::Line;
 use crate::scan::simd::{BLOCK, Block, set_bits, widest};
 
 /// A longer number is an id.
@@ -17,7 +16,7 @@ const MOST_DIGITS: usize = 9;
 /// bytes of each plain word.
 pub type Kind = u64;
 pub type ByKind<T> = HashMap<Kind, T, BuildHasherDefault<Unchanged>>;
-pub type Kinds = HashSet<Kind, BuildHasherDefault<Unchanged>>;
+pub type Hashes = HashSet<Kind, BuildHasherDefault<Unchanged>>;
 
 /// It differs in each process, so that no text can be made to crowd a table.
 static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
@@ -55,30 +54,40 @@ pub fn hash(bytes: &[u8]) -> Kind {
 /// The shape of the line that was read last.
 #[derive(Default)]
 pub struct Shape {
-    /// Its kind at each level: by one word, by two, and by all. Then by the second word alone.
-    pub kinds: [Kind; 4],
+    pub kind: Kind,
+    /// Wider kinds: by its first word, by its first two, and by its second alone.
+    pub families: [Kind; 3],
     /// Each number's position among the chunks, and its whole part.
     pub numbers: Vec<(u32, u32)>,
-    words: usize,
+    pub word_count: usize,
     chunks: u32,
 }
 
 impl Shape {
-    /// Says whether the line has a shape, which one of blanks and marks alone has not.
-    pub fn read(&mut self, text: &[u8], line: Line) -> bool {
-        let (head, ahead) = (line.head(text), &text[line.start..]);
+    /// It has nothing but blanks and marks.
+    pub fn is_empty(&self) -> bool {
+        self.chunks == 0
+    }
+
+    /// Makes it the shape of a line whose kind is `word`, whatever else it says.
+    pub fn name_by(&mut self, word: Kind) {
+        (self.kind, self.families, self.word_count) = (word, [word; 3], 1);
+    }
+
+    /// Reads the first `length` bytes of `ahead`. The rest only saves padding a vector.
+    pub fn read(&mut self, ahead: &[u8], length: usize) {
+        let head = &ahead[..length];
         let indent = head.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
         let mark = head.get(indent).filter(|_| !is_in_chunk(head, indent));
         let opening = mark.map_or(0, |&mark| 256 + u64::from(mark)) * 2 + u64::from(indent > 0);
-        self.kinds = [narrowed(*SEED, opening); 4];
-        self.kinds[3] = *SEED;
-        (self.words, self.chunks) = (0, 0);
+        self.kind = narrowed(*SEED, opening);
+        self.families = [self.kind, self.kind, *SEED];
+        (self.word_count, self.chunks) = (0, 0);
         self.numbers.clear();
         let mut from = indent;
         widest!(|width| while from < head.len() {
             from += self.read_block(width.load(&ahead[from..]), &head[from..], &ahead[from..]);
         });
-        self.chunks > 0
     }
 
     /// Reads the whole chunks at the start of `rest`, and says how many bytes that took.
@@ -130,12 +139,12 @@ impl Shape {
     #[inline]
     fn add_word(&mut self, start: [u8; 8], length: usize) {
         let word = u64::from_le_bytes(start) & u64::MAX >> (64 - 8 * length.min(8));
-        let [first, second, all, alone] = &mut self.kinds;
+        let (all, [first, second, alone]) = (&mut self.kind, &mut self.families);
         *all = narrowed(*all, word);
-        *first = if self.words < 1 { *all } else { *first };
-        *second = if self.words < 2 { *all } else { *second };
-        *alone = if self.words == 1 { narrowed(*alone, word) } else { *alone };
-        self.words += 1;
+        *first = if self.word_count < 1 { *all } else { *first };
+        *second = if self.word_count < 2 { *all } else { *second };
+        *alone = if self.word_count == 1 { narrowed(*alone, word) } else { *alone };
+        self.word_count += 1;
     }
 
     /// Adds `chunk` if it is like `200`, `0.5` or `12ms`.
@@ -154,6 +163,19 @@ impl Shape {
             self.numbers.push((self.chunks + chunks_before, number));
         }
     }
+}
+
+/// Where the first plain word starts.
+pub fn first_word(head: &[u8]) -> usize {
+    let mut start = 0;
+    while start < head.len() {
+        let end = (start..head.len()).find(|&at| !is_in_chunk(head, at)).unwrap_or(head.len());
+        if start < end && head[start..end].iter().all(|it| is_solid(it) && !it.is_ascii_digit()) {
+            return start;
+        }
+        start = end + 1;
+    }
+    0
 }
 
 #[allow(clippy::trivially_copy_pass_by_ref, reason = "it is handed to iterators")]

@@ -21,9 +21,6 @@ class Line(NamedTuple):
         """The line that holds the byte at `at`."""
         return Line(text.rfind(b"\n", 0, at) + 1, text.find(b"\n", at) + 1 or len(text))
 
-    def head(self, text: bytes) -> bytes:
-        return text[self.start : min(self.end, self.start + HEAD_BYTES)]
-
     def neighbour(self, text: bytes, downward: bool) -> Line | None:
         at = self.end if downward else self.start - 1
         return Line.around(text, at) if 0 <= at < len(text) else None

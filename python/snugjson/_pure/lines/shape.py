@@ -20,22 +20,34 @@ Kind: TypeAlias = tuple[bytes, ...]
 
 
 class Shape(NamedTuple):
-    # Its kind at each level: by one word, by two, and by all. Then by the second word alone.
-    kinds: tuple[Kind, Kind, Kind, Kind]
+    kind: Kind
+    # Wider kinds: by its first word, by its first two, and by its second alone.
+    families: tuple[Kind, Kind, Kind]
     # Each number's position among the chunks, and its whole part.
     numbers: list[tuple[int, int]]
+    word_count: int
+    # It has nothing but blanks and marks.
+    is_empty: bool
 
     @staticmethod
-    def of(head: bytes) -> Shape | None:
-        """A line of blanks and marks alone has no shape."""
-        if not (chunks := _CHUNK.findall(head)):
-            return None
-        opening = head.lstrip(b" \t")
+    def of(head: bytes) -> Shape:
+        chunks, opening = _CHUNK.findall(head), head.lstrip(b" \t")
         mark = b"" if _CHUNK.match(opening) else opening[:1]
-        kind, numbers = [mark + b" " * (len(opening) < len(head))], []
+        words, numbers = [mark + b" " * (len(opening) < len(head))], []
         for position, chunk in enumerate(chunks):
             if _IS_WORD(chunk):
-                kind.append(chunk[:_WORD_BYTES])
+                words.append(chunk[:_WORD_BYTES])
             elif number := _IS_NUMBER(chunk):
                 numbers.append((position, int(number[1])))
-        return Shape((tuple(kind[:2]), tuple(kind[:3]), tuple(kind), tuple(kind[2:3])), numbers)
+        kind = tuple(words)
+        return Shape(kind, (kind[:2], kind[:3], kind[2:3]), numbers, len(kind) - 1, not chunks)
+
+    def named_by(self, word: bytes) -> Shape:
+        """The shape of a line whose kind is `word`, whatever else it says."""
+        kind = (b"named", word)
+        return Shape(kind, (kind, kind, kind), self.numbers, 1, False)
+
+
+def first_word(head: bytes) -> int:
+    """Where the first plain word starts."""
+    return next((chunk.start() for chunk in _CHUNK.finditer(head) if _IS_WORD(chunk[0])), 0)
