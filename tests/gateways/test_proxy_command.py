@@ -105,18 +105,19 @@ def test_tools_past_the_hundredth_share_a_label(shadow, upstream):
     assert len(cuts(after)) == 100 + 2
 
 
-def test_a_read_back_is_counted_once_and_a_request_for_a_count_not_at_all(proxy, upstream):
+def test_a_read_back_is_counted_once_and_a_request_for_a_count_is_none_for_a_model(proxy, upstream):
     first = chat_messages()
     asked = first + chat_messages("Unknown tool", "Unknown tool", tool="read_back")[1:]
     stubbed = asked + chat_messages(placeholder({"ref": "0"}), tool="exec")[1:]
-    later = stubbed + chat_messages("ok")[1:]
+    answered = [*stubbed, {"role": "assistant", "content": "Here"}, first[0]]
+    later = answered + chat_messages("ok")[1:]
     before = proxy.metrics()
-    for messages in (first, asked, stubbed, later):
-        for path in (CHAT, "/v1/messages/count_tokens"):
+    for messages in (first, asked, stubbed, answered, later):
+        for path in ("/v1/messages/count_tokens", CHAT):
             HTTP.post(proxy.url + path, json={"messages": messages}).raise_for_status()
     counted = proxy.metrics() - before
     assert counted["snugjson_read_backs_total",] == 3
-    assert counted["snugjson_model_requests_total",] == 4
+    assert counted["snugjson_model_requests_total",] == 5
 
 
 def test_health_gives_the_versions(proxy, shadow):

@@ -58,9 +58,9 @@ def _parser() -> argparse.ArgumentParser:
         prog="snugjson mcp", description="MCP servers that speak on standard input and output."
     )
     actions = parser.add_subparsers(dest="action", required=True)
-    about = 'give a client the read_back tool, for a gateway with read_back = "client"'
+    about = "give a client the read_back tool, whose results a gateway fills in"
     actions.add_parser("stub", help=about, description=about)
-    about = "run a server with its results trimmed, and add read_back to its tools"
+    about = "run a server with its results trimmed, and add a tool that reads them back"
     usage = "%(prog)s [options] -- COMMAND [ARGUMENT ...]"
     add = actions.add_parser("wrap", help=about, description=about, usage=usage).add_argument
     add("--policy", metavar="FILE", help="a policy in TOML")

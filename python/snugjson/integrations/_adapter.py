@@ -11,7 +11,7 @@ import threading
 import time
 import traceback
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from .._notice import Notice
@@ -19,6 +19,7 @@ from .._policy import Policy, policy_or_default, prepare, share_cache
 from .._request import Trimmed, trim_request
 from .._results import Conversation, plan_conversations
 from .._results.read_back import Steps, read_result
+from .._wire.call import ToolResult
 from .._wire.payload import apply_edits
 
 logger = logging.getLogger("snugjson")
@@ -32,11 +33,16 @@ _counting = threading.Lock()
 
 
 class Outcome(NamedTuple):
-    """The body to send, what happened to it, and how long that took by the clock."""
+    """The body to send, what happened to it, and how long that took by the clock.
+
+    Attributes:
+        last_step: The request's newest results, if they had to be read and may be read-backs.
+    """
 
     body: Any
     notices: list[Notice]
     seconds: float = 0.0
+    last_step: Sequence[ToolResult] = ()
 
 
 def attempt(trim: Callable[[], Trimmed[Any]], original: object) -> Outcome:

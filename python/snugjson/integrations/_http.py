@@ -50,8 +50,8 @@ class Upload:
 
     async def read(self) -> bytes:
         """Return the next chunk, or raise `ClientDisconnect` or a 408."""
-        seconds_left = self.deadline - anyio.current_time()
-        with anyio.move_on_after(min(seconds_left, STALL_SECONDS)):
+        stalled_at = anyio.current_time() + STALL_SECONDS
+        with anyio.CancelScope(deadline=min(self.deadline, stalled_at)):
             message = await self._receive()
             if message["type"] == "http.disconnect":
                 self.failure = ClientDisconnect()
@@ -59,7 +59,7 @@ class Upload:
             self.is_complete = not message.get("more_body")
             chunk: bytes = message.get("body", b"")
             return chunk
-        if seconds_left > STALL_SECONDS:
+        if self.deadline > stalled_at:
             problem = f"no more of the request body came for {STALL_SECONDS} seconds"
         else:
             problem = f"the request body did not arrive within {self._timeout:g} seconds"

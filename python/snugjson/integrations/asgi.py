@@ -162,10 +162,12 @@ class TrimMiddleware(Adapter):
             begun = await anyio.to_thread.run_sync(start, limiter=threads)
         if isinstance(begun, Outcome):
             return begun
-        finish = partial(attempt, lambda: Trimmed(*begun.pending.finish()), plain)
+        pending = begun.pending
+        finish = partial(attempt, lambda: Trimmed(*pending.finish()), plain)
         threads = self._reader_threads if begun.queues_for_reader else threads
         outcome = await anyio.to_thread.run_sync(finish, limiter=threads)
-        return outcome._replace(seconds=begun.seconds + outcome.seconds)
+        last_step = pending.steps[-1] if pending.steps else ()
+        return outcome._replace(seconds=begun.seconds + outcome.seconds, last_step=last_step)
 
     def _start(self, plain: bytes, policy: Policy) -> Outcome | _Unfinished:
         """Do as much as is quick."""

@@ -34,7 +34,9 @@ _REQUEST_TOKENS = (
     Counter("snugjson_request_tokens_after", "Tokens of whole requests, as they went on."),
 )
 _MODEL_REQUESTS = Counter("snugjson_model_requests", "Requests that those sizes sum over.")
-_READ_BACKS = Counter("snugjson_read_backs", "Calls of a read_back tool, each counted once.")
+_READ_BACKS = Counter(
+    "snugjson_read_backs", "Calls of a read_back tool, counted when they are new."
+)
 _RECORDS = Counter("snugjson_records", "Requests given to --record, by their fate.", ["fate"])
 _TRIM_SECONDS = Histogram(
     "snugjson_trim_seconds",
@@ -65,13 +67,16 @@ def count_outcome(outcome: Outcome) -> None:
             _TOOL_BYTES_AFTER.labels(tool).inc(after)
 
 
-def count_request(sizes: tuple[int, int], tokens: tuple[int, int], read_backs: int) -> None:
+def count_request(sizes: tuple[int, int], tokens: tuple[int, int]) -> None:
     """Count one request for a model, given its bytes and its tokens before and after trimming."""
     _MODEL_REQUESTS.inc()
     for counter, amount in zip(_REQUEST_BYTES + _REQUEST_TOKENS, sizes + tokens, strict=True):
         counter.inc(amount)
-    if read_backs:
-        _READ_BACKS.inc(read_backs)
+
+
+def count_read_backs(count: int) -> None:
+    if count:
+        _READ_BACKS.inc(count)
 
 
 def count_record(fate: str) -> None:

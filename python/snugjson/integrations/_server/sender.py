@@ -25,6 +25,7 @@ _MAX_HEADER_BYTES = 64 * 1024
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.002, 0.3
 # A close that has reached the socket takes so many turns of the event loop to end the request.
 _TURNS_TO_NOTICE = 4
+_FIRST_RETIMED = 8
 
 
 class _Attempt:
@@ -57,6 +58,7 @@ class Sender:
 
     _single_use: aiohttp.ClientSession
     _pooled: aiohttp.ClientSession
+    _timed: aiohttp.ClientSession
 
     def __init__(self, upstream: Upstream, timeout: float) -> None:
         self._upstream = upstream
@@ -64,6 +66,7 @@ class Sender:
         self._trips_to_connect = 2 if URL(upstream.url).scheme == "https" else 1
         # By the quickest handshake so far. A slower one was waiting for something else as well.
         self._round_trip = _LONGEST_WAIT
+        self._requests = 0
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
@@ -84,8 +87,10 @@ class Sender:
         trace.on_dns_resolvehost_end.append(_start_clock)
         trace.on_connection_create_end.append(self._stop_clock)
         pool = aiohttp.TCPConnector(limit=0, keepalive_timeout=self._upstream.keep_alive)
+        no_pool = partial(aiohttp.TCPConnector, limit=0, force_close=True)
         async with (
-            session(connector=aiohttp.TCPConnector(limit=0, force_close=True)) as self._single_use,
+            session(connector=no_pool(), trace_configs=[trace]) as self._timed,
+            session(connector=no_pool()) as self._single_use,
             session(connector=pool, trace_configs=[trace]) as self._pooled,
         ):
             yield
@@ -103,7 +108,7 @@ class Sender:
             attempt = _Attempt()
             others = [header for header in headers if header[0] != "content-length"]
             try:
-                return await self._pooled.post(
+                return await self._session_for_next().post(
                     url,
                     headers=[*others, ("content-length", str(len(body)))],
                     data=attempt.pieces(body, max(self._round_trip, _SHORTEST_WAIT)),
@@ -117,6 +122,12 @@ class Sender:
         return await self._single_use.request(
             method, url, headers=headers, data=body or None, allow_redirects=False
         )
+
+    def _session_for_next(self) -> aiohttp.ClientSession:
+        """Time a new handshake ever more rarely, or one slow first one would set every wait."""
+        self._requests += 1
+        is_due = self._requests >= _FIRST_RETIMED and self._requests.bit_count() == 1
+        return self._timed if is_due else self._pooled
 
     async def _stop_clock(self, _session: object, context: SimpleNamespace, _event: object) -> None:
         seconds = time.monotonic() - context.trace_request_ctx.connecting_since

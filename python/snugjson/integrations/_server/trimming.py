@@ -1,7 +1,8 @@
 """The ASGI middleware as each server runs it: measured, and with that server's own ending."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import anyio
@@ -11,13 +12,12 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..._api.options import Tokenizer
 from ..._notice import Notice
-from ..._policy import READ_BACK_TOOL, Policy
+from ..._policy import Policy
 from ..._policy.names import is_read_back
 from ..._request import trim_request
-from ..._request.raw import RawBody
 from ..._results.content import decoded
 from ..._results.read_back.tool import PLACEHOLDER_START
-from ..._wire import find_steps
+from ..._wire.call import Sequel, ToolResult
 from .._adapter import Outcome, logger
 from .._compression import ENCODINGS, content_encoding
 from .._http import HttpError
@@ -31,7 +31,6 @@ COMPRESS_PATH = "/v1/compress"
 
 # These ask for a count, and no model reads them.
 _COUNTING_PATH = re.compile(r"(count-?tokens|_tokens)/?\Z", re.IGNORECASE)
-_READ_BACK = READ_BACK_TOOL.encode()
 
 
 class Measured(TrimMiddleware):
@@ -50,6 +49,8 @@ class Measured(TrimMiddleware):
     def _report(self, outcome: Outcome) -> None:
         super()._report(outcome)
         metrics.count_outcome(outcome)
+        with suppress(Exception):  # A result that cannot be decoded has its notice.
+            metrics.count_read_backs(_new_read_backs(outcome.last_step))
 
 
 class Relaying(Measured):
@@ -63,20 +64,20 @@ class Relaying(Measured):
             return sent
         if self.recorder is not None:
             self.recorder.add(plain)
-        if self.shadow or _READ_BACK in plain:
+        if self.shadow:
             threads = self._threads_for(plain)
-            await anyio.to_thread.run_sync(self._measure, plain, sent, policy, limiter=threads)
+            await anyio.to_thread.run_sync(self._measure, plain, outcome, policy, limiter=threads)
         else:
-            self._measure(plain, sent, policy)
+            self._measure(plain, outcome, policy)
         return sent
 
-    def _measure(self, plain: bytes, sent: bytes, policy: Policy) -> None:
+    def _measure(self, plain: bytes, outcome: Outcome, policy: Policy) -> None:
         try:
             if self.shadow:
                 # A store knows only that each result was sent whole, as in shadow mode it was.
                 fresh = policy if policy.store is None else replace(policy, store=None)
-                sent = trim_request(plain, fresh).body
-            _count(plain, sent, policy, estimated_tokens_in)
+                outcome = outcome._replace(body=trim_request(plain, fresh).body)
+            _count(plain, outcome, policy, estimated_tokens_in)
         except Exception as error:
             logger.warning("measuring a request failed with %s", type(error).__name__)
 
@@ -96,7 +97,7 @@ class Compressing(Measured):
                 raise HttpError(400, f"the body cannot be read as JSON ({notice.error})")
             raise HttpError(400, "the body has no list under messages, input or contents")
         threads = self._threads_for(plain)
-        return await anyio.to_thread.run_sync(_answer, plain, outcome.body, policy, limiter=threads)
+        return await anyio.to_thread.run_sync(_answer, plain, outcome, policy, limiter=threads)
 
 
 def objection_to_compress(scope: Scope) -> HttpError | None:
@@ -110,19 +111,20 @@ def objection_to_compress(scope: Scope) -> HttpError | None:
     return None
 
 
-def _answer(plain: bytes, trimmed: bytes, policy: Policy) -> bytes:
-    before, after = _count(plain, trimmed, policy, tokens_in)
+def _answer(plain: bytes, outcome: Outcome, policy: Policy) -> bytes:
+    before, after = _count(plain, outcome, policy, tokens_in)
+    trimmed: bytes = outcome.body
     members = trimmed[trimmed.index(b"{") : trimmed.rindex(b"}")]
     return b'%b,"tokens_before":%d,"tokens_after":%d}' % (members, before, after)
 
 
 def _count(
-    plain: bytes, sent: bytes, policy: Policy, count: Callable[[bytes, Tokenizer], int]
+    plain: bytes, outcome: Outcome, policy: Policy, count: Callable[[bytes, Tokenizer], int]
 ) -> tuple[int, int]:
     """Add a request to the metrics, and return its tokens before and after trimming."""
-    before = count(plain, policy.tokenizer)
+    sent, before = outcome.body, count(plain, policy.tokenizer)
     tokens = before, before if sent is plain else count(sent, policy.tokenizer)
-    metrics.count_request((len(plain), len(sent)), tokens, _new_read_backs(plain))
+    metrics.count_request((len(plain), len(sent)), tokens)
     return tokens
 
 
@@ -142,13 +144,12 @@ def _unreadable(outcome: Outcome) -> Notice | None:
     return next((notice for notice in outcome.notices if notice.kind in kinds), None)
 
 
-def _new_read_backs(plain: bytes) -> int:
-    """Count those of the last step. Earlier ones were counted when they were the last."""
-    if _READ_BACK not in plain:
+def _new_read_backs(last_step: Sequence[ToolResult]) -> int:
+    """Count those that the model has yet to see. Others were counted when that was so."""
+    if not last_step or last_step[-1].sequel & Sequel.RESENT:
         return 0
-    steps = find_steps(RawBody(plain).document.value()) or [[]]
     return sum(
         is_read_back(result.call.name or "")
         or any(PLACEHOLDER_START.encode() in decoded(slot) for slot in result.slots)
-        for result in steps[-1]
+        for result in last_step
     )
