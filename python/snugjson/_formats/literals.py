@@ -36,6 +36,7 @@ _ESCAPE = re.compile(
     r"\\(?:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
     r"|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)"
 )
+_LONG_ESCAPE = re.compile(r"\\[xuU]")
 _SHORT_ESCAPES = {
     "\\" + letter: meaning
     for letter, meaning in zip("nrtbf\\'\"/", "\n\r\t\b\f\\'\"/", strict=True)
@@ -49,7 +50,15 @@ _OPENS_LIKE_JSON = re.compile(r"\s*+[\[{]")
 
 def unescape(inside: str) -> str:
     """The text of a string in either language. An escape that neither has stays as it is."""
-    return _ESCAPE.sub(_unescaped, inside) if "\\" in inside else inside
+    if "\\" not in inside:
+        return inside
+    # Short escapes alone are replaced far more quickly. A zero stands in for a backslash meanwhile.
+    text = inside.replace("\\\\", "\0")
+    if "\0" in inside or _LONG_ESCAPE.search(text):
+        return _ESCAPE.sub(_unescaped, inside)
+    for escape, meaning in _SHORT_ESCAPES.items():
+        text = text.replace(escape, meaning)
+    return text.replace("\0", "\\")
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ from .work import Work
 # The string must be open at this character.
 _LATEST_START = 512
 # How many more times the string is in memory, as it is unescaped, escaped and put back.
-_COPIES = 5
+_COPIES = 6
 # Stops at the quote of the first string that does not end in the text that it is given.
 _WHOLE_STRINGS = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+')
 _BRACKET = re.compile(r'([\[{])|([\]}])|"(?:[^"\\]++|\\.)*+"?')
@@ -50,11 +50,13 @@ def read(text: str, work: Work) -> Form | None:
         _DECODER.decode(around)
     except (ValueError, RecursionError):
         return None
-    work.spend(len(inside) * _COPIES, "the string")
+    work.spend(len(text) * _COPIES, "the string")
     if not (form := read_with(readers, clean(inside), work)):
         return None
     form = form.for_a_string()
-    inside = quote(form.notice_line + form.text)
+    inside = form.notice_line + form.text
+    del form
+    inside = quote(inside)
     return Form("json", f"{text[:start]}{inside}{text[end:]}", "", around)
 
 

@@ -24,6 +24,8 @@ _MOST_INDENTS = 4
 _LONGEST_CELL = 1000
 # Copying this many characters takes about as long as reading one.
 _COPIED_PER_READ = 32
+# About what a cell takes until its row ends, in bytes. It counts only in a row that has many.
+_CELL_COST, _MANY_CELLS = 100, 1000
 _NESTING = "the page's nesting"
 _HIDDEN, _STRUCK = ("[hidden: ", "]"), ("~~", "~~")
 # Tells the test of the form to pass over the words on both sides, which may be shown as one.
@@ -249,6 +251,7 @@ class Writer:
             columns = span(element.attributes.get("colspan"), of_rows=False)
             rows = span(element.attributes.get("rowspan"), of_rows=True)
             inner.cells.append(Cell(text, columns, rows))
+            self._work.spend(_CELL_COST * (len(inner.cells) > _MANY_CELLS), "the page's cells")
             return ""
         return text
 

@@ -15,7 +15,8 @@ _BARS = "|│┃║"
 _BAR = re.compile(rf"(?<!\\)[{_BARS}]")
 # Dashes and joints, in ASCII or from the box-drawing block.
 _RULE = re.compile(r"(?=[-=+|: \u2500-\u257f]++\Z)(?=.*[-=─━═])(?=.*[|+\u250c-\u257f])").match
-_JOINT = re.compile(r"[-=─━═][ :]?[|+┼╇╪╬]")
+# A line that opens as a rule does, up to its first joint.
+_JOINT = re.compile(r"\n[ |+:\u250c-\u254f\u2551-\u257f]*+[-=─━═]++[ :]*+[|+┼╇╪╬]")
 _HEADING = re.compile(r"#{1,6} ++(.+)")
 # An empty anchor, a link within the page, or an escape. They show as the group, or as nothing.
 _MARKUP = re.compile(

@@ -92,23 +92,23 @@ class _Sheet:
             # A name may hold line breaks.
             line = "".join(lines[start : start + 1 + lines[start].count('"') % 2 * TITLE_LINES])
             for separator in sorted(filter(line.count, "\t,;|"), key=line.count, reverse=True):
+                if start > first and _is_like(lines[start - 1], lines[start], separator):
+                    continue
                 is_spaced = lines[start].count(separator + " ") == lines[start].count(separator) > 0
                 if header := self._header_at(start, Dialect(separator, is_spaced)):
                     return None if self._follows_rows(header, first) else header
         return None
 
     def _follows_rows(self, header: _Header, first: int) -> bool:
-        """Whether what seems a header is a row like those above it. A title has empty cells."""
+        """Whether what seems a header is a row like those above it, for all that shows."""
         separator = header.dialect.separator
         above = [line.rstrip("\r\n" + separator) for line in self._lines[first : header.start]]
-        alike = [
+        has_alike = any(
             line.count(separator) == len(header.names) - 1 and not line.startswith("#")
             for line in above
-        ]
-        if alike and alike[-1] and all(above[-1].split(separator)):
-            return True
-        is_inside_quotes = sum(line.count('"') for line in above) % 2
-        return bool(any(alike) or is_inside_quotes) and not votes(header.names, header.trial).header
+        )
+        is_inside_quotes = sum(line.count('"') for line in above) % 2 == 1
+        return (has_alike or is_inside_quotes) and not votes(header.names, header.trial).header
 
     def _header_at(self, start: int, dialect: Dialect) -> _Header | None:
         found = records(self._lines, start, dialect, self._work)
@@ -247,6 +247,13 @@ class _Sheet:
         is_set_apart = shares_a_name or is_after_blank or len(header.names) != len(above.names)
         signs = shares_a_name + is_after_blank + has_other_rows + (for_header > 0)
         return header if signs > 1 and (is_set_apart or _has_turned(above, header)) else None
+
+
+def _is_like(above: str, line: str, separator: str) -> bool:
+    """Whether the line above is a row with as many cells. Most of a title's cells are empty."""
+    cells = above.rstrip("\r\n").split(separator)
+    is_full = cells.count("") * 4 < len(cells)
+    return len(cells) == line.count(separator) + 1 and is_full and not above.startswith("#")
 
 
 def _trial(names: list[str], found: Iterator[Record]) -> Iterator[Record]:

@@ -18,11 +18,15 @@ FEWEST_ROWS = 3
 SAMPLE = 50
 # A table may have one odd row in this many.
 _ROWS_PER_ODD_ROW = 10
+# With this many more odd rows than whole ones, the rest is not read.
+_MOST_ODD_ROWS_AHEAD = 20
 # Cells are kept in strings of about this many, since a string of its own takes fifty bytes. A zero
 # stands between them, so a text that has one is no table.
 _CELLS_PER_PACK = 4096
-# About what is kept for a column, in bytes.
-_COLUMN_COST = 300
+# About what is kept for a table and for a column, in bytes. Writing a column takes more, which
+# counts only where there are many at once.
+_TABLE_COST, _COLUMN_COST, _COST_OF_WRITING = 600, 100, 300
+_MANY_COLUMNS = 200
 _LITERALS = re.compile(rf"(?:(?:{LITERAL})\0)*+")
 _FRACTION = re.compile(r"\.([0-9]++)(?![eE])")
 _DECIMAL_COMMA = re.compile(r"\0-?[0-9.]++,[0-9]{1,2}\0")
@@ -37,13 +41,15 @@ class Table:
     """
 
     def __init__(self, names: Sequence[str], rows: Iterable[Row], work: Work) -> None:
-        work.spend(len(names) * _COLUMN_COST, "the table's columns")
+        cost = _COLUMN_COST + _COST_OF_WRITING * (len(names) > _MANY_COLUMNS)
+        work.spend(_TABLE_COST + len(names) * cost, "the table's columns")
         self.names = names
         self.title = "rows"
         self.sample: list[Sequence[str]] = []
         self.odd: dict[int, list[str]] = {}
         self.whole_count = 0
         self._packs: list[str] = []
+        self._is_hopeless = False
         whole, step = self._whole_rows(rows), _CELLS_PER_PACK // len(names) + 1
         while pack := list(islice(whole, step)):
             self.sample += pack[: SAMPLE - len(self.sample)]
@@ -52,15 +58,21 @@ class Table:
         self.odd_count = sum(map(len, self.odd.values()))
 
     def _whole_rows(self, rows: Iterable[Row]) -> Iterator[Sequence[str]]:
+        odd_count = 0
         for row in rows:
             if isinstance(row, str):
                 self.odd.setdefault(self.whole_count, []).append(row)
+                odd_count += 1
+                if odd_count > self.whole_count + _MOST_ODD_ROWS_AHEAD:
+                    self._is_hopeless = True
+                    return
             else:
                 self.whole_count += 1
                 yield row
 
     def is_regular(self) -> bool:
-        return self.whole_count + self.odd_count > self.odd_count * (_ROWS_PER_ODD_ROW - 1)
+        count = self.whole_count + self.odd_count
+        return not self._is_hopeless and count > self.odd_count * (_ROWS_PER_ODD_ROW - 1)
 
     def has_decimal_comma(self) -> bool:
         return any(_DECIMAL_COMMA.search(f"\0{pack}\0") for pack in self._packs)
@@ -75,6 +87,15 @@ class Table:
 
 class _Notation:
     """Whether a column's numbers may be written bare, where they would be taken for decimals."""
+
+    __slots__ = (
+        "_decimals",
+        "_has_integers",
+        "_has_last_zero",
+        "_is_text",
+        "has_placeholders",
+        "is_blank",
+    )
 
     def __init__(self) -> None:
         self.is_blank = True
