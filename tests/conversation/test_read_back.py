@@ -331,3 +331,12 @@ def test_an_original_goes_through_its_reader_once_for_all_its_pages(monkeypatch,
     for turns in (3, 4):
         trim_request(with_tool(CHAT, CHAT.items(steps[:turns])), policy)
     assert len(readings) == (1 if cache_size else 2)
+
+
+def test_a_page_that_is_all_of_its_original_does_not_stand_in_for_it():
+    text = '[{"id":1,"rock":"jade"},{"id":2,"rock":"tuff"}]'
+    ref = hashlib.sha256(text.encode()).hexdigest()[:12]
+    tiny = Policy(BUDGET, tools={"search": {"budget": 9}}, read_back="client")
+    again = reading({"ref": ref})
+    pages = seen(CHAT, [*one_call(text), again, reading({}, text), again], tiny)
+    assert pages[3] == pages[1] != text

@@ -105,6 +105,14 @@ def test_the_stub_is_used_where_the_request_has_it(stub, others):
     assert note(61) in trimmed(chat(*others, stub, steps=steps), AUTO)["messages"][-1]["content"]
 
 
+@pytest.mark.parametrize("script", ["await tools.mcp__snugjson__read_back({})", "await fetch()"])
+def test_a_placeholder_is_filled_only_for_a_call_that_reaches_the_stub(script):
+    ref = re.search(r"with ref (\w+)", json.dumps(trimmed(chat(STUB), AUTO)))[1]
+    steps = [*FETCH, Step([Use("r", "exec", {"code": script}, placeholder({"ref": ref}))])]
+    result = trimmed(chat(STUB, steps=steps), AUTO)["messages"][-1]["content"]
+    assert (note(0) in result) == ("read_back" in script)
+
+
 def test_the_choice_holds_when_a_search_loads_more_tools():
     before = anthropic(*CLAUDE_CODE, "ToolSearch")
     later = anthropic(*CLAUDE_CODE, "ToolSearch", {**STUB, "defer_loading": True})

@@ -188,7 +188,8 @@ def test_the_bytes_are_the_same_without_orjson():
 import sys, datetime
 {}
 from snugjson import Policy, trim_request
-values = [1e16, 1e-5, 2.5e-7, 0.1, float("inf"), None, datetime.date(2031, 2, 3), "é\\x7f\\x01"]
+values = [1e16, 1e-5, -1.25e-5, 2.5e-7, 1e-10, "1e-05", 0.1,
+     float("inf"), None, datetime.date(2031, 2, 3), "é\\x7f\\x01"]
 for value in values:
     response = {{"items": [{{"id": n, "value": value}} for n in range(99)]}}
     body = {{"contents": [{{"parts": [{{"functionResponse": {{"response": response}}}}]}}]}}

@@ -94,17 +94,20 @@ class RawBody:
 
     def _settled(self, result: ToolResult) -> ToolResult:
         arguments = result.call.arguments
+        if type(arguments) is not str and (settled := self._opened(arguments)) is not arguments:
+            result = result._replace(call=result.call._replace(arguments=settled))
+        for slot in result.slots:
+            if isinstance(slot.value, (dict, list)):
+                return result._replace(slots=list(map(self._as_sent, result.slots)))
+        return result
+
+    def _opened(self, arguments: object) -> object:
         members = arguments.values() if isinstance(arguments, dict) else (arguments,)
         # Results that share a call go on sharing its arguments, which are read once.
         if id(arguments) not in self._arguments:
             is_flat = _MAY_HOLD_RAW.isdisjoint(map(type, members))
             self._arguments[id(arguments)] = arguments if is_flat else fully_opened(arguments)
-        if (settled := self._arguments[id(arguments)]) is not arguments:
-            result = result._replace(call=result.call._replace(arguments=settled))
-        for slot in result.slots:
-            if isinstance(slot.value, dict | list):
-                return result._replace(slots=list(map(self._as_sent, result.slots)))
-        return result
+        return self._arguments[id(arguments)]
 
     def _as_sent(self, slot: Slot) -> Slot:
         """Python's values have lost the text of their numbers."""

@@ -57,8 +57,13 @@ class StepFitter:
 
     def surely_fits(self, step: Step) -> bool:
         """Most steps are too small for any limit, which is far cheaper to see than their rules."""
-        bounds = [sum(map(bytes_at_most, result.slots)) for result in step]
-        return sum(bounds) <= self.ceiling and max(bounds, default=0) <= self.prepared.sure_bytes
+        total = 0
+        for result in step:
+            size = sum(map(bytes_at_most, result.slots))
+            if size > self.prepared.sure_bytes:
+                return False
+            total += size
+        return total <= self.ceiling
 
     def question(self, result: ToolResult) -> str | None:
         is_used = self.prepared.policy.use_question

@@ -15,7 +15,7 @@ def read_calls(message: dict[str, Any], transcript: Transcript) -> None:
         made = Call(string(tool, "name"), arguments, string(call, "id"))
         transcript.add_call(made, by_code=is_by_code(call) or is_by_code(tool))
     # The older form has one call a message, and no id.
-    if tool := child(message, "function_call"):
+    if "function_call" in message and (tool := child(message, "function_call")):
         transcript.add_call(Call(string(tool, "name"), tool.get("arguments")))
 
 

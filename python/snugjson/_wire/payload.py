@@ -51,8 +51,8 @@ _UNTYPED_MEDIA = ("audio", "document", "image", "video", "searchResult", "cacheP
 # An MCP server sends a list as one text block per item. Past this many, an equal share of the
 # budget for each shows nothing, while one text of them all can keep the related ones whole.
 _MAX_SEPARATE_BLOCKS = 32
-# The end of a number with an exponent, or a fraction that Python's `json` would give one.
-_ODD_FLOAT = re.compile(rb"e(?<=\de)[-+]?\d{1,3}(?:[],}]|\Z)|0\.0000\d")
+# A string, or a float below 0.0001 as `json` writes it: its digits, and an exponent padded with 0.
+_SMALL_FLOAT = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?<![\d.])(\d)(?:\.(\d+))?e-0(\d)(?!\d)')
 
 
 class Slot(NamedTuple):
@@ -111,17 +111,20 @@ def dump_json(value: object) -> bytes:
         # It refuses a huge integer, a lone surrogate and a key that is not a string.
         with suppress(TypeError):
             fast = orjson.dumps(value, default=_as_json, option=orjson.OPT_PASSTHROUGH_DATACLASS)
-            if isinstance(value, str) or _agrees_with_json(fast, value):
+            # It writes NaN and the infinities as null, which then read back as something else.
+            if isinstance(value, str) or b"null" not in fast or orjson.loads(fast) == value:
                 return fast
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_as_json)
+    if "e-0" in text:
+        text = _SMALL_FLOAT.sub(_as_orjson_spells_it, text)
     return text.encode(errors="backslashreplace")
 
 
-def _agrees_with_json(fast: bytes, value: object) -> bool:
-    """orjson spells very small and large floats its own way, and NaN and infinity as null."""
-    if _ODD_FLOAT.search(fast):
-        return False
-    return b"null" not in fast or bool(orjson.loads(fast) == value)
+def _as_orjson_spells_it(found: re.Match[str]) -> str:
+    first, rest, exponent = found.groups("")
+    if exponent == "5":
+        return f"0.0000{first}{rest}"
+    return found[0].replace("e-0", "e-") if first else found[0]
 
 
 def _as_json(value: Any) -> object:

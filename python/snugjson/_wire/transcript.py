@@ -80,19 +80,21 @@ class Transcript:
             call = call._replace(is_by_code=True)
         for name in {call.name, None}:
             self._waiting[name].append(call)
-        for call_id in filter(None, (call.id, other_id)):
-            self._calls_by_id[call_id] = call
+        if call.id:
+            self._calls_by_id[call.id] = call
+        if other_id:
+            self._calls_by_id[other_id] = call
 
     def call_for(self, call_id: str | None, name: str | None = None) -> Call:
         """Find the call that a result answers: by its id, or else by its name and in order."""
         self._has_answers = True
         # An unknown id with no name beside it says only that the call is not in this history.
         waiting = self._waiting.get(name) if name or not call_id else None
-        in_order = waiting.popleft() if waiting else Call(name, is_unseen=True)
+        in_order = waiting.popleft() if waiting else None
         if call := self._calls_by_id.get(call_id or ""):
             return call
-        self.lacks_a_call |= in_order.is_unseen or call_id is not None
-        return in_order._replace(id=call_id)
+        self.lacks_a_call |= in_order is None or call_id is not None
+        return in_order._replace(id=call_id) if in_order else Call(name, id=call_id, is_unseen=True)
 
     def pause(self) -> tuple[str, ...] | None:
         """Return all that later steps need to know, or None unless a step's results came last."""

@@ -7,7 +7,6 @@ alone, so every later request gets the same one with no state kept.
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from itertools import filterfalse
 from typing import NamedTuple
 
 from ..._api.query import parse_arguments
@@ -58,17 +57,20 @@ def answer_calls(
     Args:
         earlier: Gives the results that precede `steps`, if a call needs them.
     """
-    if prepared.policy.read_back == "off":
+    mode = prepared.policy.read_back
+    if mode == "off" or not _may_get_any_page(steps, mode):
         return Answered(steps, [], [])
     answered_steps, edits, notices, lacks_an_original = [], [], [], False
     # A page is an original too, but the earlier ones are not made again to be looked at.
-    originals = Originals(prepared, lambda: filterfalse(_may_get_a_page, earlier()))
+    originals = Originals(
+        prepared, lambda: (one for one in earlier() if not _may_get_a_page(one, mode))
+    )
     for step in steps:
         results = list(step)
         for index, result in enumerate(step):
             call = result.call
             try:
-                if not _may_get_a_page(result):
+                if not _may_get_a_page(result, mode):
                     continue
                 pages = _Pages(originals)
                 if offer.answers_calls and call.name == READ_BACK_TOOL:
@@ -119,8 +121,29 @@ class _Pages:
         return original.page(arguments, budget)
 
 
-def _may_get_a_page(result: ToolResult) -> bool:
-    return result.call.name == READ_BACK_TOOL or any(map(_may_hold_placeholder, result.slots))
+def _may_get_any_page(steps: Steps, mode: str) -> bool:
+    try:
+        return any(_may_get_a_page(result, mode) for step in steps for result in step)
+    except Exception:
+        return True  # It is raised again for its own result, which gets the notice.
+
+
+def _may_get_a_page(result: ToolResult, mode: str) -> bool:
+    """Tell a call of the tool, and a result that may hold a placeholder.
+
+    Most requests under "auto" have no stub, so a result is searched only if its call names one:
+    as its tool, or in the script or the arguments by which another tool reaches it.
+    """
+    name, arguments = result.call.name or "", result.call.arguments
+    if name == READ_BACK_TOOL:
+        return True
+    if mode == "auto" and READ_BACK_TOOL not in name:
+        for text in arguments.values() if isinstance(arguments, dict) else (arguments,):
+            if isinstance(text, str) and READ_BACK_TOOL in text:
+                break
+        else:
+            return False
+    return any(map(_may_hold_placeholder, result.slots))
 
 
 def _replaced(result: ToolResult, page: str) -> list[Slot]:

@@ -12,7 +12,7 @@ from ... import _backend
 from ..._api.build import engine_for
 from ..._expand import expand_read
 from ..._formats import Conversion, convert
-from ..._policy import Policy, Prepared
+from ..._policy import READ_BACK_TOOL, Policy, Prepared
 from ..._wire.call import ToolResult
 from ..content import bytes_at_most
 from ..hint import REF_DIGITS, Hint, contents_of, hint_for, ref_of
@@ -91,9 +91,10 @@ class Originals:
         self._prepared = prepared
         self._earlier = earlier
         self._results: list[ToolResult] = []
-        # Each with its position, by which the newest of equal results is told.
+        # Each with its position.
         self._unread: list[tuple[int, ToolResult]] = []
-        self._by_ref: dict[str, tuple[int, Original]] = {}
+        # Of equal contents, a tool's own result counts before a page, and then the newest.
+        self._by_ref: dict[str, tuple[tuple[bool, int], Original]] = {}
 
     def add(self, results: Iterable[ToolResult]) -> None:
         for result in results:
@@ -101,9 +102,8 @@ class Originals:
             self._results.append(result)
 
     def find(self, ref: str) -> Original | None:
-        """Return the newest result or block that has this ref."""
-        self._read_until(ref)
-        if ref not in self._by_ref and (earlier := list(self._earlier())):
+        """Return the result or the block that has this ref."""
+        if not self._read_until(ref) and (earlier := list(self._earlier())):
             self._earlier = tuple
             self._unread = list(enumerate(earlier, -len(earlier)))
             self._read_until(ref)
@@ -114,17 +114,21 @@ class Originals:
         refs = ", ".join(islice(self._long_results(), _MOST_REFS_LISTED))
         return f"{UNKNOWN_REF} The latest refs are: {refs}." if refs else UNKNOWN_REF
 
-    def _read_until(self, ref: str) -> None:
+    def _read_until(self, ref: str) -> bool:
+        """Read as far as a better match could lie. Return whether a tool's own result matches."""
         unread, by_ref = self._unread, self._by_ref
-        while unread and (ref not in by_ref or unread[-1][0] > by_ref[ref][0]):
+        while unread and (ref not in by_ref or (True, unread[-1][0]) > by_ref[ref][0]):
             position, result = unread.pop()
+            is_page = result.unfilled is not None or result.call.name == READ_BACK_TOOL
+            rank = (not is_page, position)
             # A result that is no JSON was not cut, so no notice gave it a ref.
             with suppress(TypeError, ValueError):
                 for content in contents_of(result):
                     original = Original(content, result.call.name, self._prepared)
                     own = original.digest.hex()[:REF_DIGITS]
-                    if own not in by_ref or by_ref[own][0] < position:
-                        by_ref[own] = position, original
+                    if own not in by_ref or by_ref[own][0] < rank:
+                        by_ref[own] = rank, original
+        return ref in by_ref and by_ref[ref][0][0]
 
     def _long_results(self) -> Iterator[str]:
         """Yield the ref and the tool of each result that is past a limit, the newest first."""
