@@ -17,7 +17,7 @@ from .._policy.verbatim import abilities_of
 from .._results import Conversation
 from .._results.read_back import DESCRIPTION, STRICT_PARAMETERS, UNKNOWN_REF, Steps, hint_for
 from .._wire import items
-from .._wire.shape import child
+from .._wire.shape import child, objects
 from .._wire.thinking import has_signed_blocks
 from .._wire.tools import Tool
 from .._wire.transcript import Transcript
@@ -71,14 +71,13 @@ class TrimFilter(Adapter):
         )
 
     async def __call__(self, data: CallModelData[Any]) -> ModelInputData:
-        # Each item is in a list of its own, so that it can be read on its own.
-        body = [[item] for item in data.model_data.input]
+        body = data.model_data.input
         steps, policy = _steps(body), self._policy_for(data)
         _remember(steps, policy)
         hint = hint_for if await self._has_tool(data) else None
         tools = abilities_of(_tools(data.agent, self.read_back))
         short = await self._apply_in_thread(body, policy, Conversation(steps, hint, tools))
-        return ModelInputData([item for [item] in short], data.model_data.instructions)
+        return ModelInputData(short, data.model_data.instructions)
 
     async def _has_tool(self, data: CallModelData[Any]) -> bool:
         is_listed = any(tool is self.read_back for tool in data.agent.tools)
@@ -90,12 +89,12 @@ class TrimFilter(Adapter):
         return bool(await enabled if inspect.isawaitable(enabled) else enabled)
 
 
-def _steps(body: Sequence[Sequence[Any]]) -> Steps:
+def _steps(history: Sequence[object]) -> Steps:
     transcript = Transcript()
-    for index, alone in enumerate(body):
-        items.read(alone, (index,), transcript)
+    for index, item in objects(history):
+        items.read([(index, item)], (), transcript)
         # The SDK keeps Claude's thinking there, to send it back as it came.
-        if isinstance(alone[0], dict) and has_signed_blocks(child(alone[0], "provider_data")):
+        if has_signed_blocks(child(item, "provider_data")):
             transcript.model_signs()
     return transcript.steps
 
