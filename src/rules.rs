@@ -39,8 +39,8 @@ pub mod values {
     pub const FIRST_STAGES: &[&str] = &["dev", "snapshot"];
     pub fn in_first_stages(word: &[u8]) -> bool { matches!(word, b"dev" | b"snapshot") }
     pub fn stages(word: &[u8]) -> &'static [&'static str] { match word { b"a" | b"alpha" => &["alpha"], b"b" | b"beta" => &["beta"], b"c" | b"rc" | b"pre" | b"preview" => &["rc"], _ => &[] } }
-    pub const TOTAL_WORDS: &[&str] = &["total", "totals", "subtotal", "sum", "overall", "gesamt", "summe", "gesamtsumme", "zwischensumme", "totaal", "totale", "totalt", "suma", "razem", "итого", "всего", "合計", "合计", "总计", "小計", "합계"];
-    pub fn in_total_words(word: &[u8]) -> bool { matches!(word, b"total" | b"totals" | b"subtotal" | b"sum" | b"overall" | b"gesamt" | b"summe" | b"gesamtsumme" | b"zwischensumme" | b"totaal" | b"totale" | b"totalt" | b"suma" | b"razem" | b"\xd0\xb8\xd1\x82\xd0\xbe\xd0\xb3\xd0\xbe" | b"\xd0\xb2\xd1\x81\xd0\xb5\xd0\xb3\xd0\xbe" | b"\xe5\x90\x88\xe8\xa8\x88" | b"\xe5\x90\x88\xe8\xae\xa1" | b"\xe6\x80\xbb\xe8\xae\xa1" | b"\xe5\xb0\x8f\xe8\xa8\x88" | b"\xed\x95\xa9\xea\xb3\x84") }
+    pub const TOTAL_WORDS: &[&str] = &["total", "totals", "subtotal", "sum", "overall", "all", "gesamt", "insgesamt", "summe", "gesamtsumme", "zwischensumme", "totaal", "totale", "totalt", "somme", "totaux", "suma", "razem", "итого", "всего", "合計", "合计", "总计", "小計", "합계"];
+    pub fn in_total_words(word: &[u8]) -> bool { matches!(word, b"total" | b"totals" | b"subtotal" | b"sum" | b"overall" | b"all" | b"gesamt" | b"insgesamt" | b"summe" | b"gesamtsumme" | b"zwischensumme" | b"totaal" | b"totale" | b"totalt" | b"somme" | b"totaux" | b"suma" | b"razem" | b"\xd0\xb8\xd1\x82\xd0\xbe\xd0\xb3\xd0\xbe" | b"\xd0\xb2\xd1\x81\xd0\xb5\xd0\xb3\xd0\xbe" | b"\xe5\x90\x88\xe8\xa8\x88" | b"\xe5\x90\x88\xe8\xae\xa1" | b"\xe6\x80\xbb\xe8\xae\xa1" | b"\xe5\xb0\x8f\xe8\xa8\x88" | b"\xed\x95\xa9\xea\xb3\x84") }
 }
 
 pub mod time {

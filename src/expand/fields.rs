@@ -53,7 +53,8 @@ impl Listing {
         let Some(row) = headings_of(json, list, &ends) else { return (Vec::new(), false) };
         let names = json.children(row).map(|heading| {
             let text = json.children(heading.value).next().unwrap_or(heading).value;
-            String::from_utf8_lossy(&unescape(json.inside(text))).into_owned()
+            let name = if json.type_of(text) == Type::String { json.inside(text) } else { &[] };
+            String::from_utf8_lossy(&unescape(name)).into_owned()
         });
         (names.collect(), row == ends[0].value())
     }

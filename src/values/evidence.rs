@@ -11,6 +11,9 @@ use super::units::{Dimension, Dimensions, is_unit, singular};
 /// A way of writing is the column's if it is this many times as common as its rival.
 const OUTNUMBERS: usize = 10;
 const MOST_UNITS: usize = 12;
+/// A bit for each day of a month, and for each year from 40 to 68, which may be past or future.
+const DAYS: u128 = (1 << 32) - (1 << 1);
+const EITHER_CENTURY: u128 = (1 << 69) - (1 << 40);
 /// A number that is no longer, and has no exponent, is sure to fit a [`Decimal`].
 const SURE_TO_FIT: usize = 38;
 
@@ -74,6 +77,8 @@ pub struct Numbers {
     mixes_currencies: bool,
     units: [Seen; MOST_UNITS],
     has_fraction_of_b: bool,
+    /// Whether some unit follows a space or a fraction, as the letter of a code does not.
+    has_measures: bool,
     /// Of strings such as 3.9 and 3.10: how many there are, a bit for each first part that has a
     /// second of one digit and of two, and whether one of two ends in a zero.
     two_parts: usize,
@@ -168,6 +173,7 @@ impl Numbers {
             _ => {}
         }
         self.is_padded |= matches!(text, [b'0', _, ..]) && is_digits(text);
+        self.has_measures |= !unit.is_empty() && (text.contains(&b' ') || by_point != by_comma);
         self.has_fraction_of_b |= matches!(unit, b"b" | b"B") && by_point != by_comma;
         if self.currency.is_empty() {
             self.currency = Word::new(currency);
@@ -283,7 +289,7 @@ impl Numbers {
             return (reads, decided);
         }
         // Many are left out. Unknown endings, as in the seats 12A and 3C, make them codes.
-        if !self.units().all(|seen| is_unit(&seen.spelling)) {
+        if !self.has_measures && !self.units().all(|seen| is_unit(&seen.spelling)) {
             return (0, Type::TEXT);
         }
         (self.count, ambiguous("mixes units that do not convert"))
@@ -318,6 +324,9 @@ pub struct Times {
     orders: Votes,
     is_dotted: bool,
     yearless: usize,
+    /// Of dates that end in a year of two digits, a bit for each first number, and for each year.
+    firsts: u128,
+    short_years: u128,
     has_no_zone: bool,
     /// The first zone that is known and the first that is not, and whether others follow.
     zone: Option<i64>,
@@ -336,6 +345,10 @@ impl Times {
         }
         self.orders.add(moment.by_day_first, moment.by_month_first);
         self.is_dotted |= moment.is_dotted;
+        if let Some([first, year]) = moment.short {
+            self.firsts |= 1 << first;
+            self.short_years |= 1 << year;
+        }
         match moment.zone {
             Some(Zone::East(east)) => self.has_zones |= *self.zone.get_or_insert(east) != east,
             Some(Zone::Named(name)) => self.has_names |= *self.name.get_or_insert(name) != name,
@@ -350,6 +363,15 @@ impl Times {
         let zone = self.zone.unwrap_or(0);
         if self.yearless * OUTNUMBERS > self.count {
             return ambiguous("has dates with no year");
+        }
+        if self.short_years & EITHER_CENTURY != 0 {
+            return ambiguous("has years of two digits that may be in either century");
+        }
+        // Days vary more than years do, so 26-03-05 and 26-03-19 may well be in 2026.
+        let may_be_days =
+            self.short_years & !DAYS == 0 && self.orders.second == 0 && !self.is_dotted;
+        if may_be_days && self.short_years.count_ones() > self.firsts.count_ones() {
+            return ambiguous("has dates that may have the day or the year first");
         }
         if self.orders.either > 0 && is_day_first.is_none() {
             return ambiguous("has dates that may have the day or the month first");

@@ -38,6 +38,8 @@ pub struct Moment {
     pub zone: Option<Zone>,
     pub is_dotted: bool,
     pub lacks_year: bool,
+    /// If its year has two digits: its first number, and that year.
+    pub short: Option<[u8; 2]>,
 }
 
 impl Moment {
@@ -309,12 +311,17 @@ impl<'a> Parts<'a> {
         if clock.is_some_and(|clock| clock.nanos > DAY * NANOS) {
             return None;
         }
+        let last = self.numbers[self.count - 1];
+        let short =
+            (last.len() == 2).then(|| [one, value_of(last)].map(|it| it.unsigned_abs() as u8));
         if let Some(month) = self.month.map(i64::from) {
             return match widths {
                 [4, 0, 0] => in_month(one, month),
                 [1 | 2, 0, 0] => Some(Moment { lacks_year: true, ..timeless }),
                 [4, 1 | 2, 0] => on(days_of(one, month, two)),
-                [1 | 2, 2 | 4, 0] => on(days_of(year_of(self.numbers[1]), month, one)),
+                [1 | 2, 2 | 4, 0] => {
+                    Some(Moment { short, ..on(days_of(year_of(self.numbers[1]), month, one))? })
+                }
                 _ => None,
             };
         }
@@ -336,6 +343,7 @@ impl<'a> Parts<'a> {
                     by_day_first,
                     by_month_first,
                     is_dotted,
+                    short,
                     ..Moment::on(0, clock, zone)
                 })
                 .filter(Moment::has_date)

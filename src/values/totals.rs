@@ -1,6 +1,6 @@
 //! Finds the rows that total the others, which are no items.
 
-use super::cell::small;
+use super::cell::{is_absent, small};
 use super::column::{Key, Kind};
 use super::decide::Typing;
 use super::exact::Decimal;
@@ -17,9 +17,10 @@ const GREATEST: Decimal = Decimal::new(1, 20);
 /// Figures such as 1.2G are rounded, so a total may fall short by one part in this many.
 const ROUNDING: i128 = 20;
 
-/// How surely a row is labelled as a total: by a word of its label, or by all of it.
+/// How surely a row is labelled as a total: by a blank, by a word of its label, or by all of it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Label {
+    Blank,
     InPart,
     Wholly,
 }
@@ -43,7 +44,7 @@ impl Run {
 
 /// The positions of the total and the subtotals, if the list opens or ends with one.
 ///
-/// Such a row is labelled as one, and a number in it adds up the rows above it, or all rows.
+/// Such a row is labelled as one, or not at all. A number in it adds up the rows above, or all.
 pub fn total_rows(json: Json<'_>, list: Value, last_item: Child) -> Vec<u32> {
     for (end, is_first) in
         [(last_item, false), (json.children(list).next().unwrap_or(last_item), true)]
@@ -76,8 +77,15 @@ fn may_be_sum(json: Json<'_>, cell: Child, item: Child) -> bool {
 }
 
 fn label(json: Json<'_>, item: Child) -> Option<Label> {
-    let strings = cells(json, item).filter(|cell| json.type_of(cell.value) == Type::String);
-    strings.map(|cell| json.inside(cell.value)).chain([json.key(item)]).filter_map(says_total).max()
+    let strings = || cells(json, item).filter(|cell| json.type_of(cell.value) == Type::String);
+    let texts = || strings().map(|cell| json.inside(cell.value));
+    let is_blank = cells(json, item).next().is_some_and(|first| is_absent(json.bytes(first.value)))
+        && !texts().any(|text| text.iter().any(u8::is_ascii_alphabetic));
+    texts()
+        .chain([json.key(item)])
+        .filter_map(says_total)
+        .max()
+        .or(is_blank.then_some(Label::Blank))
 }
 
 fn says_total(text: &[u8]) -> Option<Label> {
@@ -128,8 +136,11 @@ fn totals_in(json: Json<'_>, list: Value, model: Option<(usize, Child)>) -> Vec<
     }
     labelled.retain(|&(_, label, own, run)| {
         let is_about_all = all.sum > 0 && own * ROUNDING >= all.sum * (ROUNDING - 1);
-        let adds_up = all.adds_up_to(own) || run.adds_up_to(own);
-        own != 0 && all.count > 1 && (adds_up || (label == Label::Wholly && is_about_all))
+        let is_blank = label == Label::Blank;
+        let adds_up = all.adds_up_to(own) || (!is_blank && run.adds_up_to(own));
+        own != 0
+            && all.count > 1 + i128::from(is_blank)
+            && (adds_up || (label == Label::Wholly && is_about_all))
     });
     labelled.into_iter().map(|row| row.0).collect()
 }

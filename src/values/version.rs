@@ -76,7 +76,7 @@ pub fn read_version(text: &[u8]) -> Option<Decimal> {
         match (byte, rules::stages(&word)) {
             (b'0'..=b'9', _) => packed.number(Tag::Step, short(part)?)?,
             _ if byte == b'~' || rules::in_first_stages(&word) => {
-                packed.push(Tag::FirstStage, 0, 0)?
+                packed.push(Tag::FirstStage, 0, 0)?;
             }
             (_, [stage, ..]) => packed.word(Tag::Early, stage.as_bytes())?,
             _ if !byte.is_ascii_alphabetic() => {}

@@ -95,6 +95,7 @@ def test_where_sort_and_stats_agree_with_the_known_values(name, backend):
         ("wait", ["1 day", "2 days", "10 days"]),
         ("zip", ["00501", "02134", "10001"]),
         ("code", ["0E8", "1AB", "1E2", "7QX", "9ZZ"]),
+        ("seat", ["12A", "14C", "15F"]),
         ("paid", ["No", "YES"]),
         ("name", ["apple", "Banana", "cherry"]),
     ],
@@ -109,6 +110,9 @@ def test_these_ascend(key, ascending):
     [
         (["03/04/2026", "02/05/2026"], "the day or the month first"),
         (["31/12/2025", "12/31/2025", "02/05/2026"], "the day or the month first"),
+        (["25-12-30", "25-12-31", "26-01-05"], "the day or the year first"),
+        (["13/02/55", "14/02/85"], "either century"),
+        (["500 W", "1.2 kW"], "units that do not convert"),
         (["Dec 30 10:00", "Jan 2 09:00"], "no year"),
         (["2026-03-02T10:00:00+09:00", "2026-03-02T09:00:00"], "with a zone and times without"),
         (["2026-03-02 10:00 IST", "2026-03-02 09:00 CST"], "zones that are not known"),

@@ -56,5 +56,7 @@ def headings(listed: Value) -> tuple[list[str], bool]:
     items = listed.children
     if not items or not (row := headings_of(listed, items)):
         return [], False
-    texts = ((heading.children or [heading])[0].inside for heading in row.children)
-    return [unescape(text).decode() for text in texts], row is items[0]
+    texts = ((heading.children or [heading])[0] for heading in row.children)
+    return [
+        unescape(text.inside).decode() if text.is_string else "" for text in texts
+    ], row is items[0]

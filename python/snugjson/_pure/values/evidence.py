@@ -13,6 +13,9 @@ from snugjson._pure.values.units import Dimension, is_unit, singular
 # A way of writing is the column's if it is this many times as common as its rival.
 _OUTNUMBERS = 10
 _MOST_UNITS = 12
+# A bit for each day of a month, and for each year from 40 to 68, which may be past or future.
+_DAYS = (1 << 32) - (1 << 1)
+_EITHER_CENTURY = (1 << 69) - (1 << 40)
 _TWO_PARTS = re.compile(rb"([0-9]{1,2})\.(0|[1-9][0-9]?)")
 
 
@@ -55,6 +58,8 @@ class Numbers:
         # The first spelling of each unit, and how many values have it.
         self._units: dict[bytes, tuple[bytes, int]] = {}
         self._has_fraction_of_b = False
+        # Whether some unit follows a space or a fraction, as the letter of a code does not.
+        self._has_measures = False
         # Of strings such as 3.9 and 3.10: how many there are, a bit for each first part that has a
         # second of one digit and of two, and whether one of two ends in a zero.
         self._two_parts = self._narrow = self._wide = 0
@@ -95,6 +100,7 @@ class Numbers:
             self._has_either_point = True
             self._has_last_zero |= by_comma % 10 == 0
         self._is_padded |= len(text) > 1 and text.startswith(b"0") and text.isdigit()
+        self._has_measures |= bool(unit) and (b" " in text or by_point != by_comma)
         self._has_fraction_of_b |= unit in (b"b", b"B") and by_point != by_comma
         if currency:
             self._currency = self._currency or currency
@@ -183,7 +189,7 @@ class Numbers:
         if (self._count - reads) * _OUTNUMBERS <= self._count:
             return reads, decided
         # Many are left out. Unknown endings, as in the seats 12A and 3C, make them codes.
-        if not all(is_unit(unit) for unit, _ in units):
+        if not self._has_measures and not all(is_unit(unit) for unit, _ in units):
             return 0, Type.TEXT
         return self._count, ambiguous("mixes units that do not convert")
 
@@ -214,6 +220,8 @@ class Times:
         self._orders = Votes()
         self._is_dotted = False
         self._yearless = 0
+        # Of dates that end in a year of two digits, a bit for each first number, and for each year.
+        self._firsts = self._short_years = 0
         self._has_no_zone = False
         # The first zone that is known and the first that is not, and whether others follow.
         self._zone: int | None = None
@@ -227,6 +235,9 @@ class Times:
             return
         self._orders.add(moment.by_day_first, moment.by_month_first)
         self._is_dotted |= moment.is_dotted
+        if moment.short:
+            self._firsts |= 1 << moment.short[0]
+            self._short_years |= 1 << moment.short[1]
         if isinstance(zone := moment.zone, int):
             self._zone = zone if self._zone is None else self._zone
             self._has_zones |= zone != self._zone
@@ -244,6 +255,17 @@ class Times:
             is_day_first = True
         if self._yearless * _OUTNUMBERS > self.count:
             return ambiguous("has dates with no year")
+        if self._short_years & _EITHER_CENTURY:
+            return ambiguous("has years of two digits that may be in either century")
+        # Days vary more than years do, so 26-03-05 and 26-03-19 may well be in 2026.
+        years = self._short_years
+        if (
+            not years & ~_DAYS
+            and not orders.second
+            and not self._is_dotted
+            and years.bit_count() > self._firsts.bit_count()
+        ):
+            return ambiguous("has dates that may have the day or the year first")
         if orders.either and is_day_first is None:
             return ambiguous("has dates that may have the day or the month first")
         if self._has_no_zone and (self._zone or self._has_zones or self._name):

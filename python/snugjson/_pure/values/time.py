@@ -46,6 +46,8 @@ class Moment(NamedTuple):
     zone: int | bytes | None
     is_dotted: bool = False
     lacks_year: bool = False
+    # If its year has two digits: its first number, and that year.
+    short: tuple[int, int] | None = None
 
     @property
     def has_date(self) -> bool:
@@ -170,7 +172,8 @@ class _Parts:
                 case (4, 1 | 2):
                     return self._day(days_of(numbers[0], month, numbers[1]))
                 case (1 | 2, 2 | 4):
-                    return self._day(days_of(_year(self.numbers[1]), month, numbers[0]))
+                    moment = self._day(days_of(_year(self.numbers[1]), month, numbers[0]))
+                    return moment and moment._replace(short=self._short())
             return None
         if separator not in (b"-", b"/", b".") and separator.isascii():
             return None
@@ -185,9 +188,15 @@ class _Parts:
             case (1 | 2, 1 | 2, 2 | 4) if separator != b"." or widths[2] == 4 or min(widths) == 2:
                 year, (one, other) = _year(self.numbers[2]), numbers[:2]
                 days = days_of(year, other, one), days_of(year, one, other)
-                moment = Moment(*days, 1, self.clock, self.zone, is_dotted=separator == b".")
+                moment = Moment(
+                    *days, 1, self.clock, self.zone, separator == b".", short=self._short()
+                )
                 return moment if moment.has_date else None
         return None
+
+    def _short(self) -> tuple[int, int] | None:
+        first, *_, last = self.numbers
+        return (int(first), int(last)) if len(last) == 2 else None
 
     def _day(self, day: int | None) -> Moment | None:
         return None if day is None else Moment(day, day, 1, self.clock, self.zone)

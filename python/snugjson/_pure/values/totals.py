@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from snugjson._pure.rules import values as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.strings.names import Name
-from snugjson._pure.values.cell import small
+from snugjson._pure.values.cell import is_absent, small
 from snugjson._pure.values.column import Gap, Kind
 from snugjson._pure.values.decide import Typing
 from snugjson._pure.values.exact import Number, shifted
@@ -18,14 +20,15 @@ _MOST_COLUMNS = 8
 _GREATEST = 10**20
 # Figures such as 1.2G are rounded, so a total may fall short by one part in this many.
 _ROUNDING = 20
-# How surely a row is labelled as a total: by a word of its label, or by all of it.
-_IN_PART, _WHOLLY = 1, 2
+# How surely a row is labelled as a total: by a blank, by a word of its label, or by all of it.
+_BLANK, _IN_PART, _WHOLLY = 1, 2, 3
+_has_letter = re.compile(rb"[A-Za-z]").search
 
 
 def total_rows(listed: Value) -> list[int]:
     """The positions of the total and the subtotals, if the list opens or ends with one.
 
-    Such a row is labelled as one, and a number in it adds up the rows above it, or all rows.
+    Such a row is labelled as one, or not at all. A number in it adds up the rows above, or all.
     """
     items = listed.children
     if len(items) < 3:
@@ -54,7 +57,9 @@ def _may_be_sum(cell: Value, item: Value) -> bool:
 
 def _label(item: Value) -> int:
     texts = [cell.inside for cell in _cells(item) if cell.is_string]
-    return max(map(_says_total, [item.key if item.has_key else b"", *texts]))
+    first = _cells(item)[:1]
+    is_blank = any(is_absent(cell.text) for cell in first) and not any(map(_has_letter, texts))
+    return max(_BLANK * is_blank, *map(_says_total, [item.key if item.has_key else b"", *texts]))
 
 
 def _says_total(text: bytes) -> int:
@@ -90,10 +95,10 @@ def _totals_in(listed: Value, model: Value | None) -> list[int]:
         position
         for position, label, own, run, run_count in labelled
         if own
-        and count > 1
+        and count > 1 + (label == _BLANK)
         and (
             abs(own - total) <= count
-            or (run_count and abs(own - run) <= run_count)
+            or (label != _BLANK and run_count and abs(own - run) <= run_count)
             or (label == _WHOLLY and total > 0 and own * _ROUNDING >= total * (_ROUNDING - 1))
         )
     ]
