@@ -20,7 +20,7 @@ from .._wire.payload import apply_edits
 from .plan import plan_request
 from .raw import RawBody
 from .repeat import Precedents
-from .turn import Turn
+from .turn import LatestTurn
 
 # Even a small result takes a tenth of a millisecond to cut.
 _MOST_QUICK_CUTS = 8
@@ -118,7 +118,7 @@ def _read(body: bytes, prepared: Prepared, dry_run: bool, precedents: Precedents
     try:
         raw = RawBody(body)
         if history := raw.only_history():
-            turn = Turn(raw, history, prepared, dry_run, precedents)
+            turn = LatestTurn(raw, history, prepared, dry_run, precedents)
             return Pending(turn.finish, prepared, turn.steps, turn.may_wait)
         return _read_whole(raw, prepared, dry_run)
     except (ValueError, RecursionError) as error:

@@ -1,7 +1,7 @@
 """Most turns add a few short messages, and need the very replacements of the turn before.
 
 Such a request is known by its bytes alone, and only what it adds is even checked to be JSON. That
-takes about half the time of a `Turn`, which handles every request that is in any doubt.
+takes about half the time of a `LatestTurn`, which handles every request that is in any doubt.
 """
 
 from bisect import bisect

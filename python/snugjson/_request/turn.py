@@ -42,7 +42,7 @@ _LASTING_NOTICES = ("trimmed", "over_ceiling")
 _PASSING_NOTICES = ("over_history", "signed_thinking")
 
 
-class Turn:
+class LatestTurn:
     """Reads what is new in a request as it is made, and `finish` does the rest.
 
     Attributes:

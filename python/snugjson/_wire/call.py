@@ -4,7 +4,7 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from .payload import Path, Slot
-from .question import Question
+from .question import Purpose
 
 
 class Call(NamedTuple):
@@ -50,7 +50,7 @@ class ToolResult(NamedTuple):
 
     call: Call
     slots: list[Slot]
-    question: Question | None = None
+    question: Purpose | None = None
     path: Path = ()
     unfilled: list[Slot] | None = None
     source: bytes = b""

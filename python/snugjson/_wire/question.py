@@ -48,7 +48,7 @@ class UserTurn(NamedTuple):
     replies_to: Sequence[object]
 
 
-class Question:
+class Purpose:
     """What the results of one step are for. Most results need no cut, and never have it read."""
 
     def __init__(self, asked: Sequence[str], said: Sequence[object]) -> None:

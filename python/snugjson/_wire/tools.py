@@ -116,7 +116,7 @@ def is_continued(body: object, history: Path) -> bool:
     request = at(body, history[:-1])
     # A request that adds to a conversation of Mistral's names it only in its URL, and has no tools.
     is_appended = history[-1] == "inputs" and not request.get("tools")
-    return is_appended or any(map(request.get, CONTINUATION_KEYS))
+    return is_appended or (history[-1] == "input" and any(map(request.get, CONTINUATION_KEYS)))
 
 
 def has_cached_tools(body: object, history: Path) -> bool:
@@ -190,7 +190,7 @@ def _tool(entry: dict[str, Any]) -> Tool | None:
     return Tool(
         name,
         string(definition, "description") or "",
-        next(schemas, None),
+        next(schemas, None) or child(child(definition, "inputSchema"), "json") or None,
         bool(entry.get("defer_loading")),
         isinstance(callers, list) and any(caller != "direct" for caller in callers),
     )

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 
 from .call import Call, Sequel, ToolResult
 from .payload import Path, Slot
-from .question import Question, UserTurn, asked_after
+from .question import Purpose, UserTurn, asked_after
 
 
 class Transcript:
@@ -41,7 +41,7 @@ class Transcript:
         self._unread_turns: list[UserTurn] = []
         # The content of the model's messages since the last result or user message.
         self._said: list[object] = []
-        self._question: Question | None = None
+        self._question: Purpose | None = None
 
     def user_says(self, content: object) -> None:
         """Note a user message: a string, or a list of strings and content blocks."""
@@ -106,7 +106,7 @@ class Transcript:
             return
         if self._unread_turns or not self._step_is_open:
             self._asked = asked_after(self._unread_turns, self._asked)
-            self._question = Question(self._asked, self._said)
+            self._question = Purpose(self._asked, self._said)
             self._unread_turns, self._said = [], []
         if not self._step_is_open:
             self.steps.append([])

@@ -13,7 +13,16 @@ from ..names import MAX_NAME_CHARS, words_of
 from .abilities import Abilities, abilities_of, is_shell_tool
 from .known import TOOLS, is_lasting_tool, is_prose_tool, is_verbatim_tool, names_lasting_file
 from .program import program_prints
-from .shapes import is_file_or_diff, is_laid_out, is_list, is_listing, is_log, is_records, is_source
+from .shapes import (
+    is_file_or_diff,
+    is_laid_out,
+    is_list,
+    is_listing,
+    is_log,
+    is_records,
+    is_source,
+    unwrapped,
+)
 from .shell import Prints, script_prints, shell_prints
 
 __all__ = [
@@ -87,13 +96,14 @@ def _call_says_so(prints: Prints, piece: bytes) -> bool:
     if prints == Prints.PROSE:
         return not is_records(piece)
     if prints == Prints.FILE | Prints.LISTING:
-        return not is_listing(piece)
+        return not is_listing(unwrapped(piece))
     return prints == Prints.FILE
 
 
 def _shape_says_so(prints: Prints, piece: bytes) -> bool:
     if prints == Prints.DATA:
         return False
+    piece = unwrapped(piece)
     if prints in (Prints.DOCUMENT, Prints.DOCUMENTS):
         return not is_list(piece, or_holds_one=prints == Prints.DOCUMENTS)
     if Prints.PERHAPS_FILE in prints and Prints.OTHER not in prints:

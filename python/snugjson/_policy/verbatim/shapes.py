@@ -15,7 +15,6 @@ _FILE_DIFF = re.compile(
 )
 # A line as `cat -n` or an editor tool numbers it.
 _NUMBERED_LINE = re.compile(rb"^(?=[ \d]{6}\t| *\d+\xe2\x86\x92) *\d+.*\n?", re.MULTILINE)
-_ESCAPED_NUMBER = re.compile(rb"\\n *\d+(?:\\t|\xe2\x86\x92)")
 # A line that is a path, or a match after its path or number, or a branch of a tree.
 _LISTED_LINE = re.compile(
     rb"^(?:[\w./\\-]*[\w-][:-]\d+[:-].*|\d+[:-].*|[\w./\\-]+[./\\][\w-]+(?::.*)?\r?$"
@@ -28,9 +27,16 @@ _FIRST_NUMBER_BYTES = 1024
 # The last quote is optional, or text that was cut off in a string would take quadratic time.
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _OPENS_AS_JSON = re.compile(rb'\s*(?:\{\s*"|\[\s*[\[{"])')
-# A list whose first item is an object or a list, at the top of a text or under an early key.
-_OPENS_AS_LIST = re.compile(rb"\s*\[\s*[\[{]|\{.*\}\r?\n\{")
+# JSON or JSON Lines of records, an envelope around them in JSON or YAML, or a command's table.
+_OPENS_AS_LIST = re.compile(
+    rb"\s*\[\s*[\[{]|\{.*\}\r?\n\{"
+    rb'|\s*\{[^\[{]{0,400}"(?:items|results|records|rows|data|value|entries)"\s*:\s*\[\s*\{'
+    rb"|(?:\w+: .*\n){0,4}items:\r?\n *- "
+    rb"|[A-Z]++(?: [A-Z]++)?(?:  ++[A-Z][A-Z()/%-]*+(?: [A-Z]++)?){2}"
+)
 _HOLDS_A_LIST = re.compile(rb"""\[\s*\{\s*["']""")
+# An object with nothing but scalars before a long string.
+_WRAPS_A_TEXT = re.compile(rb'\{(?:[^"\[{]|"(?:[^"\\]|\\.){0,200}+")*+"(?:[^"\\]|\\.){200}')
 _FIRST_LIST_BYTES = 512
 # A line that starts with a time or a level, perhaps after a bracket.
 _LOG_LINE = re.compile(
@@ -48,7 +54,7 @@ _DECLARATION = re.compile(
 _SOURCE_LINE = re.compile(rb"[ \t]+[^ \t\d]|[#@})\]]|/[/*]|[\w.]+ = |.*[;{(:]\r?\Z")
 # What a compiler or a test runner writes around the source lines that it quotes.
 _QUOTES_SOURCE = re.compile(
-    rb"\n(?:E   |Traceback |={5,} \w| *File \"|\s+at \S.*:\d"
+    rb"\n(?:E   |Traceback |={5,} \w| *File \"|[ \t]+at \S.*:\d"
     rb"|\S*(?:error|warning)[:\[]|\S+:\d+:| *\d+ \|)"
 )
 # A heading of Markdown or reStructuredText, a section of TOML or INI, or the opening of a block.
@@ -58,16 +64,10 @@ _STRUCTURE = re.compile(
 )
 
 
-def is_file_or_diff(data: bytes) -> bool:
-    """Tell a diff or a file with numbered lines, also as the one large string of a JSON object."""
-    if data.startswith(b"{"):
-        # In a string, a line feed is an escape.
-        head = data[:_FIRST_HUNK_BYTES]
-        if b"\\n@@" not in head and not _ESCAPED_NUMBER.search(head, 0, _FIRST_NUMBER_BYTES):
-            return False
-        text = main_string(data)
-        return text is not None and _is_file_or_diff(text.encode(errors="replace"))
-    return _is_file_or_diff(data)
+def unwrapped(data: bytes) -> bytes:
+    """Return the text that an object only wraps, as in {"output": "..."}, and all else as it is."""
+    text = main_string(data) if _WRAPS_A_TEXT.match(data, 0, _FIRST_HUNK_BYTES) else None
+    return data if text is None else text.encode(errors="replace")
 
 
 def is_records(data: bytes) -> bool:
@@ -76,16 +76,15 @@ def is_records(data: bytes) -> bool:
 
 
 def is_list(data: bytes, *, or_holds_one: bool) -> bool:
-    """Tell a list of records in JSON or JSON Lines, and perhaps an object that opens on one."""
+    """Tell a list of records, and perhaps any object that has one near its start."""
     if _OPENS_AS_LIST.match(data):
         return True
     is_object = or_holds_one and data[:_FIRST_LIST_BYTES].lstrip().startswith(b"{")
     return is_object and bool(_HOLDS_A_LIST.search(data, 0, _FIRST_LIST_BYTES))
 
 
-def is_log(data: bytes) -> bool:
-    text = main_string(data) if data.startswith(b"{") else None
-    return _fills(_LOG_LINE, data if text is None else text.encode(errors="replace"))
+def is_log(text: bytes) -> bool:
+    return _fills(_LOG_LINE, text)
 
 
 def is_source(data: bytes) -> bool:
@@ -105,10 +104,9 @@ def is_laid_out(data: bytes) -> bool:
     return len(_STRUCTURE.findall(head)) >= 2 and not (_QUOTES_SOURCE.search(head) or is_log(data))
 
 
-def is_listing(data: bytes) -> bool:
+def is_listing(text: bytes) -> bool:
     """Tell a list of paths or of a search's matches."""
-    text = main_string(data) if data.startswith(b"{") else None
-    return _fills(_LISTED_LINE, data if text is None else text.encode(errors="replace"))
+    return _fills(_LISTED_LINE, text)
 
 
 def main_string(data: bytes) -> str | None:
@@ -124,7 +122,8 @@ def main_string(data: bytes) -> str | None:
     return None
 
 
-def _is_file_or_diff(text: bytes) -> bool:
+def is_file_or_diff(text: bytes) -> bool:
+    """Tell a diff, or a file with numbered lines."""
     if b"@@ -" in text[:_FIRST_HUNK_BYTES] and _fills(_FILE_DIFF, text):
         return True
     is_numbered = _NUMBERED_LINE.search(text, 0, _FIRST_NUMBER_BYTES) is not None

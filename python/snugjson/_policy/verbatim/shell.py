@@ -34,13 +34,15 @@ _TOKEN = re.compile(
 _QUOTED = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\[\s\S])*)\"""")
 _AROUND_PROGRAM = re.compile(r"^[^=]*[/\\]|\.exe$")
 _GIT_OPTIONS = re.compile(r"^git(?: (?:-[Cc]|--git-dir|--work-tree) \S+| -\S+)+")
+# One that ends its script, so that no other command prints after it.
+_HERE_DOCUMENT = re.compile(r"""<<-? ?['"]?(\w++)['"]?[ \t]*\n(.*)\n\s*\1\s*\Z""", re.DOTALL)
 _READS_ALL = re.compile(
     r"\.read\b(?:\(\)|[ (]+['\"\\])|read_?(?:text|lines|file|all)\w*\(|file_get_contents\(",
     re.IGNORECASE | re.ASCII,
 )
 _COMPUTES = re.compile(
     r"\b(?:loads?|parse|findall|match|search|filter|count|len|sum|sorted|exec|eval|urlopen|popen)\("
-    r"|\b(?:if|subprocess)\b",
+    r"|\b(?:if|subprocess|replace|write_text|writeFileSync)\b|(?<!stdout)\.write\(",
     re.ASCII,
 )
 
@@ -88,8 +90,9 @@ def script_prints(script: str) -> Prints:
         for pipeline in _pipelines(script):
             prints |= _pipeline_prints(pipeline)
     except ValueError:
-        prints = Prints.OTHER
-    return Prints.PERHAPS_FILE if Prints.OTHER in prints and reads_a_file(script) else prints
+        document = _HERE_DOCUMENT.search(script)
+        return Prints.PERHAPS_FILE if document and reads_a_file(document[2]) else Prints.OTHER
+    return prints
 
 
 def reads_a_file(program: str) -> bool:
