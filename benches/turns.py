@@ -27,6 +27,7 @@ from snugjson import Policy, trim_request
 
 Body = dict[str, Any]
 
+HISTORY_BUDGET = 30_000
 CONVERSATIONS, STEPS = 8, 24
 # The bytes of an invented result, and how often it has that size.
 SIZES = {300: 10, 1500: 6, 6000: 3, 20_000: 1, 60_000: 0.4}
@@ -134,8 +135,15 @@ def rows(recording: Path | None, budgets: Sequence[int], laps: int) -> Iterator[
         for name, bodies in sets.items():
             requests = list(map(orjson.dumps, bodies))
             for budget in budgets:
-                for variant, urls in (("no store", repeat(None)), ("SQLite", stores)):
-                    policies = [Policy(budget, store=url) for url in islice(urls, laps + 1)]
+                for variant, urls, history in (
+                    ("no store", repeat(None), None),
+                    ("SQLite", stores, None),
+                    (f"history budget {HISTORY_BUDGET:,}", repeat(None), HISTORY_BUDGET),
+                ):
+                    policies = [
+                        Policy(budget, store=url, history_budget=history)
+                        for url in islice(urls, laps + 1)
+                    ]
                     label = [f"{name}, {len(requests):,} requests", f"{budget:,}, {variant}"]
                     yield [*label, *measure(requests, policies)]
 

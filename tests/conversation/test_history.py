@@ -106,7 +106,7 @@ def kinds(trimmed):
 
 def random_result(rng, number):
     """A tool's name, its result, and a value that stands only there."""
-    count = rng.choice([2, 3, 12, 30, 60])
+    count = rng.choice([1, 3, 12, 30, 60])
     if rng.random() < 0.6:
         return "list_probes", rows(number, count), f"k{number}x{rng.randrange(count)}z"
     text = "".join(f"k{number}x{n}z = {note(n + number, 6)!r}\n" for n in range(count))
@@ -319,6 +319,18 @@ def test_a_turn_reads_old_results_only_when_the_boundary_moves(monkeypatch):
         now = json.loads(trim_request(json.dumps(CHAT.request(history)), policy).body)["messages"]
         assert (len(told) < number) == (now[:-2] == before)
         before = now
+
+
+def test_short_messages_alone_can_take_a_history_past_its_budget():
+    """After one long result, such turns are repeated from the last without being read."""
+    policy = replace(POLICY, budget=2000, history_budget=9000)
+    history = CHAT.step(0, "list_probes", {}, rows(0, 300))
+    for number in range(1, 70):
+        history += run(CHAT, 1, first=number)
+        body = CHAT.request(history)
+        whole, resumed = trim_request(body, policy), trim_request(json.dumps(body), policy)
+        assert (json.loads(resumed.body), resumed.notices) == (whole.body, whole.notices)
+    assert LINE.fullmatch(texts(whole.body)[0])
 
 
 def test_each_conversation_of_a_batch_has_the_whole_budget():

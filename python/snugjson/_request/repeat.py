@@ -27,6 +27,7 @@ class Precedent(NamedTuple):
     Attributes:
         start: Where the history starts, after the head.
         settled: Where the messages end that the next request is expected to repeat.
+        longest: The most bytes that a history may have for it to serve.
         trailer_bytes: How many there are from the history's closing bracket on.
         ending: The last few bytes before `settled`.
         digests: Those of the head, the settled messages and the trailer.
@@ -35,6 +36,7 @@ class Precedent(NamedTuple):
 
     start: int
     settled: int
+    longest: int
     trailer_bytes: int
     ending: bytes
     digests: tuple[bytes, bytes, bytes]
@@ -48,8 +50,8 @@ class Precedents:
     def __init__(self, data: bytes, prepared: Prepared, dry_run: bool) -> None:
         self._data, self._prepared, self._dry_run = data, prepared, dry_run
         self._found_under: Hashable = None
-        # A store records every result, and a history budget counts every one.
-        self.may_serve = prepared.store is None and not prepared.policy.history_budget
+        # A store records every result.
+        self.may_serve = prepared.store is None
 
     def repeat(self) -> tuple[bytes, list[Notice]] | None:
         """Return the body to send and its notices, if a precedent settles them."""
@@ -71,6 +73,7 @@ class Precedents:
         self,
         history: tuple[int, int],
         settled: int,
+        longest: int,
         digest: bytes,
         replacements: Sequence[Replacement],
         notices: Sequence[Notice],
@@ -80,6 +83,7 @@ class Precedents:
         Args:
             history: Where it starts and ends.
             settled: The end of a message in it, after which none has needed a change.
+            longest: As in `Precedent`.
             digest: That of the history up to there.
         """
         data, cache, digest_of = self._data, self._prepared.cache, _backend.core.digest
@@ -89,6 +93,7 @@ class Precedents:
         precedent = Precedent(
             start,
             settled,
+            longest,
             size - closer,
             data[settled - _KEY_BYTES : settled],
             (digest_of(data, 0, start), digest, digest_of(data, closer)),
@@ -107,10 +112,10 @@ class Precedents:
 
     def _follow(self, precedent: Precedent) -> tuple[bytes, list[Notice]] | None:
         data, prepared, core = self._data, self._prepared, _backend.core
-        start, settled, trailer_bytes, _, digests, replacements, notices = precedent
+        start, settled, longest, trailer_bytes, _, digests, replacements, notices = precedent
         size = len(data)
         closer = size - trailer_bytes
-        if closer < settled or closer - start >= prepared.ceiling:
+        if closer < settled or closer - start >= longest:
             return None
         added = b"[{}%b]" % data[settled:closer]
         try:

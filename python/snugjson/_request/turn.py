@@ -133,7 +133,22 @@ class LatestTurn:
         # A list of tools among the first items would change the offer.
         if settled >= max(self._long_items, OPENING_ITEMS * (history.path[-1] == "input")):
             end, extent = ends[settled - 1], (history.start, history.end)
-            self._precedents.keep(extent, end, self._memory.digest(end), replacements, notices)
+            longest = min(self._prepared.ceiling, self._longest_unaged(end - history.start))
+            if history.end - history.start <= longest:
+                digest = self._memory.digest(end)
+                self._precedents.keep(extent, end, longest, digest, replacements, notices)
+
+    def _longest_unaged(self, settled: int) -> int:
+        """Return a length up to which nothing more ages in a history that has `settled` bytes of
+        this one."""
+        if not (budget := self._prepared.policy.history_budget):
+            return sys.maxsize
+        if callable(self._prepared.policy.tokenizer):
+            return 0
+        for checkpoint in reversed(self._progress.checkpoints if self._progress else ()):
+            if checkpoint.tally and checkpoint.length <= settled:
+                return checkpoint.length + budget - checkpoint.tally.total
+        return budget
 
     def _since(self) -> Checkpoint:
         if self._progress:
@@ -271,4 +286,5 @@ class LatestTurn:
             expires = time.monotonic() + store.renew_after if store else math.inf
         progress = Progress(checkpoints, replacements, notices, has_read_back, expires)
         is_all = checkpoints[-1].items == len(self._ends)
-        self._memory.keep(progress if is_all else progress.up_to(len(checkpoints)))
+        self._progress = progress if is_all else progress.up_to(len(checkpoints))
+        self._memory.keep(self._progress)
