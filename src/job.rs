@@ -28,7 +28,7 @@ pub struct Job<'a> {
     pub patterns: Patterns,
     /// A log may be shown without its noise. Else every line that is shown is exact.
     pub may_clean: bool,
-    in_tokens: bool,
+    pub in_tokens: bool,
 }
 
 impl<'a> Job<'a> {

@@ -2,8 +2,10 @@
 //!
 //! A call passes through these stages, one module each: `scan` validates and minifies the input,
 //! `locate` finds its main list, `rank` finds the query in it, `table` learns the items' fields,
-//! `fit` spends the budget and `render` writes the result. Text that is not JSON goes to `lines`.
+//! `ask` reads the question against them, `fit` spends the budget and `render` writes the result.
+//! Text that is not JSON goes to `lines`.
 
+mod ask;
 mod batch;
 mod compact;
 mod error;
@@ -33,7 +35,7 @@ pub use error::{Error, MAX_INPUT_BYTES};
 pub use expand::{Check, Column, FieldNode, Listing, Request, Selection, Step, Target};
 pub use fit::{Kind, Outcome};
 pub use options::{Layout, Options};
-pub use rank::Wording;
+pub use rank::{Intent, Wording};
 pub use scan::{MAX_DEPTH, Spool};
 #[doc(hidden)]
 pub use scan::{check_index, outline, simd::check_kernels, simd::skip_widths};

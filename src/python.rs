@@ -15,7 +15,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyList, PyString, PyType};
 
 use crate::measure::{Meter, Unit, Vocabulary};
-use crate::{Error, Kind, Layout, Listing, Mode, Options, Outcome, Step, Wording};
+use crate::{Error, Intent, Kind, Layout, Listing, Mode, Options, Outcome, Step, Wording};
 use column::Column;
 
 /// Inputs from this size on take about half a millisecond, which repays releasing the GIL.
@@ -41,11 +41,13 @@ struct Query {
     question: String,
     arguments: String,
     applied: String,
+    intent: Intent,
 }
 
 impl Query {
     fn wording(&self) -> Wording<'_> {
-        Wording { question: &self.question, arguments: &self.arguments, applied: &self.applied }
+        let Self { question, arguments, applied, intent } = self;
+        Wording { question, arguments, applied, intent: Some(intent) }
     }
 }
 

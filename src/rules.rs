@@ -73,29 +73,9 @@ pub mod units {
 }
 
 pub mod query {
-    pub const STOP_WORDS: &[&str] = &["about", "after", "all", "also", "am", "an", "and", "any", "anywhere", "are", "as", "at", "be", "been", "before", "but", "by", "can", "could", "currently", "did", "do", "does", "doesn", "don", "each", "every", "fetch", "find", "for", "from", "get", "give", "had", "has", "have", "he", "hello", "her", "here", "hi", "his", "how", "if", "in", "into", "is", "isn", "it", "its", "just", "know", "let", "list", "ll", "look", "many", "me", "might", "much", "my", "need", "of", "okay", "not", "on", "one", "other", "ones", "only", "or", "our", "per", "please", "re", "see", "she", "should", "show", "so", "some", "still", "sure", "tell", "than", "thank", "thanks", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "us", "ve", "very", "want", "was", "we", "well", "were", "what", "when", "where", "which", "while", "who", "whose", "why", "will", "with", "would", "yes", "you", "your", "на", "по", "что", "как", "это", "для", "из", "не", "кто", "где"];
-    pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"could" | b"currently" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"had" | b"has" | b"have" | b"he" | b"hello" | b"her" | b"here" | b"hi" | b"his" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"just" | b"know" | b"let" | b"list" | b"ll" | b"look" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"of" | b"okay" | b"not" | b"on" | b"one" | b"other" | b"ones" | b"only" | b"or" | b"our" | b"per" | b"please" | b"re" | b"see" | b"she" | b"should" | b"show" | b"so" | b"some" | b"still" | b"sure" | b"tell" | b"than" | b"thank" | b"thanks" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"us" | b"ve" | b"very" | b"want" | b"was" | b"we" | b"well" | b"were" | b"what" | b"when" | b"where" | b"which" | b"while" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"yes" | b"you" | b"your" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
-    pub const QUANTIFIERS: &[&str] = &["each", "every", "all", "these", "per"];
-    pub fn in_quantifiers(word: &[u8]) -> bool { matches!(word, b"each" | b"every" | b"all" | b"these" | b"per") }
-    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"author" | b"authors" | b"creator" => &["user"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"longest" | b"longer" | b"shortest" | b"shorter" | b"slowest" | b"slower" | b"fastest" | b"faster" => &["duration", "elapsed", "latenc", "time", "length"], b"largest" | b"larger" | b"biggest" | b"bigger" | b"smallest" | b"smaller" | b"heaviest" => &["size", "byte", "amount", "total"], b"oldest" | b"newest" | b"earliest" | b"latest" => &["year"], b"expensive" | b"cheapest" | b"cheaper" => &["pric", "cost", "amount", "total"], _ => &[] } }
-    pub const GREATEST_WORDS: &[&str] = &["most", "highest", "largest", "biggest", "greatest", "longest", "slowest", "heaviest", "busiest", "maximum", "max", "top", "peak", "best", "worst"];
-    pub fn in_greatest_words(word: &[u8]) -> bool { matches!(word, b"most" | b"highest" | b"largest" | b"biggest" | b"greatest" | b"longest" | b"slowest" | b"heaviest" | b"busiest" | b"maximum" | b"max" | b"top" | b"peak" | b"best" | b"worst") }
-    pub const LEAST_WORDS: &[&str] = &["least", "lowest", "smallest", "shortest", "fastest", "cheapest", "fewest", "minimum", "min", "negative"];
-    pub fn in_least_words(word: &[u8]) -> bool { matches!(word, b"least" | b"lowest" | b"smallest" | b"shortest" | b"fastest" | b"cheapest" | b"fewest" | b"minimum" | b"min" | b"negative") }
-    pub const NEWEST_WORDS: &[&str] = &["newest", "latest", "recent", "recently", "last"];
-    pub fn in_newest_words(word: &[u8]) -> bool { matches!(word, b"newest" | b"latest" | b"recent" | b"recently" | b"last") }
-    pub const OLDEST_WORDS: &[&str] = &["oldest", "earliest", "first"];
-    pub fn in_oldest_words(word: &[u8]) -> bool { matches!(word, b"oldest" | b"earliest" | b"first") }
-    pub const ABOVE_WORDS: &[&str] = &["over", "above", "more", "exceed", "exceeds", "exceeded", "passed", "greater", "larger", "bigger", "higher", "longer", "slower"];
-    pub fn in_above_words(word: &[u8]) -> bool { matches!(word, b"over" | b"above" | b"more" | b"exceed" | b"exceeds" | b"exceeded" | b"passed" | b"greater" | b"larger" | b"bigger" | b"higher" | b"longer" | b"slower") }
-    pub const BELOW_WORDS: &[&str] = &["under", "below", "less", "fewer", "smaller", "lower", "shorter", "faster", "cheaper"];
-    pub fn in_below_words(word: &[u8]) -> bool { matches!(word, b"under" | b"below" | b"less" | b"fewer" | b"smaller" | b"lower" | b"shorter" | b"faster" | b"cheaper") }
-    pub const AFTER_WORDS: &[&str] = &["after", "since", "later", "newer"];
-    pub fn in_after_words(word: &[u8]) -> bool { matches!(word, b"after" | b"since" | b"later" | b"newer") }
-    pub const BEFORE_WORDS: &[&str] = &["before", "earlier", "older", "until"];
-    pub fn in_before_words(word: &[u8]) -> bool { matches!(word, b"before" | b"earlier" | b"older" | b"until") }
-    pub const LIMIT_WORDS: &[&str] = &["than", "hundred", "thousand", "million", "billion"];
-    pub fn in_limit_words(word: &[u8]) -> bool { matches!(word, b"than" | b"hundred" | b"thousand" | b"million" | b"billion") }
+    pub const STOP_WORDS: &[&str] = &["about", "after", "again", "ahead", "all", "also", "am", "an", "and", "any", "anywhere", "are", "as", "at", "be", "been", "before", "but", "by", "can", "check", "could", "currently", "did", "do", "does", "doesn", "don", "each", "every", "fetch", "find", "for", "from", "get", "give", "go", "had", "has", "have", "he", "hello", "her", "here", "hi", "his", "how", "if", "in", "into", "is", "isn", "it", "its", "just", "know", "let", "list", "ll", "look", "many", "me", "might", "much", "my", "need", "now", "of", "ok", "okay", "not", "on", "one", "other", "ones", "only", "or", "our", "per", "please", "re", "see", "she", "should", "show", "so", "some", "still", "sure", "tell", "than", "thank", "thanks", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "try", "us", "ve", "very", "want", "was", "we", "well", "were", "what", "when", "where", "which", "while", "who", "whose", "why", "will", "with", "would", "yeah", "yes", "you", "your", "el", "la", "las", "los", "de", "del", "en", "es", "que", "qué", "hay", "una", "por", "para", "qual", "il", "di", "che", "nelle", "le", "les", "des", "du", "est", "dans", "der", "das", "ist", "und", "ein", "eine", "von", "mit", "welche", "на", "по", "что", "как", "это", "для", "из", "не", "кто", "где"];
+    pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"again" | b"ahead" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"check" | b"could" | b"currently" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"go" | b"had" | b"has" | b"have" | b"he" | b"hello" | b"her" | b"here" | b"hi" | b"his" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"just" | b"know" | b"let" | b"list" | b"ll" | b"look" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"now" | b"of" | b"ok" | b"okay" | b"not" | b"on" | b"one" | b"other" | b"ones" | b"only" | b"or" | b"our" | b"per" | b"please" | b"re" | b"see" | b"she" | b"should" | b"show" | b"so" | b"some" | b"still" | b"sure" | b"tell" | b"than" | b"thank" | b"thanks" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"try" | b"us" | b"ve" | b"very" | b"want" | b"was" | b"we" | b"well" | b"were" | b"what" | b"when" | b"where" | b"which" | b"while" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"yeah" | b"yes" | b"you" | b"your" | b"el" | b"la" | b"las" | b"los" | b"de" | b"del" | b"en" | b"es" | b"que" | b"qu\xc3\xa9" | b"hay" | b"una" | b"por" | b"para" | b"qual" | b"il" | b"di" | b"che" | b"nelle" | b"le" | b"les" | b"des" | b"du" | b"est" | b"dans" | b"der" | b"das" | b"ist" | b"und" | b"ein" | b"eine" | b"von" | b"mit" | b"welche" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
+    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"author" | b"authors" | b"creator" => &["user"], b"why" => &["reason", "messag"], b"link" => &["url"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"expensive" | b"cheap" | b"cheapest" | b"cheaper" => &["pric", "cost"], _ => &[] } }
     pub const CANDIDATE_COUNT: usize = 512;
     pub const EDGE_COUNT: usize = 8;
     pub const TELLING_EDGE_BONUS: i64 = 12;
@@ -121,6 +101,7 @@ pub mod search {
     pub fn in_inflections(word: &[u8]) -> bool { matches!(word, b"s" | b"es" | b"d" | b"ed" | b"ing") }
     pub const DERIVATIONS: &[&str] = &["e", "y", "ies", "ied", "er", "ers", "or", "ors", "ion", "ions", "ation", "ure", "ures", "ment", "ings", "al", "ly", "stamp"];
     pub fn in_derivations(word: &[u8]) -> bool { matches!(word, b"e" | b"y" | b"ies" | b"ied" | b"er" | b"ers" | b"or" | b"ors" | b"ion" | b"ions" | b"ation" | b"ure" | b"ures" | b"ment" | b"ings" | b"al" | b"ly" | b"stamp") }
+    pub const OPENING_WORD_BYTES: usize = 6;
     pub const SHORT_STRING_BYTES: usize = 100;
     pub const PHRASE_GAP_BYTES: usize = 8;
     pub const ANYWHERE_WORTH: i64 = 2;
@@ -142,6 +123,7 @@ pub mod sample {
 pub mod column {
     pub const VERDICT_RANK: i64 = 80;
     pub const SHORT_LENGTH: i64 = 32;
+    pub const PROSE_LENGTH: i64 = 80;
     pub const STATUS_VALUES: i64 = 6;
     pub const STATUS_PARTS: &[&str] = &["name", "code", "value"];
     pub fn in_status_parts(word: &[u8]) -> bool { matches!(word, b"name" | b"code" | b"value") }
@@ -149,7 +131,6 @@ pub mod column {
     pub const URL_PENALTY: i64 = 60;
     pub const OPAQUE_PENALTY: i64 = 55;
     pub const OPAQUE_LENGTH: i64 = 20;
-    pub const STAMP_CHARS: usize = 8;
     pub const CONTAINER_PENALTY: i64 = 30;
     pub const FLAG_PENALTY: i64 = 10;
     pub const NAME_DIVISOR: i64 = 3;
@@ -187,34 +168,12 @@ pub mod roles {
     pub const CATEGORY_RANK: i64 = 60;
     pub const CONSTANT_STATUS_PENALTY: i64 = 30;
     pub const STATUS_COUNT: usize = 2;
-    pub const NAMED_COUNT: usize = 4;
-    pub const NAMED_KEY_BONUS: i64 = 40;
-    pub const NAMED_OWNER_BONUS: i64 = 28;
-    pub const NAMED_IMPLIED_KEY_PENALTY: i64 = 15;
-    pub const NAMED_IMPLIED_OWNER_PENALTY: i64 = 5;
-    pub const NAMED_PLURAL_BONUS: i64 = 5;
-    pub const NAMED_INDIRECT_PENALTY: i64 = 25;
-    pub const NAMED_LABEL_DIVISOR: i64 = 20;
-    pub const NAMED_EXTRA_WORD_PENALTY: i64 = 14;
-    pub const NAMED_DEPTH_PENALTY: i64 = 3;
-    pub const NAMED_VARIETY_BONUS: i64 = 12;
-    pub const NAMED_CONSTANT_PENALTY: i64 = 15;
-    pub const NAMED_SEVERAL_PENALTY: i64 = 15;
-    pub const NAMED_LEAST: i64 = 16;
-    pub const SORTED_COUNT: usize = 3;
-    pub const SORTED_BONUS: i64 = 100;
-    pub const SORTED_VARIETY_BONUS: i64 = 50;
-    pub const EXTREME_ITEMS: usize = 10;
-    pub const PAST_LIMIT_ITEMS: usize = 64;
-    pub const OTHER_EXTREME_ITEMS: usize = 3;
-    pub const SHORT_QUERY_COUNT: usize = 24;
 }
 
 pub mod census {
-    pub const WATCHED_COUNT: usize = 20;
-    pub const SPAN_COUNT: usize = 4;
     pub const VALUE_COUNT: usize = 12;
-    pub const NAMED_VALUE_COUNT: usize = 40;
+    pub const ASKED_VALUE_COUNT: usize = 4096;
+    pub const COUNTED_BYTES: usize = 200;
     pub const HOLDER_ITEMS: usize = 16;
     pub const RARE_ITEMS: usize = 40;
     pub const MINORITY_ITEMS: usize = 5;
@@ -241,87 +200,128 @@ pub mod matches {
     pub const PRECISE_SCORE: i64 = 200;
 }
 
-pub mod pick {
+pub mod naming {
+    pub const MOST_COUNT: usize = 4;
+    pub const KEY_BONUS: i64 = 40;
+    pub const OWNER_BONUS: i64 = 28;
+    pub const IMPLIED_KEY_PENALTY: i64 = 15;
+    pub const IMPLIED_OWNER_PENALTY: i64 = 5;
+    pub const PLURAL_BONUS: i64 = 5;
+    pub const INDIRECT_PENALTY: i64 = 25;
+    pub const LABEL_DIVISOR: i64 = 20;
+    pub const EXTRA_WORD_PENALTY: i64 = 14;
+    pub const DEPTH_PENALTY: i64 = 3;
+    pub const VARIETY_BONUS: i64 = 12;
+    pub const CONSTANT_PENALTY: i64 = 15;
+    pub const SEVERAL_PENALTY: i64 = 15;
+    pub const LEAST: i64 = 16;
+}
+
+pub mod ask {
+    pub const QUESTION_TERM_COUNT: usize = 24;
+    pub const BRIEF_TERM_COUNT: usize = 8;
+    pub const GUESS_TERM_COUNT: usize = 12;
+    pub const LOOKUP_ITEMS: usize = 4;
+    pub const SURE_CONFIDENCE: i64 = 50;
     pub const RELATED_PERCENT: i64 = 50;
-    pub const CONTENDERS: i64 = 4;
-    pub const CONTENDER_TOKENS: i64 = 150;
-    pub const COMMON_MATCH_DIVISOR: i64 = 3;
-    pub const COMMON_DIVISOR: i64 = 4;
-    pub const SHRUNK_MATCHES: i64 = 5;
-    pub const BEST_SHRUNK_TOKENS: i64 = 30;
-    pub const SHRUNK_TOKENS: i64 = 120;
-    pub const CLEAR_PERCENT: i64 = 150;
-    pub const CLEAR_SHARE_PERCENT: i64 = 150;
-    pub const FRAME_TOKENS: i64 = 44;
-    pub const BARE_FRAME_TOKENS: i64 = 24;
-    pub const GAP_TOKENS: i64 = 10;
-    pub const ROWS_PERCENT: i64 = 110;
-    pub const RUNNER_UP_ITEMS: usize = 12;
-    pub const RUNNER_UP_PERCENT: i64 = 30;
-    pub const ASKED_CONFIDENCE: i64 = 50;
+    pub const ALTERNATIVE_STRIDE: i64 = 3;
+    pub const LOCATED_COUNT: usize = 4;
+    pub const CATEGORY_COUNT: usize = 6;
+    pub const SAID_VALUE_COUNT: usize = 4;
+    pub const DENIED_STRIDE: i64 = 8;
+    pub const ALTERNATIVE_ITEMS: usize = 12;
+    pub const NOTHING_WORDS: &[&str] = &["null", "false", "no", "n", "none", "n/a", "-", "0", "[]", "{}"];
+    pub fn in_nothing_words(word: &[u8]) -> bool { matches!(word, b"null" | b"false" | b"no" | b"n" | b"none" | b"n/a" | b"-" | b"0" | b"[]" | b"{}") }
+}
+
+pub mod guess {
+    pub const VARIETY_BONUS: i64 = 50;
+    pub const SAID_BONUS: i64 = 120;
+    pub const IMPLIED_BONUS: i64 = 70;
+    pub const FIT_BONUS: i64 = 60;
+    pub const TRIED_COUNT: usize = 6;
+    pub const SHOWN_COUNT: usize = 3;
+    pub const STRIDE_DIVISOR: i64 = 30;
+    pub const DOUBTFUL_STRIDE: i64 = 3;
+    pub const EXTREME_ITEMS: usize = 10;
+    pub const HEDGE_ITEMS: usize = 3;
+}
+
+pub mod notable {
     pub const FIRST_ROUND_ITEMS: usize = 4;
-    pub const FAILURES_DIVISOR: i64 = 4;
-    pub const FAILURE_TOKENS: i64 = 60;
     pub const STATED_FAILURE_SCORE: i64 = 50;
     pub const DISTINCT_FAILURE_SCORE: i64 = 200;
     pub const FAILURE_BYTES: usize = 100;
 }
 
-pub mod share {
-    pub const SURE_CONFIDENCE: i64 = 50;
-    pub const FEW_MATCHES_COUNT: usize = 4;
-    pub const SHORT_QUERY_COUNT: usize = 24;
+pub mod spend {
+    pub const SPARE_PERCENT: i64 = 20;
+    pub const HOPE_PERCENT: i64 = 112;
     pub const CHEAP_LENGTH: i64 = 32;
-    pub const EXPLANATION_DIVISOR: i64 = 8;
-    pub const SHORTEST_ROW_BYTES: usize = 20;
-    pub const OPENING_ITEMS: usize = 10;
-    pub const OPENING_DIVISOR: i64 = 6;
-    pub const LONG_CHARS: usize = 160;
-    pub const SURVEY_NOTABLE_DIVISOR: i64 = 20;
-    pub const LOG_NOTABLE_DIVISOR: i64 = 2;
-    pub const NOTABLE_DIVISOR: i64 = 4;
-    pub const FIRST_NOTABLE_ITEMS: usize = 4;
-    pub const ASKED_PERCENT: i64 = 90;
-    pub const URGENT_PERCENT: i64 = 75;
-    pub const SLACK_TOKENS: i64 = 8;
-    pub const OVERDRAFT_TOKENS: i64 = 24;
-    pub const FACTS_DIVISOR: i64 = 12;
-    pub const DROPPING_FACTS_DIVISOR: i64 = 7;
-    pub const LEAST_FACTS_TOKENS: i64 = 80;
-    pub const SURVEY_FACTS_DIVISOR: i64 = 20;
     pub const SECOND_COLUMN_PRIORITY: i64 = 55;
-    pub const GOOD_PRIORITY: i64 = 90;
-    pub const USEFUL_PRIORITY: i64 = 30;
-    pub const END_DIVISOR: i64 = 3;
-    pub const START_TURN_COUNT: usize = 5;
+    pub const COLUMN_COUNT: usize = 48;
+    pub const FIRST_ITEMS: usize = 3;
+    pub const FEW_ITEMS: usize = 12;
+    pub const MANY_ITEMS: usize = 30;
+    pub const MATCHES_PERCENT: i64 = 95;
+    pub const BRIEF_PERCENT: i64 = 85;
+    pub const PASSAGE_CONFIDENCE: i64 = 50;
+    pub const RESERVE_PERCENT: i64 = 12;
+    pub const NOTABLE_PERCENT: i64 = 25;
+    pub const URGENT_PERCENT: i64 = 40;
+    pub const LEAST_PERCENT: i64 = 5;
+    pub const PROSE_DIVISOR: i64 = 12;
+    pub const PROSE_CHARS: usize = 1200;
+    pub const EXTRA_COUNT: usize = 6;
+    pub const SHORTENED_TOKENS: i64 = 50;
+    pub const MISS_COUNT: usize = 3;
+    pub const WATCHED_COUNT: usize = 10;
+    pub const HUGE_ITEMS: usize = 100000;
+    pub const ASKED_FACTS_PERCENT: i64 = 25;
+    pub const FACTS_PERCENT: i64 = 14;
+    pub const LEAST_FACTS_TOKENS: i64 = 60;
+    pub const LEAST_HIDDEN_TOKENS: i64 = 16;
+    pub const HIDDEN_TOKENS: i64 = 150;
+    pub const GAPS_PERCENT: i64 = 10;
+    pub const GAPS_TOKENS: i64 = 5;
     pub const IDS_PERCENT: i64 = 25;
     pub const NAMES_PERCENT: i64 = 95;
+    pub const START_TURN_COUNT: usize = 5;
+    pub const OPENING_ITEMS: usize = 10;
+    pub const GOOD_PRIORITY: i64 = 90;
+    pub const USEFUL_PRIORITY: i64 = 30;
+    pub const UNSPENT_PERCENT: i64 = 12;
+    pub const DEEPENED_TOKENS: i64 = 120;
+}
+
+pub mod ids {
     pub const NAMED_PERCENT: i64 = 10;
     pub const RANGE_FACTOR: i64 = 4;
-    pub const UNSPENT_DIVISOR: i64 = 8;
-    pub const UNSPENT_PERCENT: i64 = 40;
-    pub const SHARING_ITEMS: usize = 48;
-    pub const SHARING_TOKENS: i64 = 40;
+    pub const TRIED_COUNT: usize = 12;
+    pub const HOPE_PERCENT: i64 = 150;
 }
 
 pub mod facts {
-    pub const HEADER_TOKENS: i64 = 9;
+    pub const HEADER_TOKENS: i64 = 16;
+    pub const SHOWN_TOKENS: i64 = 4;
+    pub const MORE_TOKENS: i64 = 7;
+    pub const EXPLANATION_DIVISOR: i64 = 6;
     pub const STATED_CONFIDENCE: i64 = 50;
-    pub const COUNTED_RANK: i64 = 60;
+    pub const NOWHERE_TERM_COUNT: usize = 12;
+    pub const NOWHERE_COUNT: usize = 3;
+    pub const COMMONEST_COUNT: usize = 5;
+    pub const ASKED_COUNT: usize = 12;
+    pub const UNSUMMED_WORDS: &[&str] = &["year", "month", "day", "hour", "port", "index", "rank", "line", "version"];
+    pub fn in_unsummed_words(word: &[u8]) -> bool { matches!(word, b"year" | b"month" | b"day" | b"hour" | b"port" | b"index" | b"rank" | b"line" | b"version") }
+    pub const GROUP_COUNT: usize = 24;
     pub const SAME_CHARS: usize = 320;
     pub const NAME_BYTES: usize = 64;
     pub const NAMED_TIE_COUNT: usize = 3;
     pub const MISS_COUNT: usize = 3;
-    pub const HIDDEN_DIVISOR: i64 = 20;
-    pub const HIDDEN_TOKENS: i64 = 150;
-}
-
-pub mod draft {
-    pub const FULL_PERCENT: i64 = 87;
-    pub const REFILL_PERCENT: i64 = 97;
 }
 
 pub mod cells {
+    pub const KEPT_CHARS: usize = 320;
     pub const OPENING_BYTES: usize = 24;
     pub const SKIPPED_BYTES: usize = 8;
 }

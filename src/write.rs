@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
             job,
             count,
             ending,
-            texts: Vec::with_capacity(job.hopeless_length(room).min(1 << 16)),
+            texts: Vec::new(),
             lines: BTreeMap::new(),
             offered: Vec::new(),
             gap_price: 0,
@@ -90,22 +90,44 @@ impl<'a> Writer<'a> {
         let kept_length = self.texts.len();
         self.offered.clear();
         for text in texts {
-            let start = self.texts.len();
-            self.texts.extend_from_slice(text.as_ref());
-            let text = start..self.texts.len();
-            self.texts.extend_from_slice(self.ending);
             let most = (self.left - floor).max(0) - price;
-            let Some(size) = self.job.size_within(&self.texts[start..], most) else {
+            let Some(size) = self.count_offer(text.as_ref(), most) else {
                 self.texts.truncate(kept_length);
                 return false;
             };
-            self.offered.push(Line { text, price: size });
             price += size;
         }
         self.lines.extend((first..end).zip(self.offered.drain(..)));
         self.gap_count = self.gap_count.saturating_add_signed(new_gaps as isize);
         self.left -= price;
         true
+    }
+
+    /// Puts other texts at positions that have a line: all of them, or none.
+    pub fn replace_all(&mut self, texts: &[(usize, &[u8])], floor: Cost) -> bool {
+        let mut left = self.left + texts.iter().map(|it| self.price_at(it.0)).sum::<Cost>();
+        let kept_length = self.texts.len();
+        self.offered.clear();
+        for (_, text) in texts {
+            let Some(size) = self.count_offer(text, left - floor) else {
+                self.texts.truncate(kept_length);
+                return false;
+            };
+            left -= size;
+        }
+        self.lines.extend(texts.iter().map(|it| it.0).zip(self.offered.drain(..)));
+        self.left = left;
+        true
+    }
+
+    /// Adds a line to the offer and gives its price, if that is at most `most`.
+    fn count_offer(&mut self, text: &[u8], most: Cost) -> Option<Cost> {
+        let start = self.texts.len();
+        self.texts.extend_from_slice(text);
+        self.texts.extend_from_slice(self.ending);
+        let price = self.job.size_within(&self.texts[start..], most)?;
+        self.offered.push(Line { text: start..start + text.len(), price });
+        Some(price)
     }
 
     /// The price of the lines at `positions`, and how many more gaps there are once all have one.

@@ -30,6 +30,79 @@ class Settings(NamedTuple):
     cleans_logs: bool
 
 
+# A year, month and day, or an hour, minute and second.
+Parts: TypeAlias = tuple[int, int, int]
+# Stands for a part that a question leaves open, as "in March" does the year and the day.
+UNSAID = -1
+
+
+class Period(NamedTuple):
+    """A stretch of days, or of the hours of any day. Without `first` or `last` that end is open."""
+
+    first: Parts | None
+    last: Parts | None
+    # It leaves out `first` and `last` themselves, as "after March" does.
+    is_strict: bool
+
+
+class Bounds(NamedTuple):
+    """A limit in one unit. An empty bound is none."""
+
+    # The unit's names with spaces between, the shortest first.
+    unit: str
+    low: str
+    high: str
+
+
+class Limit(NamedTuple):
+    """A request for the items whose amount lies within bounds."""
+
+    # The same limit in each unit that a column may be in, the likeliest first.
+    bounds: tuple[Bounds, ...]
+    # How many of those are usual enough to be tried on a column that names no unit.
+    usual_count: int
+    is_strict: bool
+    has_unit: bool
+    # The openings of words that the key of such a column may have, with spaces between.
+    keys: str
+
+
+class Extreme(NamedTuple):
+    """A request for the items at one end of an order."""
+
+    is_greatest: bool
+    is_time: bool
+    # The other end may be meant, as by "the worst".
+    is_either_end: bool
+    # How many items are asked for, or zero.
+    items: int
+    # As for a `Limit`.
+    keys: str
+
+
+class Intent(NamedTuple):
+    """What a question asks of a list. Its texts are words of the question, with spaces between."""
+
+    # An item is to lie in any of the days, and in any of the hours.
+    days: tuple[Period, ...] = ()
+    hours: tuple[Period, ...] = ()
+    limits: tuple[Limit, ...] = ()
+    extremes: tuple[Extreme, ...] = ()
+    # The words that name those days and hours.
+    time_words: str = ""
+    # The words that state a limit or an extreme, and so are not looked for in text.
+    operators: str = ""
+    # The words that a denial applies to. It is None if there is no denial.
+    denied: str | None = None
+    names: str = ""
+    # It asks how many items there are of some kind.
+    counts: bool = False
+    sums: bool = False
+    is_about_all: bool = False
+    # It asks for the item before or after another.
+    wants_neighbours: bool = False
+
+
 class Query(NamedTuple):
     """What a result is wanted for."""
 
@@ -38,6 +111,8 @@ class Query(NamedTuple):
     arguments: str = ""
     # Words that the tool has applied to the whole result, which count for nothing anywhere.
     applied: str = ""
+    # What `question` asks of a list. It is filled in on the way to a backend.
+    intent: Intent = Intent()
 
 
 class Request(NamedTuple):

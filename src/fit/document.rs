@@ -10,7 +10,6 @@ use crate::job::{Cost, Job, signed, unsigned};
 use crate::locate;
 use crate::rank::{Syntax, earlier_cut};
 use crate::render::{Cells, Markers, TRIMMED, append_markers, as_json_lines};
-use crate::rules::draft as rules;
 use crate::scan::{self, Child, Document, Reading};
 
 /// How many drafts are tried. The first nearly always fits.
@@ -94,8 +93,7 @@ impl Target<'_> {
         (size <= self.budget).then_some((draft, size))
     }
 
-    /// The first draft that fits, each made for less by what the last was over. Prices can be too
-    /// high as well, so a first draft that leaves much unused is made once more, for more.
+    /// The first draft that fits, each made for less by what the last was over.
     fn tighten(
         &self,
         job: &Job<'_>,
@@ -109,16 +107,7 @@ impl Target<'_> {
             let drafted = draft(budget).filter(|_| budget > 0)?;
             let size = (self.measure)(&drafted.0);
             if size <= self.budget {
-                let is_slack = attempt == 0
-                    && size * 100 < self.budget * rules::FULL_PERCENT
-                    && size * 2 > self.budget;
-                let fuller = is_slack.then(|| {
-                    self.accept(draft(budget * self.budget / size * rules::REFILL_PERCENT / 100)?)
-                });
-                return fuller
-                    .flatten()
-                    .filter(|&(_, fuller)| fuller > size)
-                    .or(Some((drafted, size)));
+                return Some((drafted, size));
             }
             budget = budget * self.budget / size - 1 - budget * (1 + 2 * attempt * attempt) / 128;
         }

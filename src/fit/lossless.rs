@@ -5,8 +5,9 @@ use std::cell::Cell;
 use crate::job::{Cost, Job};
 use crate::locate::is_collection;
 use crate::options::Layout;
-use crate::render::{ABSENT, Cells, Header, Joiner, Part, counted};
+use crate::render::{ABSENT, Cells, Fact, Header, Joiner, Part, counted};
 use crate::scan::{Json, Type, Value, same_bytes};
+use crate::strings::Name;
 
 const MOST_COLUMNS: usize = 128;
 /// Lists below this depth are copied.
@@ -126,14 +127,22 @@ impl<'a> Writer<'a> {
     fn rows(self, list: Value, columns: &[Column<'a>], room: usize) -> Option<Vec<u8>> {
         let (json, count) = (self.json, self.json.count(list));
         let varies = |column: &&Column<'_>| column.agreeing < count;
+        // A redactor knows a secret by its key, so the two stay together.
+        if columns.iter().filter(varies).any(|column| Name::new(column.key).is_secret) {
+            return None;
+        }
         let header = Header {
-            summary: format!("{}, all complete", counted(count, "item")),
+            summary: &format!("{}, all complete", counted(count, "item")),
             columns: columns.iter().filter(varies).map(|column| column.key).collect(),
-            facts: columns
+            facts: &columns
                 .iter()
                 .filter(|it| !varies(it))
-                .map(|it| (Part::Same, it.key, it.first))
-                .collect(),
+                .map(|it| Fact {
+                    part: Part::Same,
+                    name: it.key.to_vec(),
+                    value: it.first.to_vec(),
+                })
+                .collect::<Vec<_>>(),
             hidden: b"",
         };
         let is_keyed = json.type_of(list) == Type::Object;

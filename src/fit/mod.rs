@@ -28,7 +28,6 @@ pub struct Piece {
     pub text: Vec<u8>,
     /// Includes the comma after it.
     pub price: Cost,
-    pub is_whole: bool,
     /// How many of the main list's items it shows.
     pub shown: usize,
 }
@@ -38,10 +37,14 @@ pub struct Piece {
 pub struct Nesting {
     pub path: FieldPath,
     pub level: usize,
-    /// It is inside an item or a string, and so must stay on one line.
+    /// It is inside an item or a string.
     pub is_inline: bool,
+    /// It is inside a string, where a line break would be escaped.
+    pub is_in_string: bool,
     /// The ids and labels of the items in it. Without them, the rest is nobody's.
     pub identity: Vec<Value>,
+    /// The values in it that its row shows already.
+    pub shown: Vec<Value>,
 }
 
 impl Nesting {
@@ -51,7 +54,8 @@ impl Nesting {
             path: self.path.item(),
             level: self.level + 1,
             is_inline: true,
-            identity: Vec::new(),
+            is_in_string: self.is_in_string,
+            ..Self::default()
         }
     }
 }
@@ -103,7 +107,7 @@ impl<'a> Fitter<'a> {
     fn complete(&self, value: Value, text: &[u8], budget: Cost) -> Option<Piece> {
         let price = self.job.price_within(text, budget)?;
         let shown = if self.holds_main(value) { self.total } else { 0 };
-        Some(Piece { text: text.to_vec(), price, is_whole: true, shown })
+        Some(Piece { text: text.to_vec(), price, shown })
     }
 
     /// `value` as it is, if it fits and holds nothing that the caller wants left out.
@@ -144,7 +148,7 @@ impl<'a> Fitter<'a> {
             _ if self.is_table(value, budget, nesting) => {
                 list::fit_list(self, child, budget, nesting)
             }
-            Type::Object | Type::Array => record::fit_record(self, value, 1, budget, nesting),
+            Type::Object | Type::Array => record::fit_record(self, value, budget, nesting),
         };
         shrunk.or_else(|| self.stub(value, budget))
     }
@@ -175,6 +179,6 @@ impl<'a> Fitter<'a> {
             self.markers.blob(self.json.bytes(value))
         };
         let price = self.job.price_within(&text, budget)?;
-        Some(Piece { text, price, is_whole: false, shown: 0 })
+        Some(Piece { text, price, shown: 0 })
     }
 }

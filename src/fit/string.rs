@@ -39,7 +39,7 @@ pub(super) fn fit_string(
             passage.excerpt(fitter.job, &hits, value.start() + 1, budget - fitter.job.tokens(1))?;
         Some([b"\"", &excerpt.text[..], b"\""].concat())
     })?;
-    Some(Piece { price: fitter.job.price(&text), text, is_whole: false, shown: 0 })
+    Some(Piece { price: fitter.job.price(&text), text, shown: 0 })
 }
 
 /// A string that holds JSON or a log, shortened as that input would be, and quoted again.
@@ -65,8 +65,12 @@ fn as_document(
     }
     let measure = |text: &[u8]| fitter.job.price(&quote(text));
     // Each string level multiplies the attempts, so it counts for several.
-    let nesting =
-        Nesting { level: nesting.level + 3, path: nesting.path.clone(), ..nesting.item() };
+    let nesting = Nesting {
+        level: nesting.level + 3,
+        path: nesting.path.clone(),
+        is_in_string: true,
+        ..nesting.item()
+    };
     let target = Target {
         budget,
         first_try: budget * 7 / 8,

@@ -2,6 +2,7 @@
 
 mod accents;
 mod cuts;
+mod intent;
 mod prefilter;
 mod query;
 mod search;
@@ -9,9 +10,10 @@ mod sentence;
 mod term;
 
 pub use cuts::{cut_marks, earlier_cut};
+pub use intent::{Bounds, Extreme, Intent, Limit, Parts, Period, UNSAID};
 pub use query::{Query, Wording};
 pub use search::{Found, Hit, Syntax, alarm_terms, every_match, search, within};
-pub use term::{MAX_TERMS, Term};
+pub use term::{Ending, MAX_TERMS, Term};
 
 use crate::rules::search as rules;
 

@@ -2,20 +2,24 @@
 
 use std::cmp::Reverse;
 
+use super::intent::Intent;
 use super::log2;
 use super::search::count_hits;
-use super::sentence::{Extreme, Reader};
+use super::sentence::Reader;
 use super::term::{MAX_TERMS, Term};
 use crate::rules::query as rules;
 
 /// A query as it was given.
 #[derive(Clone, Copy, Default)]
 pub struct Wording<'a> {
+    /// The person's last turn, and after a form feed whatever else was said.
     pub question: &'a str,
     /// Words from the call's arguments, which are weaker evidence.
     pub arguments: &'a str,
     /// Words that the tool has applied to the whole result, which count for nothing anywhere.
     pub applied: &'a str,
+    /// What the question asks of a list. Without it, the question is only its words.
+    pub intent: Option<&'a Intent>,
 }
 
 impl<'a> From<&'a str> for Wording<'a> {
@@ -29,11 +33,12 @@ pub struct Query {
     pub terms: Vec<Term>,
     /// How many terms the question itself gave, however many of them were kept.
     pub length: usize,
-    /// The question speaks of every item.
-    pub quantified: bool,
-    pub extreme: Option<Extreme>,
-    /// How many items it asks for from that end, or zero.
-    pub count: usize,
+    pub intent: Intent,
+    /// The terms that are so, as bits.
+    pub implied: u32,
+    pub weak: u32,
+    pub earlier: u32,
+    pub plural: u32,
 }
 
 impl Query {
@@ -44,29 +49,54 @@ impl Query {
         scope.read(wording.applied);
         let mut reader = Reader::default();
         reader.seen = scope.seen.into_keys().map(|term| (term, None)).collect();
-        reader.read(wording.question);
+        let (last_turn, earlier_turns) =
+            wording.question.split_once('\x0c').unwrap_or((wording.question, ""));
+        reader.read(last_turn);
+        let of_last_turn = reader.terms.len();
+        reader.read(earlier_turns);
+        let intent = wording.intent.cloned().unwrap_or_default();
+        for (index, term) in reader.terms.iter_mut().enumerate() {
+            term.is_earlier = (1..=index).contains(&of_last_turn);
+            if is_among(term, &intent.operators) {
+                (term.weak, term.is_whole_only) = (true, true);
+            }
+        }
         let length = reader.terms.iter().filter(|term| !term.weak && !term.implied).count();
         reader.is_weak = true;
         // Each line is one argument, and no phrase runs across two.
         wording.arguments.split('\n').for_each(|argument| reader.read(argument));
 
-        let Reader { mut terms, joined, seen, extremes, has_number, quantified, count, .. } =
-            reader;
+        let Reader { mut terms, joined, seen, .. } = reader;
         if terms.len() > MAX_TERMS {
             terms = most_telling(&terms, text);
         }
         let room = MAX_TERMS - terms.len();
         terms.extend(joined.into_iter().filter(|term| !seen.contains_key(&term.lower)).take(room));
-        // In "most recent" it is the time that is asked for.
-        let meant = extremes.into_iter().filter(|extreme| has_number || !extreme.has_limit);
-        let extreme = meant.min_by_key(|extreme| (!extreme.has_limit, !extreme.is_time));
-        Self { terms, length, quantified, extreme, count }
+        let query = Self { terms, length, intent, ..Self::default() };
+        Self {
+            implied: query.bits(|term| term.implied),
+            weak: query.bits(|term| term.weak),
+            earlier: query.bits(|term| term.is_earlier),
+            plural: query.bits(|term| term.plural),
+            ..query
+        }
+    }
+
+    /// The terms that were made from any of `words`, which have spaces between them.
+    pub fn bits_of(&self, words: &str) -> u32 {
+        self.bits(|term| is_among(term, words))
     }
 
     /// The terms for which `test` holds, as bits.
     pub fn bits(&self, test: impl Fn(&Term) -> bool) -> u32 {
         self.terms.iter().enumerate().map(|(bit, term)| u32::from(test(term)) << bit).sum()
     }
+}
+
+fn is_among(term: &Term, words: &str) -> bool {
+    !term.implied
+        && !words.is_empty()
+        && words.split(' ').any(|word| word.eq_ignore_ascii_case(&term.word))
 }
 
 /// The terms that best tell one part of `text` from another, in their order. One that is not in

@@ -280,8 +280,15 @@ impl Reader<'_> {
         }
         let goes_on = |&at: &usize| self.byte(at).is_ascii_alphabetic() && !is_hump(self.text, at);
         let suffix = &self.text[end..end + (end..end + LONGEST_SUFFIX).take_while(goes_on).count()];
-        (suffix.is_empty() || term.ending == Ending::English && is_suffix(&term.lower, suffix))
-            .then_some(end + suffix.len())
+        // A long word also finds the names that it opens, as `postgres` does `postgresql`.
+        let opens = || {
+            let own = self.text.get(start..start + term.word.len());
+            term.word.len() >= rules::OPENING_WORD_BYTES
+                && own.is_some_and(|own| own.eq_ignore_ascii_case(term.word.as_bytes()))
+        };
+        (suffix.is_empty()
+            || term.ending == Ending::English && (is_suffix(&term.lower, suffix) || opens()))
+        .then_some(end + suffix.len())
     }
 
     fn starts_word(self, start: usize, term: &Term) -> bool {
@@ -318,7 +325,7 @@ impl Reader<'_> {
     /// A weak term counts as a whole value or a key, but no more for standing in a title.
     fn match_traits(self, start: usize, end: usize, term: &Term) -> u8 {
         let traits = self.traits_in_full(start, end, term);
-        if term.sorts && traits & (Hit::EXACT | Hit::KEY) == 0 {
+        if term.is_whole_only && traits & (Hit::EXACT | Hit::KEY) == 0 {
             0
         } else {
             traits & !(u8::from(term.weak) * Hit::SHORT)

@@ -1,6 +1,6 @@
-//! Splits a query's texts into terms, and notes what they ask of the list as a whole.
+//! Splits a query's texts into terms.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::term::{Ending, MAX_TERMS, Term, english_stem};
 use crate::rules::query as rules;
@@ -10,58 +10,23 @@ const LONGEST_TERM: usize = 200;
 /// Characters that hold an id, version, path or address together.
 const JOINERS: &str = "-_./:@+";
 
-/// A request for the items at one end of an order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Extreme {
-    pub is_greatest: bool,
-    pub is_time: bool,
-    /// It asks for all items past a limit, and not for the few at the very end.
-    pub has_limit: bool,
-}
-
-impl Extreme {
-    fn of(word: &[u8]) -> Option<Self> {
-        let lists = [
-            rules::in_least_words,
-            rules::in_greatest_words,
-            rules::in_oldest_words,
-            rules::in_newest_words,
-            rules::in_below_words,
-            rules::in_above_words,
-            rules::in_before_words,
-            rules::in_after_words,
-        ];
-        let bits = lists.iter().position(|holds| holds(word))?;
-        Some(Self { is_greatest: bits & 1 != 0, is_time: bits & 2 != 0, has_limit: bits & 4 != 0 })
-    }
-}
-
 #[derive(Default)]
-#[allow(clippy::struct_excessive_bools, reason = "independent findings, not a state")]
 pub struct Reader {
     pub terms: Vec<Term>,
-    /// Each two words run together, as names often have them: `loadgenerator`.
+    /// Each two words run together, as names often have them: `loadgenerator`, `RFC7251`.
     pub joined: Vec<Term>,
     /// The index of each term, or `None` for one that is to be left out.
     pub seen: HashMap<Vec<u8>, Option<usize>>,
-    pub extremes: Vec<Extreme>,
-    /// A number or a word such as `than` was read.
-    pub has_number: bool,
-    pub quantified: bool,
-    /// How many items are asked for, as in "the top 20".
-    pub count: usize,
     /// The text being read is weaker evidence.
     pub is_weak: bool,
     in_phrase: bool,
     /// The last word, if it could be the first half of a name.
     previous: String,
-    /// The last word was one such as `top` or `than`, so a number now is a count or a limit.
-    awaits_limit: bool,
 }
 
 impl Reader {
     pub fn read(&mut self, text: &str) {
-        (self.in_phrase, self.awaits_limit) = (false, false);
+        self.in_phrase = false;
         let mut rest = text;
         while let Some(start) = rest.find(is_letter) {
             rest = &rest[start..];
@@ -82,7 +47,6 @@ impl Reader {
                 chunk = number;
                 self.number(number);
                 self.number(&number.replace(',', ""));
-                self.awaits_limit = false;
             } else if after.starts_with("++") || chunk.len() == 1 && after.starts_with('#') {
                 // The symbols are part of a name such as `C++` or `F#`.
                 chunk = &rest[..chunk.len() + if after.starts_with('#') { 1 } else { 2 }];
@@ -126,36 +90,44 @@ impl Reader {
         let opaque =
             bytes.iter().all(u8::is_ascii_alphanumeric) && bytes.iter().any(u8::is_ascii_digit);
         if parts.len() == 1 || !opaque && !self.is_weak {
+            let is_alone = parts.len() == 1;
             for part in parts {
-                let is_code = part.len() == 2 && part.bytes().all(|byte| byte.is_ascii_uppercase());
+                let is_code = match part.as_bytes() {
+                    [b'B'..=b'H' | b'J'..=b'Z'] => is_alone,
+                    other => matches!(other, [b'A'..=b'Z', b'A'..=b'Z']),
+                };
                 self.word(part, is_code);
             }
         }
     }
 
-    /// `is_code` says that it was two capitals, as `IT` or `ON` are, and so is no stop word.
+    /// `is_code` says that it was in capitals, as `IT` or `R` are, and so is no stop word.
     fn word(&mut self, typed: &str, is_code: bool) {
         let (word, previous) = (fold(typed), std::mem::take(&mut self.previous));
         if word.bytes().any(|byte| byte.is_ascii_digit()) {
-            self.number(&word);
-            self.awaits_limit = false;
-            return;
+            if self.in_phrase
+                && !previous.is_empty()
+                && word.bytes().all(|byte| byte.is_ascii_digit())
+            {
+                self.join(&(previous + &word), Ending::None);
+            }
+            return self.number(&word);
         }
-        let extreme = Extreme::of(word.as_bytes());
         if !self.is_weak {
-            self.note_intent(&word, extreme);
+            for key in rules::implied_keys(word.as_bytes()) {
+                self.add_alone(Term { implied: true, ..Term::new(key, Ending::English) });
+            }
         }
         let letters = word.chars().count();
-        if letters < 2 || !is_code && rules::in_stop_words(word.as_bytes()) {
+        if !is_code && (letters < 2 || rules::in_stop_words(word.as_bytes())) {
             return;
         }
         let term = if typed.is_ascii() {
             let ending = if letters > 2 { Ending::English } else { Ending::None };
             let stem = english_stem(&word);
             if (3..=40).contains(&letters) {
-                if self.in_phrase && !previous.is_empty() && self.joined.len() < MAX_TERMS {
-                    let joined = Term::new(&(previous + stem), ending);
-                    self.joined.push(Term { weak: self.is_weak, ..joined });
+                if self.in_phrase && !previous.is_empty() {
+                    self.join(&(previous + stem), ending);
                 }
                 self.previous.clone_from(&word);
             }
@@ -168,51 +140,23 @@ impl Reader {
             let ending = if letters > 2 { Ending::Inflected } else { Ending::None };
             Term::new(&word.chars().take(kept).collect::<String>(), ending)
         };
-        self.add(Term {
-            word: typed.to_owned(),
-            sorts: extreme.is_some(),
-            weak: extreme.is_some(),
-            ..term
-        });
+        self.add(Term { word: typed.to_owned(), is_whole_only: letters < 2, ..term });
     }
 
-    fn note_intent(&mut self, word: &str, extreme: Option<Extreme>) {
-        let is_limit = rules::in_limit_words(word.as_bytes());
-        self.quantified |= rules::in_quantifiers(word.as_bytes());
-        self.has_number |= is_limit;
-        self.awaits_limit = is_limit || extreme.is_some();
-        self.extremes.extend(extreme);
-        // In "the 5 largest", the number is how many.
-        let is_count = |term: &Term| term.lower.len() < 3 && term.lower[0].is_ascii_digit();
-        if extreme.is_some()
-            && self.in_phrase
-            && let Some(count) = self.terms.pop_if(|last| is_count(last))
-        {
-            self.seen.remove(&count.lower);
-            self.count = count.word.parse().unwrap_or(self.count);
-            self.in_phrase = false;
-        }
-        for key in rules::implied_keys(word.as_bytes()) {
-            self.add_alone(Term {
-                implied: true,
-                sorts: extreme.is_some(),
-                ..Term::new(key, Ending::English)
+    fn join(&mut self, text: &str, ending: Ending) {
+        if self.joined.len() < MAX_TERMS && text.len() <= LONGEST_TERM {
+            self.joined.push(Term {
+                weak: self.is_weak,
+                is_joined: true,
+                ..Term::new(text, ending)
             });
         }
     }
 
-    /// A word with a digit in it.
+    /// A word with a digit in it. `1.2.0` is found in `v1.2.0` too.
     fn number(&mut self, word: &str) {
-        let is_amount = word.as_bytes()[0].is_ascii_digit();
-        self.has_number |= is_amount && !self.is_weak;
-        if is_amount && self.awaits_limit {
-            self.count = word.parse().ok().filter(|_| word.len() < 3).unwrap_or(self.count);
-        } else {
-            // `1.2.0` is found in `v1.2.0` too.
-            let is_version =
-                matches!(word.as_bytes(), [b'v', b'0'..=b'9', ..]) && word.contains('.');
-            self.add(Term::new(&word[usize::from(is_version)..], Ending::None));
-        }
+        let is_version = matches!(word.as_bytes(), [b'v', b'0'..=b'9', ..]) && word.contains('.');
+        self.add(Term::new(&word[usize::from(is_version)..], Ending::None));
     }
 
     fn add(&mut self, mut term: Term) {

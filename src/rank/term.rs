@@ -34,9 +34,13 @@ pub struct Term {
     pub implied: bool,
     /// It comes from the arguments, or only says how to sort. It counts for less.
     pub weak: bool,
-    /// It is a word such as `latest`, or is implied by one. It counts only as a key or a whole value.
-    pub sorts: bool,
+    /// It is a single letter or a word such as `latest`, and counts only in a key or as a whole value.
+    pub is_whole_only: bool,
     pub plural: bool,
+    /// It is not from the person's last turn, which has terms of its own.
+    pub is_earlier: bool,
+    /// It is two words of the query run together.
+    pub is_joined: bool,
     /// The query says it more than once.
     pub repeated: bool,
 }
@@ -51,7 +55,9 @@ impl Term {
             follows: false,
             implied: false,
             weak: false,
-            sorts: false,
+            is_whole_only: false,
+            is_earlier: false,
+            is_joined: false,
             plural: false,
             repeated: false,
         }

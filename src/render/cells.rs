@@ -11,6 +11,8 @@ use crate::table::only_string;
 /// The characters that a string keeps at the first tier, and at the second.
 pub const WIDE: usize = 80;
 pub const NARROW: usize = 40;
+/// A label counts as whole up to this length.
+pub const LONG: usize = 160;
 
 /// Writes values at a tier.
 #[derive(Clone, Copy)]

@@ -11,25 +11,56 @@ pub enum Part {
     Counts,
     /// The least and the greatest value, and the sum.
     Ranges,
+    /// The sum of one field for each value of another, and how many values went into it.
+    Sums,
+    /// The last three again, over the items that meet the conditions which the sentence states.
+    MatchCounts,
+    MatchRanges,
+    MatchSums,
 }
 
 impl Part {
+    const ALL: [Self; 7] = [
+        Self::Same,
+        Self::Counts,
+        Self::Ranges,
+        Self::Sums,
+        Self::MatchCounts,
+        Self::MatchRanges,
+        Self::MatchSums,
+    ];
+
+    pub fn is_of_matches(self) -> bool {
+        matches!(self, Self::MatchCounts | Self::MatchRanges | Self::MatchSums)
+    }
+
     pub fn label(self) -> &'static [u8] {
         match self {
             Self::Same => b"\"same\":",
             Self::Counts => b"\"counts\":",
             Self::Ranges => b"\"ranges\":",
+            Self::Sums => b"\"sums\":",
+            Self::MatchCounts => b"\"counts of those\":",
+            Self::MatchRanges => b"\"ranges of those\":",
+            Self::MatchSums => b"\"sums of those\":",
         }
     }
 }
 
+/// One statement about one field.
+#[derive(PartialEq, Eq)]
+pub struct Fact {
+    pub part: Part,
+    pub name: Vec<u8>,
+    /// As JSON.
+    pub value: Vec<u8>,
+}
+
 /// All texts are escaped already.
-#[derive(Default)]
 pub struct Header<'a> {
-    pub summary: String,
+    pub summary: &'a str,
     pub columns: Vec<&'a [u8]>,
-    /// Each with its field's name and its value as JSON.
-    pub facts: Vec<(Part, &'a [u8], &'a [u8])>,
+    pub facts: &'a [Fact],
     /// The names of fields that no row shows, with commas between.
     pub hidden: &'a [u8],
 }
@@ -49,9 +80,9 @@ impl Header<'_> {
             }
             header.push(&[b"\"columns\":", &names.finish()]);
         }
-        for part in [Part::Same, Part::Counts, Part::Ranges] {
+        for part in Part::ALL {
             let mut object = Joiner::new(true, false);
-            for (_, name, value) in self.facts.iter().filter(|fact| fact.0 == part) {
+            for Fact { name, value, .. } in self.facts.iter().filter(|fact| fact.part == part) {
                 object.push(&[b"\"", name, b"\":", value]);
             }
             if !object.is_empty() {

@@ -63,6 +63,13 @@ impl Markers {
         [opening.concat().as_bytes(), names, b"]\""].concat()
     }
 
+    /// Ends a list, and stands for the items that were dropped all over it.
+    pub fn dropped_in_gaps(&self, count: usize, gaps: usize, is_keyed: bool) -> Vec<u8> {
+        let key = if is_keyed { format!("\"{}gaps\":", self.mark) } else { String::new() };
+        let what = format!("{} not shown, in {gaps} gaps", counted(count, "more item"));
+        format!("{key}\"{}\"", self.note(&what)).into_bytes()
+    }
+
     /// The member that stands for an object's hidden fields.
     pub fn hidden_fields(&self, count: usize) -> Vec<u8> {
         ["\"", &self.mark, "\":\"", &counted(count, "more field"), "\""].concat().into_bytes()

@@ -8,12 +8,12 @@ mod project;
 mod rows;
 mod secrets;
 
-pub use cells::{Cells, NARROW, WIDE};
-pub use header::{Header, Part};
+pub use cells::{Cells, LONG, NARROW, WIDE};
+pub use header::{Fact, Header, Part};
 pub use markers::{ABSENT, Markers, TRIMMED, counted};
 pub use passage::{MARKER_BYTES, Passage};
 pub use project::{Projection, Want};
-pub use rows::{Rows, Shown, Style};
+pub use rows::{Row, Rows, Shape};
 pub use secrets::private_keys;
 
 use crate::scan::{self, string::quote};

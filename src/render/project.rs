@@ -21,15 +21,17 @@ pub struct Want {
     pub limit: usize,
     /// What a long string must keep in view.
     pub hit: Option<Hit>,
+    /// The hit is of a word of the query, and any other place that has the word would do.
+    pub is_asked: bool,
 }
 
 impl Want {
     pub fn value(value: Value, limit: usize) -> Self {
-        Self { at: value.start(), limit, hit: None }
+        Self { at: value.start(), limit, hit: None, is_asked: false }
     }
 
     pub fn hit(hit: Hit) -> Self {
-        Self { at: hit.start(), limit: 2 * WIDE, hit: Some(hit) }
+        Self { at: hit.start(), limit: 2 * WIDE, hit: Some(hit), is_asked: false }
     }
 }
 

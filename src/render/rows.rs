@@ -1,395 +1,368 @@
-//! Writes and prices the short form of a list's items, in either layout.
+//! Writes the short form of a list's items, in either layout.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::cell::{OnceCell, RefCell};
 
-use super::{ABSENT, Cells, Joiner, Projection, Want};
-use crate::job::{Cost, Job, signed};
+use super::{ABSENT, Cells, LONG, Projection, Want};
+use crate::job::Job;
 use crate::options::Layout;
+use crate::paths::Wish;
+use crate::rank::{Evidence, Hit, within};
 use crate::rules::cells as rules;
-use crate::scan::{Type, Value, same_bytes};
+use crate::scan::{Type, Value};
 use crate::strings::Name;
-use crate::table::{ColumnId, Content, Grid, Item, Table};
+use crate::table::{ColumnId, Content, Item, MOST_IN_CELL, Reader, Table};
 
 /// An item to which no columns apply shows one member for each so many characters of its limit.
 const CHARS_PER_ELEMENT: usize = 2;
 const CHARS_PER_FIELD: usize = 20;
 
-/// A column and the characters that its cells may take.
-#[derive(Clone, Copy)]
-pub struct Shown {
-    pub column: ColumnId,
+/// How much of one item a row shows.
+#[derive(Clone, Default)]
+pub struct Shape {
+    /// How many of the columns, from the first.
+    pub width: usize,
+    /// The characters that a cell may take.
     pub limit: usize,
+    /// The label may take [`LONG`] characters, if that is more.
+    pub has_long_label: bool,
+    /// Values to show besides. Those that no cell holds follow the cells, under their own keys.
+    pub wants: Vec<Want>,
 }
 
-/// How rows are written.
-#[derive(Clone)]
-pub struct Style {
-    pub columns: Vec<Shown>,
-    /// The characters for an item to which no columns apply.
-    pub bare_limit: usize,
+impl Shape {
+    pub fn new(width: usize, limit: usize) -> Self {
+        Self { width, limit, ..Self::default() }
+    }
 }
 
-/// The price of a cell, or of an item to which no columns apply, at the limit last asked for.
+/// What became of a row.
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// How many cells it has, which is zero if the item keeps its own keys.
+    pub width: usize,
+    /// It lacks no part of any value in it for the sake of the limit.
+    pub is_uncut: bool,
+}
+
+/// An item's first few values in one column, and how many it has in all.
 #[derive(Clone, Copy, Default)]
-struct Priced {
-    /// Zero if none was. No limit that is asked for is zero.
-    limit: u32,
-    price: u32,
-    is_whole: bool,
+struct Slot {
+    values: [Value; MOST_IN_CELL],
+    total: usize,
 }
 
-/// The values that a row points out, their text and its price.
-type Pointed = (Vec<Want>, Vec<u8>, Cost);
+impl Slot {
+    fn shown(&self) -> &[Value] {
+        &self.values[..self.total.min(MOST_IN_CELL)]
+    }
+}
+
+/// Reads the first `width` columns, and then any of the usual id and label that are not among them.
+struct Lanes<'a> {
+    width: usize,
+    columns: Vec<ColumnId>,
+    reader: Reader<'a>,
+}
 
 pub struct Rows<'a> {
-    job: &'a Job<'a>,
-    pub cells: Cells<'a>,
-    pub table: &'a Table<'a>,
-    pub grid: Grid,
+    cells: Cells<'a>,
+    table: &'a Table<'a>,
+    projection: Projection<'a>,
+    /// Those of the query.
+    hits: &'a [Hit],
+    columns: Vec<ColumnId>,
     /// Each item keeps its own keys, and there is no header of columns.
     pub as_objects: bool,
-    has_columns: Vec<bool>,
+    /// The id and the label, if nearly every item has them.
+    usual: Vec<ColumnId>,
     /// The sample's labels, from which a cut label has to differ.
-    labels: Vec<&'a [u8]>,
-    absent_price: Cost,
-    scratch: RefCell<Vec<u8>>,
-    /// A plan asks for the same prices again and again. These are by [`Grid::slot`], and by row.
-    cell_prices: Vec<Cell<Priced>>,
-    bare_prices: Vec<Cell<Priced>>,
-    pointed: RefCell<BTreeMap<usize, Pointed>>,
+    labels: OnceCell<Vec<&'a [u8]>>,
+    /// For each width that was written, and for the item that is being written.
+    lanes: RefCell<Vec<Lanes<'a>>>,
+    slots: RefCell<Vec<Slot>>,
 }
 
 impl<'a> Rows<'a> {
-    /// Reads `columns` of `items`. `beside_arrays` says that an array of other things than objects will be
-    /// shown as it is, and would be taken for a row.
     pub fn new(
         job: &'a Job<'a>,
         cells: Cells<'a>,
         table: &'a Table<'a>,
-        items: Vec<Item>,
-        columns: &[ColumnId],
-        beside_arrays: bool,
+        columns: Vec<ColumnId>,
+        hits: &'a [Hit],
     ) -> Self {
-        let (json, sample) = (cells.json, &table.sample.items);
-        let mut identity: Vec<ColumnId> =
-            table.roles.id.into_iter().chain(table.roles.label).collect();
-        let unread = identity.iter().filter(|column| !columns.contains(column));
-        let grid =
-            Grid::new(table, items, &columns.iter().chain(unread).copied().collect::<Vec<_>>());
-        // An item without the usual id and label, such as a stream's last event, is of another kind.
-        identity.retain(|&it| {
-            cells.copies_objects && table[it].profile.present * 8 >= signed(sample.len()) * 7
-        });
-        let has_columns = |(row, item): (usize, &Item)| {
-            let is_odd =
-                !identity.is_empty() && identity.iter().all(|&it| grid.first(row, it).is_none());
-            let is_unfinished = cells.copies_objects && cells.is_unfinished(item.value());
-            !table.is_bare && item.has_fields(json) && !is_odd && !is_unfinished
-        };
-        let has_columns = grid.items.iter().enumerate().map(has_columns).collect();
-        let labels = table.roles.label.filter(|&label| table[label].content == Content::Prose).map(
-            |label| {
-                let grid = Grid::new(table, sample.clone(), &[label]);
-                (0..sample.len())
-                    .filter_map(|row| Some(json.inside(grid.first(row, label)?)))
-                    .collect()
-            },
-        );
-        let as_objects = job.options.layout == Layout::Objects || beside_arrays;
+        let is_usual =
+            |&it: &ColumnId| table[it].profile.present as usize * 8 >= table.sample.items.len() * 7;
         Self {
-            job,
             cells,
             table,
-            cell_prices: vec![Cell::default(); grid.slot_count()],
-            bare_prices: vec![Cell::default(); grid.items.len()],
-            pointed: RefCell::default(),
-            grid,
-            as_objects,
-            has_columns,
-            labels: labels.unwrap_or_default(),
-            absent_price: if as_objects { 0 } else { job.price(ABSENT) },
-            scratch: RefCell::default(),
+            projection: Projection { job, cells },
+            hits,
+            columns,
+            as_objects: job.options.layout == Layout::Objects,
+            usual: table.roles.identity().filter(is_usual).collect(),
+            labels: OnceCell::new(),
+            lanes: RefCell::default(),
+            slots: RefCell::default(),
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.grid.items.len()
+    pub fn columns(&self) -> &[ColumnId] {
+        &self.columns
     }
 
-    pub fn item(&self, row: usize) -> Item {
-        self.grid.items[row]
+    /// Moves the column at `from` to the earlier place `to`.
+    pub fn move_column(&mut self, from: usize, to: usize) {
+        self.columns[to..=from].rotate_right(1);
+        self.lanes.get_mut().retain(|lanes| from == to || lanes.width <= to);
     }
 
-    pub fn row_of(&self, item: Item) -> usize {
-        self.grid.items.partition_point(|other| other.index() < item.index())
-    }
-
-    /// Whether the columns apply to a row's item. If not, the item is its own one cell.
-    pub fn has_columns(&self, row: usize) -> bool {
-        self.has_columns[row]
-    }
-
-    /// The price of all that a row has besides its columns, and whether that much is whole.
-    pub fn frame_price(&self, row: usize, limit: usize) -> (Cost, bool) {
-        let (job, child) = (self.job, self.item(row).child);
-        let label = job.label_price(self.cells.json.label(child));
-        if self.has_columns(row) {
-            return (label + job.brackets() + job.line_break(false), true);
+    /// Fills `slots` for the first `width` columns, if they apply to the item. If they do not, the
+    /// item is its own one cell.
+    fn read(&self, item: Item, width: usize, slots: &mut Vec<Slot>) -> bool {
+        if self.table.is_bare || !item.has_fields(self.table.json) {
+            return false;
         }
-        let (price, is_whole) = remembered(&self.bare_prices[row], limit, || {
-            let mut cell = self.scratch.borrow_mut();
-            cell.clear();
-            let is_whole = self.write_bare(child.value, limit, &mut cell);
-            (job.price(&cell) + job.line_break(child.has_key() || cell[0] == b'"'), is_whole)
+        let mut known = self.lanes.borrow_mut();
+        let at = known.iter().position(|lanes| lanes.width == width).unwrap_or_else(|| {
+            let first = &self.columns[..width];
+            let columns: Vec<ColumnId> = first
+                .iter()
+                .chain(self.usual.iter().filter(|it| !first.contains(it)))
+                .copied()
+                .collect();
+            known.push(Lanes { width, reader: self.table.reader(&columns), columns });
+            known.len() - 1
         });
-        (label + price, is_whole)
-    }
-
-    /// What a column costs once, in the header, and in each row besides its cell.
-    pub fn key_prices(&self, column: ColumnId) -> (Cost, Cost) {
-        let name = self.table.column_name(column);
-        let price = self.job.size(name) + self.job.tokens(1);
-        if !self.as_objects {
-            return (price, 0);
-        }
-        let levels = name.iter().filter(|&byte| b".[".contains(byte)).count();
-        (0, price + self.job.guess(br#""":{}"#.len() * levels))
-    }
-
-    /// The price of one cell, and whether it is whole. `key_price` is paid for each value.
-    #[inline]
-    pub fn cell_price(&self, row: usize, shown: Shown, key_price: Cost) -> (Cost, bool) {
-        if !self.has_columns(row) {
-            return (0, true);
-        }
-        let (values, _) = self.grid.cell(row, shown.column);
-        let known = &self.cell_prices[self.grid.slot(row, shown.column)];
-        let (price, is_whole) = remembered(known, shown.limit, || match *values {
-            [] => (self.absent_price, true),
-            [value] if self.cells.is_copied(value, shown.limit) => {
-                (self.job.price(self.cells.json.bytes(value)), true)
+        let Lanes { columns, reader, .. } = &known[at];
+        slots.resize(columns.len(), Slot::default());
+        slots.iter_mut().for_each(|slot| slot.total = 0);
+        reader.read(item.value(), &mut |lane, value| {
+            let slot = &mut slots[lane];
+            if let Some(place) = slot.values.get_mut(slot.total) {
+                *place = value;
             }
-            _ => {
-                let mut cell = self.scratch.borrow_mut();
-                cell.clear();
-                let is_whole = self.write_cell(row, shown, &mut cell);
-                (self.job.price(&cell), is_whole)
-            }
+            slot.total += 1;
         });
-        (key_price * signed(values.len()) + price, is_whole)
+        // An item without the usual id and label, such as a stream's last event, is of another kind.
+        let is_usual = self.usual.is_empty()
+            || columns
+                .iter()
+                .zip(&*slots)
+                .any(|(column, slot)| slot.total > 0 && self.usual.contains(column));
+        slots.truncate(width);
+        !self.cells.copies_objects || is_usual && !self.cells.is_unfinished(item.value())
     }
 
-    /// How much more a row costs in the style `to`, which has the columns of `from` at other limits.
-    pub fn extra_price(&self, row: usize, from: &Style, to: &Style) -> Cost {
-        if !self.has_columns(row) {
-            let before = self.frame_price(row, from.bare_limit).0;
-            return self.frame_price(row, to.bare_limit).0 - before;
+    /// Appends a row, less its key. `more` is a short form of the item, in place of the wants.
+    pub fn write(&self, item: Item, shape: &Shape, more: Option<&[u8]>, out: &mut Vec<u8>) -> Row {
+        let (json, slots) = (self.table.json, &mut *self.slots.borrow_mut());
+        if !self.read(item, shape.width, slots) {
+            return Row { width: 0, is_uncut: self.write_bare(item.value(), shape, out) };
         }
-        let changed = from.columns.iter().zip(&to.columns).filter(|(a, b)| a.limit != b.limit);
-        let extra = |(&from, &to)| {
-            let before = self.cell_price(row, from, 0).0;
-            self.cell_price(row, to, 0).0 - before
-        };
-        changed.map(extra).sum()
-    }
-
-    /// The price of a row that has nothing to point out.
-    pub fn price(&self, row: usize, style: &Style) -> Cost {
-        let cell = |&shown: &Shown| {
-            let key_price = if self.as_objects { self.key_prices(shown.column).1 } else { 0 };
-            self.cell_price(row, shown, key_price).0
-        };
-        self.frame_price(row, style.bare_limit).0 + style.columns.iter().map(cell).sum::<Cost>()
-    }
-
-    /// The parts of `focus` that a row does not show.
-    fn out_of_view(&self, row: usize, style: &Style, focus: &[Want]) -> Vec<Want> {
-        let (json, item) = (self.cells.json, self.item(row).value());
-        let shows = |value: Value, limit: usize, want: &Want| {
-            value.range().contains(&want.at) && json.inside(value).len() <= limit
-        };
-        let is_in_view = |want: &Want| {
-            if !self.has_columns(row) {
-                return json.is_container(item) || shows(item, style.bare_limit, want);
-            }
-            style.columns.iter().any(|it| matches!(self.grid.cell(row, it.column).0, &[value] if shows(value, it.limit, want)))
-        };
-        focus.iter().copied().filter(|want| !is_in_view(want)).collect()
-    }
-
-    /// What it adds to a row's price to point out `focus`.
-    pub fn focus_price(&self, row: usize, style: &Style, focus: &[Want]) -> Cost {
-        let wants = self.out_of_view(row, style, focus);
-        if wants.is_empty() {
-            return 0;
-        }
-        let replaced =
-            if self.has_columns(row) { 0 } else { self.frame_price(row, style.bare_limit).0 };
-        let mut pointed = self.pointed.borrow_mut();
-        if pointed.get(&row).is_none_or(|(known, ..)| *known != wants) {
-            let text = self.write_projection(row, wants.clone());
-            let price = self.job.price(&text);
-            pointed.insert(row, (wants, text, price));
-        }
-        (pointed[&row].2 + self.job.line_break(true) - replaced).max(0)
-    }
-
-    fn project(&self, row: usize, wants: Vec<Want>) -> Vec<u8> {
-        match self.pointed.borrow_mut().remove(&row) {
-            Some((known, text, _)) if known == wants => text,
-            _ => self.write_projection(row, wants),
-        }
-    }
-
-    fn write_projection(&self, row: usize, wants: Vec<Want>) -> Vec<u8> {
-        Projection { job: self.job, cells: self.cells }.write(self.item(row).value(), wants)
-    }
-
-    /// Writes a row, less its key. What its cells do not show of `focus` follows them, under its keys.
-    pub fn write(&self, row: usize, style: &Style, focus: &[Want], out: &mut Vec<u8>) {
-        let mut wants = self.out_of_view(row, style, focus);
-        if !self.has_columns(row) {
-            if wants.is_empty() {
-                self.write_bare(self.item(row).value(), style.bare_limit, out);
-            } else {
-                out.extend(self.project(row, wants));
-            }
-            return;
-        }
+        let (cells, mut wants) = (self.columns.iter().copied().zip(&*slots), shape.wants.clone());
         // Data that spells the sign for an absent cell is told apart by its key.
-        let spells_absent = |shown: &Shown| {
-            self.grid.first(row, shown.column).is_some_and(|it| self.cells.json.bytes(it) == ABSENT)
-        };
-        if self.as_objects || style.columns.iter().any(spells_absent) {
-            for &Shown { column, limit } in &style.columns {
-                wants
-                    .extend(self.grid.cell(row, column).0.iter().map(|&it| Want::value(it, limit)));
+        if self.as_objects
+            || slots.iter().any(|it| it.total > 0 && json.bytes(it.values[0]) == ABSENT)
+        {
+            for (column, slot) in cells {
+                wants.extend(
+                    slot.shown().iter().map(|&it| Want::value(it, self.limit(column, shape))),
+                );
             }
-            return out.extend(self.project(row, wants));
+            out.extend(
+                more.map_or_else(|| self.projection.write(item.value(), wants), <[u8]>::to_vec),
+            );
+            return Row { width: 0, is_uncut: false };
         }
+        let (mut is_uncut, mut last_cell) = (true, out.len());
         out.push(b'[');
-        for &shown in &style.columns {
-            self.write_cell(row, shown, out);
+        for (column, slot) in cells {
+            last_cell = out.len();
+            is_uncut &=
+                self.write_with_wants(column, slot, self.limit(column, shape), &mut wants, out);
             out.push(b',');
         }
-        if wants.is_empty() {
-            out.pop_if(|last| *last == b',');
-        } else {
-            out.extend(self.project(row, wants));
+        let projected = (more.is_none() && !wants.is_empty())
+            .then(|| self.projection.write(item.value(), wants));
+        match more.or(projected.as_deref()) {
+            Some(more) if json.type_of(item.value()) == Type::Array => {
+                out.extend([b"{\"[]\":", more, b"}"].concat())
+            }
+            Some(more) => out.extend_from_slice(more),
+            // An object that ends a row is more of the item, and so cannot be a cell.
+            None if out[last_cell] == b'{' => out.extend_from_slice(b"{}"),
+            None => drop(out.pop_if(|last| *last == b',')),
         }
         out.push(b']');
+        Row { width: shape.width, is_uncut }
     }
 
-    fn write_cell(&self, row: usize, Shown { column, limit }: Shown, out: &mut Vec<u8>) -> bool {
-        // An id is of use only whole.
-        let is_atomic = self.table[column].name.is_atomic || self.table.roles.id == Some(column);
-        let json = self.cells.json;
-        match self.grid.cell(row, column) {
-            ([], _) => {
-                out.extend_from_slice(ABSENT);
-                true
-            }
-            (&[value], _)
-                if self.table.roles.label == Some(column)
-                    && !is_atomic
-                    && value.len() > limit
-                    && json.type_of(value) == Type::String =>
+    /// Writes a cell, and takes from `wants` what it shows.
+    fn write_with_wants(
+        &self,
+        column: ColumnId,
+        slot: &Slot,
+        mut limit: usize,
+        wants: &mut Vec<Want>,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        if wants.is_empty() {
+            return self.write_cell(column, slot, limit, out);
+        }
+        for &value in slot.shown() {
+            // A cell grows to hold a wanted value, if it can hold all of it.
+            let own = wants.iter().filter(|want| value.range().contains(&want.at));
+            if own
+                .map(|want| want.limit)
+                .max()
+                .is_some_and(|most| self.cells.is_copied(value, limit.max(most)))
             {
-                let own = json.inside(value);
-                let shared =
-                    |other: &&[u8]| own.iter().zip(*other).take_while(|(a, b)| a == b).count();
-                // Less than an opening in common changes nothing.
-                let opening = &own[..own.len().min(rules::OPENING_BYTES)];
-                let is_rival = |other: &&&[u8]| {
-                    other.get(..opening.len()).is_some_and(|it| same_bytes(it, opening))
-                        && **other != own
-                };
-                let shared = self.labels.iter().filter(is_rival).map(shared).max();
-                self.cells.write_apart(value, limit, shared.unwrap_or(0), out)
-            }
-            (&[value], _) => self.cells.write(value, limit, is_atomic, out),
-            (values, more) => {
-                self.write_several(values.iter().copied(), more, limit, is_atomic, out)
+                limit = limit.max(self.table.json.inside(value).len());
+                wants.retain(|want| !value.range().contains(&want.at));
             }
         }
+        let is_whole = self.write_cell(column, slot, limit, out);
+        // A word that a cell shows need not be shown again.
+        for value in slot.shown().iter().filter(|_| is_whole) {
+            let terms = Evidence::of(within(self.hits, value.range())).terms(Hit::ANYWHERE);
+            wants.retain(|want| {
+                !want.hit.is_some_and(|hit| want.is_asked && terms >> hit.term & 1 == 1)
+            });
+        }
+        is_whole
     }
 
+    /// The values that the cells of a row show as they are.
+    pub fn copied(&self, item: Item, shape: &Shape) -> Vec<Value> {
+        let slots = &mut *self.slots.borrow_mut();
+        self.read(item, shape.width, slots);
+        let single = slots.iter().filter(|slot| slot.total == 1).map(|slot| slot.values[0]);
+        single.filter(|&value| self.cells.is_copied(value, shape.limit)).collect()
+    }
+
+    fn limit(&self, column: ColumnId, shape: &Shape) -> usize {
+        let is_long = shape.has_long_label && self.table.roles.label == Some(column);
+        let is_kept = self.table[column].wish == Wish::Keep;
+        shape.limit.max(LONG * usize::from(is_long)).max(rules::KEPT_CHARS * usize::from(is_kept))
+    }
+
+    fn write_cell(&self, column: ColumnId, slot: &Slot, limit: usize, out: &mut Vec<u8>) -> bool {
+        let (json, roles) = (self.table.json, &self.table.roles);
+        // An id is of use only whole.
+        let is_atomic = self.table[column].name.is_atomic || roles.id == Some(column);
+        let value = match slot.shown() {
+            [] => {
+                out.extend_from_slice(ABSENT);
+                return true;
+            }
+            [only] => *only,
+            several => {
+                return self.write_several(
+                    several.iter().copied(),
+                    slot.total,
+                    limit,
+                    is_atomic,
+                    out,
+                );
+            }
+        };
+        if value.len() > limit
+            && roles.label == Some(column)
+            && !is_atomic
+            && json.type_of(value) == Type::String
+        {
+            let own = json.inside(value);
+            let shared = |other: &&[u8]| own.iter().zip(*other).take_while(|(a, b)| a == b).count();
+            let others = self
+                .labels
+                .get_or_init(|| self.sample_labels(column))
+                .iter()
+                .filter(|&&it| it != own);
+            return self.cells.write_apart(
+                value,
+                limit,
+                others.map(shared).max().unwrap_or(0),
+                out,
+            );
+        }
+        self.cells.write(value, limit, is_atomic, out)
+    }
+
+    fn sample_labels(&self, label: ColumnId) -> Vec<&'a [u8]> {
+        let (table, reader) = (self.table, self.table.reader(&[label]));
+        let items = table.sample.items.iter().filter(|_| table[label].content == Content::Prose);
+        items
+            .filter_map(|item| reader.first(item.value()))
+            .map(|it| table.json.inside(it))
+            .collect()
+    }
+
+    /// Appends a list of the first of `total` values, and says whether each of those is whole.
     fn write_several(
         &self,
         values: impl Iterator<Item = Value>,
-        more: usize,
+        total: usize,
         limit: usize,
         is_atomic: bool,
         out: &mut Vec<u8>,
     ) -> bool {
-        let mut list = Joiner::new(false, false);
-        let mut is_whole = true;
+        let (mut is_whole, mut left) = (true, total);
+        out.push(b'[');
         for value in values {
-            is_whole &= self.cells.write(value, limit, is_atomic, list.next());
+            is_whole &= self.cells.write(value, limit, is_atomic, out);
+            out.push(b',');
+            left -= 1;
         }
-        if more > 0 {
-            list.push(&[&self.cells.markers.dropped(more, b"", None)]);
+        if left > 0 {
+            out.extend(self.cells.markers.dropped(left, b"", None));
         }
-        out.extend_from_slice(&list.finish());
+        out.pop_if(|last| *last == b',');
+        out.push(b']');
         is_whole
     }
 
-    fn write_bare(&self, value: Value, limit: usize, out: &mut Vec<u8>) -> bool {
-        let json = self.cells.json;
-        match json.type_of(value) {
+    fn write_bare(&self, item: Value, shape: &Shape, out: &mut Vec<u8>) -> bool {
+        let (cells, json) = (self.cells, self.table.json);
+        let least = shape.limit.max(LONG * usize::from(shape.has_long_label));
+        let limit = shape.wants.iter().map(|want| want.limit).fold(least, usize::max);
+        match json.type_of(item) {
             // Under a header, an array would be read as a row.
-            Type::Array if !self.table.is_bare => self.cells.write(value, 0, false, out),
+            Type::Array if !self.table.is_bare => {
+                cells.write(item, 0, false, out);
+                true
+            }
             Type::Array => {
-                let more = json.count(value).saturating_sub(limit / CHARS_PER_ELEMENT);
-                let elements = json
-                    .children(value)
-                    .take(limit / CHARS_PER_ELEMENT)
-                    .map(|element| element.value);
-                self.write_several(elements, more, limit, false, out) && more == 0
+                let (most, total) = (limit / CHARS_PER_ELEMENT, json.count(item));
+                let first = json.children(item).take(most).map(|child| child.value);
+                self.write_several(first, total, limit, false, out) && total <= most
             }
-            Type::Object if self.cells.copies_objects && value.len() > limit => {
-                self.write_first_fields(value, limit, out)
+            Type::Object if cells.copies_objects && item.len() > limit => {
+                self.write_first_fields(item, limit, out)
             }
-            _ => self.cells.write(value, limit, false, out),
+            Type::String | Type::Scalar if !shape.wants.is_empty() => {
+                out.extend(self.projection.write(item, shape.wants.clone()));
+                item.len() <= limit
+            }
+            _ => cells.write(item, limit, false, out),
         }
     }
 
-    fn write_first_fields(&self, object: Value, limit: usize, out: &mut Vec<u8>) -> bool {
-        let json = self.cells.json;
-        let mut fields = Joiner::new(true, false);
-        let more = json.count(object).saturating_sub(limit / CHARS_PER_FIELD);
-        let mut is_whole = more == 0;
-        for member in json.children(object).take(limit / CHARS_PER_FIELD) {
-            fields.push(&[json.label(member)]);
-            is_whole &= self.cells.write(
-                member.value,
-                limit,
-                Name::new(json.key(member)).is_atomic,
-                &mut fields.out,
-            );
+    fn write_first_fields(&self, item: Value, limit: usize, out: &mut Vec<u8>) -> bool {
+        let (json, most) = (self.table.json, limit / CHARS_PER_FIELD);
+        let hidden = json.count(item).saturating_sub(most);
+        let mut is_whole = hidden == 0;
+        out.push(b'{');
+        for member in json.children(item).take(most) {
+            out.extend_from_slice(json.label(member));
+            is_whole &=
+                self.cells.write(member.value, limit, Name::new(json.key(member)).is_atomic, out);
+            out.push(b',');
         }
-        if more > 0 {
-            fields.push(&[&self.cells.markers.hidden_fields(more)]);
+        if hidden > 0 {
+            out.extend(self.cells.markers.hidden_fields(hidden));
         }
-        out.extend_from_slice(&fields.finish());
+        out.pop_if(|last| *last == b',');
+        out.push(b'}');
         is_whole
     }
-}
-
-/// What `price` gives at `limit`, unless that is known. What is whole stays so at any wider limit.
-#[inline]
-fn remembered(
-    known: &Cell<Priced>,
-    limit: usize,
-    price: impl FnOnce() -> (Cost, bool),
-) -> (Cost, bool) {
-    debug_assert!(limit > 0);
-    let (last, limit) = (known.get(), u32::try_from(limit).unwrap_or(u32::MAX));
-    if last.limit == limit || last.is_whole && last.limit < limit {
-        return (last.price.into(), last.is_whole);
-    }
-    let (price, is_whole) = price();
-    known.set(u32::try_from(price).map_or(last, |price| Priced { limit, price, is_whole }));
-    (price, is_whole)
 }

@@ -199,6 +199,12 @@ impl<'a> Json<'a> {
         Children { json: self, at: value.start() + 1, end, entry, keyed, listed }
     }
 
+    /// The same from one of them on.
+    pub fn children_from(self, container: Value, first: Child) -> Children<'a> {
+        let (at, entry) = (first.start as usize, first.value.entry);
+        Children { at, entry, listed: &[], ..self.children(container) }
+    }
+
     #[inline]
     fn indexed(self, start: u32, entry: u32) -> Option<&'a Container> {
         self.index.containers.get(entry as usize).filter(|container| container.start == start)

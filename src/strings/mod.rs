@@ -2,7 +2,6 @@
 
 pub mod letters;
 mod names;
-pub mod order;
 mod texture;
 
 pub use names::Name;

@@ -1,236 +1,267 @@
-//! Reads a few fields of every item, for what a sample cannot tell: what all items share, how many
-//! have each status, which few differ, and which have the least and the greatest values.
+//! Reads some columns of every item, for what a sample cannot tell.
+//!
+//! That is how many items have each value, what type a column has, and where its ends are. A column
+//! is read when it is first asked about, so the question decides what is read in full.
 
-use std::cmp::Ordering;
+use std::cell::{OnceCell, RefCell};
+use std::cmp::Reverse;
+use std::rc::Rc;
 
-use super::fields::Fields;
-use super::reader::Reader;
-use super::{Column, Content, Item};
-use crate::job::signed;
+use foldhash::HashMap;
+
+use super::store::{Cell, Store};
+use super::{ColumnId, Positions, Table};
 use crate::rules::census as rules;
-use crate::scan::{Json, Type, Value, same_bytes};
-use crate::strings::is_date;
-use crate::strings::order::{Ranked, Sum, rough_size};
+use crate::scan::{self, Value, same_bytes};
+use crate::values::{Key, Summary, Type, Typing, category, total_rows};
 
-/// How many letters of a message tell which kind it is.
-const OPENING: usize = 12;
-const DATE_LENGTH: usize = "2026-01-31".len();
-/// A field that has proved to be no category is left out of the walk after at most so many items.
-const BETWEEN_CHECKS: usize = 16;
+/// So many spellings are told apart by comparing them, which is quicker than hashing.
+const MOST_COMPARED: usize = 8;
 
-/// An item, and the value in it that is of interest.
-pub type Holder = (Item, Value);
-
-/// One of a field's values.
+/// One of a column's values, as it first appears, and how many items have it.
+#[derive(Clone, Copy)]
 pub struct Count {
     pub value: Value,
     pub times: usize,
-    /// The first items that have it.
-    pub holders: Vec<Holder>,
+    /// The position of the last of those.
+    last: Option<usize>,
 }
 
-/// When two values count as one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum By {
-    Text,
-    /// They open with the same letters, as messages of one kind do.
-    Opening,
-    /// They have as many members.
-    Width,
-    /// Both are null. No other value is counted.
-    Null,
-}
-
-/// How often a field has each value.
 pub struct Tally {
-    pub field: usize,
-    pub by: By,
-    /// In order of first appearance. Empty if there were too many.
+    /// The commonest first, and equals in the order in which they appear.
     pub counts: Vec<Count>,
-    /// More values than this are too many.
-    most: usize,
-    is_over: bool,
+    /// How many items have any value.
+    pub holders: usize,
+    spellings: usize,
 }
 
-impl Tally {
-    pub fn new(field: usize, by: By, most: usize) -> Self {
-        Self { field, by, most, counts: Vec::new(), is_over: false }
-    }
-
-    fn add(&mut self, json: Json<'_>, item: Item, value: Value) {
-        if self.by == By::Null && json.bytes(value) != b"null" {
-            return;
-        }
-        let letters = |value: Value| {
-            json.bytes(value).iter().filter(|byte| byte.is_ascii_alphabetic()).take(OPENING)
-        };
-        let (by, width) = (self.by, if self.by == By::Width { json.count(value) } else { 0 });
-        let is_same = |count: &&mut Count| match by {
-            By::Text => same_bytes(json.bytes(count.value), json.bytes(value)),
-            By::Null => true,
-            By::Opening => letters(count.value).eq(letters(value)),
-            By::Width => json.count(count.value) == width,
-        };
-        if let Some(count) = self.counts.iter_mut().find(is_same) {
-            count.times += 1;
-            if count.times <= rules::HOLDER_ITEMS {
-                count.holders.push((item, value));
-            }
-        } else if self.counts.len() < self.most && !self.is_over {
-            self.counts.push(Count { value, times: 1, holders: vec![(item, value)] });
-        } else {
-            (self.counts, self.is_over) = (Vec::new(), true);
-        }
-    }
+/// A column's summary, with the cells at its two ends and how many values equal each.
+pub struct Ends {
+    pub summary: Summary,
+    pub cells: [Cell; 2],
+    pub ties: [usize; 2],
 }
 
-/// The values at one end of a field's order.
-pub struct End<'a> {
-    /// The outermost first, and equal ones in the list's order.
-    pub holders: Vec<(Holder, Ranked<'a>)>,
-    /// How many values equal the outermost.
-    pub ties: usize,
-    most: usize,
-    outward: Ordering,
-}
-
-impl<'a> End<'a> {
-    fn add(&mut self, holder: Holder, value: Ranked<'a>) {
-        let passes = |(_, other): &(Holder, Ranked<'_>)| value.compare(other) == self.outward;
-        match self.holders.first().map(|(_, outermost)| value.compare(outermost)) {
-            Some(Ordering::Equal) => self.ties += 1,
-            Some(order) if order != self.outward => {}
-            _ => {
-                self.ties = 1;
-                self.holders.truncate(self.most - 1);
-                return self.holders.insert(0, (holder, value));
-            }
-        }
-        if self.holders.len() < self.most || self.most > 1 && passes(&self.holders[self.most - 1]) {
-            let index = self.holders.partition_point(|other| !passes(other));
-            self.holders.insert(index, (holder, value));
-            self.holders.truncate(self.most);
-        }
-    }
-}
-
-/// The span of a column that has an order. Values that have no place in it are passed over.
-pub struct Span<'a> {
-    pub column: Column,
-    /// The least and the greatest.
-    pub ends: [End<'a>; 2],
-    pub sum: Option<Sum>,
-    /// The ends are the true ones. They are not for rough sizes, for times in different zones, or
-    /// if a value with a digit was passed over: `9.0.0` or `1,200` may lie beyond either end.
-    pub is_exact: bool,
-    zone: Option<&'a [u8]>,
-}
-
-impl<'a> Span<'a> {
-    /// `most` is how many values to remember at each end.
-    pub fn new(column: Column, most: [usize; 2]) -> Self {
-        let end = |most: usize, outward| End { holders: Vec::new(), ties: 0, most, outward };
-        let ends = [end(most[0], Ordering::Less), end(most[1], Ordering::Greater)];
-        let is_exact = column.is_amount || column.is_time;
-        Self { column, ends, sum: column.is_amount.then(Sum::default), is_exact, zone: None }
-    }
-
-    pub fn add(&mut self, json: Json<'a>, item: Item, value: Value) {
-        let inside = json.inside(value);
-        let ranked = if self.column.is_time {
-            let is_time = match self.column.content {
-                Content::Date => is_date(inside),
-                _ => inside.first().is_some_and(u8::is_ascii_digit),
-            };
-            is_time.then(|| {
-                let zone = zone_of(inside);
-                self.is_exact &= same_bytes(self.zone.get_or_insert(zone), zone);
-                Ranked::of(inside)
-            })
-        } else if self.column.is_amount {
-            Some(Ranked::of(inside)).filter(|ranked| ranked.number.is_some())
-        } else if json.type_of(value) == Type::Array {
-            Some(Ranked::roughly(signed(json.count(value))))
-        } else {
-            rough_size(inside).map(Ranked::roughly)
-        };
-        if let Some(ranked) = ranked {
-            self.sum = self.sum.zip(ranked.number).and_then(|(sum, number)| sum.plus(number));
-            self.ends.iter_mut().for_each(|end| end.add((item, value), ranked));
-        } else if self.is_exact {
-            self.is_exact = !inside.iter().any(u8::is_ascii_digit);
-        }
-    }
-}
-
-/// The offset from UTC with which a time ends, if it has one that is not zero.
-fn zone_of(time: &[u8]) -> &[u8] {
-    let after_the_date = &time[time.len().min(DATE_LENGTH)..];
-    let zone = after_the_date
-        .iter()
-        .rposition(|byte| matches!(byte, b'+' | b'-'))
-        .map_or(&[][..], |at| &after_the_date[at..]);
-    if zone.iter().any(|byte| (b'1'..=b'9').contains(byte)) { zone } else { &[] }
-}
-
+/// What has been found out about one column.
 #[derive(Default)]
+struct Known {
+    is_constant: OnceCell<bool>,
+    column_type: OnceCell<Box<Type>>,
+    /// The most spellings that a tally was tried for, and that tally if there were no more.
+    tally: RefCell<(usize, Option<Rc<Tally>>)>,
+}
+
 pub struct Census<'a> {
-    pub tallies: Vec<Tally>,
-    pub spans: Vec<Span<'a>>,
+    table: &'a Table<'a>,
+    store: Store<'a>,
+    /// The positions of the rows that total the others.
+    pub totals: Vec<usize>,
+    /// How many items there are besides those and a row of headings, which no fact counts.
+    pub count: usize,
+    known: Vec<Known>,
 }
 
 impl<'a> Census<'a> {
-    /// Fills the tallies and spans, in one walk.
-    pub fn take(&mut self, json: Json<'a>, fields: &Fields<'a>, list: Value) {
-        let mut wanted = self.open_fields();
-        let reader_of = |wanted: &[Wanted]| {
-            Reader::new(json, fields, &wanted.iter().map(|it| it.field).collect::<Vec<_>>())
-        };
-        let mut reader = reader_of(&wanted);
-        for item in Item::all(json, list) {
-            if wanted.is_empty() {
-                return;
-            }
-            reader.read(item.value(), &mut |lane, value| {
-                for &tally in &wanted[lane].tallies {
-                    self.tallies[tally].add(json, item, value);
-                }
-                if let Some(span) = wanted[lane].span {
-                    self.spans[span].add(json, item, value);
-                }
-            });
-            let is_over = |it: &Wanted| it.tallies.iter().any(|&tally| self.tallies[tally].is_over);
-            if item.index() % BETWEEN_CHECKS == 0 && wanted.iter().any(is_over) {
-                wanted = self.open_fields();
-                reader = reader_of(&wanted);
-            }
+    pub fn new(table: &'a Table<'a>) -> Self {
+        let last = table.items.get(table.count - 1).child;
+        let totals: Vec<usize> =
+            total_rows(table.json, table.list, last).into_iter().map(|at| at as usize).collect();
+        let mut left_out = totals.clone();
+        if table.sample.has_headings && left_out.first() != Some(&0) {
+            left_out.insert(0, 0);
         }
+        let (count, known) = (table.count - left_out.len(), table.columns.iter());
+        let known = known.map(|_| Known::default()).collect();
+        Self { table, store: Store::new(table, left_out), totals, count, known }
     }
 
-    /// The fields that are still to be read.
-    fn open_fields(&self) -> Vec<Wanted> {
-        let tallies = self.tallies.iter().enumerate().filter(|(_, tally)| !tally.is_over);
-        let spans = self.spans.iter().map(|span| span.column.field);
-        let mut fields: Vec<usize> =
-            tallies.clone().map(|(_, tally)| tally.field).chain(spans.clone()).collect();
-        fields.sort_unstable();
-        fields.dedup();
-        let wanted = |field: usize| Wanted {
-            field,
-            tallies: tallies
-                .clone()
-                .filter(|(_, it)| it.field == field)
-                .map(|(at, _)| at)
-                .collect(),
-            span: spans.clone().position(|spanned| spanned == field),
+    /// Says that these columns will be asked about. It only saves time.
+    pub fn prepare(&self, columns: impl IntoIterator<Item = ColumnId>) {
+        self.store.prepare(columns.into_iter().map(|column| self.table[column].field));
+    }
+
+    /// The items that are not among `positions`.
+    pub fn others(&self, positions: &Positions) -> Positions {
+        let is_other =
+            |at: &usize| !positions.contains(*at) && self.store.left_out.binary_search(at).is_err();
+        Positions::of(self.table.count, (0..self.table.count).filter(is_other))
+    }
+
+    /// Calls `visit` for each value of a field, in order, until it says to stop.
+    #[inline]
+    pub fn cells_while(&self, field: usize, visit: impl FnMut(Cell) -> bool) {
+        self.store.each(field, visit);
+    }
+
+    #[inline]
+    pub fn cells(&self, column: ColumnId, mut visit: impl FnMut(Cell)) {
+        self.store.each(self.table[column].field, |cell| {
+            visit(cell);
+            true
+        });
+    }
+
+    /// The cells, with each element of a list such as `["bug","ui"]` on its own.
+    #[inline]
+    pub fn leaves_while(&self, column: ColumnId, mut visit: impl FnMut(Cell) -> bool) {
+        let json = self.table.json;
+        self.store.each(self.table[column].field, |cell| {
+            if json.type_of(cell.value) == scan::Type::Array && cell.value.len() > 2 {
+                json.children(cell.value).all(|element| visit(cell.with(element.value)))
+            } else {
+                visit(cell)
+            }
+        });
+    }
+
+    /// The positions of the items that have a value which passes `test`.
+    pub fn holders(&self, column: ColumnId, test: impl Fn(&[u8]) -> bool) -> Positions {
+        let mut found = Positions::none_of(self.table.count);
+        self.leaves_while(column, |cell| {
+            if test(self.table.json.bytes(cell.value)) {
+                found.insert(cell.position());
+            }
+            true
+        });
+        found
+    }
+
+    /// What all of a column's values are.
+    pub fn type_of(&self, column: ColumnId) -> &Type {
+        self.known[column].column_type.get_or_init(|| {
+            let (json, field) = (self.table.json, self.table[column].field);
+            let mut typing = Typing::new(self.table.sample.fields.all[field].typing_key());
+            self.store.each(field, |cell| typing.add(json.bytes(cell.value)));
+            Box::new(typing.finish())
+        })
+    }
+
+    /// Calls `visit` for each cell with its key, in the items `among` or else in all.
+    #[inline]
+    pub fn keys(
+        &self,
+        column: ColumnId,
+        among: Option<&Positions>,
+        mut visit: impl FnMut(Cell, Key),
+    ) {
+        let column_type = self.type_of(column);
+        self.cells(column, |cell| {
+            if among.is_none_or(|among| among.contains(cell.position())) {
+                visit(cell, column_type.key(self.table.json.bytes(cell.value)));
+            }
+        });
+    }
+
+    /// How many values have no place in the column's order.
+    pub fn unread(&self, column: ColumnId) -> usize {
+        let mut count = 0;
+        self.keys(column, None, |_, key| count += usize::from(key == Key::Unread));
+        count
+    }
+
+    /// How many items have each value, unless there are more than `most` spellings of those.
+    pub fn tally(
+        &self,
+        column: ColumnId,
+        most: usize,
+        among: Option<&Positions>,
+    ) -> Option<Rc<Tally>> {
+        if among.is_some() {
+            return self.count_values(column, most, among).map(Rc::new);
+        }
+        let mut known = self.known[column].tally.borrow_mut();
+        if known.0 < most && known.1.is_none() {
+            *known = (most, self.count_values(column, most, None).map(Rc::new));
+        }
+        known.1.clone().filter(|tally| tally.spellings <= most)
+    }
+
+    fn count_values(
+        &self,
+        column: ColumnId,
+        most: usize,
+        among: Option<&Positions>,
+    ) -> Option<Tally> {
+        let json = self.table.json;
+        let mut tally = Tally { counts: Vec::new(), holders: 0, spellings: 0 };
+        // Each gives an index into the counts. No string means `null`, which so has no meaning.
+        let mut first_spellings: Vec<(&[u8], usize)> = Vec::with_capacity(MOST_COMPARED);
+        let (mut later_spellings, mut meanings) = (HashMap::default(), HashMap::default());
+        let (mut last, mut is_countable) = (None, true);
+        self.leaves_while(column, |cell| {
+            if among.is_some_and(|among| !among.contains(cell.position())) {
+                return true;
+            }
+            let text = json.bytes(cell.value);
+            let compared = first_spellings.iter().find(|it| same_bytes(it.0, text)).map(|it| it.1);
+            let index = compared.or_else(|| later_spellings.get(text).copied()).or_else(|| {
+                let is_a_record = json.is_container(cell.value) && text.len() > 2;
+                if tally.spellings == most || is_a_record || text.len() > rules::COUNTED_BYTES {
+                    return None;
+                }
+                let meaning = (text != b"null").then(|| category(text));
+                let index = *meanings.entry(meaning).or_insert(tally.counts.len());
+                if index == tally.counts.len() {
+                    tally.counts.push(Count { value: cell.value, times: 0, last: None });
+                }
+                if tally.spellings < MOST_COMPARED {
+                    first_spellings.push((text, index));
+                } else {
+                    later_spellings.insert(text, index);
+                }
+                tally.spellings += 1;
+                Some(index)
+            });
+            is_countable = index.is_some();
+            if let Some(count) = index.map(|index| &mut tally.counts[index]) {
+                let position = Some(cell.position());
+                count.times += usize::from(count.last != position);
+                tally.holders += usize::from(last != position);
+                (count.last, last) = (position, position);
+            }
+            is_countable
+        });
+        is_countable.then(|| {
+            tally.counts.sort_by_key(|count| Reverse(count.times));
+            tally
+        })
+    }
+
+    /// The value that every item has in a column.
+    pub fn constant(&self, column: ColumnId) -> Option<Value> {
+        let (json, own) = (self.table.json, &self.table[column]);
+        let is_constant = || {
+            let (example, mut same) = (json.bytes(own.profile.example), 0);
+            self.store.each(own.field, |cell| {
+                let is_same = same_bytes(json.bytes(cell.value), example);
+                same += usize::from(is_same);
+                is_same
+            });
+            same == self.count
         };
-        fields.into_iter().map(wanted).collect()
+        (own.looks_constant && *self.known[column].is_constant.get_or_init(is_constant))
+            .then_some(own.profile.example)
     }
-}
 
-/// A field, and the indexes of what is learnt from it.
-struct Wanted {
-    field: usize,
-    tallies: Vec<usize>,
-    span: Option<usize>,
+    /// The least and the greatest, if the column has an order.
+    pub fn ends(&self, column: ColumnId, among: Option<&Positions>) -> Option<Ends> {
+        if !self.type_of(column).is_ordered() {
+            return None;
+        }
+        let (mut summary, mut ends) = (Summary::default(), [None; 2]);
+        self.keys(column, among, |cell, key| {
+            let before = [summary.least, summary.greatest];
+            summary.add(cell.position() as u32, key);
+            let Key::Known(key) = key else { return };
+            for (side, now) in [summary.least, summary.greatest].into_iter().enumerate() {
+                if now.is_some_and(|now| now.key == key) {
+                    let is_a_tie = before[side].is_some_and(|before| before.key == key);
+                    let tied = ends[side].filter(|_| is_a_tie);
+                    ends[side] = Some(tied.map_or((cell, 1), |(first, ties)| (first, ties + 1)));
+                }
+            }
+        });
+        let [least, greatest] = [ends[0]?, ends[1]?];
+        Some(Ends { summary, cells: [least.0, greatest.0], ties: [least.1, greatest.1] })
+    }
 }

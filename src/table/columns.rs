@@ -3,13 +3,16 @@
 //! A rule on the order of columns is one more term in [`Column::priority`].
 
 use super::Sample;
-use super::fields::{Fields, ROOT, Step};
+use super::fields::{Field, Fields, ROOT, Step};
 use super::profile::{Content, Profile};
 use crate::paths::Wish;
 use crate::rules::column as rules;
 use crate::scan::Type;
 use crate::strings::Name;
-use crate::strings::order::rough_size;
+use crate::values::{Kind, Typing};
+
+/// No number, amount or time is longer.
+const LONGEST_TYPED: usize = 48;
 
 /// A column's index among its table's columns.
 pub type ColumnId = usize;
@@ -34,11 +37,13 @@ pub struct Column {
     pub is_categorical: bool,
     /// No two items of the sample shared a value.
     pub is_unique: bool,
+    /// What one value suggests. Only all of them can say for sure, which the census asks.
+    pub kind: Kind,
     pub is_time: bool,
     /// It holds numbers that measure something, and are no ids or codes.
     pub is_amount: bool,
-    /// Its values have a rough size: they are lists, or numbers with a sign or a unit.
-    pub has_a_size: bool,
+    /// A redactor knows a secret by its key, so it is shown only beside that.
+    pub is_secret: bool,
     /// It holds ids or hashes, which mean nothing to a reader.
     pub is_opaque: bool,
     pub wish: Wish,
@@ -77,11 +82,8 @@ impl Column {
             || is_short && profile.distinct <= rules::STATUS_VALUES)
             && !(content == Content::Flag && name.words > 2);
         let status = if may_be_status { status_rank(fields, id) } else { 0 };
-        let digits = example.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        // A series gives each point's time first.
-        let is_stamp =
-            (name.is_date || field.step == Step::Position(0)) && digits >= rules::STAMP_CHARS;
-        let is_time = content == Content::Date || is_stamp;
+        let kind = likely_kind(field, json.bytes(profile.example));
+        let is_time = content == Content::Date || kind == Kind::Time;
         let is_hash = content == Content::Token
             && profile.mean_bytes() > rules::OPAQUE_LENGTH
             && example.iter().filter(|byte| byte.is_ascii_digit()).count() * 4 > example.len();
@@ -99,12 +101,9 @@ impl Column {
             is_categorical: is_categorical || status > 0,
             is_unique: profile.distinct == profile.present && profile.filled == *records,
             is_time,
-            is_amount: !is_time
-                && profile.numbers * 2 > profile.filled
-                && name.id == 0
-                && status == 0,
-            has_a_size: json.type_of(profile.example) == Type::Array
-                || rough_size(example).is_some(),
+            kind,
+            is_amount: matches!(kind, Kind::Number | Kind::Clock) && name.id == 0 && status == 0,
+            is_secret: field.is_secret,
             is_opaque: !is_time && !name.is_path && (is_hash || name.is_atomic && name.label == 0),
             wish: match field.path.wish {
                 Wish::Keep if !field.children.is_empty() && !is_object => Wish::None,
@@ -150,6 +149,15 @@ impl Column {
     pub fn is_verdict(&self) -> bool {
         self.status >= rules::VERDICT_RANK
     }
+}
+
+fn likely_kind(field: &Field<'_>, example: &[u8]) -> Kind {
+    if matches!(example[0], b'[' | b'{') || example.len() > LONGEST_TYPED {
+        return Kind::Text;
+    }
+    let mut typing = Typing::new(field.typing_key());
+    typing.add(example);
+    typing.finish().kind
 }
 
 /// A key such as `code` is a status if the object that holds it is named like one.

@@ -44,9 +44,18 @@ pub struct Field<'a> {
     pub path: FieldPath,
     /// It lies under a [`Step::Each`], and so may have several values in one item.
     pub is_repeated: bool,
+    /// It is, or lies in, a field such as `password`.
+    pub is_secret: bool,
     pub children: Vec<usize>,
     depth: usize,
     column_name: OnceCell<Vec<u8>>,
+}
+
+impl Field<'_> {
+    /// The key that says what its numbers are. A series gives each point's time first.
+    pub fn typing_key(&self) -> &[u8] {
+        if self.step == Step::Position(0) && self.key.is_empty() { b"time" } else { self.key }
+    }
 }
 
 pub struct Fields<'a> {
@@ -66,6 +75,7 @@ impl<'a> Fields<'a> {
             parent: ROOT,
             path,
             is_repeated: false,
+            is_secret: false,
             children: Vec::new(),
             depth: 0,
             column_name: OnceCell::new(),
@@ -109,6 +119,33 @@ impl<'a> Fields<'a> {
     pub fn owner(&self, id: usize) -> &Field<'a> {
         let parent = &self.all[self.all[id].parent];
         if parent.step == Step::Each { &self.all[parent.parent] } else { parent }
+    }
+
+    /// The fields whose value in `item` holds the byte at `at`, from the outermost.
+    pub fn along(&self, item: Value, at: usize) -> Vec<usize> {
+        let inner = |&(id, value): &(usize, Value)| {
+            let json = self.json;
+            let (index, child) =
+                json.children(value).enumerate().find(|(_, it)| it.value.range().contains(&at))?;
+            let field = |step: Step, key: &[u8], value: Value| {
+                let is_it = |&&it: &&usize| {
+                    self.all[it].step == step
+                        && (key == self.all[it].key || step == Step::Position(index))
+                };
+                Some((*self.all[id].children.iter().find(is_it)?, value))
+            };
+            let lead = if child.has_key() {
+                field(Step::Key, json.key(child), child.value)
+            } else {
+                let paired = pair(json, child.value)
+                    .and_then(|(key, _, value)| field(Step::Pair, key, value));
+                paired
+                    .or_else(|| field(Step::Each, b"", child.value))
+                    .or_else(|| field(Step::Position(index), b"", child.value))
+            };
+            lead.filter(|(_, value)| value.range().contains(&at))
+        };
+        std::iter::successors(Some((ROOT, item)), inner).map(|(id, _)| id).collect()
     }
 
     /// Adds an item's fields, and calls `visit(field, value)` for the item and each of them. Of a
@@ -198,11 +235,13 @@ impl<'a> Fields<'a> {
     fn add(&mut self, parent: usize, step: Step, key: &'a [u8], key_start: usize) -> usize {
         let above = &self.all[parent];
         let is_keyed = matches!(step, Step::Key | Step::Pair);
+        let name = Name::new(key);
         let field = Field {
             step,
             key,
             key_start,
-            name: Name::new(key),
+            name,
+            is_secret: name.is_secret || above.is_secret,
             parent,
             path: if is_keyed { self.patterns.field(&above.path, key) } else { above.path.item() },
             is_repeated: above.is_repeated || step == Step::Each,

@@ -5,7 +5,7 @@ use super::{ColumnId, Item, Table};
 use crate::scan::Value;
 
 /// The most values of a repeated field that one cell shows.
-const MOST_IN_CELL: usize = 4;
+pub const MOST_IN_CELL: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
@@ -54,13 +54,8 @@ impl Grid {
         Self { items, lanes, width, slots, several }
     }
 
-    pub fn slot_count(&self) -> usize {
-        self.slots.len()
-    }
-
-    /// A number for each cell, below [`Self::slot_count`].
     #[inline]
-    pub fn slot(&self, row: usize, column: ColumnId) -> usize {
+    fn slot(&self, row: usize, column: ColumnId) -> usize {
         row * self.width + self.lanes[column]
     }
 

@@ -31,17 +31,19 @@ pub struct Matches {
     scope_terms: u32,
     plurals: u32,
     weak_terms: u32,
+    earlier_terms: u32,
+    is_prose: bool,
     /// The terms that count for nothing.
     ignored: u32,
 }
 
 impl Matches {
-    /// The items that the query singles out, best first.
-    pub fn of_query(table: &Table<'_>, found: &Found) -> Self {
+    /// The items that the query singles out by its terms but those in `spent`, best first.
+    pub fn of_query(table: &Table<'_>, found: &Found, spent: u32) -> Self {
         // The hits of a very common key were not all kept, but the sample shows that it is a key.
         let keys = table.columns.iter().fold(0, |terms, column| terms | column.profile.terms);
         // The list's own name says what every item is, not which is wanted.
-        let ignored = table.sample.list_terms | found.overflowed & keys;
+        let ignored = spent | table.sample.list_terms | found.overflowed & keys;
         let mut matches = Self::new(table, &found.matches, ignored, rules::LEAST_SCORE);
         matches.weigh_identity(table, &found.matches);
         matches
@@ -50,18 +52,13 @@ impl Matches {
     /// Scores each item that holds any of `hits`, by the rarity of what it holds, and keeps those
     /// that reach `least`.
     pub fn new(table: &Table<'_>, hits: &[Hit], ignored: u32, least: i64) -> Self {
-        let Table { json, list, count, .. } = *table;
+        let Table { list, count, .. } = *table;
         let mut hits = within(hits, list.range());
         let mut ranked = Vec::with_capacity(hits.len().min(count).min(1 << 12));
-        for item in Item::all(json, list) {
-            if hits.is_empty() {
-                break;
-            }
+        while let Some(item) = hits.first().and_then(|hit| table.items.at(hit.start())) {
             let own = hits.iter().take_while(|hit| hit.start() < item.value().end()).count();
-            if own > 0 {
-                ranked.push(Match { item, score: 0, evidence: Evidence::of(&hits[..own]) });
-                hits = &hits[own..];
-            }
+            ranked.push(Match { item, score: 0, evidence: Evidence::of(&hits[..own]) });
+            hits = &hits[own..];
         }
         let rarity = Rarity::new(count, ranked.iter().map(|found| found.evidence));
         let field_terms = rarity.common(Hit::KEY, 50);
@@ -72,8 +69,10 @@ impl Matches {
             rarity,
             field_terms,
             scope_terms,
-            plurals: table.query.bits(|term| term.plural),
-            weak_terms: table.query.bits(|term| term.weak),
+            plurals: table.query.plural,
+            weak_terms: table.query.weak,
+            earlier_terms: table.query.earlier,
+            is_prose: table.is_prose,
             ignored,
         };
         let twice_mean = log2(2 * list.len() / count.max(1));
@@ -95,11 +94,13 @@ impl Matches {
 
     fn score(&self, evidence: Evidence) -> i64 {
         let passing = evidence.only(self.scope_terms).having(Hit::ANYWHERE | Hit::SHORT);
+        // Among texts, a short one is no title.
+        let passing = passing.union(evidence.having(Hit::SHORT * u8::from(self.is_prose)));
         let evidence = evidence.without(passing).only(!self.ignored);
         let of_items = evidence.only(!self.field_terms);
         // A plural mostly names the kind of thing that is listed, and says less of any one of them.
         let of_a_kind = of_items.only(self.plurals).having(Hit::ANYWHERE | Hit::SHORT);
-        let lesser = of_a_kind.union(of_items.only(self.weak_terms));
+        let lesser = of_a_kind.union(of_items.only(self.weak_terms | self.earlier_terms));
         self.rarity.score(of_items.without(lesser))
             + self.rarity.score(lesser) / rules::LESSER_TERM_DIVISOR
             + self.rarity.score(evidence.only(self.field_terms)) / rules::FIELD_TERM_DIVISOR
@@ -109,7 +110,7 @@ impl Matches {
     /// are looked at; the others get the least that any of those got, so that equals stay equal.
     pub fn weigh_identity(&mut self, table: &Table<'_>, hits: &[Hit]) {
         let items = self.ranked.iter().take(rules::EXAMINED_ITEMS).map(|found| found.item);
-        let columns: Vec<ColumnId> = table.roles.id.into_iter().chain(table.roles.label).collect();
+        let columns: Vec<ColumnId> = table.roles.identity().collect();
         let grid = Grid::new(table, items.collect(), &columns);
         let bonus = |row: usize| {
             let cells = columns.iter().filter_map(|&it| grid.first(row, it)).map(Value::range);
@@ -151,6 +152,9 @@ impl Matches {
         if terms.iter().any(|term| self.field_terms >> term & 1 == 0) {
             terms.retain(|term| self.field_terms >> term & 1 == 0);
         }
+        if terms.iter().any(|&term| !query.terms[term].is_joined) {
+            terms.retain(|&term| !query.terms[term].is_joined);
+        }
         // The parts of a compound add nothing to it.
         let (all, text) = (terms.clone(), |term: usize| &query.terms[term].lower);
         terms.retain(|&part| {
@@ -177,52 +181,61 @@ impl Matches {
         self.ranked.iter().chain(&self.faint).filter(holds_all).map(|found| found.item)
     }
 
+    /// Whether the best match holds a rare id or whole value, besides the terms given.
+    pub fn is_precise(&self, query: &Query, apart_from: u32) -> bool {
+        let held = self.ranked.first().map(|best| best.evidence).unwrap_or_default();
+        let own = held.only(!(self.field_terms | apart_from));
+        self.score(own.having(Hit::EXACT).union(own.only(query.bits(Term::is_id))))
+            >= rules::PRECISE_SCORE
+    }
+
     /// How sure it is, in percent, that the best match is what the query is about. Any long message
     /// shares a few words with some item, so it takes an id, a whole value, or many of the words.
-    pub fn confidence(&self, table: &Table<'_>) -> i64 {
-        let query = table.query;
+    pub fn confidence(&self, query: &Query) -> i64 {
         let Some(best) = self.ranked.first() else { return 0 };
-        let own = best.evidence.only(!self.field_terms);
-        let precise = own.having(Hit::EXACT).union(own.only(query.bits(Term::is_id)));
-        let general = self.field_terms | self.scope_terms | self.ignored;
-        let said = query.bits(|term| !term.weak && !term.implied);
-        let words = (signed(query.length) - i64::from((said & general).count_ones())).max(1);
-        if self.score(precise) >= rules::PRECISE_SCORE {
+        if self.is_precise(query, 0) {
             return 100;
         }
-        // The words of a question for the largest mostly describe the measure, and not the item.
-        let words = words * (1 + i64::from(!table.roles.sortings.is_empty()));
+        let general = self.field_terms | self.scope_terms | self.ignored;
+        let said = !(query.weak | query.implied);
+        let words = (signed(query.length) - i64::from((said & general).count_ones())).max(1);
         (best.score * 100 / (rules::SCORE_PER_WORD * words)).clamp(rules::LEAST_CONFIDENCE, 100)
     }
 
     /// Whether the query asks for a field of every item, and not for one item.
-    pub fn is_survey(&self, table: &Table<'_>) -> bool {
-        let Some(&named) = table.roles.named.first() else { return false };
-        let terms = table[named].profile.terms | table[named].profile.terms_above;
-        let points_at_one = self.ranked.first().is_some_and(|best| {
-            let keys = if table.is_keyed() { 0 } else { best.evidence.terms(Hit::KEY) };
-            let of_fields =
-                self.field_terms | terms | self.ignored | self.plurals | self.weak_terms | keys;
-            let precise = best.evidence.only(!of_fields).having(Hit::EXACT | Hit::PHRASE);
-            self.rarity.score(precise) >= rules::PRECISE_SCORE
-        });
-        (table.query.quantified || terms & self.plurals != 0) && !points_at_one
+    pub fn is_survey(&self, table: &Table<'_>, named: &[ColumnId]) -> bool {
+        let Some(&named) = named.first() else { return false };
+        let (query, terms) =
+            (table.query, table[named].profile.terms | table[named].profile.terms_above);
+        let Some(best) = self.ranked.first() else { return true };
+        let keys = if table.is_keyed() { 0 } else { best.evidence.terms(Hit::KEY) };
+        let of_fields = self.field_terms | terms | self.ignored | query.plural | query.weak | keys;
+        let precise = best.evidence.only(!of_fields).having(Hit::EXACT | Hit::PHRASE);
+        (query.intent.is_about_all || terms & query.plural != 0)
+            && self.rarity.score(precise) < rules::PRECISE_SCORE
     }
 
-    /// The column in which the best match has its best hit.
-    pub fn best_column(&self, table: &Table<'_>, hits: &[Hit]) -> Option<ColumnId> {
-        let item = self.ranked.first()?.item;
-        let (at, columns) =
-            (self.best_hit(item, hits)?.start(), table.columns().collect::<Vec<_>>());
-        let grid = Grid::new(table, vec![item], &columns);
-        columns
-            .into_iter()
-            .find(|&it| grid.cell(0, it).0.iter().any(|value| value.range().contains(&at)))
-    }
-
-    /// The hit in `item` that says the most.
-    pub fn best_hit(&self, item: Item, hits: &[Hit]) -> Option<Hit> {
-        let own = within(hits, item.value().range()).iter().take(MOST_HITS);
-        own.min_by_key(|&&hit| Reverse(self.score(Evidence::of(&[hit])))).copied()
+    /// For each of the few terms that say most for `item`, its best hit. The best is first.
+    pub fn best_hits(&self, item: Item, hits: &[Hit]) -> Vec<Hit> {
+        let names_a_field = |hit: &Hit| hit.has(Hit::KEY) && self.field_terms >> hit.term & 1 == 1;
+        let mut scored: Vec<(i64, Hit)> = Vec::new();
+        for &hit in within(hits, item.value().range())
+            .iter()
+            .take(MOST_HITS)
+            .filter(|hit| !names_a_field(hit))
+        {
+            // A hit that is like an earlier one scores the same, and so cannot be its term's best.
+            if scored.iter().all(|(_, it)| (it.term, it.traits) != (hit.term, hit.traits)) {
+                scored.push((self.score(Evidence::of(&[hit])), hit));
+            }
+        }
+        scored.sort_by_key(|&(score, _)| Reverse(score));
+        let mut best: Vec<Hit> = Vec::new();
+        for (score, hit) in scored {
+            let is_new =
+                best.len() < rules::TELLING_COUNT && best.iter().all(|it| it.term != hit.term);
+            best.extend(Some(hit).filter(|_| is_new && score >= rules::LEAST_SCORE));
+        }
+        best
     }
 }

@@ -7,83 +7,60 @@ mod census;
 mod columns;
 mod fields;
 mod grid;
+mod items;
 mod matches;
 mod profile;
 mod rare;
 mod reader;
 mod roles;
 mod sample;
-mod watch;
+mod store;
 
 use std::cmp::Reverse;
 use std::ops::Index;
 
-use census::{By, Census};
-pub use census::{End, Holder, Span, Tally};
-pub use columns::{Column, ColumnId};
+pub use census::Census;
+use columns::Column;
+pub use columns::ColumnId;
 pub use fields::pair;
 use fields::{ROOT, Step};
-pub use grid::Grid;
+pub use grid::{Grid, MOST_IN_CELL};
+use items::Items;
+pub use items::{Item, Positions};
 pub use matches::{Match, Matches};
 pub use profile::{Content, is_empty, only_string};
 pub use rare::{changed_values, rare_values};
-use reader::Reader;
+pub use reader::Reader;
 use roles::Roles;
-pub use roles::Sorting;
 use sample::Sample;
 pub use sample::headings_of;
+pub use store::Cell;
 
 use crate::job::{Job, signed};
 use crate::paths::{FieldPath, Wish};
 use crate::rank::{Hit, Query};
-use crate::scan::{Child, Json, Value, passed};
+use crate::rules::column as rules;
+use crate::scan::{Child, Json, Type, Value};
 
 /// The longest id by which an item is named.
 const LONGEST_ID: usize = 256;
-
-/// One member of a collection.
-#[derive(Clone, Copy, Debug)]
-pub struct Item {
-    number: u32,
-    pub child: Child,
-}
-
-impl Item {
-    pub fn all(json: Json<'_>, list: Value) -> impl Iterator<Item = Self> {
-        json.children(list).zip(0..).map(|(child, number)| {
-            // The step began at the comma.
-            passed(child.range().start - 1..child.range().end);
-            Self { number, child }
-        })
-    }
-
-    /// Its index in the collection, from zero.
-    pub fn index(self) -> usize {
-        self.number as usize
-    }
-
-    pub fn value(self) -> Value {
-        self.child.value
-    }
-
-    /// Whether it is an object, or a list of them.
-    pub fn has_fields(self, json: Json<'_>) -> bool {
-        matches!(json.bytes(self.value()), [b'{', b'"', ..] | [b'[', b'{', ..])
-    }
-}
 
 pub struct Table<'a> {
     pub json: Json<'a>,
     pub query: &'a Query,
     pub list: Value,
     pub count: usize,
+    pub items: Items<'a>,
     pub sample: Sample<'a>,
     /// Best first, whatever their roles.
     columns: Vec<Column>,
     pub roles: Roles,
     /// The items are scalars or rows already, or share no keys. They are shown as they are.
     pub is_bare: bool,
-    census: Census<'a>,
+    /// Items have no id of their own, as in a log.
+    pub is_log: bool,
+    /// Each item is mainly a text, as in a chat.
+    pub is_prose: bool,
 }
 
 impl Index<ColumnId> for Table<'_> {
@@ -103,8 +80,8 @@ impl<'a> Table<'a> {
         path: &FieldPath,
         hits: &[Hit],
     ) -> Self {
-        let (list, count) = (child.value, json.count(child.value));
-        let sample = Sample::new(&job.patterns, json, child, path, hits);
+        let (list, items) = (child.value, Items::new(json, child.value));
+        let sample = Sample::new(&job.patterns, json, child, &items, path, hits);
         let has_containers = sample.items.iter().any(|item| json.is_container(item.value()));
         let with_fields = sample.items.iter().filter(|item| item.has_fields(json)).count();
         // The item itself is a column only in a list of mere values.
@@ -116,23 +93,33 @@ impl<'a> Table<'a> {
         let is_shared =
             |it: &Column| !it.is_keyless && it.profile.present * 4 >= signed(with_fields);
         let is_bare = with_fields * 2 < sample.items.len() || !columns.iter().any(is_shared);
-        let roles = Roles::new(&sample, &columns, &job.query);
+        let roles = Roles::new(&sample, &columns);
+        let is_loose = |id: ColumnId| {
+            let profile = columns[id].profile;
+            profile.filled < signed(sample.items.len())
+                || profile.distinct * 3 < profile.present * 2
+        };
+        let is_a_text = |it: &Column| {
+            it.content == Content::Prose && it.profile.mean_bytes() > rules::PROSE_LENGTH
+        };
         Self {
             json,
             query: &job.query,
             list,
-            count,
+            count: items.count,
+            items,
+            is_log: !sample.is_keyed && roles.id.is_none_or(is_loose),
+            is_prose: roles.label.is_some_and(|label| is_a_text(&columns[label])),
             sample,
             columns,
             roles,
             is_bare,
-            census: Census::default(),
         }
     }
 
     /// Every column that the caller has not asked to leave out, best first.
     pub fn columns(&self) -> impl Iterator<Item = ColumnId> + Clone {
-        (0..self.columns.len()).filter(|&column| self[column].wish != Wish::Drop)
+        (0..self.columns.len()).filter(|&column| self.is_wanted(column))
     }
 
     pub fn is_keyed(&self) -> bool {
@@ -168,7 +155,10 @@ impl<'a> Table<'a> {
 
     /// Whether a column can be a cell of a row.
     pub fn can_show(&self, column: ColumnId) -> bool {
-        !self.is_bare && self[column].wish != Wish::Drop && !self[column].is_keyless
+        !self.is_bare
+            && self.is_wanted(column)
+            && !self[column].is_keyless
+            && !self[column].is_secret
     }
 
     /// The columns besides the id and the label that are named like an id and tell items apart.
@@ -179,22 +169,37 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Items have no id of their own, as in a log.
-    pub fn is_log(&self) -> bool {
-        let is_loose = |id: ColumnId| {
-            let profile = self[id].profile;
-            profile.filled < signed(self.sample.items.len())
-                || profile.distinct * 3 < profile.present * 2
-        };
-        !self.is_keyed() && self.roles.id.is_none_or(is_loose)
+    /// Whether the caller has not asked to leave a column out.
+    pub fn is_wanted(&self, column: ColumnId) -> bool {
+        self[column].wish != Wish::Drop
     }
 
-    /// The ids and labels of some items.
-    pub fn identity(&self, items: Vec<Item>) -> Vec<Value> {
-        let columns: Vec<ColumnId> = self.roles.id.into_iter().chain(self.roles.label).collect();
-        let grid = &Grid::new(self, items, &columns);
-        let of_row = |row| columns.iter().filter_map(move |&column| grid.first(row, column));
-        (0..grid.items.len()).flat_map(of_row).collect()
+    /// Whether a column's values are lists, such as `["bug","ui"]`.
+    pub fn holds_lists(&self, column: ColumnId) -> bool {
+        self.json.type_of(self[column].profile.example) == Type::Array
+    }
+
+    /// Reads these columns from item after item, each in the lane of its index.
+    pub fn reader(&self, columns: &[ColumnId]) -> Reader<'a> {
+        let fields: Vec<usize> = columns.iter().map(|&column| self[column].field).collect();
+        Reader::new(self.json, &self.sample.fields, &fields)
+    }
+
+    /// An item's first value in a column.
+    pub fn first(&self, item: Item, column: ColumnId) -> Option<Value> {
+        self.reader(&[column]).first(item.value())
+    }
+
+    /// An item's id and label.
+    pub fn identity(&self, item: Item) -> Vec<Value> {
+        self.roles.identity().filter_map(|column| self.first(item, column)).collect()
+    }
+
+    /// The best column of those whose value holds the byte at `at`.
+    pub fn column_at(&self, at: usize) -> Option<ColumnId> {
+        let item = self.items.at(at).filter(|item| item.value().range().contains(&at))?;
+        let fields = self.sample.fields.along(item.value(), at);
+        self.columns().find(|&column| fields.contains(&self[column].field))
     }
 
     /// Each item's key or id, if it has one that can be shown.
@@ -202,27 +207,11 @@ impl<'a> Table<'a> {
         let (json, id) = (self.json, self.roles.id.filter(|&id| self[id].wish != Wish::Drop));
         let reader = Reader::new(json, &self.sample.fields, id.map(|id| self[id].field).as_slice());
         Item::all(json, self.list).map(move |item| {
-            let mut first = None;
-            reader.read(item.value(), &mut |_, value| first = first.or(Some(value)));
-            let first = first.filter(|&id| !json.is_container(id) && json.bytes(id) != b"null");
+            let first = reader
+                .first(item.value())
+                .filter(|&id| !json.is_container(id) && json.bytes(id) != b"null");
             let id = first.map_or(json.key(item.child), |id| json.inside(id));
             (1..=LONGEST_ID).contains(&id.len()).then_some(id)
         })
-    }
-
-    pub fn tally(&self, column: ColumnId) -> Option<&Tally> {
-        self.census.tallies.iter().find(|it| it.field == self[column].field && it.by == By::Text)
-    }
-
-    pub fn span(&self, column: ColumnId) -> Option<&Span<'a>> {
-        self.census.spans.iter().find(|span| span.column.field == self[column].field)
-    }
-
-    /// The value that every item has in a column.
-    pub fn constant(&self, column: ColumnId) -> Option<Value> {
-        match &self[column].looks_constant.then(|| self.tally(column))??.counts[..] {
-            [only] if only.times == self.count => Some(only.value),
-            _ => None,
-        }
     }
 }

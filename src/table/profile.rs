@@ -5,7 +5,6 @@ use crate::job::signed;
 use crate::rank::{Evidence, Hit, within};
 use crate::rules::sample as rules;
 use crate::scan::{Json, Type, Value, same_bytes};
-use crate::strings::order::is_number;
 use crate::strings::{Texture, is_date, is_url};
 
 const LARGEST_SAMPLE: usize = 24;
@@ -22,8 +21,6 @@ pub struct Profile {
     /// The items in which it is text with a space, and those in which it has several values.
     pub spaced: i64,
     pub several: i64,
-    /// The items in which it is a number, or a string that spells one.
-    pub numbers: i64,
     /// The first value that is neither null nor empty, or else the first.
     pub example: Value,
     /// Keys between the item and the field, less those of wrappers, which hold nearly all of it.
@@ -168,7 +165,6 @@ pub fn profile(
             profile.filled += i64::from(is_filled);
             profile.bytes += signed(bytes.len());
             profile.spaced += i64::from(bytes[0] == b'"' && opens_with_words(bytes));
-            profile.numbers += i64::from(is_number(json.inside(value)));
             profile.distinct += i64::from(bytes[0] == b'{' || distinct.add(json, id, value));
         });
     }

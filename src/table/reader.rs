@@ -116,6 +116,13 @@ impl<'a> Reader<'a> {
         self.enter(0, item, visit);
     }
 
+    /// An item's first value in any wanted field.
+    pub fn first(&self, item: Value) -> Option<Value> {
+        let mut first = None;
+        self.read(item, &mut |_, value| first = first.or(Some(value)));
+        first
+    }
+
     #[inline(always)]
     #[allow(clippy::inline_always, reason = "most fields have no children, and so need no call")]
     fn enter(&self, node: usize, value: Value, visit: &mut impl FnMut(usize, Value)) {

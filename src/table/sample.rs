@@ -2,6 +2,7 @@
 
 use super::Item;
 use super::fields::{Fields, ROOT, Step};
+use super::items::Items;
 use super::profile::{Profile, profile, sample_indexes};
 use crate::job::signed;
 use crate::locate::owner_of;
@@ -10,21 +11,23 @@ use crate::rank::{Evidence, Hit, within};
 use crate::rules::sample as rules;
 use crate::scan::{Child, Json, Type, Value};
 use crate::strings::Name;
-use crate::strings::order::is_number;
+use crate::values::Decimal;
 
 pub struct Sample<'a> {
     pub(super) json: Json<'a>,
     pub items: Vec<Item>,
-    pub(super) fields: Fields<'a>,
+    pub fields: Fields<'a>,
     pub(super) profiles: Vec<Profile>,
     /// How many of the items could have a column: the containers, or all if there are none.
-    pub(super) records: i64,
+    pub records: i64,
     /// The list's own key: `jobs` makes `jobId` a better id than `roleId`.
     pub(super) list_key: &'a [u8],
     /// The query's terms in that key. They say what the items are, not which is wanted.
     pub list_terms: u32,
     /// The items have keys, which are their ids.
     pub(super) is_keyed: bool,
+    /// The first item only names the positions of the others.
+    pub has_headings: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -32,14 +35,13 @@ impl<'a> Sample<'a> {
         patterns: &'a Patterns,
         json: Json<'a>,
         child: Child,
+        every: &Items<'_>,
         path: &FieldPath,
         hits: &[Hit],
     ) -> Self {
         let list = child.value;
-        let mut indexes = sample_indexes(json.count(list), list.len()).into_iter().peekable();
-        let mut items: Vec<Item> = Item::all(json, list)
-            .filter(|item| indexes.next_if_eq(&item.index()).is_some())
-            .collect();
+        let indexes = sample_indexes(every.count, list.len()).into_iter();
+        let mut items: Vec<Item> = indexes.map(|index| every.get(index)).collect();
         let headings = headings_of(json, list, &items);
         items.retain(|item| Some(item.value()) != headings);
         let values: Vec<Value> = items.iter().map(|item| item.value()).collect();
@@ -50,7 +52,8 @@ impl<'a> Sample<'a> {
             let is_it = |&id: &usize| fields.all[id].step == Step::Position(at);
             if let Some(id) = fields.all[ROOT].children.iter().copied().find(is_it) {
                 let text = json.children(heading.value).next().unwrap_or(heading).value;
-                fields.all[id].name = Name::new(json.inside(text));
+                (fields.all[id].key, fields.all[id].name) =
+                    (json.inside(text), Name::new(json.inside(text)));
                 profiles[id].terms = Evidence::of(within(hits, text.range())).terms(Hit::ANYWHERE);
             }
         }
@@ -63,6 +66,7 @@ impl<'a> Sample<'a> {
             list_key: json.key(child),
             list_terms: Evidence::of(within(hits, child.label_range())).terms(Hit::ANYWHERE),
             is_keyed: json.type_of(list) == Type::Object,
+            has_headings: headings == Some(every.get(0).value()),
         }
     }
 
@@ -83,8 +87,9 @@ pub fn headings_of(json: Json<'_>, list: Value, sample: &[Item]) -> Option<Value
     let is_a_row = |value: Value| {
         json.type_of(value) == Type::Array && json.count(value) == json.count(final_row)
     };
-    let has_a_number =
-        |row: Value| json.children(row).any(|cell| is_number(json.inside(cell.value)));
+    let has_a_number = |row: Value| {
+        json.children(row).any(|cell| Decimal::parse(json.inside(cell.value)).is_some())
+    };
     if !is_a_row(final_row) || json.bytes(final_row).starts_with(b"[{") {
         return None;
     }

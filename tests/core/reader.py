@@ -6,6 +6,7 @@ What is said of many items at once is checked in `statements`.
 
 import json
 import re
+from itertools import pairwise
 
 from snugjson import compact_json, count_tokens
 
@@ -234,6 +235,11 @@ class Reader:
         pattern = rf"(?s){self.mark} \[(\d+) more items? not shown(?:: (.*))?\]"
         return re.fullmatch(pattern, value) if isinstance(value, str) else None
 
+    def gaps(self, value):
+        """The one marker that counts all gaps."""
+        pattern = rf"{self.mark} \[(\d+) more items not shown, in (\d+) gaps\]"
+        return re.fullmatch(pattern, value) if isinstance(value, str) else None
+
     def string(self, shown, original):
         if isinstance(original, list | dict):
             form = r"\[(\d+) items?\]" if isinstance(original, list) else r"\{(\d+) fields?\}"
@@ -247,7 +253,7 @@ class Reader:
             check_string(shown, original)
 
     def record(self, shown, original, is_short):
-        if any(self.gap(member) for member in shown.values()):
+        if any(self.gap(member) or self.gaps(member) for member in shown.values()):
             self.keyed(shown, original)
             return
         members = {key: member for key, member in shown.items() if key != self.mark}
@@ -267,54 +273,86 @@ class Reader:
             list(original.values()),
             False,
             [*original],
+            [*members],
         )
-        keys = [key for key, member in members.items() if not self.gap(member)]
+        keys = [key for key, it in members.items() if not (self.gap(it) or self.gaps(it))]
         require(keys == [[*original][at] for at in places], "keys moved", shown, original)
 
-    def items(self, header, shown, original, is_short, keys=None):
+    def items(self, header, shown, original, is_short, keys=None, shown_keys=None):
         """Returns the positions of the items that are shown."""
-        at, places, rows, whole = 0, [], 0, 0
-        for element in shown:
-            if gap := self.gap(element):
-                end = at + int(gap[1])
-                if gap[2]:
-                    statements.check_ids(gap[2], range(at, end), original, keys)
-                at = end
-                continue
-            require(at < len(original), "an item too many", shown, original)
-            if header and isinstance(element, list) and self.is_row(header, element, original[at]):
-                self.row(header, element, original[at])
-                rows += 1
+
+        def check(element, item):
+            if header and isinstance(element, list) and self.is_row(header, element, item):
+                self.row(header, element, item)
             else:
-                self.value(element, original[at], is_short or bool(header))
+                self.value(element, item, is_short or bool(header))
+
+        if shown and (gaps := self.gaps(shown[-1])):
+            lines = shown[:-1]
+            require(len(lines) + int(gaps[1]) == len(original), "wrong count", shown, original)
+            if keys:
+                places = latest = [keys.index(key) for key in shown_keys[:-1]]
+                require(places == sorted(set(places)), "keys moved", shown, original)
+            else:
+                places = _align(lines, original, check)
+                backwards = _align(lines[::-1], original[::-1], check)
+                latest = [len(original) - 1 - at for at in reversed(backwards)]
+            runs = sum(b - a > 1 for a, b in pairwise([-1, *places, len(original)]))
+            require(places != latest or runs == int(gaps[2]), "wrong gaps", shown, runs)
+        else:
+            lines = [element for element in shown if not self.gap(element)]
+            places = latest = self.places(shown, original, keys)
+        rows = whole = 0
+        for element, at in zip(lines, places, strict=True):
+            check(element, original[at])
+            if header and isinstance(element, list) and self.is_row(header, element, original[at]):
+                rows += not isinstance(element[-1] if element else None, dict)
+                whole += element == [{"[]": original[at]}]
+            else:
                 whole += restore(element, self.mark) == original[at]
-            places.append(at)
-            at += 1
-        require(at == len(original), "items are neither shown nor counted", shown, original)
         if header:
-            seen = statements.Seen(places, rows, whole)
-            statements.check_header(header, header[self.mark], seen, original, keys)
+            seen = statements.Seen(places, latest, rows, whole)
+            statements.check_header(header, self.mark, seen, original, keys)
             self.same(header, original)
             if header[self.mark].endswith("all complete"):
                 restored = restore([header, *shown], self.mark)
                 require(restored == original, "items are not complete", shown, original)
         return places
 
+    def places(self, shown, original, keys):
+        """Where each item stands, if each gap has a marker."""
+        at, places = 0, []
+        for element in shown:
+            gap = self.gap(element)
+            end = at + (int(gap[1]) if gap else 1)
+            if not gap:
+                places.append(at)
+            elif gap[2]:
+                statements.check_ids(gap[2], range(at, end), original, keys)
+            at = end
+        require(at == len(original), "items are neither shown nor counted", shown, original)
+        return places
+
     def is_row(self, header, array, item):
         """Whether an array that stands for `item` is to be read by the header's columns."""
+        if array and isinstance(array[-1], dict) and list(array[-1]) == ["[]"]:
+            return True
         # An item that is a list of objects shows their keys, so it does not look like a row.
         if array and isinstance(array[0], dict) and holds(self.value, array, item, True):
             return False
         return isinstance(item, dict) or ("columns" in header and item != [])
 
     def row(self, header, cells, item):
-        """A cell for each column, and perhaps more of the item under its own keys."""
-        columns, parts = header.get("columns", []), fields(item)
-        if len(cells) == len(columns) + 1 and type(cells[-1]) is type(item):
-            self.value(cells[-1], item, True)
-            cells = cells[:-1]
-        require(len(cells) == len(columns), "a row does not match its header", cells, header)
-        for column, cell in zip(columns, cells, strict=True):
+        """A cell for each of the first columns, and perhaps more of the item under its own keys."""
+        columns, parts, sentence = header.get("columns", []), fields(item), header[self.mark]
+        if cells and isinstance(cells[-1], dict) and not sentence.endswith("all complete"):
+            *cells, more = cells
+            if more:
+                self.value(more["[]"] if isinstance(item, list) else more, item, True)
+        may_stop = "a row may stop early" in sentence or not cells
+        fits = len(cells) <= len(columns) if may_stop else len(cells) == len(columns)
+        require(fits, "a row does not match its header", cells, header)
+        for column, cell in zip(columns, cells, strict=False):
             self.cell(column, cell, parts[column])
 
     def cell(self, column, cell, values):
@@ -331,6 +369,16 @@ class Reader:
             for parts in map(fields, original):
                 require(parts.get(column), f"not every item has {column!r}", header, parts)
                 self.cell(column, cell, parts[column][: 1 if "[]" in column else None])
+
+
+def _align(lines, items, check):
+    """The earliest positions, in order, of the items for which `lines` can stand."""
+    waiting, places = iter(enumerate(items)), []
+    for line in lines:
+        place = next((at for at, item in waiting if holds(check, line, item)), None)
+        require(place is not None, "no item is left that this could be", line, items)
+        places.append(place)
+    return places
 
 
 def restore(shown, mark="…"):

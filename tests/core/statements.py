@@ -1,5 +1,7 @@
 """Checks what a header or a marker says of many items, by working it out again from all of them."""
 
+import copy
+import operator
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -14,14 +16,32 @@ _KINDS = "whole|shortened|with selected fields"
 _SENTENCE = re.compile(
     r"(?s)(?P<total>\d+) items?, "
     r"(?:all complete|(?P<shown>all|\d+) shown(?: (?P<only>[a-z ]+)|: (?P<kinds>[^;]+))?)"
-    r"(?:; (?P<bound>at least )?(?P<related>\d+) related to the call contains? '(?P<words>.+?)'"
+    r"(?:; a row may stop early)?"
+    r"(?:; (?P<bound>at least )?(?P<related>\d+) "
+    r"(?:related to the call contains? '(?P<words>.+?)'|where (?P<clauses>.+?))"
     r"(?: \((?P<related_shown>all|\d+) shown\))?)?"
     r"(?:; (?:the|at least) (?P<top>one|\d+)(?: of the (?P<ties>\d+))?"
-    r" with the (?P<end>greatest|least) '(?P<by>.*)' of all \w+ shown)?"
+    r" with the (?P<end>greatest|least) '(?P<by>.*)' of (?P<scope>all|those) \w+ shown)?"
+    r"(?:; no item has the word '(?P<nowhere>.+)')?"
 )
-_RANGE = re.compile(r"(?s)min (.+?) \((.+)\), max (.+?) \((.+)\)(?:, sum (\S+))?")
+_RANGE = re.compile(
+    r"(?s)min (.+?) \((.+)\), max (.+?) \((.+?)\)(?:, sum (\S+)(?: of (\d+) values?)?)?"
+    r"(?:, leaving out (\d+) values? that could not be read)?"
+)
+_CLAUSE = re.compile(
+    r"(?s)(?P<column>.+?) (?:(?P<verb>is not|is|has a value other than|has|lacks) '(?P<values>.*?)'"
+    r"|is (?P<presence>true|(?:not )?empty, false or 0)"
+    r"|(?P<sign>[<>]=?) (?P<limit>\S+)|is from (?P<low>[\d.]+) to (?P<high>[\d.]+)"
+    r"|is (?P<period>(?:in|from|after|before|up to) [-\d*]+(?: (?:up to|before) [-\d*]+)?))"
+    r"(?: and |\Z)"
+)
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
+_GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
+_VERSION = re.compile(r"[0-9]+(\.[0-9]+){2,3}")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_NOTHING = ("", "null", "false", "no", "n", "none", "n/a", "-", "0", "[]", "{}")
+_COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+_PERIODS = {"in": operator.eq, "from": operator.ge, "after": operator.gt, "before": operator.lt}
 
 
 class Untrue(AssertionError):
@@ -83,11 +103,20 @@ def spelled(value):
 class Seen(NamedTuple):
     """What stands under a header."""
 
-    # The positions of the items that are shown.
+    # The earliest and the latest position that each item may have. They differ only if one marker
+    # counts all gaps, and rows are alike.
     places: list[int]
+    latest: list[int]
     # How many of them are rows of cells, and how many lack nothing.
     rows: int
     whole: int
+
+    def surely(self):
+        return {at for at, last in zip(self.places, self.latest, strict=True) if at == last}
+
+    def perhaps(self):
+        spans = zip(self.places, self.latest, strict=True)
+        return {at for first, last in spans for at in range(first, last + 1)}
 
 
 class Items:
@@ -95,19 +124,47 @@ class Items:
 
     def __init__(self, items, keys):
         self.items, self.keys = items, keys
+        self.among = set(range(len(items)))
+        # A row of text above rows with numbers names their positions, and no figure counts it.
+        if len(items) > 1 and _has_numbers(items[0]) is False and _has_numbers(items[-1]):
+            self.among -= {0} if len(items[0]) == len(items[-1]) else set()
         self.parts = [fields(item) for item in items]
         self.names = {name for parts in self.parts for name in parts}
 
     def column(self, name):
         """Each value with the position of its item. Mere values are a column of their own."""
         if name == "values" and name not in self.names:
-            return list(enumerate(self.items))
-        return [(at, value) for at, parts in enumerate(self.parts) for value in parts.get(name, ())]
+            return [(at, self.items[at]) for at in sorted(self.among)]
+        return [(at, it) for at in sorted(self.among) for it in self.parts[at].get(name, ())]
 
     def ordered(self, name, is_time):
         """A column's amounts, or its times, each with the position of its item."""
         ranks = ((_rank(spelled(value), is_time), at) for at, value in self.column(name))
         return [pair for pair in ranks if pair[0] is not None]
+
+    def leaves(self, name):
+        """The column, with each element of a list on its own."""
+        cells = self.column(name)
+        return [(at, it) for at, v in cells for it in (v if isinstance(v, list) and v else [v])]
+
+    def only(self, positions):
+        """The same list, but that the other items have no values."""
+        part = copy.copy(self)
+        part.among = positions
+        return part
+
+    def meeting(self, clauses):
+        """The positions of the items that meet `a is 'x' and b > 3`."""
+        met, at = self.among, 0
+        while at < len(clauses):
+            clause = _CLAUSE.match(clauses, at)
+            require(clause, "an unknown condition", clauses, None)
+            holders = {at for at, value in self.leaves(clause["column"]) if _passes(value, clause)}
+            is_denied = (clause["verb"] or clause["presence"] or "").startswith(
+                ("is not", "la", "em")
+            )
+            met, at = met - holders if is_denied else met & holders, clause.end()
+        return met
 
     def containing(self, words):
         """The positions of the items that surely contain all the words, and of those that may.
@@ -138,8 +195,47 @@ def _plain(text):
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def _has_numbers(row):
+    return any(_NUMBER.fullmatch(spelled(it)) for it in row) if isinstance(row, list) else None
+
+
+def _category(value):
+    return None if value is None else spelled(value).strip(" ").lower()
+
+
+def _passes(value, clause):
+    text = spelled(value)
+    if clause["verb"]:
+        is_said = text.strip(" ").lower() in map(_category, clause["values"].split("' or '"))
+        if "other" in clause["verb"]:
+            return not is_said and value not in (None, "", [], {})
+        return is_said
+    if clause["presence"]:
+        return text.strip(" ").strip("()<>").lower() not in _NOTHING
+    if clause["period"]:
+        bounds = re.findall(r"(in|from|after|before|up to) (\S+)", clause["period"])
+        return _DATE.match(text) and all(_lies(text, *bound) for bound in bounds)
+    if (number := _rank(text, False)) is None:
+        return False
+    if clause["sign"]:
+        return _COMPARISONS[clause["sign"]](number, Fraction(clause["limit"]))
+    return Fraction(clause["low"]) <= number <= Fraction(clause["high"])
+
+
+def _lies(date, word, bound):
+    said = [
+        (own, it)
+        for own, it in zip(date[:10].split("-"), bound.split("-"), strict=False)
+        if it != "*"
+    ]
+    return _PERIODS.get(word, operator.le)(*zip(*said, strict=True))
+
+
 def _rank(text, is_time):
     if not is_time:
+        if _VERSION.fullmatch(text):
+            return sum(int(it) * 10 ** (9 * (5 - at)) for at, it in enumerate(text.split(".")))
+        text = text.replace(",", "") if _GROUPED.fullmatch(text) else text
         return Fraction(text) if _NUMBER.fullmatch(text) else None
     if not _DATE.match(text):
         return None
@@ -147,24 +243,63 @@ def _rank(text, is_time):
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def check_header(header, sentence, seen, original, keys):
-    items = Items(original, keys)
-    _check_sentence(sentence, seen, items)
-    known = {"columns", "same", "counts", "ranges", "fields not shown"}
-    require(len(header.keys() - known) == 1, "an unknown statement", header, known)
-    for column, counts in header.get("counts", {}).items():
-        actual = Counter(spelled(value) for _, value in items.column(column))
-        stated = {value: int(count.text) for value, count in counts.items()}
-        require(stated == actual, f"wrong counts of {column!r}", stated, actual)
-    for column, text in header.get("ranges", {}).items():
-        _check_range(column, text, items)
+def check_header(header, mark, seen, original, keys):
+    every = Items(original, keys)
+    met = _check_sentence(header[mark], seen, every)
+    known = {mark, "columns", "same", "fields not shown"}
+    for scope, items in (("", every), (" of those", every.only(met))):
+        known |= {f"counts{scope}", f"ranges{scope}", f"sums{scope}"}
+        for column, counts in header.get(f"counts{scope}", {}).items():
+            _check_counts(column, counts, items, mark)
+        for column, text in header.get(f"ranges{scope}", {}).items():
+            _check_range(column, text, items)
+        for columns, sums in header.get(f"sums{scope}", {}).items():
+            _check_sums(*columns.split(" by "), sums, items)
+    require(header.keys() <= known, "an unknown statement", header, known)
     if "fields not shown" in header:
-        _check_hidden(header, items)
+        _check_hidden(header, every)
+
+
+def _check_counts(column, counts, items, mark):
+    """The commonest values, how many others there are, and how many items have none."""
+    stated = {key: int(count.text) for key, count in counts.items() if key != mark}
+    if column.endswith(" by folder"):
+        paths = [it for _, it in items.column(column.removesuffix(" by folder"))]
+        for folder, count in stated.items():
+            inside = [it.removeprefix(folder) for it in paths if spelled(it).startswith(folder)]
+            inside = paths if folder == "./" else inside
+            is_true = count in (len(inside), sum("/" not in it for it in inside))
+            require(is_true, f"a wrong count of {folder!r}", counts, paths)
+        return
+    holders = defaultdict(set)
+    for at, value in items.leaves(column):
+        holders[_category(value)].add(at)
+    absent = len(items.among - set().union(*holders.values()))
+    if absent:
+        require(stated.pop(ABSENT, 0) == absent, f"{absent} items lack {column!r}", counts, None)
+    for value, count in stated.items():
+        key = None if value == "null" and None in holders else _category(value)
+        require(len(holders.pop(key, ())) == count, f"wrong counts of {column!r}", counts, value)
+    require(int(counts.get(mark, "0").split()[0]) == len(holders), "more values", counts, holders)
+    is_top = all(len(it) <= min(stated.values()) for it in holders.values())
+    require(is_top, "other values are commoner", counts, holders)
+
+
+def _check_sums(column, by, sums, items):
+    groups = defaultdict(list)
+    owners = {at: spelled(value).lower() for at, value in items.column(by)}
+    for number, at in items.ordered(column, False):
+        groups[owners.get(at)].append(number)
+    for value, text in sums.items():
+        total, count = text.split(" of ")
+        own = groups[value.lower()]
+        require((Fraction(total), int(count)) == (sum(own), len(own)), "a wrong sum", sums, own)
 
 
 def _check_sentence(sentence, seen, items):
+    """Returns the positions of the items that meet the conditions which it states."""
     said, total, shown = _SENTENCE.fullmatch(sentence), len(items.items), len(seen.places)
-    places = set(seen.places)
+    places, met = seen.perhaps(), items.among
     require(said, "an unknown sentence", sentence, None)
 
     def expect(condition, what):
@@ -182,14 +317,20 @@ def _check_sentence(sentence, seen, items):
         expect(kinds["with selected fields"] >= seen.rows, "more are rows")
     if said["related"]:
         related, part = int(said["related"]), said["related_shown"]
-        surely, perhaps = items.containing(said["words"].split("' and '"))
+        if said["clauses"]:
+            met = surely = perhaps = items.meeting(said["clauses"])
+        else:
+            surely, perhaps = items.containing(said["words"].split("' and '"))
         expect(related <= len(perhaps), "fewer are related")
         expect(related >= len(surely) or said["bound"], "more are related")
         part = related if part in ("all", None) else int(part)
         expect(part <= len(perhaps & places), "fewer of the related are shown")
-        expect(part >= len(surely & places) or said["bound"], "more of the related are shown")
+        expect(
+            part >= len(surely & seen.surely()) or said["bound"], "more of the related are shown"
+        )
     if said["top"]:
-        every = items.ordered(said["by"], True) or items.ordered(said["by"], False)
+        scope = items.only(met) if said["scope"] == "those" else items
+        every = scope.ordered(said["by"], True) or scope.ordered(said["by"], False)
         every.sort(reverse=said["end"] == "greatest")
         top = 1 if said["top"] == "one" else int(said["top"])
         of_shown = [rank for rank, at in every if at in places][:top]
@@ -197,6 +338,9 @@ def _check_sentence(sentence, seen, items):
         expect(is_true, "other items stand at that end")
         ties = sum(rank == every[0][0] for rank, _ in every)
         expect(ties == int(said["ties"]) if said["ties"] else ties <= top, "ties are miscounted")
+    for word in said["nowhere"].split("' or '") if said["nowhere"] else ():
+        expect(not items.containing([word.lower()])[0], f"an item has {word!r}")
+    return met
 
 
 def _check_range(column, text, items):
@@ -212,6 +356,9 @@ def _check_range(column, text, items):
         more = f" and {len(holders) - 1} more" * (len(holders) > 1)
         names = [f"at {name}{more}" for at in holders for name in items.names_of(at)]
         require(whose in (f"{len(holders)} times", *names), "other items have it", text, names)
+    filled = [it for _, it in items.column(column) if spelled(it).strip(" ") not in ("", "null")]
+    require(int(said[7] or 0) == len(filled) - len(every), "values are left out", text, filled)
+    require(int(said[6] or len(every)) == len(every), "a sum of other values", text, len(every))
     if said[5]:
         total = sum(rank for rank, _ in every)
         require(Fraction(said[5]) == total, f"a wrong sum of {column!r}", text, total)

@@ -64,29 +64,29 @@ def test_nothing_false_is_said_of_times_in_several_zones():
 
 
 @pytest.mark.parametrize(
-    ("field", "odd", "has_a_range"),
-    [
-        ("weight", "9.0.0", False),
-        ("weight", "1,200", False),
-        ("weight", "over 5000", False),
-        ("weight", {"tons": 2}, False),
-        ("left_at", "May 1, 2050", False),
-        ("left_at", "01/05/2050", False),
-        ("weight", "n/a", True),
-        ("left_at", "never", True),
-    ],
+    ("field", "odd"),
+    [("weight", "over 5000"), ("weight", {"tons": 2}), ("weight", "n/a"), ("left_at", "never")],
 )
-def test_no_end_is_stated_if_a_value_in_another_notation_may_lie_beyond_it(field, odd, has_a_range):
+def test_a_range_counts_the_values_that_it_could_not_read(field, odd):
     items = shipments()
     items[137][field] = odd
     output = checked(items, 1200, f"which has the greatest {field}?")
-    assert (field in header_of(output).get("ranges", {})) == has_a_range
-    assert (f"the greatest '{field}'" in output) == has_a_range
+    assert header_of(output)["ranges"][field].endswith("leaving out 1 value that could not be read")
+    assert f"the greatest '{field}'" not in output
+
+
+@pytest.mark.parametrize(("field", "odd"), [("weight", "1,200"), ("left_at", "May 1, 2050")])
+def test_a_value_in_another_notation_can_be_the_greatest(field, odd):
+    items = shipments()
+    items[137][field] = odd
+    output = compact_json(dump(items), 1200, f"which has the greatest {field}?")
+    assert f"max {odd} (at id 3137)" in header_of(output)["ranges"][field]
 
 
 def test_a_sum_of_money_is_exact():
     items = [item | {"fee": Number(f"{at % 40}.10")} for at, item in enumerate(records(200))]
-    assert header_of(checked(items, 600, "the total fee"))["ranges"]["fee"].endswith(", sum 3920")
+    stated = header_of(checked(items, 600, "the total fee"))["ranges"]["fee"]
+    assert stated.endswith(", sum 3920 of 200 values")
 
 
 def test_a_value_that_many_items_share_names_none_of_them():

@@ -272,5 +272,4 @@ def test_a_related_array_among_objects_is_not_taken_for_a_row():
     listed = records(100)
     listed[50] = ["zeppelin", "hangar"]
     output = compact_json(dump(listed), 500, "zeppelin")
-    assert '["zeppelin","hangar"]' in output
-    assert '"columns"' not in output
+    assert '\n[{"[]":["zeppelin","hangar"]}],\n' in output

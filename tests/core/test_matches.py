@@ -11,7 +11,9 @@ from snugjson import Compactor
 from .generators import UNITS, digest, dump, moment, prose
 from .reader import checked
 
-_RELATED = re.compile(r"(at least )?(\d+) related to the call[^(;\"]*(?:\((all|\d+) shown\))?")
+_RELATED = re.compile(
+    r"(at least )?(\d+) (?:related to the call|where)[^(;\"]*(?:\((all|\d+) shown\))?"
+)
 _COMMON_QUERIES = ("open", "the lantern or the ledger", "is it in the north depot, and still open?")
 _WEAK_QUERIES = (
     "Could you check whether the harbour pipeline finished overnight?",
@@ -50,7 +52,8 @@ def test_the_count_of_related_items_is_true(seeds):
         planted = rng.sample(items, rng.choice((1, 2, 7, 47, 48, 49, 60)))
         for item in planted:
             field = rng.choice(("title", "body"))
-            item[field] = f"{item[field]} {rng.choice(('zeppelin', 'Zeppelins', 'ZEPPELIN'))}"
+            spelling = rng.choice(("zeppelin", "Zeppelins", "ZEPPELIN"))
+            item[field] = f"{item[field]} {spelling} no {item['id']}"
         output = checked(items, rng.choice((600, 1500)), "zeppelin")
         bound, count, _ = _RELATED.search(output).groups()
         assert (bound, int(count)) == (None, len(planted)), seed
@@ -58,7 +61,10 @@ def test_the_count_of_related_items_is_true(seeds):
 
 @pytest.mark.parametrize(("count", "times"), [(120, 400), (30_000, 1)])
 def test_a_count_that_stopped_early_says_at_least(count, times):
-    items = [{"id": at, "text": "calm" if at % 3 else "zeppelin " * times} for at in range(count)]
+    items = [
+        {"id": at, "text": "calm" if at % 3 else "zeppelin " * times + str(at)}
+        for at in range(count)
+    ]
     bound, stated, _ = _RELATED.search(
         Compactor(900).compact(dump(items), "zeppelin").text
     ).groups()
@@ -109,5 +115,5 @@ def test_when_more_match_than_fit_the_rows_go_to_matches(budget):
     items = [{"bay": 1 + at, "load": "empty" if at % 8 else "timber"} for at in range(4000)]
     header, *rows = json.loads(checked(items, budget, "timber"))
     rows = [dump(row) for row in rows if not isinstance(row, str)]
-    assert "500 related" in header["…"]
+    assert "; 500 where load is 'timber' (" in header["…"]
     assert sum("timber" in row for row in rows) >= max(budget // 40, len(rows) * 0.6)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from .. import _backend
+from .._question import with_intent
 from .._records import Answer, Query, Request
 from .options import LARGEST, Options, without_surrogates
 
@@ -30,7 +31,7 @@ class Engine:
         return self._with_valid(text, self._engine.size)
 
     def compact(self, text: Text, query: Query, as_text: bool) -> Answer:
-        return self._with_valid(text, self._engine.compact, query, as_text)
+        return self._with_valid(text, self._engine.compact, self._read(query, text), as_text)
 
     def open(self, text: Text, path: str | None, wants_items: bool) -> Any:
         """The backend's `Target` for what `path` leads to in `text`."""
@@ -42,6 +43,7 @@ class Engine:
     def compact_many(
         self, texts: list[Text], queries: list[Query], threads: int
     ) -> Sequence[Answer]:
+        queries = list(map(self._read, queries, texts))
         try:
             return self._engine.compact_many(texts, queries, threads)
         except UnicodeEncodeError:
@@ -54,7 +56,11 @@ class Engine:
         spool = self._core.Spool(tempfile.gettempdir())
         for chunk in chunks:
             spool.write(chunk)
-        return self._engine.compact_spool(spool, query)
+        return self._engine.compact_spool(spool, with_intent(query))
+
+    def _read(self, query: Query, text: Text) -> Query:
+        """`query` with its intent, unless `text` is too short to be in need of one."""
+        return query if len(text) * 4 <= self.sure_length else with_intent(query)
 
     def _with_valid(self, text: Text, call: Callable[..., T], *arguments: object) -> T:
         # Looking for surrogates first would cost every call a pass over the text.

@@ -57,18 +57,8 @@ class units:
 
 
 class query:
-    STOP_WORDS = frozenset((b'about', b'after', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'of', b'okay', b'not', b'on', b'one', b'other', b'ones', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yes', b'you', b'your', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
-    QUANTIFIERS = frozenset((b'each', b'every', b'all', b'these', b'per'))
-    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'author': (b'user',), b'authors': (b'user',), b'creator': (b'user',), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'longest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'longer': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shortest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'shorter': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slowest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'slower': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'fastest': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'faster': (b'duration', b'elapsed', b'latenc', b'time', b'length'), b'largest': (b'size', b'byte', b'amount', b'total'), b'larger': (b'size', b'byte', b'amount', b'total'), b'biggest': (b'size', b'byte', b'amount', b'total'), b'bigger': (b'size', b'byte', b'amount', b'total'), b'smallest': (b'size', b'byte', b'amount', b'total'), b'smaller': (b'size', b'byte', b'amount', b'total'), b'heaviest': (b'size', b'byte', b'amount', b'total'), b'oldest': (b'year',), b'newest': (b'year',), b'earliest': (b'year',), b'latest': (b'year',), b'expensive': (b'pric', b'cost', b'amount', b'total'), b'cheapest': (b'pric', b'cost', b'amount', b'total'), b'cheaper': (b'pric', b'cost', b'amount', b'total')}
-    GREATEST_WORDS = frozenset((b'most', b'highest', b'largest', b'biggest', b'greatest', b'longest', b'slowest', b'heaviest', b'busiest', b'maximum', b'max', b'top', b'peak', b'best', b'worst'))
-    LEAST_WORDS = frozenset((b'least', b'lowest', b'smallest', b'shortest', b'fastest', b'cheapest', b'fewest', b'minimum', b'min', b'negative'))
-    NEWEST_WORDS = frozenset((b'newest', b'latest', b'recent', b'recently', b'last'))
-    OLDEST_WORDS = frozenset((b'oldest', b'earliest', b'first'))
-    ABOVE_WORDS = frozenset((b'over', b'above', b'more', b'exceed', b'exceeds', b'exceeded', b'passed', b'greater', b'larger', b'bigger', b'higher', b'longer', b'slower'))
-    BELOW_WORDS = frozenset((b'under', b'below', b'less', b'fewer', b'smaller', b'lower', b'shorter', b'faster', b'cheaper'))
-    AFTER_WORDS = frozenset((b'after', b'since', b'later', b'newer'))
-    BEFORE_WORDS = frozenset((b'before', b'earlier', b'older', b'until'))
-    LIMIT_WORDS = frozenset((b'than', b'hundred', b'thousand', b'million', b'billion'))
+    STOP_WORDS = frozenset((b'about', b'after', b'again', b'ahead', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'check', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'go', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'now', b'of', b'ok', b'okay', b'not', b'on', b'one', b'other', b'ones', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'try', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yeah', b'yes', b'you', b'your', b'el', b'la', b'las', b'los', b'de', b'del', b'en', b'es', b'que', b'qu\xc3\xa9', b'hay', b'una', b'por', b'para', b'qual', b'il', b'di', b'che', b'nelle', b'le', b'les', b'des', b'du', b'est', b'dans', b'der', b'das', b'ist', b'und', b'ein', b'eine', b'von', b'mit', b'welche', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
+    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'author': (b'user',), b'authors': (b'user',), b'creator': (b'user',), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'expensive': (b'pric', b'cost'), b'cheap': (b'pric', b'cost'), b'cheapest': (b'pric', b'cost'), b'cheaper': (b'pric', b'cost')}
     CANDIDATE_COUNT = 512
     EDGE_COUNT = 8
     TELLING_EDGE_BONUS = 12
@@ -87,6 +77,7 @@ class search:
     CUT_WORDS = frozenset((b'truncated', b'omitted', b'clipped', b'elided', b'not shown'))
     INFLECTIONS = frozenset((b's', b'es', b'd', b'ed', b'ing'))
     DERIVATIONS = frozenset((b'e', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ly', b'stamp'))
+    OPENING_WORD_BYTES = 6
     SHORT_STRING_BYTES = 100
     PHRASE_GAP_BYTES = 8
     ANYWHERE_WORTH = 2
@@ -107,13 +98,13 @@ class sample:
 class column:
     VERDICT_RANK = 80
     SHORT_LENGTH = 32
+    PROSE_LENGTH = 80
     STATUS_VALUES = 6
     STATUS_PARTS = frozenset((b'name', b'code', b'value'))
     USELESS_PENALTY = 150
     URL_PENALTY = 60
     OPAQUE_PENALTY = 55
     OPAQUE_LENGTH = 20
-    STAMP_CHARS = 8
     CONTAINER_PENALTY = 30
     FLAG_PENALTY = 10
     NAME_DIVISOR = 3
@@ -151,34 +142,12 @@ class roles:
     CATEGORY_RANK = 60
     CONSTANT_STATUS_PENALTY = 30
     STATUS_COUNT = 2
-    NAMED_COUNT = 4
-    NAMED_KEY_BONUS = 40
-    NAMED_OWNER_BONUS = 28
-    NAMED_IMPLIED_KEY_PENALTY = 15
-    NAMED_IMPLIED_OWNER_PENALTY = 5
-    NAMED_PLURAL_BONUS = 5
-    NAMED_INDIRECT_PENALTY = 25
-    NAMED_LABEL_DIVISOR = 20
-    NAMED_EXTRA_WORD_PENALTY = 14
-    NAMED_DEPTH_PENALTY = 3
-    NAMED_VARIETY_BONUS = 12
-    NAMED_CONSTANT_PENALTY = 15
-    NAMED_SEVERAL_PENALTY = 15
-    NAMED_LEAST = 16
-    SORTED_COUNT = 3
-    SORTED_BONUS = 100
-    SORTED_VARIETY_BONUS = 50
-    EXTREME_ITEMS = 10
-    PAST_LIMIT_ITEMS = 64
-    OTHER_EXTREME_ITEMS = 3
-    SHORT_QUERY_COUNT = 24
 
 
 class census:
-    WATCHED_COUNT = 20
-    SPAN_COUNT = 4
     VALUE_COUNT = 12
-    NAMED_VALUE_COUNT = 40
+    ASKED_VALUE_COUNT = 4096
+    COUNTED_BYTES = 200
     HOLDER_ITEMS = 16
     RARE_ITEMS = 40
     MINORITY_ITEMS = 5
@@ -203,87 +172,126 @@ class matches:
     PRECISE_SCORE = 200
 
 
-class pick:
+class naming:
+    MOST_COUNT = 4
+    KEY_BONUS = 40
+    OWNER_BONUS = 28
+    IMPLIED_KEY_PENALTY = 15
+    IMPLIED_OWNER_PENALTY = 5
+    PLURAL_BONUS = 5
+    INDIRECT_PENALTY = 25
+    LABEL_DIVISOR = 20
+    EXTRA_WORD_PENALTY = 14
+    DEPTH_PENALTY = 3
+    VARIETY_BONUS = 12
+    CONSTANT_PENALTY = 15
+    SEVERAL_PENALTY = 15
+    LEAST = 16
+
+
+class ask:
+    QUESTION_TERM_COUNT = 24
+    BRIEF_TERM_COUNT = 8
+    GUESS_TERM_COUNT = 12
+    LOOKUP_ITEMS = 4
+    SURE_CONFIDENCE = 50
     RELATED_PERCENT = 50
-    CONTENDERS = 4
-    CONTENDER_TOKENS = 150
-    COMMON_MATCH_DIVISOR = 3
-    COMMON_DIVISOR = 4
-    SHRUNK_MATCHES = 5
-    BEST_SHRUNK_TOKENS = 30
-    SHRUNK_TOKENS = 120
-    CLEAR_PERCENT = 150
-    CLEAR_SHARE_PERCENT = 150
-    FRAME_TOKENS = 44
-    BARE_FRAME_TOKENS = 24
-    GAP_TOKENS = 10
-    ROWS_PERCENT = 110
-    RUNNER_UP_ITEMS = 12
-    RUNNER_UP_PERCENT = 30
-    ASKED_CONFIDENCE = 50
+    ALTERNATIVE_STRIDE = 3
+    LOCATED_COUNT = 4
+    CATEGORY_COUNT = 6
+    SAID_VALUE_COUNT = 4
+    DENIED_STRIDE = 8
+    ALTERNATIVE_ITEMS = 12
+    NOTHING_WORDS = frozenset((b'null', b'false', b'no', b'n', b'none', b'n/a', b'-', b'0', b'[]', b'{}'))
+
+
+class guess:
+    VARIETY_BONUS = 50
+    SAID_BONUS = 120
+    IMPLIED_BONUS = 70
+    FIT_BONUS = 60
+    TRIED_COUNT = 6
+    SHOWN_COUNT = 3
+    STRIDE_DIVISOR = 30
+    DOUBTFUL_STRIDE = 3
+    EXTREME_ITEMS = 10
+    HEDGE_ITEMS = 3
+
+
+class notable:
     FIRST_ROUND_ITEMS = 4
-    FAILURES_DIVISOR = 4
-    FAILURE_TOKENS = 60
     STATED_FAILURE_SCORE = 50
     DISTINCT_FAILURE_SCORE = 200
     FAILURE_BYTES = 100
 
 
-class share:
-    SURE_CONFIDENCE = 50
-    FEW_MATCHES_COUNT = 4
-    SHORT_QUERY_COUNT = 24
+class spend:
+    SPARE_PERCENT = 20
+    HOPE_PERCENT = 112
     CHEAP_LENGTH = 32
-    EXPLANATION_DIVISOR = 8
-    SHORTEST_ROW_BYTES = 20
-    OPENING_ITEMS = 10
-    OPENING_DIVISOR = 6
-    LONG_CHARS = 160
-    SURVEY_NOTABLE_DIVISOR = 20
-    LOG_NOTABLE_DIVISOR = 2
-    NOTABLE_DIVISOR = 4
-    FIRST_NOTABLE_ITEMS = 4
-    ASKED_PERCENT = 90
-    URGENT_PERCENT = 75
-    SLACK_TOKENS = 8
-    OVERDRAFT_TOKENS = 24
-    FACTS_DIVISOR = 12
-    DROPPING_FACTS_DIVISOR = 7
-    LEAST_FACTS_TOKENS = 80
-    SURVEY_FACTS_DIVISOR = 20
     SECOND_COLUMN_PRIORITY = 55
-    GOOD_PRIORITY = 90
-    USEFUL_PRIORITY = 30
-    END_DIVISOR = 3
-    START_TURN_COUNT = 5
+    COLUMN_COUNT = 48
+    FIRST_ITEMS = 3
+    FEW_ITEMS = 12
+    MANY_ITEMS = 30
+    MATCHES_PERCENT = 95
+    BRIEF_PERCENT = 85
+    PASSAGE_CONFIDENCE = 50
+    RESERVE_PERCENT = 12
+    NOTABLE_PERCENT = 25
+    URGENT_PERCENT = 40
+    LEAST_PERCENT = 5
+    PROSE_DIVISOR = 12
+    PROSE_CHARS = 1200
+    EXTRA_COUNT = 6
+    SHORTENED_TOKENS = 50
+    MISS_COUNT = 3
+    WATCHED_COUNT = 10
+    HUGE_ITEMS = 100000
+    ASKED_FACTS_PERCENT = 25
+    FACTS_PERCENT = 14
+    LEAST_FACTS_TOKENS = 60
+    LEAST_HIDDEN_TOKENS = 16
+    HIDDEN_TOKENS = 150
+    GAPS_PERCENT = 10
+    GAPS_TOKENS = 5
     IDS_PERCENT = 25
     NAMES_PERCENT = 95
+    START_TURN_COUNT = 5
+    OPENING_ITEMS = 10
+    GOOD_PRIORITY = 90
+    USEFUL_PRIORITY = 30
+    UNSPENT_PERCENT = 12
+    DEEPENED_TOKENS = 120
+
+
+class ids:
     NAMED_PERCENT = 10
     RANGE_FACTOR = 4
-    UNSPENT_DIVISOR = 8
-    UNSPENT_PERCENT = 40
-    SHARING_ITEMS = 48
-    SHARING_TOKENS = 40
+    TRIED_COUNT = 12
+    HOPE_PERCENT = 150
 
 
 class facts:
-    HEADER_TOKENS = 9
+    HEADER_TOKENS = 16
+    SHOWN_TOKENS = 4
+    MORE_TOKENS = 7
+    EXPLANATION_DIVISOR = 6
     STATED_CONFIDENCE = 50
-    COUNTED_RANK = 60
+    NOWHERE_TERM_COUNT = 12
+    NOWHERE_COUNT = 3
+    COMMONEST_COUNT = 5
+    ASKED_COUNT = 12
+    UNSUMMED_WORDS = frozenset((b'year', b'month', b'day', b'hour', b'port', b'index', b'rank', b'line', b'version'))
+    GROUP_COUNT = 24
     SAME_CHARS = 320
     NAME_BYTES = 64
     NAMED_TIE_COUNT = 3
     MISS_COUNT = 3
-    HIDDEN_DIVISOR = 20
-    HIDDEN_TOKENS = 150
-
-
-class draft:
-    FULL_PERCENT = 87
-    REFILL_PERCENT = 97
 
 
 class cells:
+    KEPT_CHARS = 320
     OPENING_BYTES = 24
     SKIPPED_BYTES = 8
 

@@ -75,6 +75,18 @@ class Writer:
         self.left -= price
         return True
 
+    def replace_all(self, texts: Sequence[tuple[int, bytes]], floor: int) -> bool:
+        """Puts other texts at positions that have a line: all of them, or none."""
+        left, lines = self.left + sum(self.price_at(position) for position, _ in texts), []
+        for position, text in texts:
+            if (size := self._job.size_within(text + self._ending, left - floor)) is None:
+                return False
+            lines.append(Line(position, text, size))
+            left -= size
+        self._lines.update((line.position, line) for line in lines)
+        self.left = left
+        return True
+
     def _gaps_starting_in(self, positions: range) -> int:
         return sum(
             at < self._count and not self.has(at) and (at == 0 or self.has(at - 1))

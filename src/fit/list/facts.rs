@@ -1,257 +1,252 @@
-//! What a header says of the whole list, which no rows that are only a part of it can show.
+//! What a header says of a column over many items, which a few rows cannot show.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
-use super::plan::{Plan, Planner};
-use crate::job::Cost;
-use crate::render::{Header, Joiner, Part, WIDE};
+use foldhash::HashMap;
+use memchr::{memchr, memrchr};
+
+use super::view::View;
+use crate::render::{ABSENT, Cells, Fact, Joiner, Part, WIDE, counted};
+use crate::rules::census::{ASKED_VALUE_COUNT, VALUE_COUNT};
 use crate::rules::facts as rules;
-use crate::table::{ColumnId, Content, Grid, Item};
+use crate::scan::Type;
+use crate::strings::letters::words;
+use crate::table::{Cell, Census, ColumnId, Content, Positions, Table};
+use crate::values::{Kind, Summary, category};
 
-/// One statement about one column.
-pub struct Fact {
-    pub part: Part,
-    column: ColumnId,
-    pub name: Vec<u8>,
-    /// As JSON.
-    pub value: Vec<u8>,
-    /// What was paid for it.
-    price: Cost,
+/// The items that a fact is about: those that meet the question's conditions, or else all.
+type Among<'s> = Option<&'s Positions>;
+
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    table: &'a Table<'a>,
+    census: &'a Census<'a>,
+    cells: Cells<'a>,
 }
 
-/// How much of a field is in a column, or has been named as hidden.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Seen {
-    Not,
-    Partly,
-    Wholly,
-}
-
-impl Planner<'_> {
-    /// The facts that could be stated, the best last: those about what was asked, then counts, then
-    /// what all items share in a column with a role, then ranges, and then whatever else they share.
-    pub fn facts(&self) -> Vec<(Part, ColumnId)> {
-        let (table, order) = (self.table, &self.list.order);
-        let mut facts = Vec::new();
-        for column in table.columns() {
-            let (it, is_asked) = (&table[column], self.is_asked_about(column));
-            let is_category = it.status >= rules::COUNTED_RANK || table.is_bare || is_asked;
-            let is_counted = table.tally(column).is_some_and(|tally| {
-                (2 - usize::from(is_asked)..=table.count / 2).contains(&tally.counts.len())
-            });
-            let (part, rank) = match table.constant(column) {
-                Some(_) if self.rows.as_objects || table.is_bare => continue,
-                Some(_) if order.with_role.contains(&column) || it.profile.holds_match => {
-                    (Part::Same, 2)
-                }
-                Some(_) => (Part::Same, 4),
-                None if is_category && is_counted && !it.is_amount => (Part::Counts, 1),
-                None if table.span(column).is_some_and(|span| span.is_exact) => (Part::Ranges, 3),
-                None if is_category && is_counted => (Part::Counts, 1),
-                None => continue,
-            };
-            facts.push(((!is_asked, rank, it.is_repeated, Reverse(it.status), column), part));
-        }
-        facts.sort_by_key(|&(key, _)| Reverse(key));
-        facts.into_iter().map(|((.., column), part)| (part, column)).collect()
+impl<'a> Facts<'a> {
+    pub fn of(view: &View<'a>) -> Self {
+        Self { table: view.table, census: view.census, cells: view.fitter.cells() }
     }
 
-    fn is_asked_about(&self, column: ColumnId) -> bool {
-        let roles = &self.table.roles;
-        roles.named.contains(&column)
-            || self.list.order.asked.contains(&column)
-            || roles.sortings.iter().any(|it| it.column == column)
+    /// The value that every item has.
+    pub fn same(self, column: ColumnId) -> Option<Fact> {
+        let (is_atomic, mut value) = (self.table[column].name.is_atomic, Vec::new());
+        self.cells.write(self.census.constant(column)?, rules::SAME_CHARS, is_atomic, &mut value);
+        Some(Fact { part: Part::Same, name: self.table.column_name(column).to_vec(), value })
     }
 
-    /// Moves facts from `waiting` to the plan, for at most `allowance`. One that is too dear is
-    /// passed over, and a few of those in a row end the search.
-    pub fn state_facts(
-        &self,
-        plan: &mut Plan<'_>,
-        waiting: &mut Vec<(Part, ColumnId)>,
-        allowance: Cost,
-    ) {
-        let (job, floor, mut misses) = (self.job, (plan.left - allowance).max(0), Vec::new());
-        while misses.len() < rules::MISS_COUNT
-            && let Some((part, column)) = waiting.pop()
+    /// A column's range if it has an order and many values, and else its commonest values.
+    pub fn about(self, column: ColumnId, is_asked: bool, among: Among<'_>) -> Option<Fact> {
+        let (it, name) = (&self.table[column], self.table.column_name(column));
+        let [counts, ranges] = if among.is_some() {
+            [Part::MatchCounts, Part::MatchRanges]
+        } else {
+            [Part::Counts, Part::Ranges]
+        };
+        let is_a_release = it.kind == Kind::Version && (is_asked || it.name.id > 0);
+        if (it.is_amount || (it.is_time || is_a_release) && !it.is_categorical)
+            && let Some(value) = self.range(column, is_asked, among)
         {
-            let is_needless = self.is_plain_to_see(plan, part, column);
-            let Some(value) = (!is_needless).then(|| self.value_of(part, column)).flatten() else {
-                continue;
-            };
-            let name = self.table.column_name(column).to_vec();
-            let mut price = job.size(&name) + job.tokens(1) + job.price(&value);
-            if !plan.facts.iter().any(|fact| fact.part == part) {
-                price += job.label_price(part.label()) + job.brackets();
-            }
-            if self.table.is_bare && !self.explains && plan.facts.is_empty() {
-                price += self.list.summary_price(self.picks);
-            }
-            if plan.left - price >= floor {
-                plan.left -= price;
-                plan.facts.push(Fact { part, column, name, value, price });
-            } else {
-                misses.push((part, column));
-            }
+            return Some(Fact { part: ranges, name: name.to_vec(), value });
         }
-        waiting.extend(misses.into_iter().rev());
-    }
-
-    /// Whether every item has a row with the column, and nobody asked for a figure on it.
-    fn is_plain_to_see(&self, plan: &Plan<'_>, part: Part, column: ColumnId) -> bool {
-        let is_shown = plan.shows(column) || self.table.is_bare && !self.table[column].is_repeated;
-        plan.shown() == self.table.count
-            && is_shown
-            && (part == Part::Same || !self.is_asked_about(column))
-    }
-
-    pub fn withdraw_shown_facts(&self, plan: &mut Plan<'_>) {
-        let facts = std::mem::take(&mut plan.facts).into_iter();
-        let (needless, kept): (Vec<Fact>, _) =
-            facts.partition(|it| self.is_plain_to_see(plan, it.part, it.column));
-        plan.left += needless.iter().map(|fact| fact.price).sum::<Cost>();
-        plan.facts = kept;
-    }
-
-    fn value_of(&self, part: Part, column: ColumnId) -> Option<Vec<u8>> {
-        match part {
-            Part::Same => {
-                let (mut cell, is_atomic) = (Vec::new(), self.table[column].name.is_atomic);
-                self.rows.cells.write(
-                    self.table.constant(column)?,
-                    rules::SAME_CHARS,
-                    is_atomic,
-                    &mut cell,
-                );
-                Some(cell)
-            }
-            Part::Counts => self.counts(column),
-            Part::Ranges => self.range(column),
+        if it.is_unique
+            && it.content == Content::Token
+            && self.table.json.bytes(it.profile.example).contains(&b'/')
+        {
+            let value = self.folders(column, among)?;
+            return Some(Fact { part: counts, name: [name, b" by folder"].concat(), value });
         }
+        let is_counted = is_asked || self.table.query.intent.counts;
+        if it.is_amount || it.is_unique && !is_counted {
+            return None;
+        }
+        let tally = self.census.tally(
+            column,
+            if is_counted { ASKED_VALUE_COUNT } else { VALUE_COUNT },
+            among,
+        )?;
+        tally.counts.first().filter(|commonest| commonest.times > 1)?;
+        let values =
+            tally.counts.iter().map(|count| (self.table.json.inside(count.value), count.times));
+        let absent = among.map_or(self.census.count, Positions::len) - tally.holders;
+        let value = self.commonest(
+            values,
+            if is_asked { rules::ASKED_COUNT } else { rules::COMMONEST_COUNT },
+            absent,
+        )?;
+        Some(Fact { part: counts, name: name.to_vec(), value })
     }
 
-    /// `{"open":78,"closed":2}`.
-    fn counts(&self, column: ColumnId) -> Option<Vec<u8>> {
-        let (json, mut keys, mut counts) =
-            (self.table.json, HashSet::new(), Joiner::new(true, false));
-        for count in &self.table.tally(column)?.counts {
-            // Values become keys, under which `1` and `"1"` could not be told apart.
-            let key = json.inside(count.value);
-            if json.is_container(count.value) || key.len() > WIDE || !keys.insert(key) {
+    /// `{"open":78,"closed":2,"(absent)":1}`, the commonest first.
+    fn commonest<'t>(
+        self,
+        counts: impl ExactSizeIterator<Item = (&'t [u8], usize)>,
+        most: usize,
+        absent: usize,
+    ) -> Option<Vec<u8>> {
+        let more = if counts.len() <= most + 2 { 0 } else { counts.len() - most };
+        let shown = counts.len() - more;
+        let named = counts.take(shown).map(|(name, times)| ([b"\"", name, b"\""].concat(), times));
+        let (mut object, mut keys) = (Joiner::new(true, false), Vec::new());
+        for (key, times) in named.chain((absent > 0).then(|| (ABSENT.to_vec(), absent))) {
+            // Values become keys, under which `null` and `"null"` could not be told apart.
+            if key.len() > WIDE || keys.contains(&key) {
                 return None;
             }
-            counts.push(&[b"\"", key, b"\":", count.times.to_string().as_bytes()]);
+            object.push(&[&key, b":", times.to_string().as_bytes()]);
+            keys.push(key);
         }
-        Some(counts.finish())
+        if more > 0 {
+            object.push(&[format!(
+                "\"{}\":\"{}\"",
+                self.cells.markers.mark,
+                counted(more, "more value")
+            )
+            .as_bytes()]);
+        }
+        Some(object.finish())
+    }
+
+    /// How many paths lie in each folder, just below the folder that holds them all.
+    fn folders(self, column: ColumnId, among: Among<'_>) -> Option<Vec<u8>> {
+        let json = self.table.json;
+        let each_path = |visit: &mut dyn FnMut(&'a [u8])| {
+            self.census.cells(column, |cell| {
+                if json.type_of(cell.value) == Type::String
+                    && among.is_none_or(|it| it.contains(cell.position()))
+                {
+                    visit(json.inside(cell.value));
+                }
+            });
+        };
+        let (mut opening, mut paths) = (None, 0);
+        each_path(&mut |path| {
+            let same = |known: &[u8]| known.iter().zip(path).take_while(|(a, b)| a == b).count();
+            opening = Some(opening.map_or(path, |known| &path[..same(known)]));
+            paths += 1;
+        });
+        let (shared, most) =
+            (memrchr(b'/', opening?).map_or(0, |at| at + 1), ASKED_VALUE_COUNT.min(paths / 2));
+        let (mut places, mut folders) = (HashMap::default(), Vec::<(&[u8], usize)>::new());
+        each_path(&mut |path| {
+            let end = shared + memchr(b'/', &path[shared..]).map_or(0, |at| at + 1);
+            let folder = if end == 0 { b"./" } else { &path[..end] };
+            if folders.len() <= most {
+                let place = *places.entry(folder).or_insert(folders.len());
+                folders.extend(Some((folder, 0)).filter(|_| place == folders.len()));
+                folders[place].1 += 1;
+            }
+        });
+        folders.sort_by_key(|&(_, times)| Reverse(times));
+        (2..=most)
+            .contains(&folders.len())
+            .then(|| self.commonest(folders.into_iter(), rules::ASKED_COUNT, 0))?
     }
 
     /// `"min 0 (17 times), max 13 (at number 4012), sum 240"`.
-    fn range(&self, column: ColumnId) -> Option<Vec<u8>> {
-        let (span, mut text) = (self.table.span(column)?, b"\"".to_vec());
-        for (word, end) in ["min ", ", max "].into_iter().zip(&span.ends) {
-            let &((item, value), _) = end.holders.first()?;
-            let value = Some(self.table.json.inside(value)).filter(|value| value.len() <= WIDE)?;
-            let whose = match end.ties {
-                1 => self.name_of(item, column),
-                ties if ties <= rules::NAMED_TIE_COUNT => {
-                    [self.name_of(item, column), format!(" and {} more", ties - 1).into_bytes()]
-                        .concat()
+    fn range(self, column: ColumnId, is_asked: bool, among: Among<'_>) -> Option<Vec<u8>> {
+        let ends = self.census.ends(column, among).filter(|ends| ends.cells[0] != ends.cells[1])?;
+        let (it, summary, mut text) = (&self.table[column], &ends.summary, Vec::new());
+        for ((word, cell), ties) in ["\"min ", ", max "].into_iter().zip(ends.cells).zip(ends.ties)
+        {
+            let value = Some(self.table.json.inside(cell.value)).filter(|it| it.len() <= WIDE)?;
+            let whose = match ties {
+                1 => self.name_of(cell, column),
+                ..=rules::NAMED_TIE_COUNT => {
+                    [self.name_of(cell, column), format!(" and {} more", ties - 1).into()].concat()
                 }
-                ties => format!("{ties} times").into_bytes(),
+                _ => format!("{ties} times").into(),
             };
             text.extend([word.as_bytes(), value, b" (", &whose, b")"].concat());
         }
         // Few sums of measurements mean anything, and they are long.
-        let is_wanted =
-            self.table[column].content == Content::Integer || self.is_asked_about(column);
-        if let Some(sum) = span.sum.filter(|_| is_wanted) {
-            text.extend(format!(", sum {}", sum.text()).bytes());
+        let mut key_words = words(self.table.sample.fields.all[it.field].key);
+        let is_summed = it.is_amount
+            && (it.content == Content::Integer || is_asked)
+            && !key_words.any(|word| rules::in_unsummed_words(&word.to_ascii_lowercase()));
+        if is_summed && let Some(total) = summary.total(self.census.type_of(column)) {
+            text.extend(format!(", sum {}", total.trim_matches('"')).bytes());
+            if self.table.query.intent.sums {
+                text.extend(format!(" of {}", counted(summary.known, "value")).bytes());
+            }
+        }
+        if summary.unread > 0 {
+            text.extend(
+                format!(
+                    ", leaving out {} that could not be read",
+                    counted(summary.unread, "value")
+                )
+                .bytes(),
+            );
         }
         text.push(b'"');
         Some(text)
     }
 
-    /// An item by its key, id, label or time, whichever is first short, or else by its number.
-    fn name_of(&self, item: Item, apart_from: ColumnId) -> Vec<u8> {
+    /// The sum of one column for each value of another, and how many values went into each.
+    pub fn sums(self, column: ColumnId, by: ColumnId, among: Among<'_>) -> Option<Fact> {
         let (table, json) = (self.table, self.table.json);
-        let date = table
-            .roles
-            .date
-            .filter(|&it| table.roles.id != Some(it) && table.roles.label != Some(it));
-        let roles = table.roles.id.into_iter().chain(table.roles.label).chain(date);
-        let columns: Vec<ColumnId> = roles
-            .filter(|&it| it != apart_from && table.columns().any(|other| other == it))
-            .collect();
-        let grid = Grid::new(table, vec![item], &columns);
-        let by_column = columns.iter().filter_map(|&column| {
-            let value = grid.first(0, column).filter(|&it| !json.is_container(it))?;
-            let name = table.column_name(column);
-            Some([name.rsplit(|&byte| byte == b'.').next()?, b" ", json.inside(value)].concat())
+        let tally = self.census.tally(by, ASKED_VALUE_COUNT, among)?;
+        let groups: Vec<_> =
+            tally.counts.iter().map(|count| category(json.bytes(count.value))).collect();
+        let has_several = table[by].is_repeated || table.holds_lists(by);
+        let is_repeated = |at: usize| groups[..at].contains(&groups[at]);
+        if has_several
+            || !(2..=rules::GROUP_COUNT).contains(&groups.len())
+            || (0..groups.len()).any(is_repeated)
+        {
+            return None;
+        }
+        // An item that is in no group has the index past the last.
+        let mut owners = vec![groups.len() as u8; table.count];
+        self.census.cells(by, |cell| {
+            let own = category(json.bytes(cell.value));
+            owners[cell.position()] =
+                groups.iter().position(|it| *it == own).unwrap_or(groups.len()) as u8;
         });
-        let by_key = item.child.has_key().then(|| json.key(item.child).to_vec());
-        let name = by_key.into_iter().chain(by_column).find(|name| name.len() <= rules::NAME_BYTES);
-        let number = || format!("item {} of the list", item.index() + 1).into_bytes();
-        [b"at ", &name.unwrap_or_else(number)[..]].concat()
+        let mut summaries = vec![Summary::default(); groups.len() + 1];
+        self.census.keys(column, among, |cell, key| {
+            summaries[usize::from(owners[cell.position()])].add(cell.position() as u32, key);
+        });
+        let mut object = Joiner::new(true, false);
+        for (count, summary) in tally.counts.iter().zip(summaries) {
+            let total =
+                summary.total(self.census.type_of(column)).filter(|_| summary.unread == 0)?;
+            let sum = format!("\":\"{} of {}\"", total.trim_matches('"'), summary.known);
+            object.push(&[b"\"", json.inside(count.value), sum.as_bytes()]);
+        }
+        let name = [table.column_name(column), b" by ", table.column_name(by)].concat();
+        Some(Fact {
+            part: if among.is_some() { Part::MatchSums } else { Part::Sums },
+            name,
+            value: object.finish(),
+        })
     }
 
-    /// What is set aside for the names of the hidden fields.
-    pub fn hidden_share(&self) -> Cost {
-        let share = (self.room / rules::HIDDEN_DIVISOR).min(self.job.tokens(rules::HIDDEN_TOKENS));
-        let is_of_use = share >= 2 * self.job.label_price(Header::HIDDEN) && !self.table.is_bare;
-        share * Cost::from(is_of_use)
-    }
-
-    /// The outermost fields of which the plan shows nothing, best first.
-    fn hidden_fields(&self, plan: &Plan<'_>) -> Vec<usize> {
-        let table = self.table;
-        let same = plan.facts.iter().filter(|fact| fact.part == Part::Same).map(|fact| fact.column);
-        let shown: Vec<ColumnId> =
-            plan.style.columns.iter().map(|shown| shown.column).chain(same).collect();
-        let mut seen = vec![Seen::Not; table.field_count()];
-        for field in shown.iter().flat_map(|&column| table.enclosing_fields(column)) {
-            seen[field] = Seen::Partly;
-        }
-        for &column in &shown {
-            seen[table[column].field] = Seen::Wholly;
-        }
-        let mut hidden = Vec::new();
-        for &column in &self.list.order.all {
-            let enclosing = table.enclosing_fields(column);
-            if enclosing.clone().all(|field| seen[field] != Seen::Wholly)
-                && let Some(field) = enclosing.filter(|&field| seen[field] == Seen::Not).last()
-            {
-                seen[field] = Seen::Wholly;
-                hidden.push(field);
-            }
-        }
-        hidden
-    }
-
-    /// Names the hidden fields, so that a model can tell that they are not absent, and can ask for them.
-    pub fn name_hidden_fields(&self, plan: &mut Plan<'_>) {
-        let (job, table, hidden) = (self.job, self.table, self.hidden_fields(plan));
-        // The sample may have missed some fields.
-        let more = |count: usize| format!(", and at least {count} more").into_bytes();
-        let mut spent = job.label_price(Header::HIDDEN) + job.tokens(1);
-        let (most, mut text) = (plan.left.min(self.hidden_share()), Vec::new());
-        let ending_price = job.size(&more(hidden.len()));
-        for (index, &field) in hidden.iter().enumerate() {
-            let name = [b", ", table.field_name(field)].concat();
-            let ending = if index + 1 < hidden.len() { ending_price } else { 0 };
-            let price = job.size(&name);
-            if spent + price + ending > most {
-                let ending = if index > 0 { more(hidden.len() - index) } else { Vec::new() };
-                spent += job.size(&ending);
-                text.extend(ending);
-                break;
-            }
-            spent += price;
-            text.extend(name);
-        }
-        if !text.is_empty() {
-            plan.hidden = text.split_off(2);
-            plan.left -= spent;
-        }
+    /// An item by its key, id, label or time, if one is short, and else by its number.
+    fn name_of(self, cell: Cell, apart_from: ColumnId) -> Vec<u8> {
+        let (table, json, item) =
+            (self.table, self.table.json, self.table.items.get(cell.position()));
+        let mut columns: Vec<ColumnId> = table.roles.identity().chain(table.roles.date).collect();
+        columns.retain(|&column| column != apart_from && table.is_wanted(column));
+        columns.sort_by_key(|&column| !table[column].is_unique);
+        let by_column = columns.into_iter().filter_map(|column| {
+            let value = table.first(item, column).filter(|&it| !json.is_container(it))?;
+            let key = table.column_name(column).rsplit(|&byte| byte == b'.').next()?;
+            Some([key, b" ", json.inside(value)].concat())
+        });
+        let mut names = item
+            .child
+            .has_key()
+            .then(|| json.key(item.child).to_vec())
+            .into_iter()
+            .chain(by_column);
+        let name = names.find(|name| name.len() <= rules::NAME_BYTES);
+        [
+            b"at ".to_vec(),
+            name.unwrap_or_else(|| format!("item {} of the list", item.index() + 1).into()),
+        ]
+        .concat()
     }
 }

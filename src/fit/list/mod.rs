@@ -1,26 +1,29 @@
-//! Fits a list in four steps: learn what its items are like, pick those that must not be lost,
-//! plan what becomes of each, and write that down.
+//! Fits a list: learns what its items are like, reads the question against that, and spends.
+//!
+//! [`spend`] is the order in which lines claim the budget. Each step offers its lines to the one
+//! sheet, down to a floor that is left for the later steps.
 
-mod all_rows;
+mod describe;
 mod facts;
+mod filler;
+mod growth;
+mod heading;
 mod ids;
-mod learn;
+mod notable;
 mod order;
-mod pick;
-mod plan;
-mod some_rows;
-mod summary;
-mod write;
+mod picked;
+mod sentence;
+mod sheet;
+mod view;
 
-use learn::List;
-use pick::Picks;
-use plan::Planner;
+use view::{LEAST_ROW_TOKENS, View};
 
-use super::record::fit_record;
 use super::{Fitter, Nesting, Piece};
-use crate::job::{Cost, signed};
-use crate::rules::share as rules;
+use crate::ask::{Asked, Pick};
+use crate::job::{Cost, unsigned};
+use crate::rules::spend as rules;
 use crate::scan::Child;
+use crate::table::{Census, Table};
 
 pub fn fit_list(
     fitter: &Fitter<'_>,
@@ -28,45 +31,112 @@ pub fn fit_list(
     budget: Cost,
     nesting: &Nesting,
 ) -> Option<Piece> {
-    let list = List::learn(fitter, child, nesting);
-    let mut picks = list.pick(budget);
-    let piece = fit_picked(&list, &picks, budget)?;
-    // Rows can show little of very large items. What they leave goes to the inside of the first.
-    // Lists inside items get no second try, or the work would double with each level.
-    let spare = budget - piece.price;
-    let is_unspent = spare * 100 > budget * rules::UNSPENT_PERCENT && !nesting.is_inline;
-    if is_unspent && list.feature_the_start(&mut picks, spare) {
-        return fit_picked(&list, &picks, budget).or(Some(piece));
+    let (job, found) = (fitter.job, &fitter.found);
+    let table = Table::new(job, fitter.json, child, &nesting.path, &found.matches);
+    let census = Census::new(&table);
+    let most = unsigned(budget / job.tokens(2 * LEAST_ROW_TOKENS)) + 1;
+    let asked = Asked::new(&table, &census, found, most, fitter.main == Some(child.value));
+    let watched = describe::watched_columns(&table, &asked);
+    census.prepare(watched.iter().copied().chain(describe::constant_columns(&table)));
+    let mut view = View::new(fitter, &table, &census, &asked, budget, nesting);
+    if view.room <= 0 {
+        return None;
     }
-    Some(piece)
+    view.list_every_item();
+    spend(&mut view, &watched);
+    view.finish()
 }
 
-fn fit_picked(list: &List<'_>, picks: &Picks, budget: Cost) -> Option<Piece> {
-    let List { fitter, nesting, table, .. } = list;
-    let planner = Planner::new(list, picks, budget);
-    let mut plan = planner.show_all().or_else(|| planner.show_some())?;
+/// The first `count` of some things, or all.
+fn head<T>(all: &[T], count: usize) -> &[T] {
+    &all[..count.min(all.len())]
+}
 
-    // If the rows of a short list leave much of the budget, its items are large and unlike. Sharing
-    // the budget among them, as among the fields of a record, then shows more.
-    let is_sharing = plan.left * 100 > budget * rules::UNSPENT_PERCENT
-        && picks.related == 0
-        && table.count <= rules::SHARING_ITEMS
-        && budget / signed(table.count) >= fitter.job.tokens(rules::SHARING_TOKENS)
-        && plan.shown() == table.count;
-    if is_sharing {
-        let identity = table.identity(planner.rows.grid.items.clone());
-        let shared = fit_record(
-            fitter,
-            table.list,
-            plan.shown(),
-            budget,
-            &Nesting { identity, ..(*nesting).clone() },
-        );
-        if shared.is_some() {
-            return shared;
-        }
+fn spend(view: &mut View<'_>, watched: &[usize]) {
+    let (asked, intent) = (view.asked, &view.table.query.intent);
+    let for_words = (rules::MATCHES_PERCENT * asked.confidence / 100)
+        .max(rules::BRIEF_PERCENT * i64::from(asked.is_brief));
+    let for_picks = if asked.is_read() { rules::MATCHES_PERCENT } else { for_words };
+    let for_rare = if asked.is_survey { rules::LEAST_PERCENT } else { rules::NOTABLE_PERCENT };
+    let (picks, lesser) = if asked.is_survey {
+        (&[][..], Vec::new())
+    } else {
+        (&asked.picks[..], asked.lesser_matches())
+    };
+    let unusual = notable::find(view, watched);
+    let urgent: Vec<_> = unusual.iter().filter(|it| it.is_urgent).cloned().collect();
+    let (lookups, first, reserve) =
+        (asked.lookup_count, rules::FIRST_ITEMS, view.part(rules::RESERVE_PERCENT));
+
+    // The answer, if the question has a plain one, and the first failures.
+    if view.table.sample.has_headings {
+        view.sheet.whole(0, 0);
     }
-    planner.spend_the_rest(&mut plan);
-    let shown = if fitter.main == Some(table.list) { plan.shown() } else { 0 };
-    Some(Piece { text: planner.write(&plan), price: budget - plan.left, is_whole: false, shown })
+    // An item that stands alone may take half as much again as the related share.
+    let lookup_floor =
+        (view.sheet.writer.left - view.related_share() * (2 + i64::from(lookups == 1)) / 2).max(0);
+    picked::show(view, head(picks, 1), 0);
+    notable::show(
+        view,
+        head(&urgent, 1),
+        if picks.is_empty() { 0 } else { view.floor(rules::NOTABLE_PERCENT) },
+    );
+    if lookups == 0 {
+        growth::lengthen_labels(view);
+    }
+    picked::show(
+        view,
+        head(picks, if lookups > 0 { lookups } else { first }).get(1..).unwrap_or_default(),
+        lookup_floor,
+    );
+    if asked.met.len() <= rules::FEW_ITEMS {
+        let met: Vec<Pick> =
+            picks.iter().copied().filter(|it| asked.met.contains(it.position)).collect();
+        picked::show(view, &met, reserve);
+        picked::widen(view, &met, view.room / 2);
+    }
+    if intent.counts || intent.sums {
+        describe::asked_columns(view);
+    }
+    picked::feature(view, head(picks, lookups), lookup_floor);
+    notable::show(view, head(&urgent, first), view.floor(rules::NOTABLE_PERCENT));
+    if lookups > 0 {
+        growth::lengthen_labels(view);
+    }
+    filler::set_all_names_aside(view);
+
+    // More matches, and what is true of the whole list.
+    picked::show(view, head(picks, rules::MANY_ITEMS), view.floor(for_picks).max(reserve));
+    notable::show(view, head(&unusual, first), view.floor(for_rare));
+    describe::other_columns(view, watched);
+    describe::shared_values(view);
+    picked::widen(view, head(picks, first), view.floor(for_picks / 3));
+    if !asked.is_read() {
+        // One whole item shows what all of them are like.
+        picked::show_whole(view, head(picks, 1));
+    }
+
+    // The remaining matches and failures.
+    picked::show(view, picks, view.part(100 - for_picks));
+    if !asked.is_survey {
+        notable::show(view, &urgent, view.floor(rules::URGENT_PERCENT));
+        notable::feature_failures(view, &unusual);
+    }
+    if asked.is_read() {
+        picked::widen(view, picks, reserve);
+    }
+    picked::show(view, &lesser, view.part(100 - for_words));
+    if picks.iter().all(|it| view.sheet.has(it.position)) {
+        picked::show_whole(view, picks);
+    }
+    notable::show(
+        view,
+        &unusual,
+        view.floor(if view.table.is_log { for_rare } else { for_rare / 2 }),
+    );
+
+    // Whatever else fits.
+    filler::fill(view);
+    growth::widen(view);
+    growth::deepen(view);
 }

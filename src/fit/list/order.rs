@@ -1,147 +1,134 @@
-//! The order in which a list's columns claim the budget.
+//! The order of a list's columns. It is chosen once, and every row shows the first few.
 
-use crate::job::{Cost, Job, signed, unsigned};
+use crate::ask::Asked;
 use crate::paths::Wish;
-use crate::rank::{Evidence, Hit, within};
-use crate::render::WIDE;
-use crate::rules::share as rules;
-use crate::scan::Value;
-use crate::table::{ColumnId, Matches, Table};
+use crate::rules::spend as rules;
+use crate::table::{Census, ColumnId, Table};
 
-/// The most columns that are read from every item.
-const MOST_COLUMNS: usize = 64;
-
-pub struct Order {
-    /// The query asks for a field of every item.
-    pub is_survey: bool,
-    /// It asks what there is, and for no field but the id.
-    pub wants_all_names: bool,
-    /// The columns that the caller or the query asks every row to have.
-    pub asked: Vec<ColumnId>,
-    /// Sets of columns that would do as the least a row shows, best first.
-    pub cores: Vec<Vec<ColumnId>>,
-    /// The id, the label, the status, the date, and all that were named or asked for.
-    pub with_role: Vec<ColumnId>,
-    /// Every column that may be shown, best first.
-    pub all: Vec<ColumnId>,
+pub struct Layout {
+    pub columns: Vec<ColumnId>,
+    /// How many of them a row has that is there for no reason of its own, and how many a match has.
+    pub plain: usize,
+    pub matched: usize,
 }
 
-impl Order {
-    pub fn new(table: &Table<'_>, matches: &Matches, hits: &[Hit], confidence: i64) -> Self {
-        let (roles, query, is_survey) = (&table.roles, table.query, matches.is_survey(table));
-        let distinct = |groups: &[&[ColumnId]]| {
-            let mut columns: Vec<ColumnId> = Vec::new();
-            for column in groups.concat() {
-                columns.extend(
-                    (table.can_show(column) && !columns.contains(&column)).then_some(column),
-                );
-            }
+pub struct Order<'a> {
+    table: &'a Table<'a>,
+    census: &'a Census<'a>,
+    /// The columns that every row is asked to have.
+    pub wanted: Vec<ColumnId>,
+    plain: Vec<ColumnId>,
+    matched: Vec<ColumnId>,
+    /// Sets of columns that would do as a row of every item, best first.
+    pub least: Vec<Vec<ColumnId>>,
+}
+
+fn distinct(table: &Table<'_>, groups: &[&[ColumnId]]) -> Vec<ColumnId> {
+    let mut columns = Vec::new();
+    for &column in groups.iter().copied().flatten() {
+        if table.can_show(column) && !columns.contains(&column) {
+            columns.push(column);
+        }
+    }
+    columns
+}
+
+impl<'a> Order<'a> {
+    pub fn new(table: &'a Table<'a>, census: &'a Census<'a>, asked: &Asked<'_>) -> Self {
+        // A value that all items share is said in the header.
+        let varying = |groups: &[&[ColumnId]]| {
+            let mut columns = distinct(table, groups);
+            columns.retain(|&column| census.constant(column).is_none());
             columns
         };
-        let (id, label, status) =
-            (roles.id.as_slice(), roles.label.as_slice(), &roles.statuses[..]);
+        let (roles, has_a_name) = (&table.roles, table.roles.identity().next().is_some());
         let kept: Vec<ColumnId> =
             table.columns().filter(|&it| table[it].wish == Wish::Keep).collect();
-        // A question about one item names that item's fields, and a long message names some by chance.
-        let is_few = matches.equals().len() <= rules::FEW_MATCHES_COUNT;
-        let is_lookup = !is_survey && confidence >= rules::SURE_CONFIDENCE && is_few;
-        let is_meant = |&column: &ColumnId| {
-            !is_lookup
-                && (query.length <= rules::SHORT_QUERY_COUNT
-                    || table[column].profile.mean_bytes() <= rules::CHEAP_LENGTH)
+        // A long message names some fields by chance.
+        let is_meant = |&it: &ColumnId| {
+            asked.is_a_question || table[it].profile.mean_bytes() <= rules::CHEAP_LENGTH
         };
-        // If many items match, the field in which they do says which rows those are.
-        let is_common = confidence >= rules::SURE_CONFIDENCE && !is_few;
-        let telling = is_common
-            .then(|| matches.best_column(table, hits))
-            .flatten()
-            .filter(|&it| table[it].profile.mean_bytes() <= rules::CHEAP_LENGTH);
-        let sorted = roles.sortings.first().map(|sorting| sorting.column);
-        let named: Vec<ColumnId> =
-            roles.named.iter().copied().filter(is_meant).chain(sorted).collect();
-        let by_value = said_status(table, hits);
-        let asked = distinct(&[&kept, &named, by_value.as_slice(), telling.as_slice()]);
-        let with_role = distinct(&[id, label, &asked, &roles.named, status, roles.date.as_slice()]);
-        let all = distinct(&[&with_role, &table.columns().collect::<Vec<_>>()]);
-
-        // A row has at least one cell, and a value that all items share is said in the header.
-        let varies = |column: &ColumnId| table.constant(*column).is_none();
-        let core = |groups: &[&[ColumnId]]| {
-            let mut columns: Vec<ColumnId> = distinct(groups).into_iter().filter(varies).collect();
-            let best = all.iter().copied().find(varies).or(all.first().copied());
-            columns.extend(best.filter(|_| columns.is_empty()));
-            columns
-        };
+        let named: Vec<ColumnId> = asked.named.iter().copied().filter(is_meant).collect();
         // Items that have neither an id nor a label are told apart by their time.
-        let id = if id.is_empty() && label.is_empty() { roles.date.as_slice() } else { id };
-        let mut cores = vec![core(&[id, label, &asked])];
-        // To give a field of every item, a row may have just one of its two names.
-        if let Some(first) = asked.first().filter(|_| is_survey || !kept.is_empty()) {
-            let least =
-                if kept.is_empty() { &[*first, by_value.unwrap_or(*first)] } else { &kept[..] };
-            cores.extend([core(&[id, label, least]), core(&[id, least])]);
-            cores.extend((!label.is_empty()).then(|| core(&[label, least])));
-            let is_a_name = table[*first].name.label > 0 || roles.id == Some(*first);
-            cores.extend(is_a_name.then(|| core(&[least])));
+        let handle = if has_a_name { roles.id } else { roles.date };
+        // A question about one item names that item's fields.
+        let wanted = varying(&[&kept, if asked.lookup_count > 0 { &[] } else { &named }]);
+        let is_loose = roles.id.is_some_and(|id| table[id].name.id == 0 && !table[id].is_unique);
+        let names = varying(&[
+            handle.as_slice(),
+            roles.label.or(roles.date.filter(|_| is_loose)).as_slice(),
+        ]);
+        // A plain row has enough to be more than a name.
+        let mut plain = varying(&[&names, &wanted]);
+        if table.is_log {
+            let time = roles.date.filter(|_| roles.id.is_none());
+            plain = varying(&[&plain, roles.statuses.first().copied().as_slice(), time.as_slice()]);
         }
-        let wants_all_names = (query.quantified || query.bits(|term| term.plural) != 0)
-            && query.length <= rules::SHORT_QUERY_COUNT
-            && !is_lookup
-            && asked.iter().all(|it| id.contains(it));
-        Self { is_survey, wants_all_names, asked, cores, with_role, all }
+        if plain.len() < 2 && !table.is_keyed() {
+            let is_good = |&it: &ColumnId| {
+                table.can_show(it) && table[it].priority >= rules::SECOND_COLUMN_PRIORITY
+            };
+            let second = table.columns().filter(is_good).find(|it| !plain.contains(it));
+            plain = varying(&[&plain, second.as_slice()]);
+        }
+        // A match shows each column that a condition used, even if all items agree in it.
+        let matched = distinct(table, &[&plain, &asked.used, &varying(&[&named])]);
+        let mut least = vec![varying(&[&names, &wanted])];
+        if asked.lookup_count > 0 && !named.is_empty() {
+            least.insert(0, varying(&[&names, &wanted, &named[..1]]));
+        }
+        if !wanted.is_empty() && (asked.is_survey || !kept.is_empty()) {
+            let is_one_meant = table.query.intent.is_about_all || table.query.plural != 0;
+            let field = if !kept.is_empty() {
+                &kept
+            } else if is_one_meant {
+                &wanted[..1]
+            } else {
+                &wanted
+            };
+            least.extend(
+                [&names, handle.as_slice(), roles.label.as_slice()].map(|it| varying(&[it, field])),
+            );
+            if table[field[0]].name.label > 0 || roles.id == Some(field[0]) {
+                least.push(varying(&[field]));
+            }
+        } else if !wanted.is_empty() && has_a_name && !asked.is_read() {
+            least.push(names);
+        }
+        // A set that did not fit will not do so at a second try.
+        least.dedup();
+        Self { table, census, wanted, plain, matched, least }
     }
 
-    /// What rows show when not all items can have one: enough to be more than a name.
-    pub fn when_dropping(&self, table: &Table<'_>) -> Vec<ColumnId> {
-        let (roles, mut columns) = (&table.roles, self.cores[0].clone());
-        let is_new = |column: &ColumnId, columns: &[ColumnId]| {
-            table.can_show(*column)
-                && table.constant(*column).is_none()
-                && !columns.contains(column)
-        };
-        let of_a_log = roles
-            .statuses
-            .first()
-            .copied()
-            .into_iter()
-            .chain(roles.date.filter(|_| roles.id.is_none()));
-        for column in of_a_log.filter(|_| table.is_log()) {
-            columns.extend(is_new(&column, &columns).then_some(column));
-        }
-        let is_a_name = columns.len() < 2 && !table.is_keyed();
-        let is_useful = |column: ColumnId| table[column].priority >= rules::SECOND_COLUMN_PRIORITY;
-        columns.extend(
-            self.all.iter().find(|&it| is_a_name && is_new(it, &columns) && is_useful(*it)),
-        );
-        columns
-    }
-
-    /// The columns that have a chance to fit `room`, in order.
-    pub fn shortlist(&self, job: &Job<'_>, table: &Table<'_>, room: Cost) -> Vec<ColumnId> {
-        // A guess at a column's price can be twice too high.
-        let (mut left, mut columns, dropping) = (room * 2, Vec::new(), self.when_dropping(table));
-        for &column in
-            self.all.iter().filter(|&&it| table.constant(it).is_none() || dropping.contains(&it))
-        {
-            let cell = job.guess(unsigned(table[column].profile.mean_bytes()).min(WIDE)) + 1;
-            let guess = cell * signed(table.count);
-            if dropping.contains(&column)
-                || guess <= left.min(room * 3 / 2) && columns.len() < MOST_COLUMNS
-            {
-                left -= guess;
+    /// The order in which plain rows have the columns `first`, or else the usual ones.
+    pub fn layout(&self, first: &[ColumnId]) -> Layout {
+        let (table, roles) = (self.table, &self.table.roles);
+        let plain = if first.is_empty() { &self.plain } else { first };
+        let mut columns = distinct(table, &[plain, &self.matched]);
+        let with_role = distinct(table, &[&roles.statuses, roles.date.as_slice()]);
+        let others = table.columns().filter(|&it| table.can_show(it) && !with_role.contains(&it));
+        let rest = with_role.iter().copied().chain(others).filter(|it| !columns.contains(it));
+        let (rest, matched): (Vec<ColumnId>, _) =
+            (rest.take(rules::COLUMN_COUNT).collect(), columns.len());
+        for &column in &rest {
+            let it = &table[column];
+            let is_constant =
+                it.looks_constant && (it.name.label == 0 || self.census.constant(column).is_some());
+            if !is_constant && !columns.iter().any(|&other| repeats(table, column, other)) {
                 columns.push(column);
             }
         }
-        columns
+        // If the items are all alike, rows show what they are like.
+        let (columns, least) = if columns.is_empty() { (rest, 2) } else { (columns, 1) };
+        let least = columns.len().min(least);
+        Layout { columns, plain: plain.len().max(least), matched: matched.max(least) }
     }
 }
 
-/// The status of which the question names a value, as "which are not running" names the phase.
-fn said_status(table: &Table<'_>, hits: &[Hit]) -> Option<ColumnId> {
-    let said = table.query.bits(|term| !term.weak);
-    let is_said =
-        |value: Value| Evidence::of(within(hits, value.range())).terms(Hit::EXACT) & said != 0;
-    table.roles.statuses.iter().copied().find(|&column| {
-        table.tally(column).is_some_and(|tally| tally.counts.iter().any(|it| is_said(it.value)))
-    })
+/// Whether the sample suggests that two columns have the same value in every item.
+fn repeats(table: &Table<'_>, one: ColumnId, other: ColumnId) -> bool {
+    let (own, others) = (&table[one].profile, &table[other].profile);
+    (own.bytes, own.distinct) == (others.bytes, others.distinct)
+        && !table[one].is_categorical
+        && table.json.bytes(own.example) == table.json.bytes(others.example)
 }

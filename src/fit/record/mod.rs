@@ -31,11 +31,10 @@ struct Record<'a> {
     marker_prices: (Cost, Cost),
 }
 
-/// `root` within `budget`, if that shows at least `least` of its members.
+/// `root` within `budget`, if that shows any of its members.
 pub(super) fn fit_record(
     fitter: &Fitter<'_>,
     root: Value,
-    least: usize,
     budget: Cost,
     nesting: &Nesting,
 ) -> Option<Piece> {
@@ -52,10 +51,9 @@ pub(super) fn fit_record(
         ),
     };
     record.spend(budget);
-    (record.nodes[0].visible >= least).then(|| Piece {
+    (record.nodes[0].visible > 0).then(|| Piece {
         text: record.write(),
         price: budget - record.left,
-        is_whole: false,
         shown: if fitter.main == Some(root) {
             record.nodes[0].visible
         } else {
@@ -73,7 +71,10 @@ impl Record<'_> {
     fn spend(&mut self, budget: Cost) {
         let mut fields: Vec<usize> = (1..self.nodes.len()).collect();
         fields.retain(|&id| {
-            self.nodes[id].shape != Shape::Opened && self.nodes[id].path.wish != Wish::Drop
+            let Node { shape, path, child, .. } = &self.nodes[id];
+            *shape != Shape::Opened
+                && path.wish != Wish::Drop
+                && !self.nesting.shown.contains(&child.value)
         });
         fields.sort_by_key(|&id| Reverse(self.nodes[id].priority));
         let is_envelope = self.fitter.holds_main(self.nodes[0].child.value) && !self.is_list;
@@ -255,7 +256,8 @@ impl Record<'_> {
             path: node.path.clone(),
             level: self.nesting.level + 1,
             is_inline,
-            identity: Vec::new(),
+            is_in_string: self.nesting.is_in_string,
+            ..Nesting::default()
         };
         if let Some(piece) = self.fitter.fit(node.child, share - frame, &nesting) {
             self.show(id, frame, piece);

@@ -48,7 +48,7 @@ class Fitter:
         """`value` with nothing lost, if `text` spells it within `budget`."""
         if (price := self.job.price_within(text, budget)) is None:
             return None
-        return Piece(text, price, is_whole=True, shown=self.total * self.holds_main(value))
+        return Piece(text, price, shown=self.total * self.holds_main(value))
 
     def whole(self, value: Value, budget: int) -> Piece | None:
         """`value` as it is, if it fits and holds nothing that the caller wants left out."""
@@ -73,7 +73,7 @@ class Fitter:
             elif self._is_table(value, budget, nesting):
                 piece = fit_list(self, value, budget, nesting)
             elif value.is_container:
-                piece = fit_record(self, value, 1, budget, nesting)
+                piece = fit_record(self, value, budget, nesting)
         return piece or self.stub(value, budget)
 
     def _is_table(self, value: Value, budget: int, nesting: Nesting) -> bool:

@@ -18,7 +18,6 @@ from snugjson._pure.rank.search import Syntax
 from snugjson._pure.render import Trailer, append_markers, as_json_lines
 from snugjson._pure.render.cells import Cells
 from snugjson._pure.render.markers import TRIMMED, Markers
-from snugjson._pure.rules import draft as rules
 from snugjson._pure.scan import Form, Reading
 from snugjson._pure.scan.document import Value
 
@@ -86,21 +85,12 @@ class Target:
         return _Fitting(text, shown, size) if size <= self.budget else None
 
     def _tighten(self, draft: Callable[[int], tuple[bytes, int] | None]) -> _Fitting | None:
-        """The first draft that fits, each made for less by what the last was over.
-
-        Prices can be too high as well, so a first draft that leaves much unused is made once more,
-        for more.
-        """
+        """The first draft that fits, each made for less by what the last was over."""
         budget = self.first_try
         for attempt in range(_MOST_DRAFTS):
             if budget <= 0 or not (drafted := draft(budget)):
                 break
             if (size := self.measure(drafted[0])) <= self.budget:
-                is_slack = self.budget * 50 < size * 100 < self.budget * rules.FULL_PERCENT
-                if attempt == 0 and is_slack:
-                    again = draft(budget * self.budget // size * rules.REFILL_PERCENT // 100)
-                    if again and (fuller := self._accept(*again)) and fuller.size > size:
-                        return fuller
                 return _Fitting(*drafted, size)
             budget = budget * self.budget // size - 1 - budget * (1 + 2 * attempt**2) // 128
         return None

@@ -9,9 +9,10 @@ from snugjson._pure.job import Job
 from snugjson._pure.locate import FEW, is_collection
 from snugjson._pure.render import join
 from snugjson._pure.render.cells import Cells
-from snugjson._pure.render.header import Header, Part
+from snugjson._pure.render.header import Fact, Header, Part
 from snugjson._pure.render.markers import ABSENT, counted
 from snugjson._pure.scan.document import Value
+from snugjson._pure.strings.names import Name
 
 _MOST_COLUMNS = 128
 # Lists below this depth are copied.
@@ -78,8 +79,13 @@ class _Writer(NamedTuple):
         if self.cells.is_unfinished(items[-1]) and len(records[-1]) < len(firsts):
             return None
         columns = [key for key in firsts if agreeing[key] < len(items)]
+        # A redactor knows a secret by its key, so the two stay together.
+        if any(Name.of(key).is_secret for key in columns):
+            return None
         same = [
-            (Part.SAME, key, text) for key, text in firsts.items() if agreeing[key] == len(items)
+            Fact(Part.SAME, key, text)
+            for key, text in firsts.items()
+            if agreeing[key] == len(items)
         ]
         header = Header(counted(len(items), "item") + b", all complete", columns, same)
         members = [header.write(self.cells.markers, collection.is_object)]

@@ -14,7 +14,6 @@ class Piece(NamedTuple):
     text: bytes
     # Includes the comma after it.
     price: int
-    is_whole: bool = False
     # How many of the main list's items it shows.
     shown: int = 0
 
@@ -24,11 +23,15 @@ class Nesting(NamedTuple):
 
     path: FieldPath = FieldPath()
     level: int = 0
-    # It is inside an item or a string, and so must stay on one line.
+    # It is inside an item or a string.
     is_inline: bool = False
+    # It is inside a string, where a line break would be escaped.
+    is_in_string: bool = False
     # The ids and labels of the items in it. Without them, the rest is nobody's.
     identity: tuple[Value, ...] = ()
+    # The values in it that its row shows already.
+    shown: tuple[Value, ...] = ()
 
     def item(self) -> Nesting:
         """The nesting of an item of the list that stands here."""
-        return Nesting(self.path.item(), self.level + 1, is_inline=True)
+        return Nesting(self.path.item(), self.level + 1, True, self.is_in_string)

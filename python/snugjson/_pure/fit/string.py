@@ -57,7 +57,7 @@ def _as_document(job: Job, inside: bytes, budget: int, nesting: Nesting) -> byte
         first_try=budget * 7 // 8,
         measure=lambda text: job.price(quote(text)),
         # Each string level multiplies the attempts, so it counts for several.
-        nesting=Nesting(nesting.path, nesting.level + 3, is_inline=True),
+        nesting=Nesting(nesting.path, nesting.level + 3, is_inline=True, is_in_string=True),
         hint=None,
         takes_text=is_log,
     )

@@ -19,7 +19,16 @@ class Query:
         scope, reader = Reader(is_weak=True), Reader(is_weak=False)
         scope.read(wording.applied)
         reader.seen = dict.fromkeys(scope.seen)
-        reader.read(wording.question)
+        last_turn, _, earlier_turns = wording.question.partition("\f")
+        reader.read(last_turn)
+        of_last_turn = len(reader.terms)
+        reader.read(earlier_turns)
+        for term in reader.terms[of_last_turn:] if of_last_turn else ():
+            term.is_earlier = True
+        self.intent = intent = wording.intent
+        for term in reader.terms:
+            if _is_among(term, intent.operators):
+                term.weak = term.is_whole_only = True
         # How many terms the question itself gave, however many of them were kept.
         self.length = sum(not term.weak and not term.implied for term in reader.terms)
         reader.is_weak = True
@@ -32,20 +41,22 @@ class Query:
             terms = _most_telling(terms, text)
         joined = [term for term in reader.joined if term.lower not in reader.seen]
         self.terms = terms + joined[: MAX_TERMS - len(terms)]
-        # The question speaks of every item.
-        self.quantified = reader.quantified
-        # In "most recent" it is the time that is asked for.
-        meant = (it for it in reader.extremes if reader.has_number or not it.has_limit)
-        self.extreme = min(meant, key=lambda it: (not it.has_limit, not it.is_time), default=None)
-        # How many items it asks for from that end, or zero.
-        self.count = reader.count
         self.implied = self.bits(lambda term: term.implied)
         self.weak = self.bits(lambda term: term.weak)
+        self.earlier = self.bits(lambda term: term.is_earlier)
         self.plural = self.bits(lambda term: term.plural)
 
     def bits(self, test: Callable[[Term], bool]) -> int:
         """The terms for which `test` holds, as bits."""
         return sum(1 << bit for bit, term in enumerate(self.terms) if test(term))
+
+    def bits_of(self, words: str) -> int:
+        """The terms that were made from any of `words`, which have spaces between them."""
+        return self.bits(lambda term: _is_among(term, words))
+
+
+def _is_among(term: Term, words: str) -> bool:
+    return not term.implied and term.word.lower() in words.encode().lower().split(b" ")
 
 
 def _most_telling(terms: list[Term], text: bytes) -> list[Term]:

@@ -224,7 +224,11 @@ class _Reader:
         is_word = end == stem_end or (
             term.ending is Ending.ENGLISH and _is_suffix(term.lower, self._lowered[stem_end:end])
         )
-        return end if is_word else None
+        if is_word:
+            return end
+        # A long word also finds the names that it opens, as `postgres` does `postgresql`.
+        opens = len(term.word) >= rules.OPENING_WORD_BYTES and term.ending is Ending.ENGLISH
+        return end if opens and self._lowered.startswith(term.word.lower(), start) else None
 
     def _starts_word(self, start: int, term: bytes) -> bool:
         text = self._text
@@ -244,7 +248,7 @@ class _Reader:
     def match_traits(self, start: int, end: int, term: Term) -> int:
         """A weak term counts as a whole value or a key, but no more for standing in a title."""
         traits = (self._json_traits if self._is_json else self._plain_traits)(start, end, term)
-        if term.sorts and not traits & (EXACT | KEY):
+        if term.is_whole_only and not traits & (EXACT | KEY):
             return 0
         return traits & ~SHORT if term.weak else traits
 

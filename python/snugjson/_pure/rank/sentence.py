@@ -1,9 +1,8 @@
-"""Splits a query's texts into terms, and notes what they ask of the list as a whole."""
+"""Splits a query's texts into terms."""
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from snugjson._pure.rank.term import MAX_TERMS, Ending, Term, english_stem
 from snugjson._pure.rules import query as rules
@@ -22,53 +21,24 @@ _CHUNK = re.compile(
 _PART_BREAK = re.compile(rf"(?!(?<=[0-9])\.[0-9])[{_JOINERS}]|(?<=[a-z])(?=[A-Z])")
 _DIGIT = re.compile("[0-9]")
 _VERSION = re.compile(r"v[0-9].*\.")
-_CODE = re.compile("[A-Z]{2}")
-
-
-class Extreme(NamedTuple):
-    """A request for the items at one end of an order."""
-
-    is_greatest: bool
-    is_time: bool
-    # It asks for all items past a limit, and not for the few at the very end.
-    has_limit: bool
-
-
-_EXTREMES = {
-    word: Extreme(bool(bits & 1), bool(bits & 2), bool(bits & 4))
-    for bits, words in enumerate(
-        (
-            *(rules.LEAST_WORDS, rules.GREATEST_WORDS, rules.OLDEST_WORDS, rules.NEWEST_WORDS),
-            *(rules.BELOW_WORDS, rules.ABOVE_WORDS, rules.BEFORE_WORDS, rules.AFTER_WORDS),
-        )
-    )
-    for word in words
-}
+_CODE = re.compile("[A-Z]{2}|[B-HJ-Z]")
 
 
 class Reader:
     def __init__(self, *, is_weak: bool) -> None:
         self.terms: list[Term] = []
-        # Each two words run together, as names often have them: `loadgenerator`.
+        # Each two words run together, as names often have them: `loadgenerator`, `RFC7251`.
         self.joined: list[Term] = []
         # Each term by its stem, or None for one that is to be left out.
         self.seen: dict[bytes, Term | None] = {}
-        self.extremes: list[Extreme] = []
-        # A number or a word such as `than` was read.
-        self.has_number = False
-        self.quantified = False
-        # How many items are asked for, as in "the top 20".
-        self.count = 0
         # The text being read is weaker evidence.
         self.is_weak = is_weak
         self._in_phrase = False
         # The last word, if it could be the first half of a name.
         self._previous = ""
-        # The last word was one such as `top` or `than`, so a number now is a count or a limit.
-        self._awaits_limit = False
 
     def read(self, text: str) -> None:
-        self._in_phrase = self._awaits_limit = False
+        self._in_phrase = False
         for chunk in _CHUNK.finditer(text):
             if chunk["unspaced"]:
                 for at in range(max(len(chunk[0]) - 1, 1)):
@@ -76,7 +46,6 @@ class Reader:
             elif chunk["grouped"]:
                 self._number(chunk[0])
                 self._number(chunk[0].replace(",", ""))
-                self._awaits_limit = False
             elif chunk["sharp"] or chunk["plus"]:
                 # The symbols are part of a name such as `C++` or `F#`.
                 self._add(Term(lower(chunk[0]).encode(), Ending.NONE))
@@ -93,25 +62,26 @@ class Reader:
             if self.is_weak or (chunk.encode().isalnum() and _DIGIT.search(chunk)):
                 return
         for part in parts:
-            self._word(part, is_code=_CODE.fullmatch(part) is not None)
+            self._word(part, is_code=bool(_CODE.fullmatch(part)) and len(part) >= len(parts[:2]))
 
     def _word(self, typed: str, *, is_code: bool) -> None:
-        """`is_code` says that it was two capitals, as `IT` or `ON` are, and so is no stop word."""
+        """`is_code` says that it was in capitals, as `IT` or `R` are, and so is no stop word."""
         word, previous, self._previous = fold(typed), self._previous, ""
         if _DIGIT.search(word):
+            if self._in_phrase and previous and word.isascii() and word.isdigit():
+                self._join(previous + word, Ending.NONE)
             self._number(word)
-            self._awaits_limit = False
             return
-        extreme, letters = _EXTREMES.get(word.encode()), len(word)
-        if not self.is_weak:
-            self._note_intent(word.encode(), extreme)
-        if letters < 2 or (word.encode() in rules.STOP_WORDS and not is_code):
+        letters = len(word)
+        for key in () if self.is_weak else rules.IMPLIED_KEYS.get(word.encode(), ()):
+            self._add_alone(Term(key, Ending.ENGLISH, implied=True))
+        if not is_code and (letters < 2 or word.encode() in rules.STOP_WORDS):
             return
         if typed.isascii():
             stem, ending = english_stem(word), Ending.ENGLISH if letters > 2 else Ending.NONE
             if 3 <= letters <= 40:
-                if self._in_phrase and previous and len(self.joined) < MAX_TERMS:
-                    self.joined.append(Term((previous + stem).encode(), ending, weak=self.is_weak))
+                if self._in_phrase and previous:
+                    self._join(previous + stem, ending)
                 self._previous = word
         elif letters > 2 and "\u0590" <= word[0] < "\u0700":
             # Hebrew and Arabic join articles and prepositions to the front of a word.
@@ -120,34 +90,17 @@ class Reader:
             stem = word[: letters - 2 if letters > 5 else max(letters - 1, 3)]
             ending = Ending.INFLECTED if letters > 2 else Ending.NONE
         plural = typed.isascii() and stem != word and word.endswith("s")
-        sorts = extreme is not None
         self._add(
-            Term(stem.encode(), ending, typed.encode(), weak=sorts, sorts=sorts, plural=plural)
+            Term(stem.encode(), ending, typed.encode(), is_whole_only=letters < 2, plural=plural)
         )
 
-    def _note_intent(self, word: bytes, extreme: Extreme | None) -> None:
-        self.quantified |= word in rules.QUANTIFIERS
-        self.has_number |= word in rules.LIMIT_WORDS
-        self._awaits_limit = word in rules.LIMIT_WORDS or bool(extreme)
-        if extreme:
-            self.extremes.append(extreme)
-            # In "the 5 largest", the number is how many.
-            if self._in_phrase and len(last := self.terms[-1].lower) < 3 and last[:1].isdigit():
-                del self.seen[self.terms.pop().lower]
-                self.count = int(last) if last.isdigit() else self.count
-                self._in_phrase = False
-        for key in rules.IMPLIED_KEYS.get(word, ()):
-            self._add_alone(Term(key, Ending.ENGLISH, implied=True, sorts=extreme is not None))
+    def _join(self, text: str, ending: Ending) -> None:
+        if len(self.joined) < MAX_TERMS and len(text) <= _LONGEST_TERM:
+            self.joined.append(Term(text.encode(), ending, weak=self.is_weak, is_joined=True))
 
     def _number(self, word: str) -> None:
-        """A word with a digit in it."""
-        is_amount = "0" <= word[0] <= "9"
-        self.has_number |= is_amount and not self.is_weak
-        if is_amount and self._awaits_limit:
-            self.count = int(word) if len(word) < 3 and word.encode().isdigit() else self.count
-        else:
-            # `1.2.0` is found in `v1.2.0` too.
-            self._add(Term((word[1:] if _VERSION.match(word) else word).encode(), Ending.NONE))
+        """A word with a digit in it. `1.2.0` is found in `v1.2.0` too."""
+        self._add(Term((word[1:] if _VERSION.match(word) else word).encode(), Ending.NONE))
 
     def _add(self, term: Term) -> None:
         term.weak |= self.is_weak

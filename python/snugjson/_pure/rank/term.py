@@ -37,9 +37,13 @@ class Term:
     implied: bool = False
     # It comes from the arguments, or only says how to sort. It counts for less.
     weak: bool = False
-    # It is a word such as `latest`, or is implied by one. It counts only as a key or a whole value.
-    sorts: bool = False
+    # It is a single letter or a word such as `latest`, and counts only in a key or as a whole value.
+    is_whole_only: bool = False
     plural: bool = False
+    # It is not from the person's last turn, which has terms of its own.
+    is_earlier: bool = False
+    # It is two words of the query run together.
+    is_joined: bool = False
     # The query says it more than once.
     repeated: bool = False
 

@@ -16,6 +16,8 @@ from snugjson._pure.table.profile import only_string
 # The characters that a string keeps at the first tier, and at the second.
 WIDE = 80
 NARROW = 40
+# A label counts as whole up to this length.
+LONG = 160
 
 
 class Cells(NamedTuple):

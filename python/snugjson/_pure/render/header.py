@@ -21,6 +21,25 @@ class Part(Enum):
     COUNTS = b'"counts":'
     # The least and the greatest value, and the sum.
     RANGES = b'"ranges":'
+    # The sum of one field for each value of another, and how many values went into it.
+    SUMS = b'"sums":'
+    # The last three again, over the items that meet the conditions which the sentence states.
+    MATCH_COUNTS = b'"counts of those":'
+    MATCH_RANGES = b'"ranges of those":'
+    MATCH_SUMS = b'"sums of those":'
+
+    @property
+    def is_of_matches(self) -> bool:
+        return self in (Part.MATCH_COUNTS, Part.MATCH_RANGES, Part.MATCH_SUMS)
+
+
+class Fact(NamedTuple):
+    """One statement about one field."""
+
+    part: Part
+    name: bytes
+    # As JSON.
+    value: bytes
 
 
 class Header(NamedTuple):
@@ -28,8 +47,7 @@ class Header(NamedTuple):
 
     summary: bytes
     columns: Sequence[bytes]
-    # Each with its field's name and its value as JSON.
-    facts: Sequence[tuple[Part, bytes, bytes]]
+    facts: Sequence[Fact]
     # The names of fields that no row shows, with commas between.
     hidden: bytes = b""
 

@@ -54,6 +54,11 @@ class Markers:
         what = counted(count, "more item") + b" not shown" + (b": " + names if names else b"")
         return b'%b"%b"' % (key, self.note(what))
 
+    def dropped_in_gaps(self, count: int, gaps: int, is_keyed: bool) -> bytes:
+        """Ends a list, and stands for the items that were dropped all over it."""
+        what = b"%b not shown, in %d gaps" % (counted(count, "more item"), gaps)
+        return b'%b"%b"' % (b'"%bgaps":' % self.mark if is_keyed else b"", self.note(what))
+
     def hidden_fields(self, count: int) -> bytes:
         """The member that stands for an object's hidden fields."""
         return b'"%b":"%b"' % (self.mark, counted(count, "more field"))

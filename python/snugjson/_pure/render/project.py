@@ -32,6 +32,8 @@ class Want(NamedTuple):
     limit: int
     # What a long string must keep in view.
     hit: Hit | None = None
+    # The hit is of a word of the query, and any other place that has the word would do.
+    is_asked: bool = False
 
     @staticmethod
     def around(hit: Hit) -> Want:

@@ -6,16 +6,18 @@ A `sample` shows which `fields` the items have, and gives each a `profile`. From
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from snugjson._pure.job import Job
 from snugjson._pure.paths import FieldPath, Wish
 from snugjson._pure.rank.search import Hit
+from snugjson._pure.rules import column as rules
 from snugjson._pure.scan.document import Value
-from snugjson._pure.table.census import By, Count, Span, by_text
 from snugjson._pure.table.columns import Column, can_be_a_column
 from snugjson._pure.table.fields import Field, Step
 from snugjson._pure.table.grid import Grid
+from snugjson._pure.table.profile import Content
 from snugjson._pure.table.roles import Roles
 from snugjson._pure.table.sample import Sample
 
@@ -43,16 +45,21 @@ class Table:
         self.every_column = sorted(every, key=lambda column: -column.priority)
         # Those that the caller has not asked to leave out, best first.
         self.columns = [column for column in self.every_column if column.wish is not Wish.DROP]
-        self.roles = Roles(sample, self.every_column, job.query)
+        self.roles = Roles(sample, self.every_column)
         records = sum(map(has_fields, sample.items))
         shares_keys = any(not it.is_keyless and it.profile.present * 4 >= records for it in every)
         # The items are scalars or rows already, or share no keys. They are shown as they are.
         self.is_bare = records * 2 < len(sample.items) or not shares_keys
         # Items have no id of their own, as in a log.
         self.is_log = not self.is_keyed and not self._has_firm_id()
+        # Each item is mainly a text, as in a chat.
+        label = self.roles.label
+        self.is_prose = bool(
+            label
+            and label.content is Content.PROSE
+            and label.profile.mean_bytes > rules.PROSE_LENGTH
+        )
         self.grid = Grid(self.items)
-        self.tallies: dict[tuple[Field, By], list[Count]] = {}
-        self.spans: dict[Column, Span] = {}
 
     def _has_firm_id(self) -> bool:
         if self.roles.id is None:
@@ -78,19 +85,27 @@ class Table:
 
     def can_show(self, column: Column) -> bool:
         """Whether a column can be a cell of a row."""
-        return not self.is_bare and column.wish is not Wish.DROP and not column.is_keyless
+        is_hidden = column.wish is Wish.DROP or column.is_secret
+        return not (self.is_bare or is_hidden or column.is_keyless)
 
     def other_ids(self) -> list[Column]:
         """The columns besides the id and the label that are named like an id and are unique."""
         others = (column for column in self.every_column if column not in self.roles.identity)
         return [column for column in others if column.is_unique and column.name.id > 0]
 
-    def identity(self, items: list[Value]) -> tuple[Value, ...]:
-        """The ids and labels of some items."""
-        cells = (
-            self.grid.first(it.index, own.field) for it in items for own in self.roles.identity
-        )
-        return tuple(filter(None, cells))
+    def identity(self, item: Value) -> tuple[Value, ...]:
+        """An item's id and label."""
+        return tuple(filter(None, (it.field.first_in(item) for it in self.roles.identity)))
+
+    def item_at(self, at: int) -> Value:
+        """The item that holds the byte at `at`, or that follows it."""
+        return self.items[min(bisect_right(self.items, at, key=lambda it: it.end), self.count - 1)]
+
+    def column_at(self, at: int) -> Column | None:
+        """The best column of those whose value holds the byte at `at`."""
+        item = self.item_at(at)
+        fields = self.sample.fields.along(item, at) if item.spans(at) else []
+        return next((it for it in self.columns if it.field in fields), None)
 
     def ids(self) -> Iterator[bytes | None]:
         """Each item's key or id, if it has one that can be shown."""
@@ -102,12 +117,3 @@ class Table:
             is_usable = value and not value.is_container and value.text != b"null"
             name = value.inside if value and is_usable else item.key
             yield name if 1 <= len(name) <= _LONGEST_ID else None
-
-    def tally(self, column: Column) -> list[Count]:
-        return self.tallies.get((column.field, by_text), [])
-
-    def constant(self, column: Column) -> Value | None:
-        """The value that every item has in a column."""
-        counts = self.tally(column)
-        is_constant = column.looks_constant and len(counts) == 1 and counts[0].times == self.count
-        return counts[0].value if is_constant else None

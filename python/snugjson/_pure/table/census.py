@@ -1,126 +1,148 @@
-"""Reads a few fields of every item, for what a sample cannot tell.
+"""Reads some columns of every item, for what a sample cannot tell.
 
-That is what all items share, how many have each status, which few differ, and which have the least
-and the greatest values.
+That is how many items have each value, what type a column has, and where its ends are. A column
+is read when it is first asked about, so the question decides what is read in full.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from heapq import nlargest, nsmallest
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from snugjson._pure.rules import census as rules
 from snugjson._pure.scan.document import Value
-from snugjson._pure.strings.order import OrderKey, exact_sum, order_key, rough_size
-from snugjson._pure.strings.texture import is_date
+from snugjson._pure.table import Table
 from snugjson._pure.table.columns import Column
 from snugjson._pure.table.fields import Field
-from snugjson._pure.table.grid import Grid
-from snugjson._pure.table.profile import Content
+from snugjson._pure.values import Gap, Key, Summary, Type, Typing, category, total_rows
 
-# How many letters of a message tell which kind it is.
-_OPENING = 12
-_NON_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
-_DIGIT = re.compile(rb"[0-9]")
-# The offset from UTC with which a time ends, if it is not zero.
-_ZONE = re.compile(rb"(?s:.{10}.*)([+-](?=[^+-]*[1-9])[^+-]*)")
 
-# An item, and the value in it that is of interest.
-Holder: TypeAlias = tuple[Value, Value]
-# Values count as one if they agree in this.
-By: TypeAlias = Callable[[Value], Hashable]
+class Cell(NamedTuple):
+    """One value of a column, and the position of the item that has it."""
+
+    position: int
+    value: Value
 
 
 @dataclass(slots=True)
 class Count:
-    """One of a field's values."""
+    """One of a column's values, as it first appears, and how many items have it."""
 
     value: Value
     times: int
-    # The first items that have it.
-    holders: list[Holder]
+    # The position of the last of those.
+    last: int
 
 
-def by_text(value: Value) -> Hashable:
-    return value.text
+class Tally(NamedTuple):
+    # The commonest first, and equals in the order in which they appear.
+    counts: list[Count]
+    # How many items have any value.
+    holders: int
 
 
-def by_opening(value: Value) -> Hashable:
-    """Messages of one kind open with the same letters."""
-    return value.text.translate(None, _NON_LETTERS)[:_OPENING]
+class Ends(NamedTuple):
+    """A column's summary, with the cells at its two ends and how many values equal each."""
+
+    summary: Summary
+    cells: tuple[Cell, Cell]
+    ties: tuple[int, int]
 
 
-def by_width(value: Value) -> Hashable:
-    return len(value.children)
+class Census:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        # The positions of the rows that total the others.
+        self.totals = total_rows(table.collection)
+        # No fact counts those, nor a row of headings.
+        self._left_out = {*self.totals, *[0] * table.sample.has_headings}
+        self.count = table.count - len(self._left_out)
+        self._types: dict[Column, Type] = {}
+        self._tallies: dict[tuple[Column, int], Tally | None] = {}
 
+    def others(self, positions: set[int]) -> set[int]:
+        """The items that are not among `positions`."""
+        return set(range(self._table.count)) - self._left_out - positions
 
-def by_null(value: Value) -> Hashable:
-    """No other value is counted."""
-    return True
+    def cells(self, field: Field) -> Iterator[Cell]:
+        for position, values in enumerate(self._table.grid.cells(field)):
+            if position not in self._left_out:
+                for value in values:
+                    yield Cell(position, value)
 
+    def leaves(self, column: Column) -> Iterator[Cell]:
+        """The cells, with each element of a list such as `["bug","ui"]` on its own."""
+        for cell in self.cells(column.field):
+            if cell.value.is_array and cell.value.length > 2:
+                yield from (Cell(cell.position, it) for it in cell.value.children)
+            else:
+                yield cell
 
-def _holders(grid: Grid, field: Field) -> list[Holder]:
-    cells = zip(grid.items, grid.cells(field), strict=True)
-    return [(item, value) for item, values in cells for value in values]
+    def holders(self, column: Column, test: Callable[[Value], bool]) -> set[int]:
+        """The positions of the items that have a value which passes `test`."""
+        return {position for position, value in self.leaves(column) if test(value)}
 
+    def type(self, column: Column) -> Type:
+        """What all of a column's values are."""
+        if column not in self._types:
+            typing = Typing(column.field.typing_key)
+            all(typing.add(cell.value.text) for cell in self.cells(column.field))
+            self._types[column] = typing.finish()
+        return self._types[column]
 
-def tally(grid: Grid, field: Field, by: By, most: int) -> list[Count]:
-    """How often a field has each value, in order of first appearance. Empty past `most`."""
-    counts: dict[Hashable, Count] = {}
-    for item, value in _holders(grid, field):
-        if by is by_null and value.text != b"null":
-            continue
-        if not (count := counts.get(key := by(value))):
-            if len(counts) == most:
-                return []
-            count = counts[key] = Count(value, 0, [])
-        count.times += 1
-        if count.times <= rules.HOLDER_ITEMS:
-            count.holders.append((item, value))
-    return list(counts.values())
+    def keys(self, column: Column) -> Iterator[tuple[Cell, Key]]:
+        key = self.type(column).key
+        return ((cell, key(cell.value.text)) for cell in self.cells(column.field))
 
+    def unread(self, column: Column) -> int:
+        """How many values have no place in the column's order."""
+        return sum(key is Gap.UNREAD for _, key in self.keys(column))
 
-class End(NamedTuple):
-    """The values at one end of a field's order."""
+    def tally(self, column: Column, most: int, among: Container[int] | None = None) -> Tally | None:
+        """How many items have each value, unless there are more than `most` spellings of those."""
+        if among is not None:
+            return _tally((it for it in self.leaves(column) if it.position in among), most)
+        if (column, most) not in self._tallies:
+            self._tallies[column, most] = _tally(self.leaves(column), most)
+        return self._tallies[column, most]
 
-    # The outermost first, and equal ones in the list's order.
-    holders: list[Holder]
-    # How many values equal the outermost.
-    ties: int
+    def constant(self, column: Column) -> Value | None:
+        """The value that every item has in a column."""
+        if not column.looks_constant:
+            return None
+        example = column.profile.example
+        same = sum(cell.value.text == example.text for cell in self.cells(column.field))
+        return example if same == self.count else None
 
-
-class Span:
-    """The span of a column that has an order. Values that have no place in it are passed over."""
-
-    def __init__(self, grid: Grid, column: Column, most: tuple[int, int]) -> None:
-        """`most` is how many values to remember at each end."""
-        keyed = [(_key(column, it[1]), it) for it in _holders(grid, column.field)]
-        ranked = [(key, it) for key, it in keyed if key]
-        texts = [value.inside for _, (_, value) in ranked]
-        self.sum = exact_sum(texts) if column.is_amount else None
-        zones = {zone and zone[1] for zone in map(_ZONE.fullmatch, texts if column.is_time else ())}
-        # The ends are the true ones. They are not for rough sizes, for times in different zones, or
-        # if a value with a digit was passed over: `9.0.0` or `1,200` may lie beyond either end.
-        self.is_exact = (column.is_amount or (column.is_time and len(zones) < 2)) and not any(
-            _DIGIT.search(value.inside) for key, (_, value) in keyed if not key
+    def ends(self, column: Column, among: Container[int] | None = None) -> Ends | None:
+        """The least and the greatest, if the column has an order."""
+        if not self.type(column).is_ordered():
+            return None
+        keyed = [it for it in self.keys(column) if among is None or it[0].position in among]
+        summary = Summary()
+        for cell, key in keyed:
+            summary.add(cell.position, key)
+        if not summary.least or not summary.greatest:
+            return None
+        low, high = (
+            [it for it, key in keyed if key == end.key] for end in (summary.least, summary.greatest)
         )
-        # The least and the greatest.
-        self.ends: list[End] = []
-        for outermost, count in zip((nsmallest, nlargest), most, strict=True):
-            best = outermost(count, ranked, key=lambda it: it[0])
-            ties = sum(key == best[0][0] for key, _ in ranked)
-            self.ends.append(End([holder for _, holder in best], ties))
+        return Ends(summary, (low[0], high[0]), (len(low), len(high)))
 
 
-def _key(column: Column, value: Value) -> OrderKey | None:
-    if column.is_time:
-        is_of_dates = column.content is Content.DATE
-        is_time = is_date(value.inside) if is_of_dates else value.inside[:1].isdigit()
-        return order_key(value.inside) if is_time else None
-    if column.is_amount:
-        return key if (key := order_key(value.inside))[0] == 0 else None
-    size = len(value.children) if value.is_array else rough_size(value.inside)
-    return None if size is None else (size, b"")
+def _tally(cells: Iterator[Cell], most: int) -> Tally | None:
+    by_spelling: dict[bytes, Count] = {}
+    by_meaning: dict[bytes, Count] = {}
+    holders, last = 0, -1
+    for position, value in cells:
+        if not (count := by_spelling.get(value.text)):
+            is_a_record = value.is_container and value.length > 2
+            if len(by_spelling) == most or is_a_record or value.length > rules.COUNTED_BYTES:
+                return None
+            meaning = value.text if value.text == b"null" else b"=" + category(value.text)
+            count = by_spelling[value.text] = by_meaning.setdefault(meaning, Count(value, 0, -1))
+        count.times += count.last != position
+        holders += last != position
+        count.last = last = position
+    return Tally(sorted(by_meaning.values(), key=lambda it: -it.times), holders)

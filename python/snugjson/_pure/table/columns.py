@@ -9,12 +9,15 @@ import re
 
 from snugjson._pure.paths import Wish
 from snugjson._pure.rules import column as rules
-from snugjson._pure.strings.order import rough_size
+from snugjson._pure.scan.document import Value
 from snugjson._pure.table.fields import Field, Step
 from snugjson._pure.table.profile import Content
 from snugjson._pure.table.sample import Sample
+from snugjson._pure.values import Kind, Typing
 
 _DIGIT = re.compile(rb"[0-9]")
+# No number, amount or time is longer.
+_LONGEST_TYPED = 48
 
 
 def can_be_a_column(sample: Sample, field: Field) -> bool:
@@ -62,16 +65,11 @@ class Column:
         self.is_categorical = is_categorical or self.status > 0
         # No two items of the sample shared a value.
         self.is_unique = profile.distinct == profile.present and profile.filled == sample.records
-        is_stamp = len(example) >= rules.STAMP_CHARS and example[: rules.STAMP_CHARS].isdigit()
-        # A series gives each point's time first.
-        self.is_time = content is Content.DATE or (
-            (name.is_date or field.is_first_position) and is_stamp
-        )
+        # What one value suggests. Only all of them can say for sure, which the census asks.
+        self.kind = _likely_kind(field, profile.example)
+        self.is_time = content is Content.DATE or self.kind is Kind.TIME
         # It holds numbers that measure something, and are no ids or codes.
-        is_numeric = profile.numbers * 2 > profile.filled
-        self.is_amount = is_numeric and not (self.is_time or name.id or self.status)
-        # Its values have a rough size: they are lists, or numbers with a sign or a unit.
-        self.has_a_size = profile.example.is_array or rough_size(example) is not None
+        self.is_amount = self.kind in (Kind.NUMBER, Kind.CLOCK) and not (name.id or self.status)
         is_hash = (
             content is Content.TOKEN
             and profile.mean_bytes > rules.OPAQUE_LENGTH
@@ -85,6 +83,8 @@ class Column:
             field.path.wish is Wish.KEEP and field.children and not profile.example.is_object
         )
         self.wish = Wish.NONE if is_only_kept_inside else field.path.wish
+        # A redactor knows a secret by its key, so it is shown only beside that.
+        self.is_secret = field.is_secret
         # Around 100 for a good column, and below 30 for one that is rarely of use.
         self.priority = self._priority(sample.records)
 
@@ -117,6 +117,14 @@ class Column:
             - rules.BOILERPLATE_PENALTY * is_boilerplate
             + rules.ASKED_BONUS * is_asked_for
         )
+
+
+def _likely_kind(field: Field, example: Value) -> Kind:
+    if example.is_container or example.length > _LONGEST_TYPED:
+        return Kind.TEXT
+    typing = Typing(field.typing_key)
+    typing.add(example.text)
+    return typing.finish().kind
 
 
 def _status_rank(field: Field) -> int:

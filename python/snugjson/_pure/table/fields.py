@@ -60,6 +60,7 @@ class Field:
         self.depth: int = parent.depth + 1 if parent else 0
         # It lies under a `Step.EACH`, and so may have several values in one item.
         self.is_repeated: bool = step is Step.EACH or bool(parent and parent.is_repeated)
+        self.is_secret: bool = self.name.is_secret or bool(parent and parent.is_secret)
         self.children: list[Field] = []
         self.by_key: dict[Step, dict[bytes, Field]] = {}
 
@@ -68,9 +69,20 @@ class Field:
         return self.step is Step.POSITION and self.position == 0
 
     @property
+    def typing_key(self) -> bytes:
+        """The key that says what its numbers are. A series gives each point's time first."""
+        return b"time" if self.is_first_position and not self.key else self.key
+
+    @property
     def owner(self) -> Field:
         """The nearest field above that has a key."""
         return self.parent.parent if self.parent.step is Step.EACH else self.parent
+
+    def values_in(self, item: Value) -> list[Value]:
+        return [item] if self.step is Step.ROOT else self.read(self.parent.values_in(item))
+
+    def first_in(self, item: Value) -> Value | None:
+        return next(iter(self.values_in(item)), None)
 
     def read(self, above: Iterable[Value]) -> list[Value]:
         """This field's values, given its parent's. Of a repeated key, the last is read."""
@@ -108,6 +120,28 @@ class Fields:
             if is_top and not field.key.startswith(owners):
                 return field.key
         return b"%b[%b]" % (above, field.key)
+
+    def along(self, item: Value, at: int) -> list[Field]:
+        """The fields whose value in `item` holds the byte at `at`, from the outermost."""
+        found, value = [self.root], item
+        while child := next((it for it in value.children if it.spans(at)), None):
+            steps = [(Step.KEY, child.key, child)]
+            if value.is_array:
+                steps = [(Step.EACH, b"", child), (Step.POSITION, b"", child)]
+                if paired := pair(child):
+                    steps.insert(0, (Step.PAIR, paired[0].inside, paired[1]))
+            leads = (
+                (field, inner)
+                for step, key, inner in steps
+                for field in found[-1].children
+                if field.step is step
+                and (field.position == child.index if step is Step.POSITION else field.key == key)
+            )
+            if not (lead := next(leads, None)) or not lead[1].spans(at):
+                break
+            found.append(lead[0])
+            value = lead[1]
+        return found
 
     def walk(self, item: Value) -> list[tuple[Field, Value]]:
         """Learns the fields of `item`, and returns them with their values in the text's order."""

@@ -13,7 +13,7 @@ from snugjson._pure.rules import matches as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table import Table
 from snugjson._pure.table.columns import Column
-from snugjson._pure.table.grid import MOST_IN_CELL, Grid
+from snugjson._pure.table.grid import Grid
 
 # How many of an item's hits are compared to find its best.
 _MOST_HITS = 64
@@ -25,6 +25,10 @@ class Match:
     score: int
     evidence: Evidence
 
+    @property
+    def terms(self) -> int:
+        return terms_with(self.evidence, ANYWHERE)
+
 
 def _best_first(matches: list[Match]) -> list[Match]:
     return sorted(matches, key=lambda match: -match.score)
@@ -32,12 +36,12 @@ def _best_first(matches: list[Match]) -> list[Match]:
 
 class Matches:
     @staticmethod
-    def of_query(table: Table, found: Found) -> Matches:
-        """The items that the query singles out, best first."""
+    def of_query(table: Table, found: Found, spent: int) -> Matches:
+        """The items that the query singles out by its terms but those in `spent`, best first."""
         # The hits of a very common key were not all kept, but the sample shows that it is a key.
         keys = reduce(or_, (column.profile.terms for column in table.every_column), 0)
         # The list's own name says what every item is, not which is wanted.
-        ignored = table.sample.list_terms | found.overflowed & keys
+        ignored = spent | table.sample.list_terms | found.overflowed & keys
         matches = Matches(table, found.matches, ignored, rules.LEAST_SCORE)
         matches.weigh_identity()
         return matches
@@ -78,10 +82,14 @@ class Matches:
     def _score(self, evidence: Evidence) -> int:
         score, query = self._rarity.score, self._table.query
         passing = having(only(evidence, self._scope_terms), ANYWHERE | SHORT)
+        # Among texts, a short one is no title.
+        passing |= having(evidence, SHORT * self._table.is_prose)
         evidence = only(evidence & ~passing, ~self._ignored)
         of_items = only(evidence, ~self._field_terms)
         # A plural mostly names the kind of thing that is listed, and says less of any one of them.
-        lesser = having(only(of_items, query.plural), ANYWHERE | SHORT) | only(of_items, query.weak)
+        lesser = having(only(of_items, query.plural), ANYWHERE | SHORT) | only(
+            of_items, query.weak | query.earlier
+        )
         return (
             score(of_items & ~lesser)
             + score(lesser) // rules.LESSER_TERM_DIVISOR
@@ -137,8 +145,9 @@ class Matches:
         }
         terms = [term for term, score in scores.items() if score > 0]
         terms = [term for term in terms if not self._field_terms >> term & 1] or terms
-        # The parts of a compound add nothing to it.
         every = self._table.query.terms
+        terms = [term for term in terms if not every[term].is_joined] or terms
+        # The parts of a compound add nothing to it.
         ids = [every[term] for term in terms if every[term].is_id]
         terms = [
             at
@@ -154,6 +163,12 @@ class Matches:
             it for it, held in self._held.items() if terms_with(held, ANYWHERE) & terms == terms
         ]
 
+    def is_precise(self, apart_from: int) -> bool:
+        """Whether the best match holds a rare id or whole value, besides the terms given."""
+        own = only(self.ranked[0].evidence if self.ranked else 0, ~(self._field_terms | apart_from))
+        precise = having(own, EXACT) | only(own, self._table.query.bits(lambda term: term.is_id))
+        return self._score(precise) >= rules.PRECISE_SCORE
+
     def confidence(self) -> int:
         """How sure it is, in percent, that the best match is what the query is about.
 
@@ -162,26 +177,22 @@ class Matches:
         """
         if not self.ranked:
             return 0
-        query, best = self._table.query, self.ranked[0]
-        own = only(best.evidence, ~self._field_terms)
-        precise = having(own, EXACT) | only(own, query.bits(lambda term: term.is_id))
-        if self._score(precise) >= rules.PRECISE_SCORE:
+        if self.is_precise(0):
             return 100
+        query, best = self._table.query, self.ranked[0]
         general = self._field_terms | self._scope_terms | self._ignored
         said = query.bits(lambda term: not term.weak and not term.implied)
         words = max(query.length - (said & general).bit_count(), 1)
-        # The words of a question for the largest mostly describe the measure, and not the item.
-        words *= 1 + bool(self._table.roles.sortings)
         return min(
             max(best.score * 100 // (rules.SCORE_PER_WORD * words), rules.LEAST_CONFIDENCE), 100
         )
 
-    def is_survey(self) -> bool:
+    def is_survey(self, named_columns: list[Column]) -> bool:
         """Whether the query asks for a field of every item, and not for one item."""
         table, query = self._table, self._table.query
-        if not table.roles.named:
+        if not named_columns:
             return False
-        named = table.roles.named[0].profile
+        named = named_columns[0].profile
         terms = named.terms | named.terms_above
         if self.ranked:
             best = self.ranked[0].evidence
@@ -190,21 +201,16 @@ class Matches:
             precise = having(only(best, ~of_fields), EXACT | PHRASE)
             if self._rarity.score(precise) >= rules.PRECISE_SCORE:
                 return False
-        return query.quantified or bool(terms & query.plural)
+        return query.intent.is_about_all or bool(terms & query.plural) or not self.ranked
 
-    def best_column(self) -> Column | None:
-        """The column in which the best match has its best hit."""
-        if not self.ranked or not (hit := self.best_hit(self.ranked[0].item)):
-            return None
-        grid = Grid([self.ranked[0].item])
-        cells = (
-            (column, grid.cells(column.field)[0][:MOST_IN_CELL]) for column in self._table.columns
-        )
-        return next(
-            (it for it, values in cells if any(own.spans(hit.start) for own in values)), None
-        )
-
-    def best_hit(self, item: Value) -> Hit | None:
-        """The hit in `item` that says the most."""
+    def best_hits(self, item: Value) -> list[Hit]:
+        """For each of the few terms that say most for `item`, its best hit. The best is first."""
         own = within(self._hits, item.start, item.end)[:_MOST_HITS]
-        return max(own, key=lambda hit: self._score(evidence_of((hit,))), default=None)
+        scored = [(self._score(evidence_of((hit,))), hit) for hit in own]
+        best: dict[int, Hit] = {}
+        for score, hit in sorted(scored, key=lambda it: -it[0]):
+            if score >= rules.LEAST_SCORE and not (
+                hit.traits & KEY and self._field_terms >> hit.term & 1
+            ):
+                best.setdefault(hit.term, hit)
+        return list(best.values())[: rules.TELLING_COUNT]

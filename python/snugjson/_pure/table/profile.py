@@ -10,7 +10,6 @@ from snugjson._pure.rank.search import ANYWHERE, Hit, within
 from snugjson._pure.rules import sample as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import QUOTE
-from snugjson._pure.strings.order import number_of
 from snugjson._pure.strings.texture import Texture, is_date, is_url
 from snugjson._pure.table.fields import Field, Fields, Step
 
@@ -35,8 +34,6 @@ class Profile:
         # The items in which it is text with a space, and those in which it has several values.
         self.spaced = sum([text[0] == QUOTE and b" " in text[:32] for text in compared])
         self.several = several
-        # The items in which it is a number, or a string that spells one.
-        self.numbers = sum(number_of(value.inside) is not None for value in filled)
         self.example = (filled or values)[0]
         # Keys between the item and the field, less those of wrappers, which hold nearly all of it.
         self.depth = 0

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from snugjson._pure.rules import census as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table import Table
-from snugjson._pure.table.census import Holder, by_null, by_opening, by_text, by_width
+from snugjson._pure.table.census import Cell, Census
 from snugjson._pure.table.columns import Column
 from snugjson._pure.table.fields import Field
 from snugjson._pure.table.profile import EMPTY, Content
+from snugjson._pure.values import category
 
 # How many changed values are pointed out in one item, and how deep they are looked for.
 _MOST_CHANGES = 2
 _DEEPEST_CHANGE = 6
+# How many letters of a message tell which kind it is.
+_OPENING = 12
+_NON_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
 
 
 class Rare(NamedTuple):
@@ -23,33 +27,66 @@ class Rare(NamedTuple):
 
     # The column that it stands in, if that is a category.
     column: Column | None
-    # The query names its field.
-    is_named: bool
     times: int
     # The first items that have it, each with the part that shows it.
-    holders: list[Holder]
+    cells: list[Cell]
 
 
-def rare_values(table: Table) -> Iterator[Rare]:
-    by_field = {column.field: column for column in table.columns}
-    for (field, by), counts in table.tallies.items():
-        is_named = by_field.get(field) in table.roles.named
-        column, one_in = by_field[field] if by is by_text else None, rules.RARE_ITEMS
-        is_few = column and (column.status > 0 or len(counts) <= rules.CATEGORY_COUNT)
-        if column and (column.content is Content.CONTAINER or not is_few):
-            continue
-        if by is by_width:
-            one_in = min(one_in, max(table.count, rules.RARE_KEY_ITEMS))
-        elif by is not by_opening and (is_named or (column and column.is_verdict)):
-            one_in = rules.MINORITY_ITEMS
-        total = table.count if by is by_null else sum(count.times for count in counts)
-        for count in (count for count in counts if count.times * one_in <= total):
-            if by is by_width:
-                parts = ((item, _unusual_member(table, item)) for item, _ in count.holders)
-                holders = [(item, member) for item, member in parts if member]
-            else:
-                holders = [it for it in count.holders if it[1].text not in EMPTY - {b"null"}]
-            yield Rare(column, is_named, count.times, holders)
+def rare_values(
+    table: Table, census: Census, columns: list[Column], named: list[Column]
+) -> list[Rare]:
+    """What stands out in `columns`, in a log's messages, and among the items' keys."""
+    found: list[Rare] = []
+    for column in columns:
+        if column.is_categorical or column.looks_constant:
+            found += _rare_categories(census, column, column in named)
+        elif column.profile.filled == column.profile.present:
+            nulls = [it for it in census.cells(column.field) if it.value.text == b"null"]
+            if nulls and len(nulls) * rules.RARE_ITEMS <= census.count:
+                found.append(Rare(None, len(nulls), nulls[: rules.HOLDER_ITEMS]))
+    texts = (it for it in (table.roles.label, *table.columns) if it and it.content is Content.PROSE)
+    if table.is_log and (message := next((it for it in texts if not it.is_categorical), None)):
+        found += _rare_kinds(census, message.field, _opening, rules.RARE_ITEMS)
+    if not table.is_bare:
+        one_in = min(rules.RARE_ITEMS, max(table.count, rules.RARE_KEY_ITEMS))
+        for _, times, cells in _rare_kinds(census, table.sample.fields.root, _width, one_in):
+            members = ((at, _unusual_member(table, item)) for at, item in cells)
+            found.append(Rare(None, times, [Cell(at, member) for at, member in members if member]))
+    return found
+
+
+def _rare_categories(census: Census, column: Column, is_named: bool) -> Iterator[Rare]:
+    tally = census.tally(column, rules.VALUE_COUNT)
+    if not tally or (not column.status and len(tally.counts) > rules.CATEGORY_COUNT):
+        return
+    one_in = rules.MINORITY_ITEMS if is_named or column.is_verdict else rules.RARE_ITEMS
+    for count in tally.counts:
+        if count.times * one_in <= tally.holders and count.value.text not in EMPTY - {b"null"}:
+            wanted = category(count.value.text)
+            cells = [it for it in census.leaves(column) if category(it.value.text) == wanted]
+            yield Rare(column, count.times, cells[: rules.HOLDER_ITEMS])
+
+
+def _opening(message: Value) -> Hashable:
+    """Messages of one kind open with the same letters."""
+    return message.text.translate(None, _NON_LETTERS)[:_OPENING]
+
+
+def _width(item: Value) -> Hashable:
+    return len(item.children)
+
+
+def _rare_kinds(
+    census: Census, field: Field, kind_of: Callable[[Value], Hashable], one_in: int
+) -> list[Rare]:
+    kinds: dict[Hashable, list[Cell]] = {}
+    for cell in census.cells(field):
+        kinds.setdefault(kind_of(cell.value), []).append(cell)
+        if len(kinds) > rules.VALUE_COUNT:
+            return []
+    total = sum(map(len, kinds.values()))
+    rare = (cells for cells in kinds.values() if len(cells) * one_in <= total)
+    return [Rare(None, len(cells), cells[: rules.HOLDER_ITEMS]) for cells in rare]
 
 
 def _unusual_member(table: Table, item: Value) -> Value | None:
@@ -60,10 +97,10 @@ def _unusual_member(table: Table, item: Value) -> Value | None:
     return next((it for it in item.children if it.has_key and it.key not in usual), None)
 
 
-def changed_values(table: Table) -> Iterator[tuple[Value, list[Value]]]:
+def changed_values(table: Table) -> Iterator[tuple[int, list[Value]]]:
     """Where items have an object such as `before` beside one such as `after`.
 
-    Gives the items in which they differ, each with the values that do.
+    Gives the positions of the items in which they differ, each with the values that do.
     """
 
     def named(fields: list[Field], names: frozenset[bytes]) -> Iterator[Field]:
@@ -72,12 +109,12 @@ def changed_values(table: Table) -> Iterator[tuple[Value, list[Value]]]:
 
     for old in named(table.sample.fields.all, rules.OLD_KEYS):
         for new in named(old.parent.children, rules.NEW_KEYS):
-            for row, item in enumerate(table.items):
+            for row in range(table.count):
                 differing: list[Value] = []
                 if (was := table.grid.first(row, old)) and (now := table.grid.first(row, new)):
                     _compare(was, now, 0, differing)
                 if differing:
-                    yield item, differing
+                    yield row, differing
             return
 
 

@@ -1,4 +1,4 @@
-"""Gives columns their roles: the id, the label, the status, and those that were asked for.
+"""Gives columns their roles: the id, the label, the status and the date.
 
 Each role has a function that ranks a column for it. The best rank wins, if it is above zero.
 """
@@ -6,9 +6,7 @@ Each role has a function that ranks a column for it. The best rank wins, if it i
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from snugjson._pure.rank.query import Query
 from snugjson._pure.rules import roles as rules
 from snugjson._pure.strings.letters import words
 from snugjson._pure.table.columns import Column
@@ -17,18 +15,9 @@ from snugjson._pure.table.profile import Content
 from snugjson._pure.table.sample import Sample
 
 
-class Sorting(NamedTuple):
-    """A request for the items at one end of a column's order."""
-
-    column: Column
-    is_greatest: bool
-    # How many of them are worth showing.
-    items: int
-
-
 class Roles:
-    def __init__(self, sample: Sample, columns: list[Column], query: Query) -> None:
-        self._sample, self._columns, self._query = sample, columns, query
+    def __init__(self, sample: Sample, columns: list[Column]) -> None:
+        self._sample, self._columns = sample, columns
         # It depends on the list alone, so that a model can ask for an item by it later.
         self.id = self._best(self._id_rank)
         # It tells a reader what the item is.
@@ -37,15 +26,6 @@ class Roles:
         # They sort items into a few kinds, best first.
         self.statuses = self._ranked(self._status_rank)[: rules.STATUS_COUNT]
         self.date = self._best(self._date_rank)
-        # Those that the query names, best first.
-        self.named: list[Column] = []
-        # What "slowest" implies is a column to sort by, and only one of those is meant.
-        self._covered = sample.list_terms | query.bits(lambda term: term.implied and term.sorts)
-        while len(self.named) < rules.NAMED_COUNT and (column := self._best(self._naming)):
-            self._covered |= column.profile.terms | column.profile.terms_above
-            self.named.append(column)
-        # What a question for the largest or the newest may mean, likeliest first.
-        self.sortings = self._sortings()
 
     def _ranked(self, rank: Callable[[Column], int]) -> list[Column]:
         """Ties go to the field that comes first, which neither query nor options can move."""
@@ -55,32 +35,11 @@ class Roles:
     def _best(self, rank: Callable[[Column], int]) -> Column | None:
         return next(iter(self._ranked(rank)), None)
 
-    def _sortings(self) -> list[Sorting]:
-        """Many items by the likeliest column, and a few by the others.
-
-        One comes from the far end too, since words can turn an order round: what has gone longest
-        without a push has the least date.
-        """
-        if not (extreme := self._query.extreme) or not (ranked := self._ranked(self._sorting_rank)):
-            return []
-        # There is no need to guess if the query names a column.
-        named = [it for it in ranked if it.profile.terms & ~self._sample.list_terms]
-        first, *others = (named if ranked[0] in named else ranked)[: rules.SORTED_COUNT]
-        many = (
-            rules.PAST_LIMIT_ITEMS
-            if extreme.has_limit
-            else max(rules.EXTREME_ITEMS, self._query.count)
-        )
-        return [
-            Sorting(first, extreme.is_greatest, many),
-            *(Sorting(it, extreme.is_greatest, rules.OTHER_EXTREME_ITEMS) for it in others),
-            Sorting(first, not extreme.is_greatest, 1),
-        ]
-
     def _speaks_for_items(self, column: Column) -> bool:
         """At least half of the items have one value in it."""
         is_usual = column.profile.filled * 2 >= self._sample.records
-        return column.field.step is not Step.ROOT and is_usual and column.is_single
+        is_root = column.field.step is Step.ROOT
+        return is_usual and column.is_single and not (is_root or column.is_secret)
 
     def _for_gaps(self, column: Column, penalty: int) -> int:
         """`penalty` in proportion to the items that have no value in a column."""
@@ -161,62 +120,6 @@ class Roles:
     def _date_rank(self, column: Column) -> int:
         is_date = column.is_time and not column.looks_constant and self._speaks_for_items(column)
         return is_date * (100 - rules.DEPTH_PENALTY * column.profile.depth)
-
-    def _naming(self, column: Column) -> int:
-        """How well the query's terms name a column, less those that have named another."""
-        name, profile, query = column.name, column.profile, self._query
-        own = profile.terms & ~self._covered
-        above = profile.terms_above & ~self._covered & ~profile.terms
-        stands_for_owner = name.label > 0 or name.id > 0
-        if not (own or (above and stands_for_owner)) or profile.filled * 4 < self._sample.records:
-            return 0
-        implied = query.implied | query.weak
-        unmatched = max(name.words - profile.terms.bit_count(), 0) if own else 0
-        is_link = column.content in (Content.URL, Content.USELESS) and (unmatched > 0 or not own)
-        has_parts = column.content is Content.CONTAINER and bool(column.field.children)
-        return (
-            rules.NAMED_KEY_BONUS * own.bit_count()
-            + rules.NAMED_OWNER_BONUS * above.bit_count()
-            - rules.NAMED_IMPLIED_KEY_PENALTY * (own & implied).bit_count()
-            - rules.NAMED_IMPLIED_OWNER_PENALTY * (above & implied).bit_count()
-            + rules.NAMED_PLURAL_BONUS * ((own | above) & query.plural).bit_count()
-            - rules.NAMED_INDIRECT_PENALTY * (is_link or has_parts)
-            + name.label // rules.NAMED_LABEL_DIVISOR
-            - rules.NAMED_EXTRA_WORD_PENALTY * unmatched
-            - rules.NAMED_DEPTH_PENALTY * profile.depth
-            + rules.NAMED_VARIETY_BONUS * profile.distinct // profile.present
-            - rules.NAMED_CONSTANT_PENALTY * column.looks_constant
-            - rules.NAMED_SEVERAL_PENALTY * (not column.is_single) * (1 + bool(above or unmatched))
-            - rules.NAMED_LEAST
-        )
-
-    def _sorting_rank(self, column: Column) -> int:
-        """How likely it is that a question for the largest or the newest means this column.
-
-        One that the question does not name is a guess, which a long message is too vague for.
-        """
-        query = self._query
-        terms = column.profile.terms & ~self._sample.list_terms
-        said = terms & ~query.implied
-        is_of_the_kind, may_be_meant = column.is_amount, column.has_a_size and not column.is_opaque
-        if query.extreme and query.extreme.is_time:
-            # A word of time implies only such amounts as a year.
-            is_a_year = column.is_amount and terms & query.bits(lambda it: it.implied and it.sorts)
-            is_of_the_kind, may_be_meant = column.is_time or bool(is_a_year), False
-        may_be_meant |= column.is_time
-        is_guess = not column.looks_constant and query.length <= rules.SHORT_QUERY_COUNT
-        # Every series runs to about the same time, which so tells none of them apart.
-        is_a_clock = column.is_time and column.is_repeated and column.is_keyless
-        if is_a_clock or (column is self.id and not column.is_time):
-            return 0
-        is_meant = may_be_meant and (said or (terms and not column.is_time))
-        if not ((is_of_the_kind and (is_guess or terms)) or is_meant):
-            return 0
-        return (
-            max(column.priority, 1)
-            + rules.SORTED_VARIETY_BONUS * column.profile.distinct // column.profile.present
-            + rules.SORTED_BONUS * (is_of_the_kind + bool(terms) + bool(said))
-        )
 
 
 def _is_named_after(key: bytes, owner: bytes) -> bool:

@@ -9,9 +9,9 @@ from snugjson._pure.rank.search import ANYWHERE, Hit, within
 from snugjson._pure.rules import sample as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.strings.names import Name
-from snugjson._pure.strings.order import number_of
 from snugjson._pure.table.fields import Fields, Step
 from snugjson._pure.table.profile import Profile, profile, sample_indexes
+from snugjson._pure.values import decimal
 
 
 class Sample:
@@ -22,13 +22,15 @@ class Sample:
         self.items = [every[at] for at in sample_indexes(len(every), collection.length)]
         headings = headings_of(collection, self.items)
         self.items = [item for item in self.items if item is not headings]
+        # The first item only names the positions of the others.
+        self.has_headings = headings is every[0]
         self.fields = Fields(patterns, path.item())
         self.profiles = profile(self.fields, self.items, hits)
         for field in self.fields.root.children:
             if headings and field.step is Step.POSITION and field.position < len(headings.children):
                 heading = headings.children[field.position]
                 text = (heading.children or [heading])[0]
-                field.name = Name.of(text.inside)
+                field.key, field.name = text.inside, Name.of(text.inside)
                 in_text = evidence_of(within(hits, text.start, text.end))
                 self.profiles[field].terms = terms_with(in_text, ANYWHERE)
         # How many of the items could have a column: the containers, or all if there are none.
@@ -60,7 +62,7 @@ def headings_of(collection: Value, sample: list[Value]) -> Value | None:
         return value.is_array and len(value.children) == len(last.children)
 
     def has_a_number(row: Value) -> bool:
-        return any(number_of(cell.inside) is not None for cell in row.children)
+        return any(decimal(cell.inside) is not None for cell in row.children)
 
     if first is last or not last.is_array or last.starts_with(b"[{"):
         return None

@@ -1,22 +1,17 @@
-"""Fits a list in four steps.
+"""Fits a list: learns what its items are like, reads the question against that, and spends.
 
-It learns what the items are like, picks those that must not be lost, plans what becomes of each,
-and writes that down.
+`_spend` is the order in which lines claim the budget. Each step offers its lines to the one sheet,
+down to a floor that is left for the later steps.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from snugjson._pure.fit.list.all_rows import show_all
-from snugjson._pure.fit.list.learn import List
-from snugjson._pure.fit.list.pick import Picks, feature_the_start, pick
-from snugjson._pure.fit.list.plan import Planner
-from snugjson._pure.fit.list.some_rows import show_some
-from snugjson._pure.fit.list.write import write
+from snugjson._pure.fit.list import describe, filler, growth, notable, picked
+from snugjson._pure.fit.list.view import View
 from snugjson._pure.fit.piece import Nesting, Piece
-from snugjson._pure.fit.record import fit_record
-from snugjson._pure.rules import share as rules
+from snugjson._pure.rules import spend as rules
 from snugjson._pure.scan.document import Value
 
 if TYPE_CHECKING:
@@ -24,37 +19,76 @@ if TYPE_CHECKING:
 
 
 def fit_list(fitter: Fitter, collection: Value, budget: int, nesting: Nesting) -> Piece | None:
-    known = List(fitter, collection, nesting)
-    picks = pick(known, budget)
-    if not (piece := _fit_picked(known, collection, picks, budget)):
+    view = View(fitter, collection, budget, nesting)
+    if view.room <= 0:
         return None
-    # Rows can show little of very large items. What they leave goes to the inside of the first.
-    # Lists inside items get no second try, or the work would double with each level.
-    spare = budget - piece.price
-    is_unspent = spare * 100 > budget * rules.UNSPENT_PERCENT and not nesting.is_inline
-    if is_unspent and (more := feature_the_start(known, picks, spare)):
-        return _fit_picked(known, collection, more, budget) or piece
-    return piece
+    view.list_every_item()
+    _spend(view)
+    return view.finish()
 
 
-def _fit_picked(known: List, collection: Value, picks: Picks, budget: int) -> Piece | None:
-    fitter, nesting = known.fitter, known.nesting
-    planner = Planner(known, picks, budget)
-    if not (plan := show_all(planner) or show_some(planner)):
-        return None
-    # If the rows of a short list leave much of the budget, its items are large and unlike. Sharing
-    # the budget among them, as among the fields of a record, then shows more.
-    is_sharing = (
-        plan.left * 100 > budget * rules.UNSPENT_PERCENT
-        and not picks.related
-        and budget // known.table.count >= fitter.job.tokens(rules.SHARING_TOKENS)
-        and plan.shown == known.table.count <= rules.SHARING_ITEMS
+def _spend(view: View) -> None:
+    asked, intent, sheet = view.asked, view.table.query.intent, view.sheet
+    for_words = max(
+        rules.MATCHES_PERCENT * asked.confidence // 100, rules.BRIEF_PERCENT * asked.is_brief
     )
-    if is_sharing:
-        nesting = nesting._replace(identity=known.table.identity(known.table.items))
-        if piece := fit_record(fitter, collection, plan.shown, budget, nesting):
-            return piece
-    planner.spend_the_rest(plan)
-    return Piece(
-        write(planner, plan), budget - plan.left, shown=plan.shown * fitter.is_main(collection)
+    for_picks = rules.MATCHES_PERCENT if asked.is_read else for_words
+    for_rare = rules.LEAST_PERCENT if asked.is_survey else rules.NOTABLE_PERCENT
+    picks, lesser = ([], []) if asked.is_survey else (asked.picks, asked.lesser_matches())
+    watched = describe.watched_columns(view)
+    unusual = notable.find(view, watched)
+    urgent = [it for it in unusual if it.is_urgent]
+    lookups, first, reserve = (
+        asked.lookup_count,
+        rules.FIRST_ITEMS,
+        view.part(rules.RESERVE_PERCENT),
     )
+
+    # The answer, if the question has a plain one, and the first failures.
+    if view.table.sample.has_headings:
+        sheet.whole(0, 0)
+    # An item that stands alone may take half as much again as the related share.
+    lookup_floor = max(sheet.writer.left - view.related_share() * (2 + (lookups == 1)) // 2, 0)
+    picked.show(view, picks[:1], 0)
+    notable.show(view, urgent[:1], view.floor(rules.NOTABLE_PERCENT) if picks else 0)
+    if not lookups:
+        growth.lengthen_labels(view)
+    picked.show(view, picks[1 : lookups or first], lookup_floor)
+    if len(asked.met) <= rules.FEW_ITEMS:
+        met = [it for it in picks if it.position in asked.met]
+        picked.show(view, met, reserve)
+        picked.widen(view, met, view.room // 2)
+    if intent.counts or intent.sums:
+        describe.asked_columns(view)
+    picked.feature(view, picks[:lookups], lookup_floor)
+    notable.show(view, urgent[:first], view.floor(rules.NOTABLE_PERCENT))
+    if lookups:
+        growth.lengthen_labels(view)
+    filler.set_all_names_aside(view)
+
+    # More matches, and what is true of the whole list.
+    picked.show(view, picks[: rules.MANY_ITEMS], max(view.floor(for_picks), reserve))
+    notable.show(view, unusual[:first], view.floor(for_rare))
+    describe.other_columns(view, watched)
+    describe.shared_values(view)
+    picked.widen(view, picks[:first], view.floor(for_picks // 3))
+    if not asked.is_read:
+        # One whole item shows what all of them are like.
+        picked.show_whole(view, picks[:1])
+
+    # The remaining matches and failures.
+    picked.show(view, picks, view.part(100 - for_picks))
+    if not asked.is_survey:
+        notable.show(view, urgent, view.floor(rules.URGENT_PERCENT))
+        notable.feature_failures(view, unusual)
+    if asked.is_read:
+        picked.widen(view, picks, reserve)
+    picked.show(view, lesser, view.part(100 - for_words))
+    if all(it.position in sheet.shown for it in picks):
+        picked.show_whole(view, picks)
+    notable.show(view, unusual, view.floor(for_rare if view.table.is_log else for_rare // 2))
+
+    # Whatever else fits.
+    filler.fill(view)
+    growth.widen(view)
+    growth.deepen(view)

@@ -1,185 +1,155 @@
-"""What a header says of the whole list, which no rows that are only a part of it can show."""
+"""What a header says of a column over many items, which a few rows cannot show."""
 
 from __future__ import annotations
 
-from snugjson._pure.fit.list.plan import Fact, Plan, Planner
-from snugjson._pure.fit.list.summary import summary_price
-from snugjson._pure.job import divide
+from collections import Counter
+from os.path import commonprefix
+from typing import NamedTuple, TypeAlias
+
 from snugjson._pure.render import join
-from snugjson._pure.render.cells import WIDE
-from snugjson._pure.render.header import HIDDEN, Part
+from snugjson._pure.render.cells import WIDE, Cells
+from snugjson._pure.render.header import Fact, Part
+from snugjson._pure.render.markers import ABSENT, counted
+from snugjson._pure.rules import census as census_rules
 from snugjson._pure.rules import facts as rules
-from snugjson._pure.scan.document import Value
+from snugjson._pure.strings.letters import words
+from snugjson._pure.table import Table
+from snugjson._pure.table.census import Cell, Census
 from snugjson._pure.table.columns import Column
-from snugjson._pure.table.fields import Field
 from snugjson._pure.table.profile import Content
+from snugjson._pure.values import Kind, Summary, category
 
-# The sample may have missed some fields.
-_MORE = b", and at least %d more"
+# The items that a fact is about: those that meet the question's conditions, or else all.
+Among: TypeAlias = set[int] | None
 
 
-class Facts:
-    def __init__(self, planner: Planner, plan: Plan) -> None:
-        self._planner, self._plan, self._job, self._table = (
-            planner,
-            plan,
-            planner.job,
-            planner.table,
-        )
-        roles = planner.table.roles
-        self._asked = {
-            *roles.named,
-            *planner.known.order.asked,
-            *(sorting.column for sorting in roles.sortings),
-        }
-        ranked = [(it, *kind) for it in planner.table.columns if (kind := self._kind(it))]
-        ranked.sort(
-            key=lambda it: (it[0] not in self._asked, it[2], it[0].is_repeated, -it[0].status)
-        )
-        # The facts that could be stated, the best last.
-        self._waiting = [(part, column) for column, part, _ in reversed(ranked)]
-        share = min(
-            divide(planner.room, rules.HIDDEN_DIVISOR), self._job.tokens(rules.HIDDEN_TOKENS)
-        )
-        is_of_use = share >= 2 * self._job.label_price(HIDDEN) and not planner.table.is_bare
-        # What is set aside for the names of the hidden fields.
-        self.hidden_share = share * is_of_use
+class Facts(NamedTuple):
+    table: Table
+    census: Census
+    cells: Cells
 
-    def _kind(self, column: Column) -> tuple[Part, int] | None:
-        """The fact about a column, and its rank.
-
-        Counts come first, then what all items share in a column with a role, then ranges, and then
-        whatever else they share.
-        """
-        table, is_asked = self._table, column in self._asked
-        if table.constant(column):
-            is_telling = column in self._planner.known.order.with_role or column.profile.holds_match
-            is_plain = self._planner.rows.as_objects or table.is_bare
-            return None if is_plain else (Part.SAME, 2 if is_telling else 4)
-        is_category = column.status >= rules.COUNTED_RANK or table.is_bare or is_asked
-        is_counted = is_category and 2 - is_asked <= len(table.tally(column)) <= table.count // 2
-        if (
-            column in table.spans
-            and table.spans[column].is_exact
-            and (column.is_amount or not is_counted)
-        ):
-            return Part.RANGES, 3
-        return (Part.COUNTS, 1) if is_counted else None
-
-    def state(self, allowance: int) -> None:
-        """States facts for at most `allowance`.
-
-        One that is too dear is passed over, and a few of those end the search.
-        """
-        job, plan, planner = self._job, self._plan, self._planner
-        floor = max(plan.left - allowance, 0)
-        misses: list[tuple[Part, Column]] = []
-        while self._waiting and len(misses) < rules.MISS_COUNT:
-            part, column = self._waiting.pop()
-            if self._is_plain_to_see(part, column) or not (value := self._value_of(part, column)):
-                continue
-            name = self._table.column_name(column)
-            price = job.size(name) + job.tokens(1) + job.price(value)
-            if all(fact.part is not part for fact in plan.facts):
-                price += job.label_price(part.value) + job.brackets
-            if self._table.is_bare and not planner.explains and not plan.facts:
-                price += summary_price(planner.known, planner.picks)
-            if plan.left - price >= floor:
-                plan.left -= price
-                plan.facts.append(Fact(part, column, name, value, price))
-            else:
-                misses.append((part, column))
-        self._waiting += reversed(misses)
-
-    def _is_plain_to_see(self, part: Part, column: Column) -> bool:
-        """Whether every item has a row with the column, and nobody asked for a figure on it."""
-        plan, table = self._plan, self._table
-        is_shown = column in plan.style.columns or (table.is_bare and not column.is_repeated)
-        return (
-            plan.shown == table.count
-            and is_shown
-            and (part is Part.SAME or column not in self._asked)
-        )
-
-    def withdraw_shown(self) -> None:
-        plan = self._plan
-        for fact in [it for it in plan.facts if self._is_plain_to_see(it.part, it.column)]:
-            plan.facts.remove(fact)
-            plan.left += fact.price
-
-    def _value_of(self, part: Part, column: Column) -> bytes | None:
-        if value := self._table.constant(column):
-            return self._planner.rows.cells.write(value, rules.SAME_CHARS, column.name.is_atomic)[0]
-        return self._counts(column) if part is Part.COUNTS else self._range(column)
-
-    def _counts(self, column: Column) -> bytes | None:
-        """`{"open":78,"closed":2}`."""
-        tally = self._table.tally(column)
-        times = {count.value.inside: count.times for count in tally}
-        # Values become keys, under which `1` and `"1"` could not be told apart.
-        if (
-            len(times) < len(tally)
-            or any(it.value.is_container for it in tally)
-            or max(map(len, times)) > WIDE
-        ):
+    def same(self, column: Column) -> Fact | None:
+        """The value that every item has."""
+        if not (value := self.census.constant(column)):
             return None
-        return join((b'"%b":%d' % pair for pair in times.items()), is_object=True)
+        text = self.cells.write(value, rules.SAME_CHARS, column.name.is_atomic)[0]
+        return Fact(Part.SAME, self.table.column_name(column), text)
 
-    def _range(self, column: Column) -> bytes | None:
+    def about(self, column: Column, is_asked: bool, among: Among) -> Fact | None:
+        """A column's range if it has an order and many values, and else its commonest values."""
+        name, census = self.table.column_name(column), self.census
+        counts, ranges = (
+            (Part.COUNTS, Part.RANGES) if among is None else (Part.MATCH_COUNTS, Part.MATCH_RANGES)
+        )
+        is_a_release = column.kind is Kind.VERSION and (is_asked or column.name.id > 0)
+        has_many = column.is_amount or (
+            (column.is_time or is_a_release) and not column.is_categorical
+        )
+        if has_many and (text := self._range(column, is_asked, among)):
+            return Fact(ranges, name, text)
+        is_a_path = column.content is Content.TOKEN and column.profile.example.contains(b"/")
+        if column.is_unique and is_a_path:
+            text = self._folders(column, among)
+            return Fact(counts, name + b" by folder", text) if text else None
+        is_counted = is_asked or self.table.query.intent.counts
+        if column.is_amount or (column.is_unique and not is_counted):
+            return None
+        most = census_rules.ASKED_VALUE_COUNT if is_counted else census_rules.VALUE_COUNT
+        tally = census.tally(column, most, among)
+        if not tally or not tally.counts or tally.counts[0].times < 2:
+            return None
+        values = [(it.value.inside, it.times) for it in tally.counts]
+        absent = (census.count if among is None else len(among)) - tally.holders
+        text = self._commonest(
+            values, rules.ASKED_COUNT if is_asked else rules.COMMONEST_COUNT, absent
+        )
+        return Fact(counts, name, text) if text else None
+
+    def _commonest(self, counts: list[tuple[bytes, int]], most: int, absent: int) -> bytes | None:
+        """`{"open":78,"closed":2,"(absent)":1}`, the commonest first."""
+        shown = counts if len(counts) <= most + 2 else counts[:most]
+        keys = [b'"%b"' % name for name, _ in shown] + [ABSENT] * bool(absent)
+        # Values become keys, under which `null` and `"null"` could not be told apart.
+        if len(set(keys)) < len(keys) or max(map(len, keys)) > WIDE:
+            return None
+        times = [*(times for _, times in shown), absent]
+        members = [b"%b:%d" % pair for pair in zip(keys, times, strict=False)]
+        if more := len(counts) - len(shown):
+            members.append(b'"%b":"%b"' % (self.cells.markers.mark, counted(more, "more value")))
+        return join(members, is_object=True)
+
+    def _folders(self, column: Column, among: Among) -> bytes | None:
+        """How many paths lie in each folder, just below the folder that holds them all."""
+        cells = self.census.cells(column.field)
+        paths = [it.inside for at, it in cells if it.is_string and (among is None or at in among)]
+        shared = bytes(commonprefix(paths) or b"").rfind(b"/") + 1  # noqa: RUF071
+        folders = Counter(it[: max(it.find(b"/", shared) + 1, shared)] or b"./" for it in paths)
+        if not 1 < len(folders) <= min(len(paths) // 2, census_rules.ASKED_VALUE_COUNT):
+            return None
+        return self._commonest(folders.most_common(), rules.ASKED_COUNT, 0)
+
+    def _range(self, column: Column, is_asked: bool, among: Among) -> bytes | None:
         """`"min 0 (17 times), max 13 (at number 4012), sum 240"`."""
-        span, parts = self._table.spans[column], []
-        for word, (holders, ties) in zip((b"min", b"max"), span.ends, strict=True):
-            if not holders or len(value := holders[0][1].inside) > WIDE:
+        ends = self.census.ends(column, among)
+        if not ends or ends.cells[0] == ends.cells[1]:
+            return None
+        parts, summary = [], ends.summary
+        for word, cell, ties in zip((b"min", b"max"), ends.cells, ends.ties, strict=True):
+            if len(cell.value.inside) > WIDE:
                 return None
             whose = b"%d times" % ties
             if ties <= rules.NAMED_TIE_COUNT:
-                more = b" and %d more" % (ties - 1) if ties > 1 else b""
-                whose = self._name_of(holders[0][0], column) + more
-            parts.append(b"%b %b (%b)" % (word, value, whose))
+                whose = self._name_of(cell, column) + b" and %d more" % (ties - 1) * (ties > 1)
+            parts.append(b"%b %b (%b)" % (word, cell.value.inside, whose))
         # Few sums of measurements mean anything, and they are long.
-        if span.sum and (column.content is Content.INTEGER or column in self._asked):
-            parts.append(b"sum " + span.sum)
+        is_summed = column.is_amount and (column.content is Content.INTEGER or is_asked)
+        is_summed &= rules.UNSUMMED_WORDS.isdisjoint(words(column.field.key))
+        if is_summed and (total := summary.total(self.census.type(column))):
+            parts.append(b"sum " + total.strip(b'"'))
+            if self.table.query.intent.sums:
+                parts[-1] += b" of %b" % counted(summary.known, "value")
+        if summary.unread:
+            parts.append(
+                b"leaving out %b that could not be read" % counted(summary.unread, "value")
+            )
         return b'"%b"' % b", ".join(parts)
 
-    def _name_of(self, item: Value, apart_from: Column) -> bytes:
-        """An item by its key, id, label or time, whichever is first short, or by its number."""
-        table, names = self._table, [item.key] if item.has_key else []
-        for column in dict.fromkeys(filter(None, (*table.roles.identity, table.roles.date))):
-            value = table.grid.first(item.index, column.field)
-            if (
-                value
-                and not value.is_container
-                and column is not apart_from
-                and column in table.columns
-            ):
-                names.append(
-                    b"%b %b" % (table.column_name(column).rpartition(b".")[2], value.inside)
-                )
+    def sums(self, column: Column, by: Column, among: Among) -> Fact | None:
+        """The sum of one column for each value of another, and how many values went into each."""
+        table, census = self.table, self.census
+        tally = census.tally(by, census_rules.ASKED_VALUE_COUNT, among)
+        counts = (
+            tally.counts if tally and not (by.is_repeated or by.profile.example.is_array) else []
+        )
+        groups = {category(it.value.text): Summary() for it in counts}
+        if not 1 < len(groups) == len(counts) <= rules.GROUP_COUNT:
+            return None
+        owners = {at: groups.get(category(value.text)) for at, value in census.cells(by.field)}
+        for (position, _), key in census.keys(column):
+            if (group := owners.get(position)) and (among is None or position in among):
+                group.add(position, key)
+        members = []
+        for count, summary in zip(counts, groups.values(), strict=True):
+            if summary.unread or not (total := summary.total(census.type(column))):
+                return None
+            members.append(
+                b'"%b":"%b of %d"' % (count.value.inside, total.strip(b'"'), summary.known)
+            )
+        name = b"%b by %b" % (table.column_name(column), table.column_name(by))
+        part = Part.SUMS if among is None else Part.MATCH_SUMS
+        return Fact(part, name, join(members, is_object=True))
+
+    def _name_of(self, cell: Cell, apart_from: Column) -> bytes:
+        """An item by its key, id, label or time, if one is short, and else by its number."""
+        table, item = self.table, self.table.items[cell.position]
+        names = [item.key] if item.has_key else []
+        columns = [
+            it for it in (*table.roles.identity, table.roles.date) if it and it in table.columns
+        ]
+        for column in sorted(columns, key=lambda it: not it.is_unique):
+            value = column.field.first_in(item)
+            if value and not value.is_container and column is not apart_from:
+                key = table.column_name(column).rpartition(b".")[2]
+                names.append(b"%b %b" % (key, value.inside))
         short = (name for name in names if len(name) <= rules.NAME_BYTES)
         return b"at " + next(short, b"item %d of the list" % (item.index + 1))
-
-    def _hidden_fields(self) -> list[Field]:
-        """The outermost fields of which the plan shows nothing, best first."""
-        plan, table = self._plan, self._table
-        shown = [*plan.style.columns, *(it.column for it in plan.facts if it.part is Part.SAME)]
-        partly_shown = {field for column in shown for field in table.enclosing_fields(column)}
-        shown_fields, hidden = {column.field for column in shown}, []
-        for enclosing in map(table.enclosing_fields, self._planner.known.order.all):
-            if shown_fields.isdisjoint(enclosing):
-                hidden += [field for field in enclosing if field not in partly_shown][-1:]
-        return list(dict.fromkeys(hidden))
-
-    def name_hidden_fields(self) -> None:
-        """Names the hidden fields, so that a model can tell that they are not absent."""
-        job, plan, table, hidden = self._job, self._plan, self._table, self._hidden_fields()
-        spent, text = job.label_price(HIDDEN) + job.tokens(1), b""
-        for index, field in enumerate(hidden):
-            name = b", " + table.sample.fields.column_name(field)
-            ending = job.size(_MORE % len(hidden)) if field is not hidden[-1] else 0
-            if spent + job.size(name) + ending > min(plan.left, self.hidden_share):
-                more = text and _MORE % (len(hidden) - index)
-                spent, text = spent + job.size(more), text + more
-                break
-            spent, text = spent + job.size(name), text + name
-        if text:
-            plan.hidden, plan.left = text[2:], plan.left - spent

@@ -1,115 +1,99 @@
-"""The order in which a list's columns claim the budget."""
+"""The order of a list's columns. It is chosen once, and every row shows the first few."""
 
 from __future__ import annotations
 
-from snugjson._pure.job import Job, divide
-from snugjson._pure.paths import Wish
-from snugjson._pure.rank import evidence_of, terms_with
-from snugjson._pure.rank.search import EXACT, Hit, within
-from snugjson._pure.render.cells import WIDE
-from snugjson._pure.rules import share as rules
-from snugjson._pure.table import Table
-from snugjson._pure.table.columns import Column
-from snugjson._pure.table.matches import Matches
+from typing import NamedTuple
 
-# The most columns that are read from every item.
-_MOST_COLUMNS = 64
+from snugjson._pure.ask import Asked
+from snugjson._pure.paths import Wish
+from snugjson._pure.rules import spend as rules
+from snugjson._pure.table import Table
+from snugjson._pure.table.census import Census
+from snugjson._pure.table.columns import Column
+
+
+class Layout(NamedTuple):
+    columns: list[Column]
+    # How many of them a row has that is there for no reason of its own, and how many a match has.
+    plain: int
+    matched: int
 
 
 class Order:
-    def __init__(self, table: Table, matches: Matches, hits: list[Hit], confidence: int) -> None:
-        self._table = table
-        roles, query = table.roles, table.query
-        # The query asks for a field of every item.
-        self.is_survey = matches.is_survey()
+    def __init__(self, table: Table, census: Census, asked: Asked) -> None:
+        self._table, self._census = table, census
+        roles = table.roles
         kept = [column for column in table.columns if column.wish is Wish.KEEP]
-        # A question about one item names that item's fields. A long message names some by chance.
-        is_few = len(matches.equals) <= rules.FEW_MATCHES_COUNT
-        is_lookup = not self.is_survey and confidence >= rules.SURE_CONFIDENCE and is_few
-        is_short = query.length <= rules.SHORT_QUERY_COUNT
+        # A long message names some fields by chance.
         named = [
-            it for it in roles.named if is_short or it.profile.mean_bytes <= rules.CHEAP_LENGTH
+            it
+            for it in asked.named
+            if asked.is_a_question or it.profile.mean_bytes <= rules.CHEAP_LENGTH
         ]
-        # If many items match, the field in which they do says which rows those are.
-        matched = (
-            matches.best_column() if confidence >= rules.SURE_CONFIDENCE and not is_few else None
-        )
-        matched = matched if matched and matched.profile.mean_bytes <= rules.CHEAP_LENGTH else None
-        sorted_by = [sorting.column for sorting in roles.sortings[:1]]
-        by_value = _said_status(table, hits)
-        # The columns that the caller or the query asks every row to have.
-        self.asked = asked = self._distinct(
-            *kept, *([] if is_lookup else named), *sorted_by, by_value, matched
-        )
-        # The id, the label, the status, the date, and all that were named or asked for.
-        self.with_role = self._distinct(
-            *roles.identity, *asked, *roles.named, *roles.statuses, roles.date
-        )
-        # Every column that may be shown, best first.
-        self.all = self._distinct(*self.with_role, *table.columns)
         # Items that have neither an id nor a label are told apart by their time.
         handle = roles.id if roles.identity else roles.date
-        # Sets of columns that would do as the least a row shows, best first.
-        self.cores = [self._core(handle, roles.label, *asked)]
-        # To give a field of every item, a row may have just one of its two names.
-        if asked and (self.is_survey or kept):
-            least = kept or self._distinct(asked[0], by_value)
-            self.cores += [self._core(handle, roles.label, *least), self._core(handle, *least)]
-            if roles.label:
-                self.cores.append(self._core(roles.label, *least))
-            if asked[0].name.label > 0 or asked[0] is roles.id:
-                self.cores.append(self._core(*least))
-        # It asks what there is, and for no field but the id.
-        self.wants_all_names = (
-            (query.quantified or query.plural != 0)
-            and is_short
-            and not is_lookup
-            and all(it is handle for it in asked)
-        )
+        # The columns that every row is asked to have. A question about one item names its fields.
+        self.wanted = self._varying(*kept, *([] if asked.lookup_count else named))
+        is_loose = roles.id is not None and not roles.id.name.id and not roles.id.is_unique
+        names = self._varying(handle, roles.label or (roles.date if is_loose else None))
+        # A plain row has enough to be more than a name.
+        plain = [*names, *self.wanted]
+        if table.is_log:
+            plain += self._varying(*roles.statuses[:1], None if roles.id else roles.date)
+        if len(set(plain)) < 2 and not table.is_keyed:
+            others = (it for it in table.columns if it not in plain and table.can_show(it))
+            plain += [it for it in others if it.priority >= rules.SECOND_COLUMN_PRIORITY][:1]
+        self._plain = self._varying(*plain)
+        # A match shows each column that a condition used, even if all items agree in it.
+        self._matched = self._distinct(*self._plain, *asked.used, *self._varying(*named))
+        # Sets of columns that would do as a row of every item, best first.
+        self.least = [self._varying(*names, *self.wanted)]
+        if asked.lookup_count and named:
+            self.least.insert(0, self._varying(*names, *self.wanted, named[0]))
+        if self.wanted and (asked.is_survey or kept):
+            is_one_meant = table.query.intent.is_about_all or table.query.plural
+            field = kept or self.wanted[: 1 if is_one_meant else None]
+            self.least += [self._varying(*it, *field) for it in (names, [handle], [roles.label])]
+            if field[0].name.label > 0 or field[0] is roles.id:
+                self.least.append(self._varying(*field))
+        elif self.wanted and roles.identity and not asked.is_read:
+            self.least.append(names)
 
     def _distinct(self, *columns: Column | None) -> list[Column]:
         return [it for it in dict.fromkeys(columns) if it and self._table.can_show(it)]
 
     def _varying(self, *columns: Column | None) -> list[Column]:
         """A value that all items share is said in the header."""
-        return [column for column in self._distinct(*columns) if not self._table.constant(column)]
+        return [it for it in self._distinct(*columns) if not self._census.constant(it)]
 
-    def _core(self, *wanted: Column | None) -> list[Column]:
-        """A row has at least one cell."""
-        return self._varying(*wanted) or self._varying(*self.all)[:1] or self.all[:1]
-
-    def when_dropping(self) -> list[Column]:
-        """What rows show when not all items can have one: enough to be more than a name."""
-        table, roles, columns = self._table, self._table.roles, self.cores[0]
-        if table.is_log:
-            of_a_log = self._varying(*roles.statuses[:1], None if roles.id else roles.date)
-            columns = list(dict.fromkeys([*columns, *of_a_log]))
-        if len(columns) < 2 and not table.is_keyed:
-            others = (it for it in self._varying(*self.all) if it not in columns)
-            columns = (
-                columns + [it for it in others if it.priority >= rules.SECOND_COLUMN_PRIORITY][:1]
+    def layout(self, first: list[Column]) -> Layout:
+        """The order in which plain rows have the columns `first`, or else the usual ones."""
+        table, roles = self._table, self._table.roles
+        plain = first or self._plain
+        matched = self._distinct(*plain, *self._matched)
+        rest = [
+            it
+            for it in self._distinct(*roles.statuses, roles.date, *table.columns)
+            if it not in matched
+        ]
+        varying: list[Column] = []
+        for column in rest[: rules.COLUMN_COUNT]:
+            is_constant = column.looks_constant and (
+                not column.name.label or self._census.constant(column)
             )
-        return columns
-
-    def shortlist(self, job: Job, room: int) -> list[Column]:
-        """The columns that have a chance to fit `room`, in order."""
-        # A guess at a column's price can be twice too high.
-        table, left, dropping = self._table, room * 2, self.when_dropping()
-        columns: list[Column] = []
-        for column in self.all:
-            guess = (job.guess(min(column.profile.mean_bytes, WIDE)) + 1) * table.count
-            may_fit = guess <= min(left, divide(room * 3, 2)) and len(columns) < _MOST_COLUMNS
-            if column in dropping or (may_fit and not table.constant(column)):
-                columns.append(column)
-                left -= guess
-        return columns
+            if not is_constant and not any(_repeats(column, it) for it in (*matched, *varying)):
+                varying.append(column)
+        # If the items are all alike, rows show what they are like.
+        every = [*matched, *varying] or rest[: rules.COLUMN_COUNT]
+        least = min(len(every), 1 if matched or varying else 2)
+        return Layout(every, max(len(plain), least), max(len(matched), least))
 
 
-def _said_status(table: Table, hits: list[Hit]) -> Column | None:
-    """The status of which the question names a value, as "which are not running" does."""
-    for column in table.roles.statuses:
-        for count in table.tally(column):
-            held = evidence_of(within(hits, count.value.start, count.value.end))
-            if terms_with(held, EXACT) & ~table.query.weak:
-                return column
-    return None
+def _repeats(one: Column, other: Column) -> bool:
+    """Whether the sample suggests that two columns have the same value in every item."""
+    alike = (
+        one.profile.bytes == other.profile.bytes and one.profile.distinct == other.profile.distinct
+    )
+    return (
+        alike and not one.is_categorical and one.profile.example.text == other.profile.example.text
+    )

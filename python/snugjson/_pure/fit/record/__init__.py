@@ -28,14 +28,12 @@ _FULL_WEIGHT = 1000
 _MOST_MISSES = 6
 
 
-def fit_record(
-    fitter: Fitter, root: Value, least: int, budget: int, nesting: Nesting
-) -> Piece | None:
-    """`root` within `budget`, if that shows at least `least` of its members."""
+def fit_record(fitter: Fitter, root: Value, budget: int, nesting: Nesting) -> Piece | None:
+    """`root` within `budget`, if that shows any of its members."""
     nodes = open_record(fitter, root, nesting)
     record = _Record(fitter, nodes, budget, nesting)
     record.spend()
-    if nodes[0].visible < least:
+    if not nodes[0].visible:
         return None
     inside = sum(node.piece.shown for node in nodes if node.piece)
     shown = nodes[0].visible if fitter.is_main(root) else inside
@@ -62,7 +60,9 @@ class _Record:
         fields = [
             node
             for node in self._nodes
-            if node.shape is not Shape.OPENED and node.path.wish is not Wish.DROP
+            if node.shape is not Shape.OPENED
+            and node.path.wish is not Wish.DROP
+            and all(node.value.start != it.start for it in self._nesting.shown)
         ]
         fields.sort(key=lambda node: -node.priority)
         if self._is_envelope:
@@ -212,8 +212,9 @@ class _Record:
 
     def _fit(self, node: Node, share: int) -> None:
         frame = self._frame_price(node)
+        outer = self._nesting
         nesting = Nesting(
-            node.path, self._nesting.level + 1, self._nesting.is_inline or self._is_list
+            node.path, outer.level + 1, outer.is_inline or self._is_list, outer.is_in_string
         )
         if piece := self._fitter.fit(node.value, share - frame, nesting):
             self._show(node, frame, piece)

@@ -1,0 +1,159 @@
+"""Ask: the question, read against one table.
+
+What it says of values, times and amounts becomes clauses, which an item meets or does not. What
+is left ranks items by its words. Each reading of the question is a queue of items, and the queues
+take turns, so that a wrong guess costs a few rows and not the answer.
+"""
+
+from __future__ import annotations
+
+from snugjson._pure.ask import categories, extremes, limits, times
+from snugjson._pure.ask.clause import Clause, Pick, Queue
+from snugjson._pure.ask.naming import named_columns
+from snugjson._pure.rank.search import Found
+from snugjson._pure.rules import ask as rules
+from snugjson._pure.table import Table
+from snugjson._pure.table.census import Census
+from snugjson._pure.table.columns import Column
+from snugjson._pure.table.matches import Matches
+
+
+def _if_few(count: int) -> int:
+    return count if count <= rules.LOOKUP_ITEMS else 0
+
+
+class Asked:
+    def __init__(
+        self, table: Table, census: Census, found: Found, most: int, is_main: bool
+    ) -> None:
+        """No queue need hold more than `most` items. `is_main` says that this is the main list."""
+        self._table, self._census, self._most = table, census, most
+        query = table.query
+        # A longer message is a task, which names values and dates by chance.
+        self.is_a_question = query.length <= rules.QUESTION_TERM_COUNT
+        # Few words match by chance less often than many do.
+        self.is_brief = query.length <= rules.BRIEF_TERM_COUNT
+        dated = times.clauses(table, census) if self.is_a_question else []
+        spent = query.bits_of(query.intent.time_words) if dated else 0
+        # The columns that the question names, best first.
+        self.named = named_columns(table)
+        self.matches = Matches.of_query(table, found, spent)
+        # How sure it is, in percent, that the best match is what the query is about.
+        self.confidence = self.matches.confidence()
+        # What an item must all meet, and the positions of those that do.
+        self.clauses: list[Clause] = []
+        self.met: set[int] = set()
+        # The columns by which items are picked, and which so must show beside them.
+        self.used: list[Column] = []
+        # The end of an order that the question most likely asks for.
+        self.extreme: extremes.Outermost | None = None
+        # The question is for a field of every item.
+        self.is_survey = self.matches.is_survey(self.named)
+        if self.is_survey and query.intent.counts:
+            self.is_survey = self.named[0].is_amount
+        # How many items stand out, if they are so few that the question is about those.
+        self.lookup_count = _if_few(len(self.matches.equals))
+        self._queues: list[Queue] = []
+        if self.is_a_question:
+            self._read_conditions(dated, found, spent)
+        self._read_extremes(is_main and query.length <= rules.GUESS_TERM_COUNT)
+        self._queue_matches()
+        # The items of all queues, best first.
+        self.picks = self._take_turns()
+
+    @property
+    def is_read(self) -> bool:
+        """It was read as conditions or an extreme, and not as mere words."""
+        return bool(self.clauses or self.extreme)
+
+    def _read_conditions(self, dated: list[Clause], found: Found, spent: int) -> None:
+        table, census, intent = self._table, self._census, self._table.query.intent
+        self._add_guesses(dated)
+        # A value that most items have says what is listed, unless nothing else picks items out.
+        is_sure = self.lookup_count > 0 and self.confidence >= rules.SURE_CONFIDENCE
+        is_needed = intent.counts or intent.denied is not None or intent.extremes
+        may_be_broad = is_needed or not (self.is_survey or is_sure)
+        for clause in categories.clauses(table, census, found, self.named, spent):
+            if may_be_broad or len(clause.items) * 2 <= census.count:
+                self._add(clause)
+        for limit in intent.limits:
+            self._add_guesses(limits.clauses(table, census, limit, self.met, self._most))
+
+    def _add(self, clause: Clause) -> None:
+        """A clause that would leave no item is a reading of its own."""
+        if not (both := self.met & clause.items if self.clauses else clause.items):
+            self._add_alternative(clause, rules.ALTERNATIVE_STRIDE)
+            return
+        self.met = both
+        self._queues += filter(None, (clause.ranked, clause.hedge))
+        self.used.append(clause.column)
+        self.clauses.append(clause)
+
+    def _add_guesses(self, guesses: list[Clause]) -> None:
+        """The same words, read against each column that they may mean, the likeliest first."""
+        for clause in guesses[:1]:
+            self._add(clause)
+        for clause in guesses[1:]:
+            self._add_alternative(clause, clause.stride)
+
+    def _add_alternative(self, clause: Clause, stride: int) -> None:
+        positions = sorted(clause.items & self.met or clause.items)[: rules.ALTERNATIVE_ITEMS]
+        picks = (clause.ranked or Queue.of(stride, positions)).picks
+        self._queues.append(Queue(stride, picks[: rules.ALTERNATIVE_ITEMS], clause.column))
+
+    def _read_extremes(self, may_guess: bool) -> None:
+        """An extreme is sought among the items that meet the clauses, or else that match best."""
+        close = {it.item.index for it in self.matches.equals}
+        sets = [self.met] if close == self.met else [self.met, close]
+        pools = extremes.Pools(list(filter(None, sets)), bool(self.clauses))
+        for extreme in self._table.query.intent.extremes:
+            if found := extremes.outermost(self._table, self._census, extreme, pools, may_guess):
+                self._queues += (it.queue for it in found)
+                self.used.append(found[0].column)
+                # A header can name the items that meet the clauses, or all, but not the best matches.
+                self.extreme = self.extreme or found[0 if pools.is_filtered else len(pools.sets)]
+
+    def _queue_matches(self) -> None:
+        """Settles whether the question is about a few items, and queues those that its words find."""
+        ranked, in_clauses = self.matches.ranked, sum(it.terms for it in self.clauses)
+        # An id or a whole value that no clause used says more than the clauses do.
+        words_lead = not self.is_read or (
+            self.lookup_count > 0 and self.matches.is_precise(in_clauses)
+        )
+        self.is_survey &= not self.is_read
+        if self.is_survey or not words_lead:
+            self.lookup_count = 0 if self.extreme else _if_few(len(self.met))
+        least = ranked[0].score * rules.RELATED_PERCENT if ranked else 0
+        close = [it.item.index for it in ranked[: self._most] if it.score * 100 >= least]
+        first = [Queue.of(0, close[: self.lookup_count * words_lead])]
+        if self.clauses and not any(it.ranked for it in self.clauses):
+            # Of the items that meet all clauses, those that have more of the words come first.
+            best = [it.item.index for it in ranked if it.item.index in self.met]
+            in_order = list(dict.fromkeys([*best, *sorted(self.met)]))
+            is_second = self.extreme and self.extreme.queue.stride == 1
+            first.append(
+                Queue.of(rules.ALTERNATIVE_STRIDE if is_second else 1, in_order[: self._most])
+            )
+        self._queues[:0] = first
+        self._queues.append(Queue.of(rules.ALTERNATIVE_STRIDE if self.is_read else 1, close))
+        if self._table.query.intent.wants_neighbours:
+            around = (it + step for it in close[:2] for step in (-1, 1))
+            self._queues.append(Queue.of(1, (it for it in around if 0 <= it < self._table.count)))
+
+    def _take_turns(self) -> list[Pick]:
+        """A queue with a stride of 3 has every third turn."""
+        turns = [
+            (queue.stride * rank, pick._replace(column=queue.column))
+            for queue in self._queues
+            for rank, pick in enumerate(queue.picks, 1)
+        ]
+        picks: dict[int, Pick] = {}
+        for _, pick in sorted(turns, key=lambda turn: turn[0]):
+            picks.setdefault(pick.position, pick)
+        return list(picks.values())
+
+    def lesser_matches(self) -> list[Pick]:
+        """The items that hold any of the words. Those that alone hold one come first."""
+        lone = self.matches.lone_words()
+        ranked = sorted(self.matches.ranked, key=lambda it: not it.terms & lone)
+        return [Pick(it.item.index) for it in ranked[: self._most]]

@@ -1,0 +1,73 @@
+"""Reads the days and hours that a question names against the columns of times."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from snugjson._pure.ask.clause import Clause
+from snugjson._pure.ask.guess import guesses, stride
+from snugjson._pure.rules import guess as rules
+from snugjson._pure.table import Table
+from snugjson._pure.table.census import Census
+from snugjson._pure.values import Gap, Kind
+from snugjson._records import UNSAID, Parts, Period
+
+
+def clauses(table: Table, census: Census) -> list[Clause]:
+    """One for each likely column in which any item lies in the periods, the likeliest first."""
+    days, hours = table.query.intent.days, table.query.intent.hours
+    if not days and not hours:
+        return []
+    wording = b"is " + b" and ".join(filter(None, (_wording(days, b"-"), _wording(hours, b":"))))
+    found: list[Clause] = []
+    likely = guesses(table, (it for it in table.columns if it.is_time), "")
+    for column, odds, _ in likely:
+        column_type, items = census.type(column), set()
+        for cell, key in census.keys(column) if column_type.kind is Kind.TIME else ():
+            if not isinstance(key, Gap):
+                year, month, day, second = column_type.civil(key)
+                clock = second // 3600, second // 60 % 60, second % 60
+                if _lies_in((year, month, day), days) and _lies_in(clock, hours):
+                    items.add(cell.position)
+        if items and all(items != it.items for it in found):
+            found.append(Clause(column, wording, items, stride=stride(likely[0].odds, odds)))
+    return found[: rules.SHOWN_COUNT]
+
+
+def _lies_in(parts: Parts, periods: Sequence[Period]) -> bool:
+    def beyond(bound: Parts) -> int:
+        """The sign of the first difference in a part that was said."""
+        return next(
+            (own - it for own, it in zip(parts, bound, strict=True) if it not in (UNSAID, own)), 0
+        )
+
+    def holds(period: Period) -> bool:
+        is_late_enough = not period.first or beyond(period.first) >= period.is_strict
+        is_early_enough = not period.last or -beyond(period.last) >= period.is_strict
+        # From November to February, or from ten at night to six, the two ends have changed places.
+        if period.first and period.last and period.first > period.last:
+            return is_late_enough or is_early_enough
+        return is_late_enough and is_early_enough
+
+    return not periods or any(map(holds, periods))
+
+
+def _wording(periods: Sequence[Period], separator: bytes) -> bytes:
+    """`in 2018-03`, `after *-02-14`, `from 05:* to 11:*`."""
+
+    def spelled(parts: Parts) -> bytes:
+        said = max(
+            at for at, part in enumerate(parts) if part != UNSAID or at == (separator == b":")
+        )
+        return separator.join(b"*" if it == UNSAID else b"%02d" % it for it in parts[: said + 1])
+
+    def said(period: Period) -> bytes:
+        first, last, is_strict = period
+        if first and first == last:
+            return b"in " + spelled(first)
+        leads = (b"after ", b"before ") if is_strict else (b"from ", b"up to ")
+        return b" ".join(
+            lead + spelled(it) for lead, it in zip(leads, (first, last), strict=True) if it
+        )
+
+    return b" or ".join(map(said, periods))

@@ -1,0 +1,61 @@
+"""Reads what a question asks of a list, before anything is known of the list.
+
+The result is an `Intent`: days, limits, extremes and denials, which name no column yet. The engine
+tries them against the columns that a list turns out to have. The wording that is understood is
+English, but for dates.
+"""
+
+import re
+
+from .._records import Intent, Query
+from . import amounts, dates, words
+
+# A longer line is something that was pasted, and its dates and numbers ask for nothing.
+_LONGEST_LINE = 400
+# What is asked stands before or after whatever was pasted: within this many lines of an end.
+_LINES_AT_AN_END = 3
+_WORD = re.compile(r"[a-z\xe0-\xfc]+")
+_DIGIT = re.compile(r"[0-9]")
+
+
+def with_intent(query: Query) -> Query:
+    return Query(*query[:3], intent_of(query.question)) if query.question else query
+
+
+def intent_of(question: str) -> Intent:
+    if not (typed := _asking_part(question)):
+        return Intent()
+    text = typed.lower() if typed.isascii() else typed.translate(words.LOWER)
+    said = frozenset(_WORD.findall(text))
+    when = dates.When(text)
+    if _DIGIT.search(text) or not said.isdisjoint(dates.CUES):
+        when.read()
+    how_much = amounts.HowMuch(when.rest, said)
+    how_much.read()
+    return Intent(
+        days=tuple(when.days),
+        hours=tuple(when.hours),
+        limits=tuple(how_much.limits),
+        extremes=tuple(how_much.extremes),
+        time_words=" ".join(when.words),
+        operators=" ".join(how_much.words),
+        denied=words.denied(how_much.rest) if words.denies(how_much.rest, said) else None,
+        names=words.names(typed),
+        counts=not said.isdisjoint(words.COUNTING),
+        sums=not said.isdisjoint(words.SUMMING),
+        is_about_all=not said.isdisjoint(words.QUANTIFIERS),
+        wants_neighbours=not said.isdisjoint(words.NEIGHBOURING)
+        and not (when.words or how_much.limits),
+    )
+
+
+def _asking_part(question: str) -> str:
+    """The turns of a question, the last one last, less whatever was pasted into them."""
+    return "\f".join(map(_typed_lines, reversed(question.split("\f")))).strip()
+
+
+def _typed_lines(turn: str) -> str:
+    lines = turn.strip().split("\n")
+    if len(lines) > 2 * _LINES_AT_AN_END:
+        lines = lines[:_LINES_AT_AN_END] + lines[-_LINES_AT_AN_END:]
+    return "\n" + "\n".join(line for line in lines if len(line) <= _LONGEST_LINE) + "\n"

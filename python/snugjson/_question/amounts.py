@@ -1,0 +1,297 @@
+"""Reads the limits and the extremes that a question asks for."""
+
+import re
+from decimal import Context, Decimal
+from typing import NamedTuple
+
+from .._records import Bounds, Extreme, Limit
+from .words import vocabulary
+
+
+class _Measure(NamedTuple):
+    """Something that a column can measure."""
+
+    # The openings of the words in such a column's key.
+    keys: str
+    # The openings of the words with which a question speaks of it.
+    words: tuple[str, ...]
+    # Each unit's names and size. A column that states no unit is tried in the first few.
+    units: dict[str, str]
+
+
+_MEASURES = (
+    _Measure(
+        "size byte length mem disk storage capacity",
+        ("big", "large", "small", "heav", "light", "huge", "space"),
+        {
+            "B byte bytes": "1",
+            "kB kb kilobytes": "1e3",
+            "MB mb megabyte megabytes megs": "1e6",
+            "GB gb gig gigs gigabyte gigabytes": "1e9",
+            "TB tb terabyte terabytes": "1e12",
+            "KiB kib ki": "1024",
+            "MiB mib mi": "1048576",
+            "GiB gib gi": "1073741824",
+        },
+    ),
+    _Measure(
+        "duration elapsed latenc time delay age runtime uptime length wait",
+        ("long", "short", "slow", "fast", "quick", "late", "old", "young", "took"),
+        {
+            "s sec secs second seconds": "1",
+            "ms millis millisecond milliseconds": "1e-3",
+            "min mins minute minutes": "60",
+            "h hr hrs hour hours": "3600",
+            "d day days": "86400",
+            "w week weeks": "604800",
+            "us µs microseconds": "1e-6",
+            "ns nanoseconds": "1e-9",
+        },
+    ),
+    _Measure(
+        "price cost amount total revenue salary fee gross budget balance",
+        ("cheap", "expensive", "pric", "cost", "paid", "spen", "money", "earn"),
+        {"$ € £ usd eur gbp dollar dollars euro euros bucks": "1", "cents cent": "1e-2"},
+    ),
+    _Measure(
+        "rate ratio percent pct share usage",
+        ("percent", "share", "proportion"),
+        {"% percent pct": "1", "ratio": "100"},
+    ),
+    _Measure(
+        "dist length height elevation depth precip rain",
+        ("farth", "furth", "near", "tall", "deep", "wet", "rain"),
+        {
+            "km kilometers kilometres": "1e3",
+            "metres meters metre meter": "1",
+            "mm millimeters millimetres": "1e-3",
+            "miles mile": "1609.344",
+            "cm centimeters centimetres": "1e-2",
+            "inches inch": "0.0254",
+            "ft feet foot": "0.3048",
+        },
+    ),
+    _Measure("cap value worth", ("worth", "valuable"), {}),
+    _Measure("temp", ("hot", "cold", "warm", "cool", "degree", "freez"), {}),
+    _Measure(
+        "star popular download view like score rating vote",
+        ("popular", "famous", "best", "worst"),
+        {},
+    ),
+    _Measure("comment repl", ("discuss", "busi"), {}),
+)
+_UNITS = {
+    name.lower(): (measure, names)
+    for measure in _MEASURES
+    for names in measure.units
+    for name in names.split()
+}
+_KEYS_BY_WORD = {word: measure.keys for measure in _MEASURES for word in measure.words}
+_MEASURE_WORD = re.compile(f" ({'|'.join(_KEYS_BY_WORD)})")
+_NUMBER_NAMES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+_TENS_NAMES = "thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {
+    **{name: str(at) for at, name in enumerate(_NUMBER_NAMES.split())},
+    **{name: str(at * 10) for at, name in enumerate(_TENS_NAMES.split(), 3)},
+    **{"once": "1", "twice": "2", "a": "1", "an": "1", "half a": "0.5", "half an": "0.5"},
+}
+_SCALES = {
+    "dozen": "12",
+    "hundred": "1e2",
+    "k": "1e3",
+    "thousand": "1e3",
+    "m": "1e6",
+    "million": "1e6",
+}
+_SCALES |= {"bn": "1e9", "billion": "1e9", "trillion": "1e12"}
+# Arithmetic must not depend on the context that the host has set for its own thread.
+_EXACT = Context(prec=24)
+
+_AMOUNT = re.compile(
+    r"(?<![\w.:/-])(?P<sign>[$€£])?(?P<minus>-|minus )?"
+    r"(?:(?P<digits>[0-9]{1,18}(?:,[0-9]{3}){0,5}(?:\.[0-9]{1,9}){0,3})(?![0-9:/])"
+    rf"|(?P<name>{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b)"
+    rf"(?P<half> and a half)?(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?"
+    rf"(?: ?(?P<unit>{'|'.join(sorted(map(re.escape, _UNITS), key=len, reverse=True))})(?![a-z]))?",
+    re.ASCII,
+)
+_COMPARISON = re.compile(
+    r"(?:\b(?P<not>no |not )?(?:(?P<than>(?:more|less|fewer)(?= (?:[a-z]+ ){0,2}than)"
+    r"|(?!other|rather)[a-z]+er(?= than))[a-z ]* than"
+    r"|(?P<word>over|above|exceed[a-z]*|(?:sur)?passed|reached|beyond|past|under|below|within|up to|at least|at most|between))"
+    r"|(?P<symbol>[<>]=?)) ?(?:version |v)?\Z"
+)
+_OR_BEYOND = re.compile(
+    r"\+|(?: [a-z]+){0,2} (?:or|and) (?P<word>more|higher|above|longer|over|up|greater|newer|later"
+    r"|less|fewer|lower|below|under|shorter|older)\b"
+)
+_LOWER = vocabulary(
+    """under below within less fewer lower smaller shorter cheaper lighter faster quicker colder cooler
+    younger nearer closer earlier < <="""
+) | {"up to", "at most"}
+_INCLUSIVE = frozenset(("reached", "within", "up to", "at least", "at most", "<=", ">="))
+# A question that has none of these, and no symbol, sets no limit.
+_COMPARING = _LOWER | vocabulary(
+    """than over above beyond past least most between passed surpassed reached exceed exceeds exceeded exceeding more higher longer
+    up greater newer later older"""
+)
+
+_LEAST = vocabulary(
+    """least lowest smallest shortest fastest quickest cheapest fewest lightest coldest coolest nearest
+    closest weakest tiniest minimum min bottom"""
+)
+_GREATEST = vocabulary(
+    """most highest largest biggest greatest longest slowest hottest warmest wettest tallest deepest
+    strongest richest farthest furthest widest maximum max top peak"""
+)
+# Which end they mean depends on what is measured.
+_EITHER_END = vocabulary("best worst")
+_NEWEST = vocabulary("newest latest recent recently last youngest today yesterday")
+_OLDEST = vocabulary("oldest earliest first")
+# After "most", they ask for a count.
+_COUNTED = vocabulary("of common commonly often frequent frequently")
+_SUPERLATIVES = _LEAST | _GREATEST | _EITHER_END | _NEWEST | _OLDEST
+_WORD = re.compile(r"[0-9a-z]+(?:[.,][0-9]+)*")
+_SPELLED = re.compile(r"[0-9]{1,2}")
+_MOST_CLAUSES = 2
+_USUAL_UNITS = 3
+# How many items stand for "the last few days", whose end is not known.
+_RECENT_ITEMS = 25
+
+
+def _number(amount: re.Match[str]) -> str:
+    digits = amount["digits"] or _NUMBERS[amount["name"]]
+    return ("-" if amount["minus"] else "") + digits.replace(",", "")
+
+
+class HowMuch:
+    def __init__(self, text: str, said: frozenset[str]) -> None:
+        """`text` is in small letters, and `said` are its words."""
+        # The text less the words that were read.
+        self.rest = self._text = text
+        self._said = said
+        self.words: list[str] = []
+        self.limits: list[Limit] = []
+        self.extremes: list[Extreme] = []
+
+    def read(self) -> None:
+        has_a_symbol = "<" in self.rest or ">" in self.rest or "+" in self.rest
+        if has_a_symbol or not self._said.isdisjoint(_COMPARING):
+            self._read_limits()
+        if "negative" in self._said:
+            self.limits.append(Limit((Bounds("", "", "0"),), 1, True, False, self._keys(None)))
+        if "iest" in self.rest or not self._said.isdisjoint(_SUPERLATIVES):
+            self._read_extremes()
+        self.limits, self.extremes = self.limits[-_MOST_CLAUSES:], self.extremes[-_MOST_CLAUSES:]
+
+    def _keys(self, measure: _Measure | None) -> str:
+        """The keys for `measure`, and for whichever measures the question speaks of."""
+        spoken = map(_KEYS_BY_WORD.__getitem__, _MEASURE_WORD.findall(" " + self._text))
+        return " ".join(dict.fromkeys([*([measure.keys] if measure else []), *spoken]))
+
+    def _read_limits(self) -> None:
+        text, last_end = self.rest, 0
+        amounts = [
+            it
+            for it in _AMOUNT.finditer(text)
+            if it["name"] not in ("a", "an") or it["scale"] or it["unit"]
+        ]
+        for amount, following in zip(amounts, [*amounts[1:], None], strict=False):
+            before = _COMPARISON.search(text, max(amount.start() - 40, 0), amount.start())
+            after = None if before else _OR_BEYOND.match(text, amount.end())
+            start, end = (before or amount).start(), (after or amount).end()
+            if before:
+                word = before["word"] or before["symbol"] or before["than"]
+                is_lower = (word in _LOWER) != bool(before["not"])
+                is_strict = (word in _INCLUSIVE) == bool(before["not"])
+            elif after:
+                word, is_lower, is_strict = (
+                    "",
+                    after["word"] in _LOWER or after["word"] == "older",
+                    False,
+                )
+            else:
+                continue
+            low, high = (None, amount) if is_lower else (amount, None)
+            if word == "between":
+                if not following or text[amount.end() : following.start()] != " and ":
+                    continue
+                high, end, is_strict = following, following.end(), False
+            # What a later turn says replaces what an earlier one did.
+            if "\f" in text[last_end:start]:
+                self.limits.clear()
+            last_end = end
+            self.limits.append(self._limit(low, high, is_strict))
+            # What stands between "more" and "than" says what is measured.
+            self.words += [word, *_WORD.findall(text, amount.start(), end)]
+            self.rest = self.rest[:start] + " " * (end - start) + self.rest[end:]
+
+    def _limit(
+        self, low: re.Match[str] | None, high: re.Match[str] | None, is_strict: bool
+    ) -> Limit:
+        ends = [it for it in (high, low) if it]
+        unit = next((name for it in ends if (name := it["unit"] or it["sign"])), "")
+        # In "between 2 and 3 million" both are millions, and in "between 500 and 2k" not.
+        numbers = [_number(it) for it in ends]
+        scale = ends[0]["scale"] if len(numbers[-1]) <= len(numbers[0]) else ""
+
+        def spelled(amount: re.Match[str] | None, names: str) -> str:
+            """The amount in the unit that has these names, or as it was said."""
+            if not amount:
+                return ""
+            text = _number(amount)
+            own = _UNITS.get(amount["unit"] or unit)
+            factor = _SCALES.get(amount["scale"] or scale, "1")
+            if text.count(".") > 1 or (
+                factor == "1" and not amount["half"] and (not own or own[1] == names)
+            ):
+                return text
+            number = _EXACT.multiply(
+                _EXACT.add(Decimal(text), Decimal("0.5" if amount["half"] else 0)), Decimal(factor)
+            )
+            if own and names in own[0].units:
+                size = _EXACT.multiply(number, Decimal(own[0].units[own[1]]))
+                number = Context(prec=12).divide(size, Decimal(own[0].units[names]))
+            return format(_EXACT.normalize(number), "f")
+
+        measure, said = _UNITS.get(unit, (None, ""))
+        known = list(measure.units) if measure else []
+        usual = dict.fromkeys([*known[:_USUAL_UNITS], said])
+        units = dict.fromkeys([*usual, *known])
+        bounds = tuple(Bounds(names, spelled(low, names), spelled(high, names)) for names in units)
+        return Limit(bounds, len(usual), is_strict, bool(measure), self._keys(measure))
+
+    def _read_extremes(self) -> None:
+        tokens = _WORD.findall(self.rest)
+        for before, word, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+            is_derived = word.endswith("iest") and len(word) > 6
+            if word not in _SUPERLATIVES and not is_derived:
+                continue
+            self.words.append(word)
+            numbers = [
+                it
+                for it in (after, before)
+                if _SPELLED.fullmatch(_NUMBERS.get(it, it)) and len(it) > 2 - it.isdigit() * 2
+            ]
+            count = int(_NUMBERS.get(numbers[0], numbers[0])) if numbers else 0
+            self.words += numbers[:1]
+            if word in _NEWEST or word in _OLDEST:
+                is_a_span = after == "few" or after in _UNITS or after in ("month", "year")
+                count = (
+                    _RECENT_ITEMS
+                    if is_a_span or (count and not self._said.isdisjoint(_UNITS))
+                    else count
+                )
+                self._add(Extreme(word in _NEWEST, True, False, count, ""))
+            elif after not in ("recent", "recently") and (word != "most" or after not in _COUNTED):
+                is_greatest = word not in _LEAST
+                keys = [self._keys(None), "max high" if is_greatest else "min low"]
+                keys += [word[:-4]] * is_derived
+                self._add(
+                    Extreme(is_greatest, False, word in _EITHER_END, count, " ".join(keys).strip())
+                )
+
+    def _add(self, extreme: Extreme) -> None:
+        if all(it[:2] != extreme[:2] for it in self.extremes):
+            self.extremes.append(extreme)

@@ -1,0 +1,64 @@
+"""Finds the words of a question that are denied or that look like names."""
+
+import re
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Small letters for ASCII and Latin-1, which no version of Unicode changes.
+LOWER = {point: point + 32 for point in (*range(65, 91), *range(0xC0, 0xD7), *range(0xD8, 0xDF))}
+LOWER[ord("’")] = ord("'")
+
+# They ask how many items have a value, or which value most have.
+COUNTING = vocabulary(
+    """many count counts number common commonest often usual usually mostly mainly most fewest
+    breakdown distribution per frequent frequently majority altogether cuántos cuántas quantos quantas
+    quanti quante combien viele común comum comune häufigste"""
+)
+SUMMING = vocabulary("total sum average mean overall combined altogether")
+# With one of these, a question that names a field asks for that field of every item.
+QUANTIFIERS = vocabulary("each every all these per")
+NEIGHBOURING = vocabulary("next previous before after above below following preceding")
+
+_DENIALS = vocabulary(
+    """not no never without except excluding besides outside non neither nor missing lack lacks
+    lacking cannot isnt arent dont doesnt didnt"""
+)
+_DENIAL = re.compile(rf"\b(?:{'|'.join(sorted(_DENIALS))}|other than|apart from)\b|n't\b", re.ASCII)
+# A denial reaches over these to its subject, and they do not count as a part of it.
+_PASSED_OVER = vocabulary(
+    "a an the any in on at of by to from for with be been being have has had yet even ever get got"
+)
+_REACH = 2
+_TOKEN = re.compile(r"[0-9a-z\xe0-\uffff]+(?:[-_./:][0-9a-z\xe0-\uffff]+)*|[,.;:?!\n]")
+_JOINER = re.compile(r"[-_./:]")
+_NAME = re.compile(r"(?<![.?!:\n] )(?<=[ \"'(`])[A-Z\xc0-\xde][0-9A-Za-z\xc0-\u024f]+")
+
+
+def denies(text: str, said: frozenset[str]) -> bool:
+    may_deny = "n't" in text or "than" in said or "apart" in said or not said.isdisjoint(_DENIALS)
+    return may_deny and _DENIAL.search(text) is not None
+
+
+def denied(text: str) -> str:
+    """The few words after each denial, and the rest of a list such as "not A, B or C"."""
+    found: list[str] = []
+    for denial in _DENIAL.finditer(text):
+        tokens, left = _TOKEN.findall(text, denial.end()), _REACH
+        for at, token in enumerate(tokens):
+            goes_on = token in ("or", "nor") or (token == "," and "or" in tokens[at + 1 : at + 6])
+            if goes_on and left < _REACH:
+                left = 1
+            elif token in ",.;:?!\n" or token in ("but", "and") or not left:
+                break
+            elif token not in _PASSED_OVER:
+                found += dict.fromkeys([token, *_JOINER.split(token)])
+                left -= 1
+    return " ".join(found)
+
+
+def names(typed: str) -> str:
+    """The words with a capital that open no sentence."""
+    return " ".join(_NAME.findall(typed))

@@ -1,0 +1,69 @@
+//! What a part of a question comes to: a set of items, and queues in which to show them.
+
+use crate::scan::Value;
+use crate::table::{ColumnId, Positions};
+
+/// An item that the question may be about.
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub position: usize,
+    /// The value for which it was picked, or the column that holds it.
+    pub value: Option<Value>,
+    pub column: Option<ColumnId>,
+}
+
+impl Pick {
+    pub fn at(position: usize) -> Self {
+        Self { position, value: None, column: None }
+    }
+}
+
+/// The items that one reading of the question points to, best first.
+#[derive(Clone)]
+pub struct Queue {
+    /// It has one turn in this many.
+    pub stride: i64,
+    pub picks: Vec<Pick>,
+    pub column: Option<ColumnId>,
+}
+
+impl Queue {
+    pub fn of(
+        stride: i64,
+        positions: impl IntoIterator<Item = usize>,
+        column: Option<ColumnId>,
+    ) -> Self {
+        Self { stride, picks: positions.into_iter().map(Pick::at).collect(), column }
+    }
+}
+
+/// A condition on one column.
+pub struct Clause {
+    pub column: ColumnId,
+    /// What a header says after the column's name, such as `> 120`. It is escaped already.
+    pub wording: Vec<u8>,
+    /// The positions of the items that meet it.
+    pub items: Positions,
+    /// The query's terms that it was read from, if it was from any.
+    pub terms: u32,
+    /// Its items in a better order than the list's.
+    pub ranked: Option<Queue>,
+    /// Some items that fail it, in case that it was read the wrong way round.
+    pub hedge: Option<Queue>,
+    /// The stride that it gets as a second guess.
+    pub stride: i64,
+}
+
+impl Clause {
+    pub fn new(column: ColumnId, wording: impl Into<Vec<u8>>, items: Positions) -> Self {
+        Self {
+            column,
+            wording: wording.into(),
+            items,
+            terms: 0,
+            ranked: None,
+            hedge: None,
+            stride: 1,
+        }
+    }
+}

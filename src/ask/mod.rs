@@ -1,0 +1,244 @@
+//! Ask: the question, read against one table.
+//!
+//! What it says of values, times and amounts becomes clauses, which an item meets or does not. What
+//! is left ranks items by its words. Each reading of the question is a queue of items, and the
+//! queues take turns, so that a wrong guess costs a few rows and not the answer.
+
+mod categories;
+mod clause;
+mod extremes;
+mod guess;
+mod limits;
+mod naming;
+mod times;
+
+pub use clause::Pick;
+use clause::{Clause, Queue};
+use extremes::{Outermost, Pools};
+
+use crate::rank::{Found, Hit};
+use crate::rules::ask as rules;
+use crate::table::{Census, ColumnId, Match, Matches, Positions, Table};
+
+#[allow(clippy::struct_excessive_bools, reason = "independent findings, not a state")]
+pub struct Asked<'a> {
+    table: &'a Table<'a>,
+    census: &'a Census<'a>,
+    /// No queue need hold more items.
+    most: usize,
+    /// A longer message is a task, which names values and dates by chance.
+    pub is_a_question: bool,
+    /// Few words match by chance less often than many do.
+    pub is_brief: bool,
+    /// The columns that the question names, best first.
+    pub named: Vec<ColumnId>,
+    pub matches: Matches,
+    /// How sure it is, in percent, that the best match is what the query is about.
+    pub confidence: i64,
+    /// What an item must all meet, and the positions of those that do.
+    pub clauses: Vec<Clause>,
+    pub met: Positions,
+    /// The columns by which items are picked, and which so must show beside them.
+    pub used: Vec<ColumnId>,
+    /// The end of an order that the question most likely asks for.
+    pub extreme: Option<Outermost>,
+    /// The question is for a field of every item.
+    pub is_survey: bool,
+    /// How many items stand out, if they are so few that the question is about those.
+    pub lookup_count: usize,
+    queues: Vec<Queue>,
+    /// The items of all queues, best first.
+    pub picks: Vec<Pick>,
+}
+
+fn if_few(count: usize) -> usize {
+    if count <= rules::LOOKUP_ITEMS { count } else { 0 }
+}
+
+impl<'a> Asked<'a> {
+    /// `is_main` says that this is the main list.
+    pub fn new(
+        table: &'a Table<'a>,
+        census: &'a Census<'a>,
+        found: &Found,
+        most: usize,
+        is_main: bool,
+    ) -> Self {
+        let query = table.query;
+        let is_a_question = query.length <= rules::QUESTION_TERM_COUNT;
+        let dated = if is_a_question { times::clauses(table, census) } else { Vec::new() };
+        let spent = if dated.is_empty() { 0 } else { query.bits_of(&query.intent.time_words) };
+        let (named, matches) =
+            (naming::named_columns(table), Matches::of_query(table, found, spent));
+        let mut asked = Self {
+            table,
+            census,
+            most,
+            is_a_question,
+            is_brief: query.length <= rules::BRIEF_TERM_COUNT,
+            confidence: matches.confidence(query),
+            clauses: Vec::new(),
+            met: Positions::default(),
+            used: Vec::new(),
+            extreme: None,
+            is_survey: matches.is_survey(table, &named)
+                && (!query.intent.counts || table[named[0]].is_amount),
+            lookup_count: if_few(matches.equals().len()),
+            named,
+            matches,
+            queues: Vec::new(),
+            picks: Vec::new(),
+        };
+        if is_a_question {
+            asked.read_conditions(dated, found, spent);
+        }
+        asked.read_extremes(is_main && query.length <= rules::GUESS_TERM_COUNT);
+        asked.queue_matches();
+        asked.take_turns();
+        asked
+    }
+
+    /// It was read as conditions or an extreme, and not as mere words.
+    pub fn is_read(&self) -> bool {
+        !self.clauses.is_empty() || self.extreme.is_some()
+    }
+
+    fn read_conditions(&mut self, dated: Vec<Clause>, found: &Found, spent: u32) {
+        let (table, census, intent) = (self.table, self.census, &self.table.query.intent);
+        self.add_guesses(dated);
+        // A value that most items have says what is listed, unless nothing else picks items out.
+        let is_picked =
+            self.is_survey || self.lookup_count > 0 && self.confidence >= rules::SURE_CONFIDENCE;
+        let may_be_broad =
+            intent.counts || intent.denied.is_some() || !intent.extremes.is_empty() || !is_picked;
+        for clause in categories::clauses(table, census, found, &self.named, spent) {
+            if may_be_broad || clause.items.len() * 2 <= census.count {
+                self.add(clause);
+            }
+        }
+        for limit in &intent.limits {
+            self.add_guesses(limits::clauses(table, census, limit, &self.met, self.most));
+        }
+    }
+
+    /// A clause that would leave no item is a reading of its own.
+    fn add(&mut self, clause: Clause) {
+        let both = if self.clauses.is_empty() {
+            clause.items.clone()
+        } else {
+            self.met.and(&clause.items)
+        };
+        if both.is_empty() {
+            return self.add_alternative(&clause, rules::ALTERNATIVE_STRIDE);
+        }
+        self.met = both;
+        self.queues.extend(clause.ranked.iter().chain(&clause.hedge).cloned());
+        self.used.push(clause.column);
+        self.clauses.push(clause);
+    }
+
+    /// The same words, read against each column that they may mean, the likeliest first.
+    fn add_guesses(&mut self, guesses: Vec<Clause>) {
+        for (rank, clause) in guesses.into_iter().enumerate() {
+            if rank == 0 {
+                self.add(clause);
+            } else {
+                self.add_alternative(&clause, clause.stride);
+            }
+        }
+    }
+
+    fn add_alternative(&mut self, clause: &Clause, stride: i64) {
+        let both = clause.items.and(&self.met);
+        let items = if both.is_empty() { &clause.items } else { &both };
+        let picks = match &clause.ranked {
+            Some(queue) => queue.picks.iter().take(rules::ALTERNATIVE_ITEMS).copied().collect(),
+            None => items.iter().take(rules::ALTERNATIVE_ITEMS).map(Pick::at).collect(),
+        };
+        self.queues.push(Queue { stride, picks, column: Some(clause.column) });
+    }
+
+    /// An extreme is sought among the items that meet the clauses, or else that match best.
+    fn read_extremes(&mut self, may_guess: bool) {
+        let table = self.table;
+        for extreme in &table.query.intent.extremes {
+            let close =
+                Positions::of(table.count, self.matches.equals().iter().map(|it| it.item.index()));
+            let sets =
+                [&self.met].into_iter().chain([&close].into_iter().filter(|&it| *it != self.met));
+            let sets: Vec<_> = sets.filter(|set| !set.is_empty()).collect();
+            let pools = Pools { is_filtered: !self.clauses.is_empty(), sets };
+            let found = extremes::outermost(table, self.census, extreme, &pools, may_guess);
+            self.queues.extend(found.iter().map(|it| it.queue.clone()));
+            self.used.extend(found.first().map(|it| it.column));
+            // A header can name the items that meet the clauses, or all, but not those that match best.
+            let stated =
+                found.into_iter().nth(if pools.is_filtered { 0 } else { pools.sets.len() });
+            self.extreme = self.extreme.take().or(stated);
+        }
+    }
+
+    /// Settles whether the question is about a few items, and queues those that its words find.
+    fn queue_matches(&mut self) {
+        let (query, ranked) = (self.table.query, &self.matches.ranked);
+        let in_clauses = self.clauses.iter().fold(0, |terms, clause| terms | clause.terms);
+        // An id or a whole value that no clause used says more than the clauses do.
+        let words_lead =
+            !self.is_read() || self.lookup_count > 0 && self.matches.is_precise(query, in_clauses);
+        self.is_survey &= !self.is_read();
+        if self.is_survey || !words_lead {
+            self.lookup_count = if self.extreme.is_some() { 0 } else { if_few(self.met.len()) };
+        }
+        let is_close = |it: &&Match| it.score * 100 >= ranked[0].score * rules::RELATED_PERCENT;
+        let close = ranked.iter().take(self.most).filter(is_close).map(|it| it.item.index());
+        let mut first = vec![Queue::of(
+            0,
+            close.clone().take(self.lookup_count * usize::from(words_lead)),
+            None,
+        )];
+        if !self.clauses.is_empty() && self.clauses.iter().all(|it| it.ranked.is_none()) {
+            // Of the items that meet all clauses, those that have more of the words come first.
+            let with_words =
+                Positions::of(self.table.count, ranked.iter().map(|it| it.item.index()));
+            let best = ranked.iter().map(|it| it.item.index()).filter(|&it| self.met.contains(it));
+            let in_order = best.chain(self.met.iter().filter(|&it| !with_words.contains(it)));
+            let is_second = self.extreme.as_ref().is_some_and(|it| it.queue.stride == 1);
+            let stride = if is_second { rules::ALTERNATIVE_STRIDE } else { 1 };
+            first.push(Queue::of(stride, in_order.take(self.most), None));
+        }
+        let stride = if self.is_read() { rules::ALTERNATIVE_STRIDE } else { 1 };
+        self.queues.splice(..0, first);
+        self.queues.push(Queue::of(stride, close.clone(), None));
+        if query.intent.wants_neighbours {
+            let around = close.take(2).flat_map(|it| [it.wrapping_sub(1), it + 1]);
+            self.queues.push(Queue::of(1, around.filter(|&it| it < self.table.count), None));
+        }
+    }
+
+    /// A queue with a stride of 3 has every third turn.
+    fn take_turns(&mut self) {
+        let mut turns: Vec<(i64, Pick)> = Vec::new();
+        for Queue { stride, picks, column } in self.queues.drain(..) {
+            turns.extend(
+                (1..).zip(picks).map(|(rank, pick)| (stride * rank, Pick { column, ..pick })),
+            );
+        }
+        turns.sort_by_key(|turn| turn.0);
+        let mut seen = Positions::none_of(self.table.count);
+        for (_, pick) in turns {
+            if !seen.contains(pick.position) {
+                seen.insert(pick.position);
+                self.picks.push(pick);
+            }
+        }
+    }
+
+    /// The items that hold any of the words. Those that alone hold one come first.
+    pub fn lesser_matches(&self) -> Vec<Pick> {
+        let (ranked, lone) = (&self.matches.ranked, self.matches.lone_words(self.table.query));
+        let is_alone = |it: &&Match| it.evidence.terms(Hit::ANYWHERE) & lone != 0;
+        let in_turn =
+            ranked.iter().filter(is_alone).chain(ranked.iter().filter(|it| !is_alone(it)));
+        in_turn.take(self.most).map(|it| Pick::at(it.item.index())).collect()
+    }
+}

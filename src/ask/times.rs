@@ -1,0 +1,81 @@
+//! Reads the days and hours that a question names against the columns of times.
+
+use super::clause::Clause;
+use super::guess::{guesses, stride};
+use crate::rank::{Intent, Parts, Period, UNSAID};
+use crate::rules::guess as rules;
+use crate::table::{Census, Positions, Table};
+use crate::values::{Key, Kind};
+
+/// One for each likely column in which any item lies in the periods, the likeliest first.
+pub fn clauses(table: &Table<'_>, census: &Census<'_>) -> Vec<Clause> {
+    let Intent { days, hours, .. } = &table.query.intent;
+    if days.is_empty() && hours.is_empty() {
+        return Vec::new();
+    }
+    let said = [wording(days, "-"), wording(hours, ":")];
+    let said: Vec<&str> = said.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
+    let wording = format!("is {}", said.join(" and "));
+    let likely = guesses(table, |it| table[it].is_time, "");
+    census.prepare(likely.iter().map(|guess| guess.column));
+    let mut found: Vec<Clause> = Vec::new();
+    for guess in &likely {
+        let column_type = census.type_of(guess.column);
+        if column_type.kind != Kind::Time || found.len() == rules::SHOWN_COUNT {
+            continue;
+        }
+        let mut items = Positions::none_of(table.count);
+        census.keys(guess.column, None, |cell, key| {
+            let Key::Known(key) = key else { return };
+            let (year, month, day, second) = column_type.civil(key);
+            let clock = [second / 3600, second / 60 % 60, second % 60];
+            if lies_in([year, month, day], days) && lies_in(clock, hours) {
+                items.insert(cell.position());
+            }
+        });
+        if !items.is_empty() && found.iter().all(|it| it.items != items) {
+            let stride = stride(likely[0].odds, guess.odds);
+            found.push(Clause { stride, ..Clause::new(guess.column, wording.as_str(), items) });
+        }
+    }
+    found
+}
+
+fn lies_in(parts: Parts, periods: &[Period]) -> bool {
+    // The first difference in a part that was said.
+    let beyond = |bound: Parts| {
+        let mut pairs = parts.into_iter().zip(bound);
+        pairs.find(|&(own, it)| it != UNSAID && it != own).map_or(0, |(own, it)| own - it)
+    };
+    let holds = |period: &Period| {
+        let least = i64::from(period.is_strict);
+        let is_late_enough = period.first.is_none_or(|first| beyond(first) >= least);
+        let is_early_enough = period.last.is_none_or(|last| -beyond(last) >= least);
+        // From November to February, or from ten at night to six, the two ends have changed places.
+        match period.first.zip(period.last) {
+            Some((first, last)) if first > last => is_late_enough || is_early_enough,
+            _ => is_late_enough && is_early_enough,
+        }
+    };
+    periods.is_empty() || periods.iter().any(holds)
+}
+
+/// `in 2018-03`, `after *-02-14`, `from 05:* up to 11:*`.
+fn wording(periods: &[Period], separator: &str) -> String {
+    let spelled = |parts: Parts| {
+        let last_said = parts.iter().rposition(|&part| part != UNSAID).unwrap_or(0);
+        let part = |&part: &i64| if part == UNSAID { "*".to_owned() } else { format!("{part:02}") };
+        let shown = &parts[..=last_said.max(usize::from(separator == ":"))];
+        shown.iter().map(part).collect::<Vec<_>>().join(separator)
+    };
+    let said = |period: &Period| {
+        if let Some(only) = period.first.filter(|_| period.first == period.last) {
+            return format!("in {}", spelled(only));
+        }
+        let leads = if period.is_strict { ["after", "before"] } else { ["from", "up to"] };
+        let ends = leads.into_iter().zip([period.first, period.last]);
+        let ends = ends.filter_map(|(lead, end)| Some(format!("{lead} {}", spelled(end?))));
+        ends.collect::<Vec<_>>().join(" ")
+    };
+    periods.iter().map(said).collect::<Vec<_>>().join(" or ")
+}
