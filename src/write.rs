@@ -55,10 +55,6 @@ impl<'a> Writer<'a> {
         self.lines.len()
     }
 
-    pub fn has(&self, position: usize) -> bool {
-        self.lines.contains_key(&position)
-    }
-
     /// What the line at `position` costs, or zero if there is none.
     pub fn price_at(&self, position: usize) -> Cost {
         self.lines.get(&position).map_or(0, |line| line.price)

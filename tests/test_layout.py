@@ -13,12 +13,12 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "python" / "snugjson"
 # A part may import only the parts that come after it.
 ENGINE = """
-    python batch compact expand fit view lines write render ask table job options locate rank paths values strings
-    measure scan error rules
+    python batch compact expand fit lines write render ask table job options locate rank paths
+    values strings measure scan error rules
 """.split()  # noqa: SIM905
 LAYER = """
     cli integrations _report _request _batch _trimmer _results _wire _policy _compactor _limits
-    _notice _expand _api _formats _backend _native _pure _records _decoding _fork
+    _notice _expand _api _question _formats _backend _native _pure _records _decoding _fork
 """.split()  # noqa: SIM905
 TOOL = runpy.run_path(str(ROOT / "tools" / "generate_rules.py"))
 

@@ -97,7 +97,7 @@ pub fn ranked(
 ) -> (Vec<Pick>, usize) {
     let (json, mut leaders) = (table.json, Leaders { most, ..Leaders::default() });
     let mut offer = |cell: Cell, key: Decimal| {
-        leaders.offer(cell, if is_greatest { key.negated() } else { key })
+        leaders.offer(cell, if is_greatest { key.negated() } else { key });
     };
     if table.holds_lists(column) {
         census.cells(column, |cell| {

@@ -48,9 +48,9 @@ fn lies_in(parts: Parts, periods: &[Period]) -> bool {
         pairs.find(|&(own, it)| it != UNSAID && it != own).map_or(0, |(own, it)| own - it)
     };
     let holds = |period: &Period| {
-        let least = i64::from(period.is_strict);
-        let is_late_enough = period.first.is_none_or(|first| beyond(first) >= least);
-        let is_early_enough = period.last.is_none_or(|last| -beyond(last) >= least);
+        let margin = i64::from(period.is_strict);
+        let is_late_enough = period.first.is_none_or(|first| beyond(first) >= margin);
+        let is_early_enough = period.last.is_none_or(|last| -beyond(last) >= margin);
         // From November to February, or from ten at night to six, the two ends have changed places.
         match period.first.zip(period.last) {
             Some((first, last)) if first > last => is_late_enough || is_early_enough,

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::{ABSENT, Cells, LONG, Projection, Want};
-use crate::job::Job;
+use crate::job::{Job, signed};
 use crate::options::Layout;
 use crate::paths::Wish;
 use crate::rank::{Evidence, Hit, within};
@@ -91,7 +91,7 @@ impl<'a> Rows<'a> {
         hits: &'a [Hit],
     ) -> Self {
         let is_usual =
-            |&it: &ColumnId| table[it].profile.present as usize * 8 >= table.sample.items.len() * 7;
+            |&it: &ColumnId| table[it].profile.present * 8 >= signed(table.sample.items.len()) * 7;
         Self {
             cells,
             table,
@@ -135,7 +135,9 @@ impl<'a> Rows<'a> {
         });
         let Lanes { columns, reader, .. } = &known[at];
         slots.resize(columns.len(), Slot::default());
-        slots.iter_mut().for_each(|slot| slot.total = 0);
+        for slot in &mut *slots {
+            slot.total = 0;
+        }
         reader.read(item.value(), &mut |lane, value| {
             let slot = &mut slots[lane];
             if let Some(place) = slot.values.get_mut(slot.total) {
@@ -186,7 +188,7 @@ impl<'a> Rows<'a> {
             .then(|| self.projection.write(item.value(), wants));
         match more.or(projected.as_deref()) {
             Some(more) if json.type_of(item.value()) == Type::Array => {
-                out.extend([b"{\"[]\":", more, b"}"].concat())
+                out.extend([b"{\"[]\":", more, b"}"].concat());
             }
             Some(more) => out.extend_from_slice(more),
             // An object that ends a row is more of the item, and so cannot be a cell.

@@ -132,6 +132,7 @@ impl<'a> Census<'a> {
             let (json, field) = (self.table.json, self.table[column].field);
             let mut typing = Typing::new(self.table.sample.fields.all[field].typing_key());
             self.store.each(field, |cell| typing.add(json.bytes(cell.value)));
+            typing.settle_by(json, self.table.list);
             Box::new(typing.finish())
         })
     }

@@ -56,7 +56,7 @@ impl<'a> Items<'a> {
     }
 
     /// The items from a mark on.
-    fn from_mark(&self, mark: usize) -> impl Iterator<Item = Item> {
+    fn after_mark(&self, mark: usize) -> impl Iterator<Item = Item> {
         let children = self.json.children_from(self.list, self.marks[mark]);
         children.zip((mark * self.stride) as u32..).map(|(child, number)| Item { number, child })
     }
@@ -66,7 +66,7 @@ impl<'a> Items<'a> {
         if self.stride == 1 {
             return Item { number: position as u32, child: self.marks[position] };
         }
-        let later = self.from_mark(position / self.stride).nth(position % self.stride);
+        let later = self.after_mark(position / self.stride).nth(position % self.stride);
         later.expect("the position is that of an item")
     }
 
@@ -76,7 +76,7 @@ impl<'a> Items<'a> {
         if self.stride == 1 {
             return (mark < self.count).then(|| self.get(mark));
         }
-        self.from_mark(mark.saturating_sub(1)).find(|item| at < item.value().end())
+        self.after_mark(mark.saturating_sub(1)).find(|item| at < item.value().end())
     }
 
     /// Calls `visit` for each item until it says to stop.

@@ -8,7 +8,6 @@ use super::span::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Test {
-    Absent,
     Within(Span),
     /// What the operands mean for the column, and the sorted categories of those that mean nothing.
     OneOf {
@@ -46,8 +45,7 @@ impl Test {
     pub fn holds(&self, value: &[u8], key: Key) -> bool {
         let is_in = |span: &Span| matches!(key, Key::Known(key) if span.holds(key));
         match self {
-            _ if matches!(key, Key::Absent) => matches!(self, Self::Absent),
-            Self::Absent => false,
+            _ if matches!(key, Key::Absent) => false,
             Self::Within(span) => is_in(span),
             Self::OneOf { spans, texts } => {
                 spans.iter().any(is_in)
@@ -58,20 +56,5 @@ impl Test {
             }
             Self::Contains(part) => memmem::find(&small(&text_of(value)), part).is_some(),
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Condition {
-    pub column: usize,
-    pub test: Test,
-    pub is_negated: bool,
-}
-
-impl Condition {
-    /// `key` is the one that the column's type gives `value`.
-    #[inline]
-    pub fn holds(&self, value: &[u8], key: Key) -> bool {
-        self.test.holds(value, key) != self.is_negated
     }
 }

@@ -3,7 +3,6 @@
 //! A column gets one [`Type`] from all its values. The type gives each value an exact key, and reads
 //! what a value is compared with. A value is a cell's canonical JSON, and is empty where an item has
 //! none.
-#![allow(dead_code, unused_imports, reason = "its callers are being moved to it")]
 
 mod amount;
 mod calendar;
@@ -22,11 +21,9 @@ mod version;
 
 pub use cell::category;
 pub use column::{Key, Kind, Type};
-pub use condition::{Condition, Test};
+pub use condition::Test;
 pub use decide::Typing;
 pub use exact::Decimal;
 pub use span::Span;
-pub use summary::{End, Summary};
-pub use time::month_of;
+pub use summary::Summary;
 pub use totals::total_rows;
-pub use units::is_unit;

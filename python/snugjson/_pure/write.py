@@ -20,7 +20,7 @@ class Line(NamedTuple):
 
 
 class Writer:
-    """Holds at most one line for each of `count` positions. A run of positions with none is a gap."""
+    """Holds at most one line for each of `count` positions. A run with none is a gap."""
 
     def __init__(self, job: Job, count: int, room: int, ending: bytes) -> None:
         """`ending` will follow each line, and is counted with it."""

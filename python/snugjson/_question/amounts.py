@@ -88,8 +88,8 @@ _UNITS = {
 }
 _KEYS_BY_WORD = {word: measure.keys for measure in _MEASURES for word in measure.words}
 _MEASURE_WORD = re.compile(f" ({'|'.join(_KEYS_BY_WORD)})")
-_NUMBER_NAMES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen twenty"""
+_NUMBER_NAMES = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
 _TENS_NAMES = "thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = {
     **{name: str(at) for at, name in enumerate(_NUMBER_NAMES.split())},
@@ -119,7 +119,8 @@ _AMOUNT = re.compile(
 _COMPARISON = re.compile(
     r"(?:\b(?P<not>no |not )?(?:(?P<than>(?:more|less|fewer)(?= (?:[a-z]+ ){0,2}than)"
     r"|(?!other|rather)[a-z]+er(?= than))[a-z ]* than"
-    r"|(?P<word>over|above|exceed[a-z]*|(?:sur)?passed|reached|beyond|past|under|below|within|up to|at least|at most|between))"
+    r"|(?P<word>over|above|exceed[a-z]*|(?:sur)?passed|reached|beyond|past"
+    r"|under|below|within|up to|at least|at most|between))"
     r"|(?P<symbol>[<>]=?)) ?(?:version |v)?\Z"
 )
 _OR_BEYOND = re.compile(
@@ -127,23 +128,23 @@ _OR_BEYOND = re.compile(
     r"|less|fewer|lower|below|under|shorter|older)\b"
 )
 _LOWER = vocabulary(
-    """under below within less fewer lower smaller shorter cheaper lighter faster quicker colder cooler
-    younger nearer closer earlier < <="""
+    """under below within less fewer lower smaller shorter cheaper lighter faster quicker colder
+    cooler younger nearer closer earlier < <="""
 ) | {"up to", "at most"}
 _INCLUSIVE = frozenset(("reached", "within", "up to", "at least", "at most", "<=", ">="))
 # A question that has none of these, and no symbol, sets no limit.
 _COMPARING = _LOWER | vocabulary(
-    """than over above beyond past least most between passed surpassed reached exceed exceeds exceeded exceeding more higher longer
-    up greater newer later older"""
+    """than over above beyond past least most between passed surpassed reached exceed exceeds
+    exceeded exceeding more higher longer up greater newer later older"""
 )
 
 _LEAST = vocabulary(
-    """least lowest smallest shortest fastest quickest cheapest fewest lightest coldest coolest nearest
-    closest weakest tiniest minimum min bottom"""
+    """least lowest smallest shortest fastest quickest cheapest fewest lightest coldest coolest
+    nearest closest weakest tiniest minimum min bottom"""
 )
 _GREATEST = vocabulary(
-    """most highest largest biggest greatest longest slowest hottest warmest wettest tallest deepest
-    strongest richest farthest furthest widest maximum max top peak"""
+    """most highest largest biggest greatest longest slowest hottest warmest wettest tallest
+    deepest strongest richest farthest furthest widest maximum max top peak"""
 )
 # Which end they mean depends on what is measured.
 _EITHER_END = vocabulary("best worst")

@@ -24,8 +24,9 @@ _MONTH_NAMES = (
 _MONTHS = {name: at for at, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 # They are other words too, so they name a month only beside a number or after a preposition.
 _DOUBTFUL_MONTHS = frozenset(("may", "mar", "mars", "mai", "mayo", "mei", "jan", "dec", "sep"))
-_ORDINAL_NAMES = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
-    thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_ORDINAL_NAMES = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh
+    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth
+    twentieth"""
 _ORDINALS = {name: at for at, name in enumerate(_ORDINAL_NAMES.split(), 1)}
 # Those that fall on the same day in every year, with their month and day.
 _HOLIDAYS = {

@@ -14,8 +14,8 @@ LOWER[ord("’")] = ord("'")
 # They ask how many items have a value, or which value most have.
 COUNTING = vocabulary(
     """many count counts number common commonest often usual usually mostly mainly most fewest
-    breakdown distribution per frequent frequently majority altogether cuántos cuántas quantos quantas
-    quanti quante combien viele común comum comune häufigste"""
+    breakdown distribution per frequent frequently majority altogether cuántos cuántas quantos
+    quantas quanti quante combien viele común comum comune häufigste"""
 )
 SUMMING = vocabulary("total sum average mean overall combined altogether")
 # With one of these, a question that names a field asks for that field of every item.

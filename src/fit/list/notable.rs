@@ -4,12 +4,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::view::{View, try_each};
 use crate::job::{Cost, signed};
+use crate::lines::signature;
 use crate::rank::Hit;
 use crate::render::{Shape, WIDE, Want};
 use crate::rules::matches::LEAST_SCORE;
 use crate::rules::{notable as rules, spend};
 use crate::table::{ColumnId, Matches, Table, changed_values, rare_values};
-use crate::lines::signature;
 
 /// The most failing items that are compared.
 const MOST_FAILING: usize = 200;

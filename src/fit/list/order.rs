@@ -48,11 +48,11 @@ impl<'a> Order<'a> {
         let is_meant = |&it: &ColumnId| {
             asked.is_a_question || table[it].profile.mean_bytes() <= rules::CHEAP_LENGTH
         };
-        let named: Vec<ColumnId> = asked.named.iter().copied().filter(is_meant).collect();
+        let mentioned: Vec<ColumnId> = asked.named.iter().copied().filter(is_meant).collect();
         // Items that have neither an id nor a label are told apart by their time.
         let handle = if has_a_name { roles.id } else { roles.date };
         // A question about one item names that item's fields.
-        let wanted = varying(&[&kept, if asked.lookup_count > 0 { &[] } else { &named }]);
+        let wanted = varying(&[&kept, if asked.lookup_count > 0 { &[] } else { &mentioned }]);
         let is_loose = roles.id.is_some_and(|id| table[id].name.id == 0 && !table[id].is_unique);
         let names = varying(&[
             handle.as_slice(),
@@ -72,10 +72,10 @@ impl<'a> Order<'a> {
             plain = varying(&[&plain, second.as_slice()]);
         }
         // A match shows each column that a condition used, even if all items agree in it.
-        let matched = distinct(table, &[&plain, &asked.used, &varying(&[&named])]);
+        let matched = distinct(table, &[&plain, &asked.used, &varying(&[&mentioned])]);
         let mut least = vec![varying(&[&names, &wanted])];
-        if asked.lookup_count > 0 && !named.is_empty() {
-            least.insert(0, varying(&[&names, &wanted, &named[..1]]));
+        if asked.lookup_count > 0 && !mentioned.is_empty() {
+            least.insert(0, varying(&[&names, &wanted, &mentioned[..1]]));
         }
         if !wanted.is_empty() && (asked.is_survey || !kept.is_empty()) {
             let is_one_meant = table.query.intent.is_about_all || table.query.plural != 0;

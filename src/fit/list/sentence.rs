@@ -8,7 +8,7 @@ use crate::job::{Cost, Job};
 use crate::rank::{Evidence, Found, Hit, Query, Term};
 use crate::render::counted;
 use crate::rules::facts as rules;
-use crate::table::{Census, Positions, Table};
+use crate::table::{Census, Item, Positions, Table};
 
 pub struct Sentence<'a> {
     table: &'a Table<'a>,
@@ -168,7 +168,7 @@ fn shared_words(table: &Table<'_>, asked: &Asked<'_>, found: &Found) -> Option<R
         return None;
     }
     let bits = Some(asked.matches.telling_terms(table.query)).filter(|&bits| bits != 0)?;
-    let met = Positions::of(table.count, asked.matches.holders(bits).map(|item| item.index()));
+    let met = Positions::of(table.count, asked.matches.holders(bits).map(Item::index));
     let is_bound = found.overflowed & bits != 0;
     let (bound, verb) = (
         if is_bound { "at least " } else { "" },

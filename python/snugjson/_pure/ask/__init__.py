@@ -110,11 +110,11 @@ class Asked:
             if found := extremes.outermost(self._table, self._census, extreme, pools, may_guess):
                 self._queues += (it.queue for it in found)
                 self.used.append(found[0].column)
-                # A header can name the items that meet the clauses, or all, but not the best matches.
+                # A header can name all items or those that meet the clauses, but no best matches.
                 self.extreme = self.extreme or found[0 if pools.is_filtered else len(pools.sets)]
 
     def _queue_matches(self) -> None:
-        """Settles whether the question is about a few items, and queues those that its words find."""
+        """Settles whether the question is about a few items, and queues what its words find."""
         ranked, in_clauses = self.matches.ranked, sum(it.terms for it in self.clauses)
         # An id or a whole value that no clause used says more than the clauses do.
         words_lead = not self.is_read or (

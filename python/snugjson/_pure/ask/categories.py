@@ -50,7 +50,7 @@ class _Choice:
 def clauses(
     table: Table, census: Census, found: Found, named: list[Column], spent: int
 ) -> list[Clause]:
-    """Those with a name or a denial first, and then the narrowest. `spent` terms are passed over."""
+    """Those with a name or a denial first, then the narrowest. `spent` terms are passed over."""
     query = table.query
     denied = query.bits_of(query.intent.denied or "")
     wanted = ~(spent | query.weak | query.implied | table.sample.list_terms)
@@ -112,7 +112,7 @@ def _values_said(
 
 
 def _choose(table: Table, said: list[_Said], denied: int) -> list[_Choice]:
-    """Each word goes to the column in which it fits a value best, and names all that fit as well."""
+    """Each word goes to the column where it fits a value best, and names all that fit as well."""
     # A value in the last turn replaces one that an earlier turn gave for the same column.
     renewed = {it.column for it in said if it.terms & ~table.query.earlier}
     said = [it for it in said if it.terms & ~table.query.earlier or it.column not in renewed]

@@ -37,7 +37,7 @@ class Term:
     implied: bool = False
     # It comes from the arguments, or only says how to sort. It counts for less.
     weak: bool = False
-    # It is a single letter or a word such as `latest`, and counts only in a key or as a whole value.
+    # It is one letter or a word such as `latest`, and counts only in a key or as a whole value.
     is_whole_only: bool = False
     plural: bool = False
     # It is not from the person's last turn, which has terms of its own.

@@ -74,7 +74,7 @@ class Rows:
         return not self._table.is_bare and has_fields(item) and not stands_apart
 
     def write(self, item: Value, shape: Shape, more: bytes = b"") -> Row:
-        """A row, less its key. `more` is a short form of the item, to follow in place of the wants."""
+        """A row, less its key. `more` is a short form of the item, in place of the wants."""
         if not self.has_columns(item):
             return self._write_bare(item, shape)
         cells = [(it, it.field.values_in(item)) for it in self.columns[: shape.width]]

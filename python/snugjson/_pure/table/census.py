@@ -88,6 +88,7 @@ class Census:
         if column not in self._types:
             typing = Typing(column.field.typing_key)
             all(typing.add(cell.value.text) for cell in self.cells(column.field))
+            typing.settle_by(self._table.collection)
             self._types[column] = typing.finish()
         return self._types[column]
 

@@ -10,11 +10,6 @@ from snugjson._pure.values.column import ABSENT, Gap, Key, Kind, Type
 from snugjson._pure.values.span import Span
 
 
-class Absent(NamedTuple):
-    def holds(self, value: bytes, key: Key) -> bool:
-        return key is ABSENT
-
-
 class Within(NamedTuple):
     span: Span
 
@@ -41,7 +36,7 @@ class Contains(NamedTuple):
         return key is not ABSENT and self.part in small(text_of(value))
 
 
-Test: TypeAlias = Absent | Within | OneOf | Contains
+Test: TypeAlias = Within | OneOf | Contains
 
 
 def one_of(column: Type, texts: Iterable[bytes]) -> OneOf:
@@ -59,13 +54,3 @@ def one_of(column: Type, texts: Iterable[bytes]) -> OneOf:
 
 def contains(text: bytes) -> Contains:
     return Contains(small(text))
-
-
-class Condition(NamedTuple):
-    column: int
-    test: Test
-    is_negated: bool = False
-
-    def holds(self, value: bytes, key: Key) -> bool:
-        """`key` is the one that the column's type gives `value`."""
-        return self.test.holds(value, key) != self.is_negated

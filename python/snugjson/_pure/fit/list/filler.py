@@ -40,12 +40,10 @@ def fill(view: View) -> None:
     if view.lists_all:
         return
     # If a field of every item is asked for and many lack it, those that have it come first.
-    for column in view.order.wanted[:1] if view.asked.is_survey else ():
-        if column.profile.present * 4 < table.sample.records * 3:
-            shape, floor = Shape(sheet.plain, NARROW), view.part(rules.LEAST_PERCENT)
-            try_each(
-                view.census.cells(column.field), lambda it: sheet.row(it.position, shape, floor)
-            )
+    column = view.order.wanted[0] if view.order.wanted and view.asked.is_survey else None
+    if column and column.profile.present * 4 < table.sample.records * 3:
+        narrow, floor = Shape(sheet.plain, NARROW), view.part(rules.LEAST_PERCENT)
+        try_each(view.census.cells(column.field), lambda it: sheet.row(it.position, narrow, floor))
     # The two ends show what items are like and how far the list runs, which no id does.
     for position in (0, table.count - 1):
         sheet.row(position, Shape(sheet.plain, WIDE), max(writer.left, 0) * 2 // 3)

@@ -44,7 +44,7 @@ class _Run:
 
 class Ids:
     def __init__(self, job: Job, table: Table, most: int, takes_a_part: bool) -> None:
-        """Reads ids from the start while they cost at most `most`. Unless `takes_a_part`, all must."""
+        """Reads ids from the start while they fit in `most`. Unless `takes_a_part`, all must."""
         self._job, self._takes_a_part = job, takes_a_part
         self._runs: list[_Run] = []
         # The position up to which the runs have every id.

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from snugjson._pure.fit.list.view import View, try_each
+from snugjson._pure.lines.line import signature
 from snugjson._pure.rank.search import EXACT, Hit
 from snugjson._pure.render.cells import WIDE
 from snugjson._pure.render.project import Want
@@ -19,7 +20,6 @@ from snugjson._pure.table import Table
 from snugjson._pure.table.columns import Column
 from snugjson._pure.table.matches import Matches
 from snugjson._pure.table.rare import changed_values, rare_values
-from snugjson._pure.text.line import signature
 
 # The most failing items that are compared.
 _MOST_FAILING = 200
