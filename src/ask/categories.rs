@@ -121,6 +121,11 @@ fn values_said(
     if said.len() > rules::SAID_VALUE_COUNT {
         said.retain(|it| it.is_whole);
     }
+    // A word that stands only inside values which no two items share is a word of some text.
+    let is_shared = |it: &Said| tally.counts.iter().any(|of| of.value == it.value && of.times > 1);
+    if !said.iter().any(|it| it.is_whole || is_shared(it)) {
+        said.clear();
+    }
     said.truncate(2 * rules::SAID_VALUE_COUNT);
     said
 }

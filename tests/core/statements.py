@@ -36,6 +36,8 @@ _CLAUSE = re.compile(
     r"(?: and |\Z)"
 )
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
+# The manual's limit. A longer number is counted among those that could not be read.
+_MOST_DIGITS = 38
 _GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
 _VERSION = re.compile(r"[0-9]+(\.[0-9]+){2,3}")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -236,7 +238,8 @@ def _rank(text, is_time):
         if _VERSION.fullmatch(text):
             return sum(int(it) * 10 ** (9 * (5 - at)) for at, it in enumerate(text.split(".")))
         text = text.replace(",", "") if _GROUPED.fullmatch(text) else text
-        return Fraction(text) if _NUMBER.fullmatch(text) else None
+        is_read = _NUMBER.fullmatch(text) and len(text) <= _MOST_DIGITS
+        return Fraction(text) if is_read else None
     if not _DATE.match(text):
         return None
     moment = datetime.fromisoformat(text)

@@ -29,10 +29,8 @@ def test_null_empty_and_absent_stay_distinct(layout):
     output = checked([*items, {"id": 1}], 500, layout=layout)
     header, *rows = json.loads(output)
     if layout == "auto":
-        rows = [
-            dict(zip(header["columns"], row, strict=True)) if isinstance(row, list) else row
-            for row in rows
-        ]
+        at = header["columns"].index("status")
+        rows = [{"status": row[at]} if isinstance(row, list) else row for row in rows]
     assert dump([row.get("status", "(absent)") for row in rows]) == dump([*values, "(absent)"])
 
 

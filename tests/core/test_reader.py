@@ -27,7 +27,8 @@ ORIGINAL = {
 TRUTH = """{"total":6,"items":[
 {"…":"6 items, 2 shown with selected fields; 2 related to the call contain 'tags' (1 shown); \
 the 2 with the greatest 'kg' of all are shown",
-"columns":["id","v","note","tags"],"same":{"ok":true},"counts":{"v":{"1.5":1,"null":2}},
+"columns":["id","v","note","tags"],"same":{"ok":true},
+"counts":{"v":{"1.5":1,"null":2,"(absent)":3}},
 "ranges":{"kg":"min 0.1 (at id 2 and 1 more), max 10 (at id 6), sum 20.4",
 "due":"min 2031-05-01T09:00:00+02:00 (at id 4), max 2031-05-01T08:00:00Z (at item 5 of the list)"},
 "fields not shown":"kg, due, and at least 1 more"},
@@ -59,6 +60,8 @@ the 2 with the greatest 'kg' of all are shown",
         ('"ok":true', '"kg":7'),
         ('"null":2', '"null":3'),
         ('"1.5":1,', ""),
+        (',"(absent)":3', ""),
+        ('"(absent)":3', '"(absent)":2'),
         ("min 0.1 (at id 2 and 1 more)", "min 0.2 (at id 3)"),
         ("id 2 and", "id 3 and"),
         (" and 1 more)", ")"),

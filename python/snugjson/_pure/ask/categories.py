@@ -108,6 +108,10 @@ def _values_said(
             said.append(_Said(column, value, terms, is_whole))
     if len(said) > rules.SAID_VALUE_COUNT:
         said = [it for it in said if it.is_whole]
+    # A word that stands only inside values which no two items share is a word of some text.
+    shared = {count.value for count in tally.counts if count.times > 1}
+    if not any(it.is_whole or it.value in shared for it in said):
+        return []
     return said[: 2 * rules.SAID_VALUE_COUNT]
 
 
