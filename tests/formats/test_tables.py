@@ -406,3 +406,15 @@ def test_a_data_frame_whose_index_has_a_name():
     rows = "".join(f"2026-01-1{n}    1{n}     2{n}\n" for n in range(9))
     form = form_of(f"            open  close\ndate\n{rows}", "table")
     assert form[1] == {"date": "2026-01-11", "open": "11", "close": "21"}
+
+
+def test_a_long_first_cell_that_holds_a_table_of_its_own():
+    sheet = "part,kind,size,lot\n" + "9,line,5,1\n" * 20_000
+    form = form_of(f'id,kind,amount,paid\n9,"{sheet}",1,1\n{ROWS}', "csv")
+    assert (len(form), form[0]["kind"]) == (21, sheet)
+    assert convert(f'id,kind,amount,paid\n9,"{sheet}').text is None
+
+
+def test_a_backslash_in_a_path_is_never_taken_for_an_escape():
+    form = form_of(f'id,kind,amount,paid\n30,"a \\"big\\" box",1,1\n31,C:\\tmp,1,1\n{ROWS}', "csv")
+    assert form[1]["kind"] == "C:\\tmp"

@@ -1,7 +1,8 @@
 """Splits lines of separated values into records, with `csv`."""
 
 import csv
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec, module_from_spec
 from typing import Any, NamedTuple, TypeAlias
 
@@ -63,3 +64,25 @@ def records(lines: list[str], start: int, dialect: Dialect, work: Work) -> Itera
             end = end if "end of data" in str(error) else start + 1
             yield None, start, end
             start = end
+
+
+def is_blank(cells: list[str] | None) -> bool:
+    return cells is not None and not "".join(cells).strip()
+
+
+def possible_lengths(width: int) -> range:
+    """How many cells a row may have, if only empty ones at its end are missing or extra."""
+    return range(width // 2 + 1 if width > 3 else width, sys.maxsize)
+
+
+def fits(cells: list[str], width: int, lengths: range) -> bool:
+    return len(cells) in lengths and not any(cells[width:])
+
+
+def padded(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    """How many cells there are, up to the last that is not empty."""
+    return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip()), 0)

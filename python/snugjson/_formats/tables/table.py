@@ -36,7 +36,7 @@ class Table:
     """Names and rows. Odd rows after the last whole one are its footer.
 
     Attributes:
-        sample: The first whole rows.
+        sample: The first whole rows, and fewer if they are very wide.
         odd: The text of each odd row, under the number of whole rows above it.
     """
 
@@ -52,7 +52,7 @@ class Table:
         self._is_hopeless = False
         whole, step = self._whole_rows(rows), _CELLS_PER_PACK // len(names) + 1
         while pack := list(islice(whole, step)):
-            self.sample += pack[: SAMPLE - len(self.sample)]
+            self.sample += pack[: min(SAMPLE, step * 2) - len(self.sample)]
             self._packs.append("\0".join(chain.from_iterable(pack)))
         self.footer = self.odd.pop(self.whole_count, [])
         self.odd_count = sum(map(len, self.odd.values()))
