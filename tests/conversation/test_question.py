@@ -129,13 +129,17 @@ def test_a_turn_that_leans_on_earlier_ones_brings_them(reply):
     assert asked_in("Hello.", "Hi.", ASKED, "There are many.", reply) == [reply, ASKED]
 
 
-@pytest.mark.parametrize("reply", ["Which quarry is the oldest?", "And " + "more words " * 20])
+@pytest.mark.parametrize("reply", ["Which one is the oldest?", "And " + "more words " * 20])
 def test_a_turn_that_stands_by_itself_brings_none(reply):
     assert asked_in(ASKED, "Sample 7.", reply) == [reply.strip()]
 
 
 def test_a_short_answer_brings_what_it_answers_in_any_language():
     assert asked_in(ASKED, "Nur aus Jade?", "ja") == ["ja", "Nur aus Jade?", ASKED]
+
+
+def test_a_new_question_is_no_answer_to_the_models():
+    assert asked_in(ASKED, "Anything else?", "Where is the quarry?") == ["Where is the quarry?"]
 
 
 def test_a_long_run_of_agreement_keeps_the_question_that_began_it():

@@ -18,6 +18,11 @@ _MARKS = {
     b"--- End Project Context ---": b"--- Newly Discovered Project Context ---",
 }
 _MAX_BLOCKS = 32
+_MARKED = re.compile(
+    rb"(\s*+(?:%b)\n?+)(.*?)(\n?(?:%b)\s*)"
+    % tuple(b"|".join(map(re.escape, marks)) for marks in (_MARKS.values(), _MARKS)),
+    re.DOTALL,
+)
 # Gemini CLI's result is an object, and the text is appended to the string that comes first in it.
 _FIRST_STRING = re.compile(rb'(\{"(?:output|error)":)("(?:[^"\\]++|\\.)*+")')
 # The closing mark is looked for this near the object's end.
@@ -55,6 +60,12 @@ def attach(output: Piece, appended: bytes, original: Piece) -> Piece:
         return output._replace(data=b'%b"%b%b"}' % (before[1], MARK, escaped))
     end = after.end() - 1
     return output._replace(data=output.data[:end] + escaped + output.data[end:])
+
+
+def split_marks(block: bytes) -> tuple[bytes, bytes, bytes]:
+    """Return the opening mark of a block from `detach`, what is between the marks, and the rest."""
+    found = _MARKED.fullmatch(block)
+    return (found[1], found[2], found[3]) if found else (b"", block, b"")
 
 
 def _split(text: bytes) -> tuple[bytes, list[bytes]]:

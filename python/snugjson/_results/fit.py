@@ -11,7 +11,7 @@ from .._notice import Limit
 from .._policy.verbatim.shapes import main_string
 from .._wire.payload import dump_json
 from .._wire.raw_value import RawDocument
-from .appended import attach, detach
+from .appended import attach, detach, split_marks
 from .piece import MARK, Piece
 
 # However much a client appends, the tool's own output gets this fraction of each limit.
@@ -108,9 +108,23 @@ def _fit_blocks(blocks: list[bytes], output_bytes: int, limits: Limits) -> list[
     """Cut the longest appended blocks by lines, until they leave the output its share."""
     room = limits.budget - min(output_bytes, limits.budget // _OUTPUT_SHARE_DIVISOR)
     shares = fair_shares(list(map(limits.size, blocks)), [1] * len(blocks), room)
-    # Read-back gives only the tool's own output, so these cuts get no hint.
-    options = limits.options
-    return [compact_text(b, max(n, 1), **options) for b, n in zip(blocks, shares, strict=True)]
+    return [_cut_block(b, max(n, 1), limits) for b, n in zip(blocks, shares, strict=True)]
+
+
+def _cut_block(block: bytes, share: int, limits: Limits) -> bytes:
+    """Cut between its marks, if there is room for them.
+
+    Read-back gives only the tool's own output, so the cut gets no hint.
+    """
+    if limits.size(block) <= share:
+        return block
+    opening, inside, closing = split_marks(block)
+
+    def draft(room: int) -> bytes:
+        return opening + compact_text(inside, room, **limits.options) + closing
+
+    short = tighten(draft, limits.size, share, room=share - limits.size(opening + closing))
+    return short or compact_text(block, share, **limits.options)
 
 
 def _fit_outputs(pieces: Sequence[Piece], limits: Limits) -> Fitted:

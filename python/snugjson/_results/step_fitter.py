@@ -56,12 +56,14 @@ class StepFitter:
         return value
 
     def surely_fits(self, step: Step) -> bool:
-        """Most steps are too small for any limit, which is far cheaper to see than their rules."""
+        """Most steps are too small for any limit, or are file reads. Their sizes show that."""
         total = 0
         for result in step:
             size = sum(map(bytes_at_most, result.slots))
             if size > self.prepared.sure_bytes:
-                return False
+                rule = self.prepared.rule_for(result.call.name)
+                if not rule.verbatim or size >= rule.size_threshold:
+                    return False
             total += size
         return total <= self.ceiling
 

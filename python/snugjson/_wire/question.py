@@ -29,13 +29,14 @@ _SENTENCE_END = re.compile(r"[.!?:]\s+|[\n。！？]")
 # A longer turn stands by itself, whatever its words.
 _LEANING_CHARS = 160
 _ANSWER_CHARS = 80
+_QUESTION_MARKS = ("?", "？")
 _LEANS = re.compile(
     r"""\A\W* (?: yes | yeah | yep | no | nope | ok | okay | sure | fine | right | please\W*\Z
                 | go\ (?:ahead|on) | (?:please\ )? do\ (?:it|so|that) | please\ do | continue
                 | proceed | and | also | but | only | just | same | (?:what|how)\ about
                 | sorry | actually | i\ meant ) \b
-      | \b (?: those | these | them | they | their | instead | as\ well | too\W*\Z
-             | (?:that|this|which|other|next|last|first|second)\ ones? | the\ (?:others|rest|same)
+      | \b (?: those | these | them | instead | as\ well | too\W*\Z
+             | (?:that|this|other|next|last|first|second)\ ones? | the\ (?:others|rest|same)
            ) \b""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
@@ -79,8 +80,9 @@ def _leaned_on(turns: Sequence[UserTurn], earlier: tuple[str, ...]) -> Iterator[
         if (typed := typed_words(turn.content)) is None:
             continue
         yield _condensed(typed)
-        offer = _last_words(turn.replies_to) if len(typed) <= _ANSWER_CHARS else ""
-        if offer.endswith(("?", "？")):
+        may_answer = len(typed) <= _ANSWER_CHARS and not typed.endswith(_QUESTION_MARKS)
+        offer = _last_words(turn.replies_to) if may_answer else ""
+        if offer.endswith(_QUESTION_MARKS):
             yield offer
         elif len(typed) > _LEANING_CHARS or not _LEANS.search(typed):
             return
