@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from .header import figure_columns, is_figure, is_placeholder
 from .table import Row
-from .width import Ruler, best_ruler
+from .width import Ruler, rulers
 
 # The columns are found from at most this many rows, so that a count of rows fits in a byte.
 _SAMPLE = 200
@@ -42,7 +42,7 @@ class Layout:
     def __init__(self, header: str, rule: str | None, lines: Sequence[str]) -> None:
         # A line with no gap, such as a warning, is no row, and must not hide the columns.
         sample = [line for line in lines[:: len(lines) // _SAMPLE + 1] if "  " in line]
-        self._ruler = _ruler_for(rule or header, sample)
+        self._ruler, *self._rivals = _best_rulers(rule or header, sample)
         header = self._ruler.spread(header)
         self._rows = [self._ruler.spread(line[: len(header) * 2]) for line in sample]
         # In how many of those rows each position is filled.
@@ -77,13 +77,19 @@ class Layout:
             self.names = names
 
     def row(self, line: str) -> Row:
-        spread = self._ruler.spread(line)
+        cells = self._measured(line, self._ruler)
+        # Where nothing shows how a table was padded, the row must read the same in each way.
+        for rival in self._rivals:
+            if self._measured(line, rival) not in (None, cells):
+                return line
+        return cells or line
+
+    def _measured(self, line: str, ruler: Ruler) -> list[str] | None:
+        spread = ruler.spread(line)
         cells = self._placed(spread) or self._pushed(spread, _GROUP)
         if not cells and self._has_single_words:
             cells = self._pushed(spread, _WORD)
-        if not cells:
-            return line
-        return cells if spread is line else list(map(self._ruler.gather, cells))
+        return list(map(ruler.gather, cells)) if cells and spread is not line else cells
 
     def _placed(self, line: str) -> list[str] | None:
         """The cells, if no word crosses a cut and each cell is under its name."""
@@ -253,19 +259,27 @@ def _count_ink(rows: list[str], width: int) -> bytes:
     return sum(int.from_bytes(mask, "little") for mask in masks).to_bytes(width, "little")
 
 
-def _ruler_for(header: str, sample: list[str]) -> Ruler:
-    """The ruler by which the most words start or end where a name does."""
+def _best_rulers(header: str, sample: list[str]) -> list[Ruler]:
+    """The rulers by which the most names have a cell that starts or ends where they do."""
     wide = [
         line[: len(header) * 2] for line in sample if not line.isascii() or not header.isascii()
     ]
 
     def score(ruler: Ruler) -> int:
-        names = [word.span() for word in _WORD.finditer(ruler.spread(header))]
-        starts, ends = {start for start, _ in names}, {end for _, end in names}
-        words = (word for line in wide for word in _WORD.finditer(ruler.spread(line)))
-        return sum(word.start() in starts or word.end() in ends for word in words)
+        names = [name.span() for name in _GROUP.finditer(ruler.spread(header))]
+        total = 0
+        for line in wide:
+            cells = [cell.span() for cell in _GROUP.finditer(ruler.spread(line))]
+            starts, ends = {start for start, _ in cells}, {end for _, end in cells}
+            total += sum(start in starts or end in ends for start, end in names)
+        return total
 
-    return best_ruler(score) if wide else Ruler()
+    # Rulers that measure these rows alike count as one.
+    distinct: dict[tuple[int, ...], Ruler] = {}
+    for ruler in rulers():
+        distinct.setdefault(tuple(len(ruler.spread(line)) for line in [header, *wide]), ruler)
+    scores = {ruler: score(ruler) for ruler in distinct.values()}
+    return [ruler for ruler in scores if scores[ruler] == max(scores.values())]
 
 
 def _ruled_spans(header: str, rule: str) -> list[_Span]:

@@ -4,7 +4,6 @@ The ranges are written out, since Python's own tables change with its version.
 """
 
 import re
-from collections.abc import Callable
 
 _WIDE = re.compile(
     "[\u1100-\u115f\u231a\u231b\u23e9-\u23ec\u23f0\u23f3\u25fd\u25fe\u2614\u2615\u2648-\u2653"
@@ -72,6 +71,6 @@ def _with_filler(found: re.Match[str]) -> str:
     return found[0] + _FILLER
 
 
-def best_ruler(score: Callable[[Ruler], int]) -> Ruler:
-    """The ruler by which a table was padded. Display width wins a tie."""
-    return max(Ruler(), _CodePointRuler(), _ByteRuler(), key=score)
+def rulers() -> list[Ruler]:
+    """Each way in which programs pad, the likeliest first."""
+    return [Ruler(), _CodePointRuler(), _ByteRuler()]
