@@ -7,6 +7,7 @@ it is in the few turns in which a history budget makes old results shrink.
 """
 
 import math
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -18,7 +19,6 @@ from .._results.history import Tally, Trail
 from .._results.read_back import Steps
 from .._results.read_back.gateway import Answered, answer_calls
 from .._wire.call import ToolResult
-from .._wire.payload import CACHE_MARKS
 from .._wire.shape import objects
 from .._wire.thinking import THINKING_KEYS, asks_for_thinking
 from .._wire.tools import OPENING_ITEMS
@@ -35,7 +35,9 @@ _READ_BACK = READ_BACK_TOOL.encode()
 _WATCHED_ITEMS = 48
 # A client puts its cache marks on some of so many last items, and takes them off in the next turn.
 _MARKED_ITEMS = 4
-_CACHE_MARKS = [mark.encode() for mark in (*CACHE_MARKS, "cachePoint")]
+# A mark lies this near one end of its item. Missing one only costs the next turn its precedent.
+_MARK_BYTES = 192
+_CACHE_MARK = re.compile(rb"cache(?:_control|_breakpoint|Point)")
 # After a notice of any other kind, the next request must try again.
 _LASTING_NOTICES = ("trimmed", "over_ceiling")
 # These are of the whole history, and each turn gives them anew.
@@ -56,6 +58,8 @@ class LatestTurn:
     _has_new_items = False
     _trail: Trail | None = None
     _reads_back = False
+    # The last search for the tool's name, and what it found.
+    _searched_from, _has_name = -1, False
 
     def __init__(
         self,
@@ -126,9 +130,12 @@ class LatestTurn:
             or any(notice.kind not in _LASTING_NOTICES for notice in notices)
         ):
             return
-        recent = ends[-_MARKED_ITEMS - 1] if len(ends) > _MARKED_ITEMS else history.start
-        has = self._raw.document.outline.has
-        is_marked = any(has(mark, recent, history.end) for mark in _CACHE_MARKS)
+        data = self._raw.document.data
+        near = (
+            data[max(end - _MARK_BYTES, 0) : end + _MARK_BYTES]
+            for end in ends[-_MARKED_ITEMS - 1 :]
+        )
+        is_marked = _CACHE_MARK.search(b" ".join(near)) is not None
         settled = len(ends) - _MARKED_ITEMS * is_marked
         # A list of tools among the first items would change the offer.
         if settled >= max(self._long_items, OPENING_ITEMS * (history.path[-1] == "input")):
@@ -176,8 +183,10 @@ class LatestTurn:
         return has_store or self._history.end - start > room or self._names_read_back(start)
 
     def _names_read_back(self, start: int) -> bool:
-        is_on = self._prepared.policy.read_back != "off"
-        return is_on and self._raw.document.outline.has(_READ_BACK, start, self._history.end)
+        if start != self._searched_from and self._prepared.policy.read_back != "off":
+            self._has_name = self._raw.document.outline.has(_READ_BACK, start, self._history.end)
+            self._searched_from = start
+        return self._has_name
 
     def _has_long_result(self, first: int) -> bool:
         """In every format a result lies inside one object of a list. So none is left once the short

@@ -39,8 +39,8 @@ _SOURCES: dict[str, type | tuple[type, ...]] = {
     "content": list,
 }
 # Clients move these from block to block as a conversation grows.
-CACHE_MARKS = ("cache_control", "prompt_cache_breakpoint")
-_TEXT_KEYS = {"type", "text", "annotations", "citations", "_meta", *CACHE_MARKS}
+_CACHE_MARKS = ("cache_control", "prompt_cache_breakpoint")
+_TEXT_KEYS = {"type", "text", "annotations", "citations", "_meta", *_CACHE_MARKS}
 _MEDIA_KEYS = {
     *_TEXT_KEYS,
     *_SOURCES,
@@ -191,7 +191,7 @@ def _put(parent: Any, key: str | int, value: object) -> object:
 def _joined_slot(blocks: list[tuple[int, Any]], path: Path) -> Slot:
     """Make one slot of many text blocks. It lies in the last with a cache mark, which so stays."""
     indexes = range(blocks[0][0], blocks[-1][0] + 1)
-    marked = (index for index, block in blocks if any(map(block.get, CACHE_MARKS)))
+    marked = (index for index, block in blocks if any(map(block.get, _CACHE_MARKS)))
     text = "\n".join(opened(block["text"]) for _, block in blocks)
     return Slot((*path, max(marked, default=indexes[-1]), "text"), text, indexes)
 
@@ -234,7 +234,7 @@ def _text_labels(block: Any) -> dict[str, Any] | None:
     """Return what a text block says about its text. Blocks that say the same can become one."""
     if not is_text_block(block):
         return None
-    ignored = ("type", "text", "id", *CACHE_MARKS)
+    ignored = ("type", "text", "id", *_CACHE_MARKS)
     return {key: value for key, value in block.items() if key not in ignored}
 
 
