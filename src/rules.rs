@@ -431,8 +431,8 @@ pub mod weights {
     pub const LEAD_PERCENT: i64 = 65;
     pub const STRONG_LEAD_DIVISOR: i64 = 3;
     pub const END: [i64; 4] = [1, 25, 5, 5];
-    pub const RARE: [i64; 4] = [4, 30, 4, 6];
-    pub const OUTLINE: [i64; 4] = [0, 0, 14, 8];
+    pub const RARE: [i64; 4] = [0, 30, 4, 6];
+    pub const OUTLINE: [i64; 4] = [0, 0, 14, 11];
     pub const STRONG: i64 = 100;
     pub const WHOLE_FACTOR: i64 = 12;
 }
@@ -454,6 +454,7 @@ pub mod lines {
     pub const LESSER_REACH: i64 = 600;
     pub const GRADE_STEP: i64 = 200;
     pub const TOPIC_STEP: i64 = 100;
+    pub const RUN_STEP: i64 = 600;
     pub const MATCH_STEP: i64 = 100;
     pub const MATCH_SPREAD: i64 = 600;
     pub const MATCH_REACH: i64 = 2000;
@@ -472,6 +473,7 @@ pub mod lines {
     pub const ASIDE_COUNT: usize = 60;
     pub const STEP_REPEAT_COUNT: usize = 24;
     pub const END_REPEAT_COUNT: usize = 2;
+    pub const LAST_LINE_DIVISOR: i64 = 20;
     pub const NOTE_COUNT: usize = 2;
     pub const ENTRY_TOKENS: i64 = 30;
     pub const GAP_TOKENS: i64 = 4;

@@ -4,6 +4,7 @@ use memchr::{memchr, memchr2, memchr3};
 
 use super::line::HEAD_BYTES;
 use super::shape::{Hashes, Shape};
+use crate::scan::simd::widest;
 
 /// A set of the sorts of noise below.
 pub type Noise = u8;
@@ -16,7 +17,7 @@ pub const JOBS: Noise = 8;
 const LONGEST: usize = 4 << 20;
 const LONGEST_NAME: usize = 120;
 const MOST_DECIMALS: usize = 12;
-const ESCAPE: u8 = 0x1b;
+pub const ESCAPE: u8 = 0x1b;
 
 /// Where the names of a line's job and step end, and where the time after them does.
 #[derive(Clone, Copy, Default)]
@@ -26,13 +27,15 @@ pub struct Prefix {
 }
 
 impl Prefix {
-    pub fn of(line: &[u8]) -> Self {
+    /// Only a line that has a tab can name a job.
+    #[inline]
+    pub fn of(line: &[u8], has_tab: bool) -> Self {
         let after_name = |from: usize| {
             let tab = memchr(b'\t', &line[from..line.len().min(from + LONGEST_NAME + 1)])?;
             (tab > 0).then_some(from + tab + 1)
         };
         let with_job = || {
-            let job_end = after_name(after_name(0)?)?;
+            let job_end = after_name(has_tab.then(|| after_name(0))??)?;
             let end = job_end + time_length(&line[job_end..])?;
             // A table can have a time in its third column, but seldom one so fine.
             line[job_end..end].contains(&b'.').then_some((job_end, end))
@@ -44,10 +47,13 @@ impl Prefix {
 }
 
 /// The length of the time that opens `line`, with the blank after it.
+#[inline]
 fn time_length(line: &[u8]) -> Option<usize> {
     let digits = |bytes: &[&u8]| bytes.iter().all(|byte| byte.is_ascii_digit());
-    let rest = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-    let rest = rest.strip_prefix(b"[").unwrap_or(rest);
+    // A byte order mark can stand before the first line of each step.
+    let ([0xef, 0xbb, 0xbf, rest @ ..] | rest) = line;
+    let ([b'[', rest @ ..] | rest) = rest;
+    rest.first().filter(|byte| byte.is_ascii_digit())?;
     let rest = match rest {
         [y1, y2, y3, y4, b'-' | b'/', m1, m2, b'-' | b'/', d1, d2, b'T' | b' ', rest @ ..]
             if digits(&[y1, y2, y3, y4, m1, m2, d1, d2]) =>
@@ -158,7 +164,7 @@ fn without_redraws<'a>(line: &'a [u8], scratch: &mut Vec<u8>) -> (Vec<&'a [u8]>,
             scratch.clear();
             push_without_codes(part, scratch);
             scratch.truncate(HEAD_BYTES);
-            shape.read(scratch, scratch.len());
+            widest!(|width| shape.read(width, scratch, scratch.len()));
             let is_count = !later.insert(shape.kind) && scratch.iter().any(u8::is_ascii_digit);
             if kept.is_empty() || shape.word_count > 0 && !is_count && !is_erased {
                 kept.push(part);

@@ -13,7 +13,8 @@ pub struct Entry {
     pub(super) number: u32,
     pub(super) length: u32,
     pub(super) kind: u32,
-    pub(super) heading: Option<u32>,
+    /// It means nothing at depth zero.
+    pub(super) heading: u32,
     /// How many entries it stands under.
     pub depth: u16,
     pub indent: u16,
@@ -48,6 +49,6 @@ impl Entry {
 
     /// The entry that it stands under.
     pub fn heading(&self) -> Option<usize> {
-        self.heading.map(|at| at as usize)
+        (self.depth > 0).then_some(self.heading as usize)
     }
 }

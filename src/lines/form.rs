@@ -1,6 +1,8 @@
 //! What one clean line looks like as a part of a text's structure.
 
 const LONGEST_TAG: usize = 30;
+/// How the log of one job of GitHub Actions names it.
+const JOB_TITLE: &[u8] = b"Complete job name: ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
@@ -27,7 +29,7 @@ pub enum Form {
     Fence,
     /// Nothing but blanks and marks.
     Break,
-    /// The first line of a job's step, which alone keeps the names of both.
+    /// It names a job. Where every line of a step does, only the first has this form.
     Job,
     Plain,
 }
@@ -37,7 +39,8 @@ pub enum Form {
 pub fn indent_of(mut head: &[u8]) -> u16 {
     // A tool can put a tag such as `[info] ` before each line of another's output.
     if let [b'[' | b'(', rest @ ..] = head
-        && let Some(end) = rest.iter().take(LONGEST_TAG + 1).position(|it| b"])".contains(it))
+        && let Some(end) =
+            rest.iter().take(LONGEST_TAG + 1).position(|it| matches!(it, b']' | b')'))
     {
         head = rest[end + 1..].strip_prefix(b" ").unwrap_or(head);
     }
@@ -57,11 +60,13 @@ pub fn indent_of(mut head: &[u8]) -> u16 {
 }
 
 pub fn form_of(head: &[u8], is_empty: bool) -> Form {
-    let level = head.iter().take_while(|&&byte| byte == b'#').count();
+    // A title can be the text of a link.
+    let ([b'[', title @ ..] | title) = head;
+    let level = title.iter().take_while(|&&byte| byte == b'#').count();
     match head {
         [b'`', b'`', b'`', ..] => Form::Fence,
         _ if is_empty => Form::Break,
-        _ if (1..=6).contains(&level) && head.get(level) == Some(&b' ') => {
+        _ if (1..=6).contains(&level) && title.get(level) == Some(&b' ') => {
             [Form::Title1, Form::Title2, Form::Title3, Form::Title4][level.min(4) - 1]
         }
         [b'=', b'=', b'=' | b'>', ..] | [b'#', b'#', b'#', ..] => Form::DoubleBanner,
@@ -71,6 +76,7 @@ pub fn form_of(head: &[u8], is_empty: bool) -> Form {
         [b'_', b'_', b'_', ..] => Form::LowBanner,
         _ if is_numbered(head) => Form::Numbered,
         _ if head.starts_with(b"diff -") => Form::Diff,
+        _ if head.starts_with(JOB_TITLE) => Form::Job,
         [b'@', b'@', b' ', ..] => Form::Hunk,
         _ => match path_of(head).len() {
             0 => Form::Plain,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::entry::Entry;
 use super::form::Form;
 use super::kinds::Kinds;
-use super::marks::{Alarm, Role};
+use super::marks::{Alarm, Role, TICK};
 use crate::rules::genre as rules;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,18 +32,19 @@ fn filled(entries: &[Entry]) -> impl DoubleEndedIterator<Item = &Entry> {
 /// The genre, and for a failure the entries of each command that failed.
 pub fn judge(entries: &[Entry], kinds: &Kinds, is_terminal: bool) -> (Genre, Vec<Range<usize>>) {
     let (mut roles, mut forms) = ([0; Role::BadEnd as usize + 1], [0; Form::Plain as usize + 1]);
-    let (mut count, mut timed, mut progress) = (0, 0, 0);
+    let (mut count, mut timed, mut progress, mut passes) = (0, 0, 0, 0);
     for entry in filled(entries) {
         let role = entry.marks.role;
         count += 1;
         roles[role as usize] += 1;
         forms[entry.form as usize] += 1;
         timed += usize::from(entry.prefix.end > 0 || role == Role::Record);
+        passes += usize::from(role == Role::Pass && entry.marks.topic != TICK);
         progress += usize::from(role == Role::Progress && kinds.groups[entry.kind()].is_common());
     }
     let (roles, forms) = (|it: Role| roles[it as usize], |it: Form| forms[it as usize]);
-    // A few ticks with no summary are a list of checks, each of which may be wanted.
-    let has_tests = roles(Role::Summary) > 0 || roles(Role::Pass) >= rules::MANY_PASSES_COUNT;
+    // Ticks with no summary are a list of checks, each of which may be wanted.
+    let has_tests = roles(Role::Summary) > 0 || passes >= rules::MANY_PASSES_COUNT;
     let calm = progress + roles(Role::Pass) * usize::from(has_tests);
     let is_logged = is_terminal || timed * 2 > count || calm * rules::CALM_COUNT > count;
     let ends_badly = filled(entries).rev().take(rules::CLOSING_COUNT).any(is_closing_error);

@@ -42,7 +42,18 @@ pub struct Kinds {
 }
 
 impl Kinds {
+    /// With room for what so many lines mostly have.
+    pub fn for_lines(count: usize) -> Self {
+        Self {
+            groups: Vec::with_capacity(count / 2),
+            places: ByKind::with_capacity_and_hasher(count.min(4096) / 2, <_>::default()),
+            numbers: Vec::with_capacity(count * 2),
+            odd: Vec::new(),
+        }
+    }
+
     /// Counts the entry at `at`, and gives the place of its kind.
+    #[inline]
     pub fn add(&mut self, at: usize, shape: &Shape) -> u32 {
         let place = *self.places.entry(shape.kind).or_insert_with(|| {
             let &Shape { kind, families, word_count, .. } = shape;

@@ -31,6 +31,13 @@ impl Line {
         &text[self.start..self.end]
     }
 
+    /// Its bytes without its line break.
+    pub fn content(self, text: &[u8]) -> &[u8] {
+        match self.bytes(text) {
+            [content @ .., b'\n'] | content => content,
+        }
+    }
+
     pub fn next(self, text: &[u8]) -> Option<Self> {
         (self.end < text.len()).then(|| Self::around(text, self.end))
     }

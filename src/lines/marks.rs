@@ -1,15 +1,19 @@
 //! What one clean line says about a run: a command, a pass, an alarm or an exit status.
 
+#![allow(clippy::inline_always, reason = "a step gets the CPU's features only if it is inlined")]
+
 use std::sync::LazyLock;
 
 use memchr::memmem;
 
-use super::shape::{Kind, hash, narrowed};
+use super::shape::{Kind, hash, narrowed, padded};
 use crate::rules::marks as rules;
-use crate::scan::simd::{BLOCK, Block, set_bits, widest};
+use crate::scan::simd::{BLOCK, Block, Width, set_bits};
 
 /// How far before its word a count is sought.
 const COUNT_REACH: usize = 24;
+/// The topic of a pass that is marked by a sign, and by no word.
+pub const TICK: Kind = 0x7469_636b_7469_636b;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Alarm {
@@ -84,17 +88,18 @@ fn pair(first: u8, second: u8) -> usize {
 }
 
 /// The marks of the first `length` bytes of `ahead`. The rest only saves padding a vector.
-pub fn read_marks(ahead: &[u8], length: usize) -> Marks {
+#[inline(always)]
+pub fn read_marks(width: impl Width, ahead: &[u8], length: usize) -> Marks {
     let line = &ahead[..length];
     if line.starts_with(b"$ ") || line.starts_with(b"##[group]Run ") {
         return Marks { role: Role::Command, ..Marks::default() };
     }
     let mut reader =
         Reader { line, marks: Marks::default(), first: length, passed: None, has_failed: false };
-    let (is_plain, has_colon) = reader.read_words(ahead);
+    let (is_plain, has_colon) = reader.read_words(width, ahead);
     let has = |signs: &[&str]| !is_plain && has_any(line, signs);
     if has(rules::TICKS) {
-        reader.passed = Some(hash(b"ok"));
+        reader.passed = Some(TICK);
     }
     if has(rules::CROSSES) || opens_failed_test(line) {
         reader.raise_to(Alarm::FailedTest, reader.first);
@@ -133,14 +138,19 @@ fn run_of(text: &[u8], passes: impl Fn(&u8) -> bool) -> (&[u8], &[u8]) {
 }
 
 /// How test runners open a failure: TAP, a numbered list, and pytest's two ways.
+#[inline]
 fn opens_failed_test(line: &[u8]) -> bool {
-    let opening = run_of(line, |&byte| byte == b' ').1;
-    let (digits, after_digits) = run_of(opening, u8::is_ascii_digit);
-    let (rule, after_rule) = run_of(line, |&byte| byte == b'_');
-    opening.starts_with(b"not ok ")
-        || !digits.is_empty() && matches!(after_digits, [b')', b' ', next, ..] if *next != b' ')
-        || line.starts_with(b"E   ")
-        || rule.len() >= 3 && matches!(after_rule, [b' ', next, ..] if *next != b' ')
+    let has_more = |rest: &[u8]| matches!(rest, [b' ', next, ..] if *next != b' ');
+    match (line, run_of(line, |&byte| byte == b' ').1) {
+        ([b'E', b' ', b' ', b' ', ..], _) | (_, [b'n', b'o', b't', b' ', b'o', b'k', b' ', ..]) => {
+            true
+        }
+        ([b'_', b'_', b'_', ..], _) => has_more(run_of(line, |&byte| byte == b'_').1),
+        (_, opening @ [b'0'..=b'9', ..]) => {
+            run_of(opening, u8::is_ascii_digit).1.strip_prefix(b")").is_some_and(has_more)
+        }
+        _ => false,
+    }
 }
 
 /// As in `cart/total.go:41:`.
@@ -177,33 +187,38 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Reads each word that may be a mark. A word ends at a hump too, so `KeyError` is two. Says
     /// whether the line is all ASCII, and whether it has a colon before a digit.
-    fn read_words(&mut self, ahead: &[u8]) -> (bool, bool) {
+    #[inline(always)]
+    fn read_words(&mut self, width: impl Width, ahead: &[u8]) -> (bool, bool) {
         let (line, cues) = (self.line, &*CUES);
-        let (mut is_plain, mut has_colon) = (true, false);
-        let (mut after_small, mut after_letter) = (0, 0);
-        widest!(|width| for from in (0..line.len()).step_by(BLOCK) {
-            let block = width.load(&ahead[from..]);
+        let (mut others, mut colons, mut after_small, mut after_letter) = (0, 0, 0, 0);
+        for from in (0..line.len()).step_by(BLOCK) {
+            let rest = &ahead[from..];
+            let block = width.load(rest);
             let in_line = u64::MAX >> (BLOCK - (line.len() - from).min(BLOCK));
             let small = in_line & block.within(b'a', b'z');
             let capitals = in_line & block.within(b'A', b'Z');
             let letters = small | capitals;
-            is_plain &= in_line & block.within(0x80, 0xff) == 0;
-            has_colon |=
-                in_line & block.equal(b':') & (block.within(b'0', b'9') >> 1 | 1 << 63) != 0;
+            others |= in_line & block.within(0x80, 0xff);
+            colons |= in_line & block.equal(b':') & (block.within(b'0', b'9') >> 1 | 1 << 63);
             if letters != 0 {
                 self.first = self.first.min(from + letters.trailing_zeros() as usize);
             }
-            let goes_on = u64::from(line.get(from + BLOCK).is_some_and(u8::is_ascii_lowercase));
-            let humps = capitals & (small << 1 | after_small | small >> 1 | goes_on << 63);
-            for start in set_bits(letters & !(letters << 1 | after_letter) | humps) {
-                let byte = |offset| line.get(from + start + offset).copied().unwrap_or(0);
-                if cues[pair(byte(0), byte(1))] >> (byte(2) & 31) & 1 == 1 {
-                    self.read_word(from + start);
-                }
+            // Most words are ruled out here, as being inside a name, and `read_word` has the last say.
+            let joiners = block.within(b'-', b'9') | block.equal(b'_');
+            let dots = block.equal(b'.');
+            let in_name = (joiners & !(dots & (dots << 1 | 1))) << 1;
+            let humps = capitals & (small << 1 | after_small | small >> 1 | 1 << 63);
+            let mut likely = 0;
+            for start in set_bits((letters & !(letters << 1 | after_letter) | humps) & !in_name) {
+                let [first, second, third] = padded(&rest[start..]);
+                likely |= u64::from(cues[pair(first, second)] >> (third & 31) & 1) << start;
+            }
+            for start in set_bits(likely) {
+                self.read_word(from + start);
             }
             (after_small, after_letter) = (small >> 63, letters >> 63);
-        });
-        (is_plain, has_colon)
+        }
+        (others == 0, colons != 0)
     }
 
     /// A word that letters follow is inside a name, so only the last of a run is read.
@@ -250,9 +265,13 @@ impl Reader<'_> {
         let (before, after) = (&self.line[..start], &self.line[start + word.len()..]);
         let count = count_before(before);
         let is_counted = count.is_some() && rules::in_counted_words(word);
-        // After a tab it is in a table's cell.
-        if is_counted && !is_capitals && self.marks.role <= Role::Record && !before.contains(&b'\t')
-        {
+        // After a tab a count is in a table's cell. TAP gives its totals as in `# pass 12`.
+        let is_number = |text: &[u8]| !text.is_empty() && text.iter().all(u8::is_ascii_digit);
+        let is_total = is_counted && !is_capitals && !before.contains(&b'\t')
+            || word == b"pass"
+                && start == self.first
+                && is_number(run_of(after, |&it| it == b' ').1);
+        if is_total && self.marks.role <= Role::Record {
             self.marks.role = Role::Summary;
         }
         let is_denied = count == Some(b"0")

@@ -8,6 +8,7 @@ mod kinds;
 mod line;
 mod marks;
 mod outline;
+mod reader;
 mod shape;
 mod window;
 
@@ -15,25 +16,23 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use clean::{CODES, JOBS, Noise, REDRAWS, TIMES};
-use clean::{Prefix, clean, without_returns};
+use clean::{clean, without_returns};
 pub use entry::Entry;
-use form::{Form, form_of, indent_of};
+use form::Form;
 pub use genre::Genre;
 use kinds::Kinds;
 pub use line::{HEAD_BYTES, Line, count_lines, signature};
-use marks::read_marks;
 pub use marks::{Alarm, Role};
 use outline::{Opening, path_openings, set_headings};
-use shape::Shape;
+use reader::{Reader, TAIL_BYTES};
 pub use shape::{ByKind, Hashes, first_word, hash};
 
 use crate::job::{Job, signed};
 use crate::rank::{Found, Hit, Syntax, search};
 use crate::render::{Markers, private_keys};
-use crate::scan::simd::BLOCK;
 
-/// Of a long line, marks are sought in its head and in so many bytes of its end.
-const TAIL_BYTES: usize = 120;
+/// No budget in use shows a longer outline.
+const MOST_PARTS: usize = 2000;
 
 pub struct Text<'a> {
     pub bytes: &'a [u8],
@@ -52,88 +51,12 @@ pub struct Text<'a> {
     private_keys: Vec<Range<usize>>,
 }
 
-/// Reads one line after another.
-#[derive(Default)]
-struct Reader {
-    kinds: Kinds,
-    entries: Vec<Entry>,
-    noise: Noise,
-    /// The ellipses that open lines, which no marker may look like.
-    ellipses: Vec<u8>,
-    shape: Shape,
-    cleaned: Vec<u8>,
-}
-
-impl Reader {
-    fn read(&mut self, text: &[u8], may_redraw: bool, number: usize, line: Line) {
-        let raw = content(text, line);
-        let prefix = Prefix::of(raw);
-        let (mut body, mut ahead) =
-            (&raw[prefix.end.into()..], &text[line.start + usize::from(prefix.end)..]);
-        let noise = clean(body, may_redraw, &mut self.cleaned);
-        if noise != 0 {
-            self.noise |= noise;
-            self.cleaned.extend_from_slice(&[0; BLOCK]);
-            (body, ahead) = (&self.cleaned[..self.cleaned.len() - BLOCK], &self.cleaned);
-        }
-        for shown in [raw, body].into_iter().filter(|it| it.starts_with("…".as_bytes())) {
-            self.ellipses.extend(shown.iter().take(HEAD_BYTES).chain(b"\n"));
-        }
-        let length =
-            body.iter().rposition(|byte| !b" \t\r".contains(byte)).map_or(0, |last| last + 1);
-        let head = &body[..length.min(HEAD_BYTES)];
-        let marks = if length > HEAD_BYTES + TAIL_BYTES {
-            let ends = [head, b" ", &body[length - TAIL_BYTES..length]].concat();
-            read_marks(&ends, ends.len())
-        } else {
-            read_marks(ahead, length)
-        };
-        self.shape.read(ahead, head.len());
-        let job = &raw[..prefix.job_end.into()];
-        let goes_on =
-            || self.entries.last().is_some_and(|last| text[last.line().start..].starts_with(job));
-        let form = if job.is_empty() || goes_on() {
-            form_of(head, self.shape.is_empty())
-        } else {
-            Form::Job
-        };
-        if matches!(marks.role, Role::Pass | Role::Progress) {
-            self.shape.name_by(marks.topic);
-        }
-        self.entries.push(Entry {
-            start: line.start as u32,
-            end: line.end as u32,
-            number: number as u32,
-            length: length as u32,
-            kind: self.kinds.add(self.entries.len(), &self.shape),
-            heading: None,
-            depth: 0,
-            indent: indent_of(head),
-            prefix,
-            marks,
-            form,
-            is_odd: false,
-            is_routine: false,
-        });
-    }
-}
-
-/// A line without its line break.
-fn content(text: &[u8], line: Line) -> &[u8] {
-    let bytes = line.bytes(text);
-    bytes.strip_suffix(b"\n").unwrap_or(bytes)
-}
-
 impl<'a> Text<'a> {
     pub fn new(job: &Job<'_>, bytes: &'a [u8]) -> Self {
         let (found, count) = (search(bytes, Syntax::Plain, &job.query), count_lines(bytes));
-        let mut reader = Reader::default();
-        reader.entries.reserve(window::expected(count));
         let end_bytes = job.hopeless_length(signed(job.options.budget));
-        window::each_line_to_read(bytes, count, &found, end_bytes, |number, line| {
-            reader.read(bytes, count > 1, number, line);
-        });
-        let Reader { kinds, entries, noise, ellipses, .. } = reader;
+        let runs = window::runs_to_read(bytes, count, &found, end_bytes);
+        let Reader { kinds, entries, noise, ellipses, .. } = Reader::read(bytes, count, &runs);
         let mut text = Self {
             bytes,
             found,
@@ -217,7 +140,7 @@ impl<'a> Text<'a> {
     /// What follows an entry's prefix, clean.
     fn body(&self, entry: &Entry) -> Cow<'a, [u8]> {
         let (body, mut cleaned) =
-            (&content(self.bytes, entry.line())[entry.prefix.end.into()..], Vec::new());
+            (&entry.line().content(self.bytes)[entry.prefix.end.into()..], Vec::new());
         let is_clean =
             self.noise & (CODES | REDRAWS) == 0 || clean(body, self.count > 1, &mut cleaned) == 0;
         if is_clean { Cow::Borrowed(body) } else { Cow::Owned(cleaned) }
@@ -227,7 +150,7 @@ impl<'a> Text<'a> {
     /// the text's noise, or all of it, or all but the times and jobs.
     pub fn shown(&self, at: usize, noise: Noise) -> Cow<'a, [u8]> {
         let entry = &self.entries[at];
-        let raw = content(self.bytes, entry.line());
+        let raw = entry.line().content(self.bytes);
         if noise == 0 {
             return Cow::Borrowed(raw);
         }
@@ -253,14 +176,13 @@ impl<'a> Text<'a> {
         truncated(self.body(entry), entry.length().min(HEAD_BYTES))
     }
 
-    /// The first line of each part, outermost parts first.
+    /// The first line of each part, outermost parts first. Parts of one name count once.
     pub fn outline(&self) -> Vec<usize> {
         let mut openings = path_openings(self);
         openings.extend(self.openings.iter().filter(|it| self.entries[it.1].form != Form::Folder));
         openings.sort_unstable();
-        let mut is_met = vec![false; self.entries.len()];
-        let places = openings.into_iter().map(|opening| opening.1);
-        places.filter(|&at| !std::mem::replace(&mut is_met[at], true)).collect()
+        let (places, mut seen) = (openings.iter().map(|opening| opening.1), Hashes::default());
+        places.take(MOST_PARTS).filter(|&at| seen.insert(hash(&self.head(at)))).collect()
     }
 
     /// Whether a private key lies on both sides of `offset`.

@@ -94,7 +94,8 @@ pub fn set_headings(entries: &mut [Entry], kinds: &Kinds, is_log: bool) -> Vec<O
         while entry.length > 0 && parents.pop_if(|it| entries[*it].indent >= entry.indent).is_some()
         {
         }
-        entries[at].heading = parents.last().or(titles.last().map(|it| &it.1)).map(|&it| it as u32);
+        entries[at].heading =
+            parents.last().or(titles.last().map(|it| &it.1)).map_or(0, |&it| it as u32);
         entries[at].depth = (titles.len() + parents.len()) as u16;
         let hunk = Style::Form(Form::Hunk);
         if let Some(style) = style {

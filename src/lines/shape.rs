@@ -3,11 +3,13 @@
 //! A chunk is a stretch of letters and digits, with the marks that hold a name, a path or a time
 //! together. A chunk of letters alone is a plain word. All other chunks vary from line to line.
 
+#![allow(clippy::inline_always, reason = "a step gets the CPU's features only if it is inlined")]
+
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::sync::LazyLock;
 
-use crate::scan::simd::{BLOCK, Block, set_bits, widest};
+use crate::scan::simd::{BLOCK, Block, Width, set_bits};
 
 /// A longer number is an id.
 const MOST_DIGITS: usize = 9;
@@ -75,7 +77,8 @@ impl Shape {
     }
 
     /// Reads the first `length` bytes of `ahead`. The rest only saves padding a vector.
-    pub fn read(&mut self, ahead: &[u8], length: usize) {
+    #[inline(always)]
+    pub fn read(&mut self, width: impl Width, ahead: &[u8], length: usize) {
         let head = &ahead[..length];
         let indent = head.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
         let mark = head.get(indent).filter(|_| !is_in_chunk(head, indent));
@@ -85,15 +88,14 @@ impl Shape {
         (self.word_count, self.chunks) = (0, 0);
         self.numbers.clear();
         let mut from = indent;
-        widest!(|width| while from < head.len() {
+        while from < head.len() {
             from += self.read_block(width.load(&ahead[from..]), &head[from..], &ahead[from..]);
-        });
+        }
     }
 
     /// Reads the whole chunks at the start of `rest`, and says how many bytes that took.
     /// `ahead` starts with `rest` and goes on past the line, and `block` is its start.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it gets the CPU's features only if it is inlined")]
     fn read_block(&mut self, block: impl Block, rest: &[u8], ahead: &[u8]) -> usize {
         let in_line = u64::MAX >> (BLOCK - rest.len().min(BLOCK));
         let letters = in_line
@@ -105,7 +107,7 @@ impl Shape {
         // A chunk that may go on past the block is left for the next one.
         let length = BLOCK - if rest.len() > BLOCK { chunks.leading_ones() as usize } else { 0 };
         if length == 0 {
-            return self.read_long_chunk(rest);
+            return self.read_long_chunk(rest, letters == u64::MAX);
         }
         chunks &= u64::MAX >> (BLOCK - length);
         let starts = chunks & !(chunks << 1);
@@ -126,12 +128,18 @@ impl Shape {
         length
     }
 
-    fn read_long_chunk(&mut self, rest: &[u8]) -> usize {
+    /// A chunk that fills a block.
+    #[inline(always)]
+    fn read_long_chunk(&mut self, rest: &[u8], has_only_letters: bool) -> usize {
         let length = (BLOCK..rest.len()).find(|&at| !is_in_chunk(rest, at)).unwrap_or(rest.len());
-        if rest[..length].iter().all(|byte| is_solid(byte) && !byte.is_ascii_digit()) {
+        if has_only_letters
+            && rest[BLOCK..length].iter().all(|byte| is_solid(byte) && !byte.is_ascii_digit())
+        {
             self.add_word(padded(rest), length);
         }
-        self.add_number(&rest[..length], 0);
+        if rest[0].is_ascii_digit() {
+            self.add_number(&rest[..length], 0);
+        }
         self.chunks += 1;
         length
     }
@@ -190,7 +198,8 @@ fn is_in_chunk(head: &[u8], at: usize) -> bool {
 }
 
 /// The first bytes of `bytes`, with zeros after its end.
-fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+#[inline]
+pub fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     let short = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
     bytes.first_chunk().copied().unwrap_or_else(short)
 }

@@ -4,10 +4,9 @@ use memchr::{memchr_iter, memrchr_iter};
 
 use super::line::{Line, count_lines};
 use crate::rank::{Found, Hit};
-use crate::scan::passed;
 
 /// A text of so many lines is read whole.
-const WHOLE_LINES: usize = 40_000;
+pub const WHOLE_LINES: usize = 40_000;
 /// Of a longer one, so many are read at each end.
 const END_LINES: usize = 16_000;
 /// Between the ends, so many are read above the rare matches, all told, to find their headings.
@@ -17,31 +16,25 @@ const FEW_HITS: usize = 16;
 const LINES_ABOVE: usize = 4;
 const LINES_BELOW: usize = 24;
 
-/// About how many of `count` lines will be read.
-pub fn expected(count: usize) -> usize {
-    count.min(WHOLE_LINES)
-}
-
-/// Visits each line with its number. At least `end_bytes` are read at each end.
-pub fn each_line_to_read(
+/// The runs of whole lines to read, in order, each after the number of its first line. They have at
+/// least `end_bytes` at each end of the text.
+pub fn runs_to_read(
     text: &[u8],
     count: usize,
     found: &Found,
     end_bytes: usize,
-    mut visit: impl FnMut(usize, Line),
-) {
-    let (mut number, mut at) = (0, 0);
+) -> Vec<(usize, Line)> {
+    let mut runs: Vec<(usize, Line)> = Vec::new();
     for stretch in stretches(text, count, found, end_bytes) {
-        if at < stretch.start {
-            (number, at) = (number + count_lines(&text[at..stretch.start]), stretch.start);
-        }
-        while at < stretch.end {
-            let line = Line { start: at, end: below(text, at, 1) };
-            visit(number, line);
-            passed(at..line.end);
-            (number, at) = (number + 1, line.end);
+        match runs.last_mut() {
+            Some((_, last)) if stretch.start <= last.end => last.end = last.end.max(stretch.end),
+            Some(&mut (number, last)) => {
+                runs.push((number + count_lines(&text[last.start..stretch.start]), stretch));
+            }
+            None => runs.push((0, stretch)),
         }
     }
+    runs
 }
 
 /// Runs of whole lines, in order of their starts. They can overlap.

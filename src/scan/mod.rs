@@ -85,7 +85,7 @@ pub fn read<'a>(input: &'a [u8], folder: Option<&Path>) -> Result<Reading<'a>, E
         Err(fault) => fault,
     };
     if fault.cause != Cause::TooDeep {
-        if read_lines(input, &mut scanner) {
+        if !is_plainly_text(input) && read_lines(input, &mut scanner) {
             return scanner.finish().map(Reading::Lines);
         }
         if let Some((from, until, fault)) = read_framed(input, &mut scanner) {
@@ -141,6 +141,35 @@ fn explain(input: &[u8], Fault { cause, at }: Fault) -> String {
     let column =
         input[line_start(input, at)..at].iter().filter(|&&byte| byte & 0xc0 != 0x80).count() + 1;
     format!("the JSON has {what} at line {line}, column {column}")
+}
+
+/// Whether most of the input is in lines that no JSON could have. It only saves time: a log is
+/// told so far sooner than by [`read_lines`], and JSON is given up on after a few lines.
+fn is_plainly_text(input: &[u8]) -> bool {
+    const DOUBT_BYTES: usize = 4096;
+    static OUTSIDE_STRINGS: [bool; 256] = {
+        let (bytes, mut table, mut at) =
+            (b" \t\r{}[],:0123456789+-.eEtrufalsnNIiy", [false; 256], 0);
+        while at < bytes.len() {
+            table[bytes[at] as usize] = true;
+            at += 1;
+        }
+        table
+    };
+    let (mut start, mut text_bytes) = (0, 0);
+    for end in memchr_iter(b'\n', input) {
+        let mut opening = input[start..end].iter().take(DOUBT_BYTES);
+        if opening.find(|&&byte| !OUTSIDE_STRINGS[usize::from(byte)]).is_some_and(|&it| it != b'"')
+        {
+            text_bytes += end - start;
+        }
+        passed(start..end + 1);
+        start = end + 1;
+        if text_bytes * 2 > input.len() || start > text_bytes * 2 + DOUBT_BYTES {
+            break;
+        }
+    }
+    text_bytes * 2 > input.len()
 }
 
 /// Scans the input as values in a row. That holds if most of it is in objects, arrays or strings

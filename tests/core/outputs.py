@@ -133,7 +133,7 @@ def issue_view(seed, comments=8):
     return lines
 
 
-def run_view(seed, jobs=70):
+def run_view(seed, jobs=150):
     lines = [f"X main CI · {7_700_000 + seed}", "Triggered via push", "", "JOBS"]
     lines += [f"✓ {name(at)} in {at + 3}s (ID {88_000_000 + at})" for at in range(jobs)]
     lines += ["", "ANNOTATIONS", "X Process completed with exit code 1.", "lint: .github#12", ""]
@@ -161,3 +161,31 @@ def snapshot(seed, cards=60):
         lines += [node(4, "listitem"), node(5, "generic"), node(6, f'heading "{name(at)}"', "")]
         lines += [node(6, "paragraph", f": {prose(rng, 8)}"), node(6, 'button "Add to cart"', "")]
     return [*lines, node(1, "contentinfo"), node(2, 'link "Imprint"', ""), "```"]
+
+
+# Bits of all that the line path looks for.
+_PIECES = [
+    *"""error,Error,ERROR,errors,FAIL,FAILED,failed,Failure,panicked,KeyError,OSError,Warning,
+warning,WARN,ok,OK,PASSED,pass,passed,tests,not,no,INFO,info,exit,exited,with,code,Compiling,
+Downloaded,commit,build,null,false,password,Bearer,--token,zeppelin,错误,0,1,404,12ms,0.5,a1b2c3d,
+src/a.rs,a.go:12:,./dir:,✓,✖,é,…,[,],(,),:,::,..,.,-,_,/,=,>,$ ,## ,[# ,#7 ,=== ,--- ,___ ,```,@@ ,
+diff --git ,E   ,3) ,##[group]Run ,##[error],[info] ,│   ├── ,|-- ,exited with 1,exit code: 0,\t,  ,
+\r,\r\x1b[K,\x1b[31m,^[[0m,\x1b,",[9 lines omitted],07:08:09 ,2031-05-06T07:08:09.12Z ,
+a\tb\t2031-05-06T07:08:09.12Z ,-----BEGIN PRIVATE KEY-----,-----END PRIVATE KEY-----,
+Complete job name: """.replace("\n", "").split(","),
+    "x" * 61,
+    "word " * 50,
+]
+
+
+def jumble(seed):
+    """Lines of random pieces, of which some come many times over."""
+    rng = random.Random(seed)
+    pieces = rng.sample(_PIECES, rng.choice([12, 40, len(_PIECES)]))
+    lines = []
+    while len(lines) < 120:
+        parts = [
+            rng.choice(pieces) + rng.choice(["", " "]) for _ in range(rng.choice([0, 2, 4, 9]))
+        ]
+        lines += ["".join(parts)] * rng.choice([1] * 9 + [14])
+    return stamped(lines) if rng.random() < 0.2 else lines

@@ -20,7 +20,7 @@ _BLOB = re.compile(r"(?=.*[0-9])[A-Za-z0-9+/=]+")
 _CHARS_GAP = re.compile(r"… \[(\d+) chars? not shown\]")
 _CODE = re.compile(r"\x1b\[[0-?]*[@-~]|\x1b\([AB]|\x1b[=>78M]|\^\[\[[\d;]*m")
 _TIME = re.compile(
-    r"^([^\t]+\t[^\t]+\t)?\ufeff?"
+    r"^([^\t]{1,120}\t[^\t]{1,120}\t)??\ufeff?"
     r"\[?(?:[\d/-]{10}[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?Z?\]?(?: |(?=\r)|$)"
 )
 _JOINED = " (lists joined by position)"

@@ -100,3 +100,14 @@ def test_a_match_in_the_middle_of_a_very_long_text_keeps_its_heading():
     lines[32_900] = "zeppelin"
     output = compact_json("\n".join(lines), 300, "zeppelin")
     assert output.partition("zeppelin")[0].rpartition("===== ")[2].startswith("part 30000\n")
+
+
+def test_a_heading_that_cannot_be_cut_does_not_hide_its_lines():
+    lines = [*body(1), "q" * 9000, "  the zeppelin", *body(2)]
+    assert "… [9000 chars not shown]\n  the zeppelin\n" in compact_json(
+        "\n".join(lines), 200, "zeppelin"
+    )
+
+
+def test_a_brief_last_line_stays():
+    assert compact_json("\n".join([*body(1), "That is all."]), 200).endswith("]\nThat is all.")

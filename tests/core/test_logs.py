@@ -58,6 +58,24 @@ def test_a_failed_test_comes_before_exceptions_that_were_only_logged():
     assert "\n".join(block) in shortened(shell_run([*logged, *lines, *logged]), 400)
 
 
+def test_an_error_of_several_lines_is_read_from_its_first():
+    message = [f"E   {line}" for line in chatter(5, 60)]
+    output = shortened(shell_run([*chatter(1, 200), *message, *chatter(2, 200)]), 300)
+    assert "\n".join(message[:4]) in output
+
+
+def test_ticks_are_routine_only_beside_a_summary():
+    ticks = [f"✔ {name(at)}" for at in range(900)]
+    assert count_tokens(shortened(ticks, 800)) > 700
+    assert count_tokens(shortened([*ticks, "# pass 900"], 800)) < 100
+
+
+def test_a_job_keeps_its_name():
+    lines = actions_job(failing_output("go")[0])
+    lines[35] = stamped(["Complete job name: unit tests"])[0]
+    assert "\nComplete job name: unit tests\n" in shortened(lines, 400)
+
+
 def test_a_clean_run_leaves_its_budget_unspent():
     passes = [f"tests/test_{name(at)}.py::test_error_{at} PASSED" for at in range(1500)]
     output = shortened([*passes, "=== 1500 passed in 4.2s ==="], 8000, "Run the tests.")

@@ -390,8 +390,8 @@ class weights:
     LEAD_PERCENT = 65
     STRONG_LEAD_DIVISOR = 3
     END = (1, 25, 5, 5)
-    RARE = (4, 30, 4, 6)
-    OUTLINE = (0, 0, 14, 8)
+    RARE = (0, 30, 4, 6)
+    OUTLINE = (0, 0, 14, 11)
     STRONG = 100
     WHOLE_FACTOR = 12
 
@@ -413,6 +413,7 @@ class lines:
     LESSER_REACH = 600
     GRADE_STEP = 200
     TOPIC_STEP = 100
+    RUN_STEP = 600
     MATCH_STEP = 100
     MATCH_SPREAD = 600
     MATCH_REACH = 2000
@@ -429,6 +430,7 @@ class lines:
     ASIDE_COUNT = 60
     STEP_REPEAT_COUNT = 24
     END_REPEAT_COUNT = 2
+    LAST_LINE_DIVISOR = 20
     NOTE_COUNT = 2
     ENTRY_TOKENS = 30
     GAP_TOKENS = 4

@@ -142,6 +142,11 @@ impl<'a> Lines<'a> {
         // Without the marks of an earlier cut, our counts mislead.
         let marked = cut_marks(text.bytes, &text.found).map(|mark| text.entry_at(mark.start));
         queues.add(1, marked.take(rules::NOTE_COUNT), cap, FIRST / 2);
+        let last = walk(text, (0..count).rev(), 1).next().unwrap_or(0);
+        let is_brief = job.guess(text.entries[last].length()) * rules::LAST_LINE_DIVISOR <= room;
+        if is_brief && text.entries[last].indent == 0 && genre != Genre::Failure {
+            queues.add(1, std::iter::once(last), cap, FIRST / 4);
+        }
         let last_first = (0..if is_log { count } else { 0 }).rev();
         let summaries = last_first.filter(|&at| text.entries[at].marks.role == Role::Summary);
         queues.add(weights::SUMMARIES, summaries.take(rules::NOTE_COUNT), cap, entry);
@@ -169,8 +174,7 @@ impl<'a> Lines<'a> {
         queues.add(of_genre(weights::START), start, if is_log { cap } else { room }, lead);
         let end = walk(text, (0..count).rev(), rules::END_REPEAT_COUNT).take(most / 2 + 1);
         queues.add(of_genre(weights::END), end, cap, 0);
-        let samples = &self.samples[..self.samples.len().min(most)];
-        for (weight, lines) in [(weights::RARE, samples), (weights::OUTLINE, &self.outline)] {
+        for (weight, lines) in [(weights::RARE, &self.samples), (weights::OUTLINE, &self.outline)] {
             // In content, a list that can be whole says what is there and what is not.
             let length = lines.iter().map(|&at| text.entries[at].length()).sum();
             let price = job.guess(length) + signed(lines.len()) * job.tokens(rules::GAP_TOKENS);
@@ -188,15 +192,15 @@ fn is_pass(text: &Text<'_>, at: usize) -> bool {
 
 /// The rare lines, rarest first, and then one of each common kind.
 fn samples(text: &Text<'_>) -> Vec<usize> {
+    // The walk back from a bad exit status passes over what is routine, and so meets the others.
+    if text.genre == Genre::Failure {
+        return Vec::new();
+    }
     let mut lines = text.kinds.rare_lines(&text.entries);
     lines.retain(|&at| !is_pass(text, at));
-    match text.genre {
-        Genre::Failure => lines.retain(|&at| text.is_in_failed_step(at)),
-        Genre::Listing => {}
-        Genre::Log | Genre::Content => {
-            let common = text.kinds.groups.iter().filter(|it| it.is_common() && it.word_count > 0);
-            lines.extend(common.map(|group| group.first));
-        }
+    if text.genre != Genre::Listing {
+        let common = text.kinds.groups.iter().filter(|it| it.is_common() && it.word_count > 0);
+        lines.extend(common.map(|group| group.first));
     }
     lines
 }

@@ -51,7 +51,10 @@ impl Errors {
                 let entry = &text.entries[at];
                 if !std::mem::replace(&mut is_met[entry.kind()], true) {
                     let turn = topics.entry(entry.marks.topic).or_insert(0);
-                    let handicap = signed(grade) * rules::GRADE_STEP + *turn * rules::TOPIC_STEP;
+                    let goes_on = at > 0 && text.entries[at - 1].marks.alarm == entry.marks.alarm;
+                    let handicap = signed(grade) * rules::GRADE_STEP
+                        + *turn * rules::TOPIC_STEP
+                        + rules::RUN_STEP * i64::from(goes_on);
                     if grade < LESSER { &mut distinct } else { &mut lesser }.push((at, handicap));
                     *turn += 1;
                 } else if grade < LESSER && repeats.len() < MOST_SEEDS {

@@ -1,6 +1,7 @@
 //! The lines chosen so far, each under its headings, and the text that they make.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::iter::successors;
 use std::ops::Range;
 
@@ -20,8 +21,8 @@ pub struct Sheet<'a> {
     noise: Noise,
     gaps: Gaps<'a>,
     writer: Writer<'a>,
-    /// The entries that are kept, in order.
-    kept: Vec<usize>,
+    /// The entries that are kept.
+    kept: BTreeSet<usize>,
     /// Those that are cut inside, in the order of choice.
     cut: Vec<usize>,
 }
@@ -32,7 +33,7 @@ impl<'a> Sheet<'a> {
             (Gaps::new(job, text, room), Writer::new(job, text.count, room, b"\n"));
         writer.charge_for_gaps(gaps.least_price);
         writer.left -= gaps.surcharge(&(0..text.entries.len()));
-        Self { job, text, room, noise, gaps, writer, kept: Vec::new(), cut: Vec::new() }
+        Self { job, text, room, noise, gaps, writer, kept: BTreeSet::new(), cut: Vec::new() }
     }
 
     pub fn left(&self) -> Cost {
@@ -40,7 +41,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn has(&self, at: usize) -> bool {
-        self.kept.binary_search(&at).is_ok()
+        self.kept.contains(&at)
     }
 
     pub fn has_much_left(&self) -> bool {
@@ -59,12 +60,15 @@ impl<'a> Sheet<'a> {
         if !headings.is_empty() && guesses.sum::<Cost>() + self.gaps.least_price > self.left() {
             return false;
         }
-        headings.iter().rev().all(|&heading| self.put(heading, least)) && self.put(at, cap)
+        headings.iter().rev().all(|&heading| self.put(heading, least, true))
+            && self.put(at, cap, false)
     }
 
-    fn put(&mut self, at: usize, cap: Cost) -> bool {
-        let Err(place) = self.kept.binary_search(&at) else { return true };
-        let (job, text, gap) = (self.job, self.text, self.gap_before(place));
+    fn put(&mut self, at: usize, cap: Cost, is_heading: bool) -> bool {
+        if self.has(at) {
+            return true;
+        }
+        let (job, text, gap) = (self.job, self.text, self.gap_around(at));
         let Some(unit) = self.unit(at) else { return false };
         // What would be left of the gap is taken too, if it is no longer than its marker.
         let start = if self.is_slight(gap.start..unit.start) { gap.start } else { unit.start };
@@ -83,7 +87,8 @@ impl<'a> Sheet<'a> {
                 let least = job.tokens(rules::LEAST_EXCERPT_TOKENS);
                 room = room.min(cap).min((room * rules::EXCERPT_PERCENT / 100).max(least));
             }
-            let Some(excerpt) = may_cut(self).then(|| self.excerpt(at, line, room)).flatten()
+            let Some(excerpt) =
+                may_cut(self).then(|| self.excerpt(at, line, room, is_heading)).flatten()
             else {
                 return false;
             };
@@ -94,14 +99,14 @@ impl<'a> Sheet<'a> {
             self.cut.push(at);
         }
         self.writer.left -= extra;
-        self.kept.splice(place..place, start..end);
+        self.kept.extend(start..end);
         true
     }
 
-    /// The entries between the kept one at `place` and the one before it.
-    fn gap_before(&self, place: usize) -> Range<usize> {
-        let start = place.checked_sub(1).map_or(0, |before| self.kept[before] + 1);
-        start..self.kept.get(place).copied().unwrap_or(self.text.entries.len())
+    /// The entries between the kept ones that are nearest to `at`.
+    fn gap_around(&self, at: usize) -> Range<usize> {
+        let start = self.kept.range(..at).next_back().map_or(0, |before| before + 1);
+        start..self.kept.range(at..).next().copied().unwrap_or(self.text.entries.len())
     }
 
     /// No byte costs more than one, so a short line needs no count.
@@ -146,7 +151,12 @@ impl<'a> Sheet<'a> {
         lengths.sum::<usize>() <= MARKER_BYTES
     }
 
-    fn excerpt(&self, at: usize, line: &[u8], room: Cost) -> Option<Vec<u8>> {
+    /// A heading keeps its ends. Even its bare marker will do, since the lines under it wait for it.
+    fn excerpt(&self, at: usize, line: &[u8], room: Cost, is_heading: bool) -> Option<Vec<u8>> {
+        let passage = Passage { text: line, syntax: Syntax::Plain };
+        if is_heading {
+            return Some(passage.excerpt(self.job, &[], 0, room - 1)?.text);
+        }
         let span = self.text.entries[at].line();
         let is_as_it_was =
             span.length() <= line.len() + 1 && span.bytes(self.text.bytes).starts_with(line);
@@ -156,12 +166,7 @@ impl<'a> Sheet<'a> {
         let sorts = [&found.matches, &found.cuts, &found.alarms];
         let mut hits = sorts.into_iter().map(|hits| within(hits, offset..offset + line.len()));
         let hits = hits.find(|hits| !hits.is_empty()).unwrap_or(&[]);
-        let excerpt = Passage { text: line, syntax: Syntax::Plain }.excerpt(
-            self.job,
-            hits,
-            offset,
-            room - 1,
-        )?;
+        let excerpt = passage.excerpt(self.job, hits, offset, room - 1)?;
         (!excerpt.is_blank).then_some(excerpt.text)
     }
 
@@ -175,7 +180,7 @@ impl<'a> Sheet<'a> {
             if self.fits(&line, room) && self.writer.offer(number, &line, self.left() - more) {
                 continue;
             }
-            if let Some(excerpt) = self.excerpt(at, &line, room) {
+            if let Some(excerpt) = self.excerpt(at, &line, room, false) {
                 self.writer.offer(number, &excerpt, 0);
             }
         }
@@ -183,15 +188,17 @@ impl<'a> Sheet<'a> {
 
     /// Adds the text to `out`, and says how many lines it shows.
     pub fn write(&self, out: &mut Vec<u8>) -> usize {
-        let mut done = 0;
+        let mut at = 0;
         for entry in self.writer.in_order() {
             match entry {
                 Entry::Gap(_) => {
-                    out.extend_from_slice(self.gaps.marker(&self.gap_before(done)).as_bytes());
+                    let gap = self.gap_around(at);
+                    out.extend_from_slice(self.gaps.marker(&gap).as_bytes());
+                    at = gap.end;
                 }
                 Entry::Line(_, line) => {
                     out.extend_from_slice(line);
-                    done += 1;
+                    at += 1;
                 }
             }
             out.push(b'\n');
@@ -201,6 +208,6 @@ impl<'a> Sheet<'a> {
         if !(has_break && self.has(self.text.entries.len() - 1)) {
             out.pop();
         }
-        done
+        self.kept.len()
     }
 }

@@ -22,6 +22,8 @@ from snugjson._pure.render.secrets import private_keys
 
 # Of a long line, marks are sought in its head and in so many bytes of its end.
 _TAIL_BYTES = 120
+# No budget in use shows a longer outline.
+_MOST_PARTS = 2000
 
 
 class Text:
@@ -143,10 +145,13 @@ class Text:
         return clean(body, self.count > 1)[0][: min(entry.length, HEAD_BYTES)]
 
     def outline(self) -> list[int]:
-        """The first line of each part, outermost parts first."""
+        """The first line of each part, outermost parts first. Parts of one name count once."""
         paths = path_openings(self.entries, self.head)
         titles = (it for it in self._openings if self.entries[it[1]].form is not Form.FOLDER)
-        return list(dict.fromkeys(at for _, at in sorted([*paths, *titles])))
+        firsts: dict[bytes, int] = {}
+        for _, at in sorted([*paths, *titles])[:_MOST_PARTS]:
+            firsts.setdefault(self.head(at), at)
+        return list(firsts.values())
 
     def is_inside_key(self, offset: int) -> bool:
         """Whether a private key lies on both sides of `offset`."""

@@ -30,14 +30,17 @@ class Form(IntEnum):
     FENCE = auto()
     # Nothing but blanks and marks.
     BREAK = auto()
-    # The first line of a job's step, which alone keeps the names of both.
+    # It names a job. Where every line of a step does, only the first has this form.
     JOB = auto()
     PLAIN = auto()
 
 
-_TITLE = re.compile(rb"(#{1,6}) ")
+# A title can be the text of a link.
+_TITLE = re.compile(rb"\[?(#{1,6}) ")
 _BANNERS = {b"===": Form.DOUBLE_BANNER, b"==>": Form.DOUBLE_BANNER, b"###": Form.DOUBLE_BANNER}
 _BANNERS |= {b"---": Form.SINGLE_BANNER, b"***": Form.SINGLE_BANNER, b"___": Form.LOW_BANNER}
+# How the log of one job of GitHub Actions names it.
+_JOB_TITLE = b"Complete job name: "
 _NUMBERED = re.compile(rb"#[0-9]++[ :]|(?=[a-f]*+[0-9])[0-9a-f]{7,40} ")
 _PATH = re.compile(rb"[A-Za-z0-9\x80-\xff_./@+-]*+")
 # What a tool can put before each line of another's output, such as `[info] `.
@@ -69,6 +72,8 @@ def form_of(head: bytes, is_empty: bool) -> Form:
         return Form.NUMBERED
     if head.startswith(b"diff -"):
         return Form.DIFF
+    if head.startswith(_JOB_TITLE):
+        return Form.JOB
     if head.startswith(b"@@ "):
         return Form.HUNK
     if not (path := path_of(head)):

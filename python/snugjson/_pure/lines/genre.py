@@ -8,7 +8,7 @@ from enum import IntEnum
 from snugjson._pure.lines.entry import Entry
 from snugjson._pure.lines.form import Form
 from snugjson._pure.lines.kinds import Kinds
-from snugjson._pure.lines.marks import Alarm, Role
+from snugjson._pure.lines.marks import TICK, Alarm, Role
 from snugjson._pure.rules import genre as rules
 
 
@@ -35,8 +35,9 @@ def judge(entries: list[Entry], kinds: Kinds, is_terminal: bool) -> tuple[Genre,
     progress = sum(
         entry.marks.role is Role.PROGRESS and kinds.groups[entry.kind].is_common for entry in filled
     )
-    # A few ticks with no summary are a list of checks, each of which may be wanted.
-    has_tests = roles[Role.SUMMARY] > 0 or roles[Role.PASS] >= rules.MANY_PASSES_COUNT
+    # Ticks with no summary are a list of checks, each of which may be wanted.
+    passes = sum(it.marks.role is Role.PASS and it.marks.topic != TICK for it in filled)
+    has_tests = roles[Role.SUMMARY] > 0 or passes >= rules.MANY_PASSES_COUNT
     calm = progress + roles[Role.PASS] * has_tests
     is_logged = is_terminal or timed * 2 > len(filled) or calm * rules.CALM_COUNT > len(filled)
     ends_badly = any(map(_is_closing_error, filled[-rules.CLOSING_COUNT :]))

@@ -54,6 +54,8 @@ class Marks:
     topic: bytes = b""
 
 
+# The topic of a pass that is marked by a sign, and by no word.
+TICK = b"tick"
 # A word ends at a hump too, so `KeyError` is two.
 _WORD = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LETTERS = re.compile(rb"[A-Za-z]+")
@@ -101,7 +103,7 @@ def read_marks(line: bytes) -> Marks:
                 reader.read_cue(word.start(), word.end())
     is_plain = line.isascii()
     if not is_plain and any(tick in line for tick in _TICKS):
-        reader.passed = b"ok"
+        reader.passed = TICK
     is_crossed = not is_plain and any(cross in line for cross in _CROSSES)
     if is_crossed or _FAILED_TEST.match(line):
         reader.raise_to(Alarm.FAILED_TEST, reader.first)
@@ -158,8 +160,11 @@ class _Reader:
             return
         count = _COUNT_BEFORE.search(line, max(start - _COUNT_REACH, 0), start)
         is_counted = count is not None and word in rules.COUNTED_WORDS
-        # After a tab it is in a table's cell.
-        if is_counted and not is_capitals and marks.role <= Role.RECORD and b"\t" not in before:
+        # After a tab a count is in a table's cell. TAP gives its totals as in `# pass 12`.
+        is_total = (is_counted and not is_capitals and b"\t" not in before) or (
+            word == b"pass" and start == self.first and after.lstrip(b" ").isdigit()
+        )
+        if is_total and marks.role <= Role.RECORD:
             marks.role = Role.SUMMARY
         is_zero = count is not None and count[1] == b"0"
         is_denied = is_zero or before.endswith((b"no ", b"No ")) or _NOTHING_AFTER.match(after)

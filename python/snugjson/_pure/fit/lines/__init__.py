@@ -105,6 +105,10 @@ class Lines:
         # Without the marks of an earlier cut, our counts mislead.
         marked = (text.entry_at(mark.start) for mark in cut_marks(text.bytes, text.found))
         add(1, islice(marked, rules.NOTE_COUNT), lead=_FIRST // 2)
+        last = next(walk(text, reversed(range(count)), 1), 0)
+        is_brief = job.guess(text.entries[last].length) * rules.LAST_LINE_DIVISOR <= room
+        if is_brief and not text.entries[last].indent and genre is not Genre.FAILURE:
+            add(1, [last], lead=_FIRST // 4)
         last_first = reversed(range(count if genre.is_log else 0))
         summaries = (at for at in last_first if text.entries[at].marks.role is Role.SUMMARY)
         add(weights.SUMMARIES, islice(summaries, rules.NOTE_COUNT), lead=entry)
@@ -127,17 +131,18 @@ class Lines:
         add(weights.START[genre], start, cap if genre.is_log else room, lead)
         end = islice(walk(text, reversed(range(count)), rules.END_REPEAT_COUNT), most // 2 + 1)
         add(weights.END[genre], end)
-        add_list(weights.RARE[genre], self._samples[:most])
+        add_list(weights.RARE[genre], self._samples)
         add_list(weights.OUTLINE[genre], self._outline)
         return queues
 
 
 def _samples(text: Text) -> list[int]:
     """The rare lines, rarest first, and then one of each common kind."""
+    # The walk back from a bad exit status passes over what is routine, and so meets the others.
+    if text.genre is Genre.FAILURE:
+        return []
     rare = text.kinds.rare_lines(text.entries)
     rare = [at for at in rare if text.entries[at].marks.role is not Role.PASS]
-    if text.genre is Genre.FAILURE:
-        return list(filter(text.is_in_failed_step, rare))
     groups = () if text.genre is Genre.LISTING else text.kinds.groups
     return rare + [it.first for it in groups if it.is_common and it.shape.word_count]
 

@@ -57,6 +57,8 @@ def errors_of(text: Text) -> Errors:
             if entry.kind not in kinds:
                 kinds.add(entry.kind)
                 handicap = grade * rules.GRADE_STEP + topics[entry.marks.topic] * rules.TOPIC_STEP
+                goes_on = at > 0 and text.entries[at - 1].marks.alarm is entry.marks.alarm
+                handicap += rules.RUN_STEP * goes_on
                 (distinct if grade < _LESSER else lesser).append((at, handicap))
                 topics[entry.marks.topic] += 1
             elif grade < _LESSER and len(repeats) < _MOST_SEEDS:

@@ -49,9 +49,11 @@ class Sheet:
         guesses = (min(job.guess(entries[it].length), least) for it in (*headings, at))
         if headings and sum(guesses) + self._gaps.least_price > self.left:
             return False
-        return all(self._put(it, least) for it in reversed(headings)) and self._put(at, cap)
+        return all(
+            self._put(it, least, is_heading=True) for it in reversed(headings)
+        ) and self._put(at, cap)
 
-    def _put(self, at: int, cap: int) -> bool:
+    def _put(self, at: int, cap: int, *, is_heading: bool = False) -> bool:
         if self.has(at):
             return True
         job, text = self._job, self._text
@@ -76,7 +78,7 @@ class Sheet:
             if stop - start < len(text.entries):
                 least = job.tokens(rules.LEAST_EXCERPT_TOKENS)
                 room = min(room, cap, max(room * rules.EXCERPT_PERCENT // 100, least))
-            if not may_cut or not (excerpt := self._excerpt(at, line, room)):
+            if not may_cut or not (excerpt := self._excerpt(at, line, room, is_heading)):
                 return False
             lines[at - start] = excerpt
             if not self._writer.offer_run(first, lines, extra):
@@ -128,7 +130,12 @@ class Sheet:
             length += clean if self._noise else entry.line.end - entry.line.start
         return length <= MARKER_BYTES
 
-    def _excerpt(self, at: int, line: bytes, room: int) -> bytes | None:
+    def _excerpt(self, at: int, line: bytes, room: int, is_heading: bool) -> bytes | None:
+        """A heading keeps its ends. Even its bare marker will do, since lines wait for it."""
+        passage = Passage(line, Syntax.PLAIN)
+        if is_heading:
+            excerpt = passage.excerpt(self._job, [], 0, room - 1)
+            return excerpt.text if excerpt else None
         span, found, offset = self._text.entries[at].line, self._text.found, 0
         if span.end - span.start <= len(line) + 1 and self._text.bytes.startswith(line, span.start):
             offset = span.start
@@ -136,7 +143,7 @@ class Sheet:
             found = search(line, Syntax.PLAIN, self._job.query)
         sorts = (found.matches, found.cuts, found.alarms)
         hits = next(filter(None, (within(it, offset, offset + len(line)) for it in sorts)), [])
-        excerpt = Passage(line, Syntax.PLAIN).excerpt(self._job, hits, offset, room - 1)
+        excerpt = passage.excerpt(self._job, hits, offset, room - 1)
         return excerpt.text if excerpt and not excerpt.is_blank else None
 
     def widen_excerpts(self) -> None:
@@ -147,7 +154,7 @@ class Sheet:
             room = self._writer.price_at(number) + more
             if self._fits(line, room) and self._writer.offer(number, line, self.left - more):
                 continue
-            if excerpt := self._excerpt(at, line, room):
+            if excerpt := self._excerpt(at, line, room, False):
                 self._writer.offer(number, excerpt, 0)
 
     def write(self) -> tuple[bytes, int]:
