@@ -13,8 +13,12 @@ pub fn cut_marks(text: &[u8], found: &Found) -> impl Iterator<Item = Range<usize
 }
 
 /// The first mark that gives a count. It holds nothing that JSON escapes.
+///
+/// One with more lines after it in its string is part of that string's text, and cut no JSON.
 pub fn earlier_cut(text: &[u8], found: &Found) -> Option<Range<usize>> {
-    cut_marks(text, found).find(|mark| text[mark.clone()].iter().any(u8::is_ascii_digit))
+    cut_marks(text, found)
+        .filter(|mark| text[mark.clone()].iter().any(u8::is_ascii_digit))
+        .find(|mark| !matches!(text[mark.end..], [b'\\', b'n', next, ..] if next != b'"'))
 }
 
 fn mark_around(text: &[u8], hit: Hit) -> Option<Range<usize>> {

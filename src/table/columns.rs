@@ -157,7 +157,7 @@ fn likely_kind(field: &Field<'_>, example: &[u8]) -> Kind {
     }
     let mut typing = Typing::new(field.typing_key());
     typing.add(example);
-    typing.finish().kind
+    typing.likely_kind()
 }
 
 /// A key such as `code` is a status if the object that holds it is named like one.

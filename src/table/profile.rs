@@ -6,6 +6,7 @@ use crate::rank::{Evidence, Hit, within};
 use crate::rules::sample as rules;
 use crate::scan::{Json, Type, Value, same_bytes};
 use crate::strings::{Texture, is_date, is_url};
+use crate::values::is_placeholder;
 
 const LARGEST_SAMPLE: usize = 24;
 
@@ -21,8 +22,9 @@ pub struct Profile {
     /// The items in which it is text with a space, and those in which it has several values.
     pub spaced: i64,
     pub several: i64,
-    /// The first value that is neither null nor empty, or else the first.
+    /// The first value that is not null, empty or a placeholder; or else the nearest to that.
     pub example: Value,
+    has_telling: bool,
     /// Keys between the item and the field, less those of wrappers, which hold nearly all of it.
     pub depth: i64,
     /// The query's terms in the field's own key, and in the keys above it.
@@ -157,8 +159,9 @@ pub fn profile(
             }
             let bytes = json.bytes(value);
             let is_filled = !is_empty(bytes);
-            if profile.present == 0 || is_filled && profile.filled == 0 {
-                profile.example = value;
+            let is_telling = is_filled && !profile.has_telling && !is_placeholder(bytes);
+            if profile.present == 0 || is_filled && profile.filled == 0 || is_telling {
+                (profile.example, profile.has_telling) = (value, is_telling);
             }
             profile.last_item = number + 1;
             profile.present += 1;

@@ -143,9 +143,12 @@ fn rare_kinds<K: PartialEq>(
         .collect()
 }
 
-/// The value of the first key that most items lack.
+/// The value of the first key that most items lack, or an item that has no fields at all.
 fn unusual_member(table: &Table<'_>, item: Value) -> Option<Value> {
     let (json, sample) = (table.json, &table.sample);
+    if !json.is_container(item) {
+        return Some(item);
+    }
     let is_usual = |key: &[u8]| {
         sample.fields.all[ROOT].children.iter().any(|&id| {
             sample.fields.all[id].key == key

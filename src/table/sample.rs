@@ -93,7 +93,9 @@ pub fn headings_of(json: Json<'_>, list: Value, sample: &[Item]) -> Option<Value
     if !is_a_row(final_row) || json.bytes(final_row).starts_with(b"[{") {
         return None;
     }
-    if is_a_row(first) && has_a_number(final_row) && !has_a_number(first) {
+    let is_a_string = |cell: Child| json.type_of(cell.value) == Type::String;
+    let are_names = is_a_row(first) && json.children(first).all(is_a_string);
+    if are_names && has_a_number(final_row) && !has_a_number(first) {
         return Some(first);
     }
     let owner = Some(owner_of(json, list))

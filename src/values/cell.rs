@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::rules::values as rules;
 use crate::scan::string::unescape;
 use crate::strings::letters::lower;
 
@@ -50,6 +51,11 @@ pub fn is_absent(value: &[u8]) -> bool {
         [b'"', b' ' | b'"', ..] => inside(value).is_empty(),
         _ => matches!(value, b"" | b"null"),
     }
+}
+
+/// Whether it is a word such as `n/a`, which says nothing of what its column holds.
+pub fn is_placeholder(value: &[u8]) -> bool {
+    rules::in_placeholders(&Word::small(inside(value)))
 }
 
 /// `value` without its quotes, and without the spaces that pad it.

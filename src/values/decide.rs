@@ -1,7 +1,7 @@
 //! Decides a column's type from all its values, in one pass and in bounded memory.
 
 use super::amount::read_amount;
-use super::cell::{Word, has_digit, inside, is_absent, plain};
+use super::cell::{Word, has_digit, inside, is_absent, is_placeholder, plain};
 use super::column::{Kind, Type, flag_of};
 use super::evidence::{Clocks, Numbers, Times, ambiguous};
 use super::exact::LONGEST;
@@ -79,7 +79,7 @@ impl Typing {
             self.add_stray(true);
         } else if has_digit(text) {
             self.add_written(&plain(text));
-        } else if rules::in_placeholders(&Word::small(text)) {
+        } else if is_placeholder(value) {
             return;
         } else if flag_of(text).is_some() {
             self.flags += 1;
@@ -133,7 +133,16 @@ impl Typing {
         if self.flags == self.count { Type::of(Kind::Flag) } else { self.likeliest(self.count) }
     }
 
-    /// The same, if values with no digit are passed over. Every value must have been added.
+    /// The kind that the column may well have, once more values have settled any doubt.
+    pub fn likely_kind(&self) -> Kind {
+        match self.finish().kind {
+            Kind::Ambiguous(_) if self.times.count > 0 => Kind::Time,
+            Kind::Ambiguous(_) => Kind::Number,
+            kind => kind,
+        }
+    }
+
+    /// The type, if values with no digit are passed over. Every value must have been added.
     pub fn finish_past_words(&self) -> Type {
         self.likeliest(self.count - self.words - self.flags)
     }

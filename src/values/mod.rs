@@ -19,7 +19,7 @@ mod totals;
 mod units;
 mod version;
 
-pub use cell::category;
+pub use cell::{category, is_placeholder};
 pub use column::{Key, Kind, Type};
 pub use condition::Test;
 pub use decide::Typing;

@@ -29,6 +29,11 @@ def test_rows_have_the_headings_that_a_header_finds(table):
     assert expand(json.dumps(table), 300, sort="dept").endswith("the nearest are depth")
 
 
+def test_a_first_row_that_only_lacks_its_number_is_an_item():
+    text = json.dumps([["Ann", None], ["Bob", 3], ["Cy", 4]])
+    assert expand(text, 300, where=["0 has n"], limit=0) == "1 of 3 items match"
+
+
 def test_names_that_do_not_fit_the_rows_are_not_used():
     text = json.dumps({"columns": ["depth", "site"], "rows": ROWS})
     assert expand(text, 300, sort="depth").startswith("no field depth")

@@ -220,3 +220,10 @@ def test_the_answer_survives_in_json_inside_strings(depth):
     for _ in range(depth):
         shown = json.loads(shown["payload"])
     assert records(300)[212] in shown["items"]
+
+
+@pytest.mark.parametrize(("after", "is_cut"), [("", True), ("\n", True), ("\nThe end.", False)])
+def test_a_mark_among_the_lines_of_a_value_is_no_cut_of_the_list(after, is_cut):
+    items = [{"id": at, "readme": "words " * 30} for at in range(200)]
+    items[150]["readme"] = f"Example:\n… [11 more items not shown]{after}"
+    assert ("may hold only a part" in compact_json(json.dumps(items), 600)) == is_cut

@@ -10,12 +10,18 @@ from importlib import import_module
 
 import pytest
 
-from snugjson import expand
+from snugjson import compact_json, expand
 
 from .notations import NOTATIONS, grouped
 
 ROOMY = 10**6
 OPS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
+RANGE = re.compile(
+    r"min (?P<min>.+?) \((?:at id (?P<min_at>\d+)[^)]*|\d+ times)\), "
+    r"max (?P<max>.+?) \((?:at id (?P<max_at>\d+)[^)]*|\d+ times)\)"
+    r"(?:, sum (?P<sum>[^ ,]+)(?: (?!of )(?P<unit>[^ ,]+))?(?: of (?P<count>\d+) values)?)?"
+    r"(?:, leaving out (?P<unread>\d+) values? that could not be read)?"
+)
 
 
 def listing(values, key="reading"):
@@ -71,6 +77,28 @@ def test_where_sort_and_stats_agree_with_the_known_values(name, backend):
         else:
             total, _, unit = str(figures["sum"]).partition(" ")
             assert (Fraction(total), unit) == (sum(known.values()), sum_unit), seed
+
+
+@pytest.mark.parametrize("name", NOTATIONS)
+def test_a_header_agrees_with_the_known_values_and_with_a_sort(name, backend):
+    _, _, sum_unit, key = NOTATIONS[name]
+    for seed in range(4) if backend == "rust" else [1]:
+        known, spellings = random_column(name, seed, 200)
+        text = listing(spellings, key)
+        header = json.loads(compact_json(text, 600, f"The highest {key}, and its total?"))[0]
+        said = RANGE.fullmatch(header["ranges"][key])
+        assert said, header
+        for end, pick, sign in (("min", min, ""), ("max", max, "-")):
+            at = pick(known, key=known.get)
+            assert said[end].strip() == str(spellings[at]).strip(), header
+            assert said[f"{end}_at"] in (None, str(at)), header
+            assert ids_of(expand(text, 200, sort=sign + key, limit=1)) == [at]
+        assert int(said["unread"] or 0) == spellings.count("n/a")
+        if sum_unit is None:
+            assert said["sum"] is None
+        else:
+            assert (Fraction(said["sum"]), said["unit"] or "") == (sum(known.values()), sum_unit)
+            assert int(said["count"] or len(spellings)) == len(known)
 
 
 @pytest.mark.parametrize(
@@ -133,6 +161,7 @@ def test_an_ambiguous_column_gets_one_sentence_with_the_cause(values, cause):
         message = expand(listing(values), 500, **question)
         assert re.fullmatch(rf"reading [^;\n]*{cause}.*so it has no order and no sum", message)
     assert chosen(values, where=[f"reading = {values[1]}"]) == [values[1]]
+    assert "ranges" not in compact_json(listing(values * 90), 300, "The highest reading?")
 
 
 DAYS = ["2001-02-28 23:59", "2001-03-01 00:00", "2001-03-31 23:59", "2001-04-01 00:00"]
@@ -215,6 +244,18 @@ def test_a_table_from_another_locale_gives_what_the_clean_one_does(
     clean = answers(",", "", ".", "%Y-%m-%d")
     assert all(clean)
     assert answers(separator, thousands, point, day) == clean
+
+
+def test_a_placeholder_at_the_top_does_not_hide_a_column_s_range():
+    text = listing(["n/a", "05/03/2025", *(f"{day}/04/2025" for day in range(10, 30))] * 9)
+    header = json.loads(compact_json(text, 400, "The latest reading?"))[0]
+    assert "max 29/04/2025" in header["ranges"]["reading"]
+
+
+def test_an_item_that_a_sum_leaves_out_for_having_no_fields_is_shown():
+    items = [{"id": at, "amount": at * 7} for at in range(200)]
+    items[120] = "120,Acme, Inc,9450"
+    assert "Acme, Inc,9450" in compact_json(json.dumps(items), 400, "sum of amount")
 
 
 def test_another_column_settles_the_decimal_sign():

@@ -11,6 +11,7 @@ from snugjson._pure.rank.search import Found
 _REACH = 48
 # The opening nearest to the word, with nothing but words and numbers after it.
 _OPENING = re.compile(rb"(?s:.*)(\[|<|\.\.\.|\xe2\x80\xa6|\([0-9])[A-Za-z0-9 ,.:(>]*\Z")
+_MORE_LINES = re.compile(rb'\\n[^"]')
 _CLOSING = re.compile(rb"[A-Za-z0-9 ,.:(]*(?:[])>]|\xe2\x80\xa6)?")
 
 
@@ -23,5 +24,9 @@ def cut_marks(text: bytes, found: Found) -> Iterator[slice]:
 
 
 def earlier_cut(text: bytes, found: Found) -> slice | None:
-    """The first mark that gives a count. It holds nothing that JSON escapes."""
-    return next((mark for mark in cut_marks(text, found) if re.search(rb"\d", text[mark])), None)
+    """The first mark that gives a count. It holds nothing that JSON escapes.
+
+    One with more lines after it in its string is part of that string's text, and cut no JSON.
+    """
+    counted = (mark for mark in cut_marks(text, found) if re.search(rb"\d", text[mark]))
+    return next((mark for mark in counted if not _MORE_LINES.match(text, mark.stop)), None)

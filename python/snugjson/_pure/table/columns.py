@@ -124,7 +124,7 @@ def _likely_kind(field: Field, example: Value) -> Kind:
         return Kind.TEXT
     typing = Typing(field.typing_key)
     typing.add(example.text)
-    return typing.finish().kind
+    return typing.likely_kind()
 
 
 def _status_rank(field: Field) -> int:

@@ -12,6 +12,7 @@ from snugjson._pure.scan.document import Value
 from snugjson._pure.scan.string import QUOTE
 from snugjson._pure.strings.texture import Texture, is_date, is_url
 from snugjson._pure.table.fields import Field, Fields, Step
+from snugjson._pure.values import is_placeholder
 
 EMPTY = frozenset({b"null", b'""', b"[]", b"{}"})
 
@@ -34,7 +35,8 @@ class Profile:
         # The items in which it is text with a space, and those in which it has several values.
         self.spaced = sum([text[0] == QUOTE and b" " in text[:32] for text in compared])
         self.several = several
-        self.example = (filled or values)[0]
+        telling = (value for value in filled if not is_placeholder(value.text))
+        self.example = next(telling, (filled or values)[0])
         # Keys between the item and the field, less those of wrappers, which hold nearly all of it.
         self.depth = 0
         # The query's terms in the field's own key, and in the keys above it.

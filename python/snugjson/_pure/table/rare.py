@@ -90,7 +90,9 @@ def _rare_kinds(
 
 
 def _unusual_member(table: Table, item: Value) -> Value | None:
-    """The value of the first key that most items lack."""
+    """The value of the first key that most items lack, or an item that has no fields at all."""
+    if not item.is_container:
+        return item
     sample = table.sample
     fields = sample.fields.root.children
     usual = {it.key for it in fields if sample.profiles[it].present * 2 > len(sample.items)}

@@ -66,7 +66,8 @@ def headings_of(collection: Value, sample: list[Value]) -> Value | None:
 
     if first is last or not last.is_array or last.starts_with(b"[{"):
         return None
-    if is_a_row(first) and has_a_number(last) and not has_a_number(first):
+    are_names = is_a_row(first) and all(cell.is_string for cell in first.children)
+    if are_names and has_a_number(last) and not has_a_number(first):
         return first
     owner = owner_of(collection.root, collection)
     beside = (it for it in owner.children if owner.start != collection.start != it.start)

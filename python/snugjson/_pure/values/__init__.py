@@ -4,7 +4,7 @@ A column gets one `Type` from all its values. The type gives each value an exact
 a value is compared with. A value is a cell's canonical JSON, and is empty where an item has none.
 """
 
-from snugjson._pure.values.cell import category
+from snugjson._pure.values.cell import category, is_placeholder
 from snugjson._pure.values.column import ABSENT, UNREAD, Gap, Key, Kind, Type
 from snugjson._pure.values.condition import Test, Within, contains, one_of
 from snugjson._pure.values.decide import Typing
@@ -29,6 +29,7 @@ __all__ = [
     "category",
     "contains",
     "decimal",
+    "is_placeholder",
     "one_of",
     "total_rows",
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from snugjson._pure.rules import values as rules
 from snugjson._pure.scan.string import unescape
 from snugjson._pure.strings.letters import lower
 
@@ -16,6 +17,11 @@ def is_absent(value: bytes) -> bool:
     return (
         value in (b"", b"null") or (value.startswith(b'" ') and not inside(value)) or value == b'""'
     )
+
+
+def is_placeholder(value: bytes) -> bool:
+    """Whether it is a word such as `n/a`, which says nothing of what its column holds."""
+    return inside(value).lower() in rules.PLACEHOLDERS
 
 
 def inside(value: bytes) -> bytes:

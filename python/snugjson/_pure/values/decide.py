@@ -9,7 +9,7 @@ from snugjson._pure.scan.document import Value
 from snugjson._pure.strings.letters import words
 from snugjson._pure.strings.names import Name
 from snugjson._pure.values.amount import read_amount
-from snugjson._pure.values.cell import has_digit, inside, is_absent, plain
+from snugjson._pure.values.cell import has_digit, inside, is_absent, is_placeholder, plain
 from snugjson._pure.values.column import Kind, Type, flag_of
 from snugjson._pure.values.evidence import Clocks, Numbers, Times, ambiguous
 from snugjson._pure.values.exact import LONGEST, decimal
@@ -47,7 +47,7 @@ class Typing:
             self._add_stray(is_word=True)
         elif has_digit(text):
             self._add_written(plain(text))
-        elif text.lower() in rules.PLACEHOLDERS:
+        elif is_placeholder(value):
             return not self._is_text
         elif flag_of(text) is not None:
             self._flags += 1
@@ -93,8 +93,14 @@ class Typing:
             return Type(Kind.FLAG)
         return self._likeliest(self._count)
 
+    def likely_kind(self) -> Kind:
+        """The kind that the column may well have, once more values have settled any doubt."""
+        if (kind := self.finish().kind) is not Kind.AMBIGUOUS:
+            return kind
+        return Kind.TIME if self._times.count else Kind.NUMBER
+
     def finish_past_words(self) -> Type:
-        """The same, if values with no digit are passed over. Every value must have been added."""
+        """The type, if values with no digit are passed over. Every value must have been added."""
         return self._likeliest(self._count - self._words - self._flags)
 
     def _likeliest(self, count: int) -> Type:
