@@ -1,6 +1,7 @@
 """The one place that reads what a slot holds."""
 
 import sys
+from collections.abc import Callable
 
 from .. import _backend
 from .._api.options import without_surrogates
@@ -27,13 +28,13 @@ def bytes_at_most(slot: Slot) -> int:
     return len(value.encode(errors="surrogatepass")) if is_short else 4 * len(value)
 
 
-def identity(slot: Slot) -> str:
+def identity(slot: Slot, json_of: Callable[[object], bytes] = dump_json) -> str:
     """Return the name of an encoding and a digest of the content in it, at the least cost."""
     value, digest = slot.value, _backend.core.digest
     if isinstance(value, RawValue):
         return "raw " + value.digest().hex()
     if holds_json(slot):
-        return "json " + digest(dump_json(value)).hex()
+        return "json " + digest(json_of(value)).hex()
     try:
         return "text " + digest(value).hex()
     except UnicodeEncodeError:

@@ -1,6 +1,7 @@
 """Work out the short forms of a step's results under a policy, or recall them from its cache."""
 
 import os
+import sys
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from .._policy import Prepared, Rule
 from .._policy.names import MAX_NAME_CHARS
 from .._policy.verbatim import Abilities, call_prints, unseen_prints, verbatim_pieces
 from .._wire.call import ToolResult
+from .._wire.payload import Slot, dump_json
 from .content import bytes_at_most, decoded, holds_json, identity
 from .fit import Fitted, Limits, fair_shares, fit, total_bytes
 from .hint import ASK_FOR_LESS, Hint
@@ -48,7 +50,7 @@ class StepFitter:
 
         Many results can share one long call or question, and must not each pay for reading it.
         """
-        key = (derive, *(given if type(given) is str else id(given) for given in inputs))
+        key = (derive, *[given if type(given) is str else id(given) for given in inputs])
         if key not in self._derived:
             # The inputs are kept, so that no other object can take their ids.
             self._derived[key] = (derive(*inputs), inputs)
@@ -59,13 +61,24 @@ class StepFitter:
         """Most steps are too small for any limit, or are file reads. Their sizes show that."""
         total = 0
         for result in step:
-            size = sum(map(bytes_at_most, result.slots))
+            size = sum(map(self._bytes_at_most, result.slots))
             if size > self.prepared.sure_bytes:
                 rule = self.prepared.rule_for(result.call.name)
                 if not rule.verbatim or size >= rule.size_threshold:
                     return False
             total += size
         return total <= self.ceiling
+
+    def _bytes_at_most(self, slot: Slot) -> int:
+        if not isinstance(slot.value, (dict, list)):
+            return bytes_at_most(slot)
+        try:
+            return len(self._json_of(slot.value))
+        except Exception:
+            return sys.maxsize  # It is raised again when the result is fitted, and gets its notice.
+
+    def _json_of(self, value: object) -> bytes:
+        return self.once(dump_json, value)
 
     def question(self, result: ToolResult) -> str | None:
         is_used = self.prepared.policy.use_question
@@ -88,7 +101,7 @@ class StepFitter:
             self._brief(call.arguments),
             self._brief(self.question(result)),
             result.source,
-            *map(identity, result.slots),
+            *(identity(slot, self._json_of) for slot in result.slots),
         )
 
     def _brief(self, value: object) -> object:

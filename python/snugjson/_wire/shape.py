@@ -31,7 +31,7 @@ def child(parent: dict[str, Any], key: str) -> dict[str, Any]:
 def string(parent: dict[str, Any], key: str) -> str | None:
     """Return a member that is a string and not empty."""
     value = parent.get(key)
-    if type(value) is str:
+    if value is None or type(value) is str:
         return value or None
     if isinstance(value, RawValue) and not value.is_json:
         value = opened(value)
