@@ -111,3 +111,9 @@ def test_a_heading_that_cannot_be_cut_does_not_hide_its_lines():
 
 def test_a_brief_last_line_stays():
     assert compact_json("\n".join([*body(1), "That is all."]), 200).endswith("]\nThat is all.")
+
+
+def test_a_listings_columns_do_not_favour_bare_names():
+    lines = [line for at in range(200) for line in (f"./{name(at)}:", "a.py  b.py  c.py", "")]
+    lines[301], lines[451] = "tests  b.py", "a.py  zeppelin.py  airship.py"
+    assert lines[451] in compact_json("\n".join(lines), 45, "tests zeppelin airship")

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::blocks::Seed;
 use crate::job::signed;
-use crate::lines::{Alarm, ByKind, Hashes, Text, hash};
+use crate::lines::{Alarm, ByKind, Genre, Hashes, Text, hash};
 use crate::rank::{Evidence, Hit, MAX_TERMS, Query, Rarity, Term, alarm_terms};
 use crate::rules::lines as rules;
 use crate::scan::simd::set_bits;
@@ -106,8 +106,12 @@ impl Related {
             |it: &Term| it.weak && it.is_id() && it.lower.iter().any(u8::is_ascii_digit);
         let wanted = !query.bits(is_own_id) & !(job_words * u32::from(text.genre.is_log()));
         let alarming = alarm_terms(query);
-        let evidence: Vec<(usize, Evidence)> =
-            text.lines_with(&text.found.matches).map(|(at, own)| (at, Evidence::of(own))).collect();
+        // The gaps between a listing's columns make no name a table's cell.
+        let traits = if text.genre == Genre::Listing { !Hit::EXACT } else { u8::MAX };
+        let evidence: Vec<(usize, Evidence)> = text
+            .lines_with(&text.found.matches)
+            .map(|(at, own)| (at, Evidence::of(own).having(traits)))
+            .collect();
         let rarity = Rarity::new(text.count, evidence.iter().map(|it| it.1));
         let scored = |&(at, held): &(usize, Evidence)| {
             // Asking what failed is answered by the errors, not by each line that says "fail".

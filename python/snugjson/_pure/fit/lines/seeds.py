@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from snugjson._pure.fit.lines.blocks import Seed
 from snugjson._pure.lines import Text
+from snugjson._pure.lines.genre import Genre
 from snugjson._pure.lines.marks import Alarm
-from snugjson._pure.rank import Rarity, evidence_of, only
+from snugjson._pure.rank import Rarity, evidence_of, having, only
 from snugjson._pure.rank.query import Query
-from snugjson._pure.rank.search import ANYWHERE, alarm_terms
+from snugjson._pure.rank.search import ANYWHERE, EXACT, PHRASE, SHORT, alarm_terms
 from snugjson._pure.rank.term import Term
 from snugjson._pure.rules import lines as rules
 
@@ -100,7 +101,9 @@ def related_of(text: Text, query: Query) -> Related:
 
     wanted, alarming = ~query.bits(selects_nothing), alarm_terms(query)
     hits = dict(text.lines_with(text.found.matches))
-    evidence = {at: evidence_of(own) for at, own in hits.items()}
+    # The gaps between a listing's columns make no name a table's cell.
+    traits = ANYWHERE | SHORT | PHRASE | EXACT * (text.genre is not Genre.LISTING)
+    evidence = {at: having(evidence_of(own), traits) for at, own in hits.items()}
     rarity = Rarity(text.count, evidence.values())
     scores = {}
     for at, held in evidence.items():
