@@ -30,7 +30,16 @@ struct Queue<'a> {
     /// A line that costs more is cut inside.
     cap: Cost,
     spent: Cost,
+    /// What it has spent for its weight.
+    turn: i64,
     misses: usize,
+}
+
+impl Queue<'_> {
+    fn charge(&mut self, price: Cost) {
+        self.spent += price;
+        self.turn = (self.spent << 10).div_euclid(self.weight);
+    }
 }
 
 /// The queues of one budget.
@@ -48,21 +57,22 @@ impl<'a> Queues<'a> {
     /// The queue can spend `lead` before its weight counts.
     fn add(&mut self, weight: i64, lines: impl Iterator<Item = usize> + 'a, cap: Cost, lead: Cost) {
         if weight > 0 {
-            let spent = self.entry - lead;
-            self.queues.push(Queue { weight, lines: Box::new(lines), cap, spent, misses: 0 });
+            let mut queue =
+                Queue { weight, lines: Box::new(lines), cap, spent: 0, turn: 0, misses: 0 };
+            queue.charge(self.entry - lead);
+            self.queues.push(queue);
         }
     }
 
     /// The queue that has spent least for its weight gives the next line.
     fn serve(self, sheet: &mut Sheet<'_>) {
         let mut queues = self.queues;
-        let turn = |queue: &Queue<'_>| (queue.spent << 10).div_euclid(queue.weight);
-        while let Some((place, queue)) = queues.iter_mut().enumerate().min_by_key(|it| turn(it.1)) {
+        while let Some((place, queue)) = queues.iter_mut().enumerate().min_by_key(|it| it.1.turn) {
             let (at, before) = (queue.lines.find(|&at| !sheet.has(at)), sheet.left());
             if at.is_some_and(|at| !sheet.take(at, queue.cap)) {
                 queue.misses += if sheet.has_much_left() { 1 } else { MOST_MISSES };
             }
-            queue.spent += (before - sheet.left()).max(1);
+            queue.charge((before - sheet.left()).max(1));
             if at.is_none() || queue.misses >= MOST_MISSES {
                 queues.remove(place);
             }

@@ -1,7 +1,7 @@
 //! The lines chosen so far, each under its headings, and the text that they make.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::iter::successors;
 use std::ops::Range;
 
@@ -21,8 +21,10 @@ pub struct Sheet<'a> {
     noise: Noise,
     gaps: Gaps<'a>,
     writer: Writer<'a>,
-    /// The entries that are kept.
-    kept: BTreeSet<usize>,
+    /// For each entry, whether it is kept.
+    is_kept: Vec<bool>,
+    /// Where each run of entries that are not kept starts, by its end.
+    open: BTreeMap<usize, usize>,
     /// Those that are cut inside, in the order of choice.
     cut: Vec<usize>,
 }
@@ -32,8 +34,19 @@ impl<'a> Sheet<'a> {
         let (gaps, mut writer) =
             (Gaps::new(job, text, room), Writer::new(job, text.count, room, b"\n"));
         writer.charge_for_gaps(gaps.least_price);
-        writer.left -= gaps.surcharge(&(0..text.entries.len()));
-        Self { job, text, room, noise, gaps, writer, kept: BTreeSet::new(), cut: Vec::new() }
+        let count = text.entries.len();
+        writer.left -= gaps.surcharge(&(0..count));
+        Self {
+            job,
+            text,
+            room,
+            noise,
+            gaps,
+            writer,
+            is_kept: vec![false; count],
+            open: BTreeMap::from([(count, 0)]),
+            cut: Vec::new(),
+        }
     }
 
     pub fn left(&self) -> Cost {
@@ -41,7 +54,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn has(&self, at: usize) -> bool {
-        self.kept.contains(&at)
+        self.is_kept[at]
     }
 
     pub fn has_much_left(&self) -> bool {
@@ -74,7 +87,7 @@ impl<'a> Sheet<'a> {
         let start = if self.is_slight(gap.start..unit.start) { gap.start } else { unit.start };
         let end = if self.is_slight(unit.end..gap.end) { gap.end } else { unit.end };
         let surcharge = |gap: Range<usize>| self.gaps.surcharge(&gap);
-        let extra = surcharge(gap.start..start) + surcharge(end..gap.end) - surcharge(gap);
+        let extra = surcharge(gap.start..start) + surcharge(end..gap.end) - surcharge(gap.clone());
         let mut lines: Vec<_> = (start..end).map(|it| text.shown(it, self.noise)).collect();
         let (first, line) = (text.entries[start].number(), &lines[at - start]);
         let may_cut = |sheet: &Self| unit.len() == 1 && sheet.may_cut(line);
@@ -99,14 +112,21 @@ impl<'a> Sheet<'a> {
             self.cut.push(at);
         }
         self.writer.left -= extra;
-        self.kept.extend(start..end);
+        self.is_kept[start..end].fill(true);
+        if end < gap.end {
+            self.open.insert(gap.end, end);
+        } else {
+            self.open.remove(&gap.end);
+        }
+        if gap.start < start {
+            self.open.insert(start, gap.start);
+        }
         true
     }
 
-    /// The entries between the kept ones that are nearest to `at`.
+    /// The run of entries that are not kept in which the one at `at` lies.
     fn gap_around(&self, at: usize) -> Range<usize> {
-        let start = self.kept.range(..at).next_back().map_or(0, |before| before + 1);
-        start..self.kept.range(at..).next().copied().unwrap_or(self.text.entries.len())
+        self.open.range(at + 1..).next().map_or(at..at, |(&end, &start)| start..end)
     }
 
     /// No byte costs more than one, so a short line needs no count.
@@ -192,7 +212,8 @@ impl<'a> Sheet<'a> {
         for entry in self.writer.in_order() {
             match entry {
                 Entry::Gap(_) => {
-                    let gap = self.gap_around(at);
+                    // A gap can have only lines that were not read.
+                    let gap = if self.has(at) { at..at } else { self.gap_around(at) };
                     out.extend_from_slice(self.gaps.marker(&gap).as_bytes());
                     at = gap.end;
                 }
@@ -208,6 +229,6 @@ impl<'a> Sheet<'a> {
         if !(has_break && self.has(self.text.entries.len() - 1)) {
             out.pop();
         }
-        self.kept.len()
+        self.writer.len()
     }
 }
