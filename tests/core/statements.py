@@ -23,22 +23,33 @@ _SENTENCE = re.compile(
     r"(?:; (?:the|at least) (?P<top>one|\d+)(?: of the (?P<ties>\d+))?"
     r" with the (?P<end>greatest|least) '(?P<by>.*)' of (?P<scope>all|those) \w+ shown)?"
     r"(?:; no item has the word '(?P<nowhere>.+)')?"
+    r"(?:; figures leave out \d+ rows? of totals)?"
 )
 _RANGE = re.compile(
-    r"(?s)min (.+?) \((.+)\), max (.+?) \((.+?)\)(?:, sum (\S+)(?: of (\d+) values?)?)?"
+    r"(?s)min (.+?) \((.+)\), max (.+?) \((.+?)\)"
+    r"(?:, sum ([^\s,]+(?: (?!of )[^\s,]+)?)(?: of (\d+) values?)?)?"
     r"(?:, leaving out (\d+) values? that could not be read)?"
 )
+_AMOUNT = r"-?[\d.]+(?: (?!and\b|to\b)\S+)?"
+_BOUND = r"(in|from|after|before|up to) ([-:\d*]+)"
 _CLAUSE = re.compile(
     r"(?s)(?P<column>.+?) (?:(?P<verb>is not|is|has a value other than|has|lacks) '(?P<values>.*?)'"
     r"|is (?P<presence>true|(?:not )?empty, false or 0)"
-    r"|(?P<sign>[<>]=?) (?P<limit>\S+)|is from (?P<low>[\d.]+) to (?P<high>[\d.]+)"
-    r"|is (?P<period>(?:in|from|after|before|up to) [-\d*]+(?: (?:up to|before) [-\d*]+)?))"
+    rf"|(?P<sign>[<>]=?) (?P<limit>{_AMOUNT})|is from (?P<low>{_AMOUNT}) to (?P<high>{_AMOUNT})"
+    rf"|is (?P<period>{_BOUND}(?:(?: or| and)? {_BOUND})*))"
     r"(?: and |\Z)"
 )
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
 # The manual's limit. A longer number is counted among those that could not be read.
 _MOST_DIGITS = 38
 _GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
+# The worth of each unit in bytes, seconds or percent.
+_UNITS = {"%": 1, "B": 1, "ms": Fraction(1, 1000), "s": 1, "min": 60, "h": 3600}
+_UNITS |= {unit: 1000**power for power, unit in enumerate(("kB", "MB", "GB"), 1)}
+_UNITS |= {f"{k}i{b}": 1024**power for power, k in enumerate("KMG", 1) for b in ("", "B")}
+_WITH_UNIT = re.compile(rf"(-?[0-9]+(?:\.[0-9]+)?) ?({'|'.join(_UNITS)})")
+# A key such as `wait_ms` gives the unit of its plain numbers.
+_UNITS_IN_KEYS = {"ms": "ms", "seconds": "s", "minutes": "min", "kb": "kB", "mb": "MB"}
 _VERSION = re.compile(r"[0-9]+(\.[0-9]+){2,3}")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _NOTHING = ("", "null", "false", "no", "n", "none", "n/a", "-", "0", "[]", "{}")
@@ -197,6 +208,11 @@ def _plain(text):
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def _text_of(item):
+    """An item's values without their keys, in lower case."""
+    return dump(list(item.values()) if isinstance(item, dict) else item).lower()
+
+
 def _has_numbers(row):
     return any(_NUMBER.fullmatch(spelled(it)) for it in row) if isinstance(row, list) else None
 
@@ -215,21 +231,29 @@ def _passes(value, clause):
     if clause["presence"]:
         return text.strip(" ").strip("()<>").lower() not in _NOTHING
     if clause["period"]:
-        bounds = re.findall(r"(in|from|after|before|up to) (\S+)", clause["period"])
-        return _DATE.match(text) and all(_lies(text, *bound) for bound in bounds)
+        # Any of the days, and any of the hours.
+        choices = (part.split(" or ") for part in clause["period"].split(" and "))
+        return _DATE.match(text) and all(any(_lies_in(text, it) for it in own) for own in choices)
+    if " " in (clause["limit"] or clause["low"]) and _NUMBER.fullmatch(text):
+        text += _UNITS_IN_KEYS.get(clause["column"].rpartition("_")[2], "")
     if (number := _rank(text, False)) is None:
         return False
     if clause["sign"]:
-        return _COMPARISONS[clause["sign"]](number, Fraction(clause["limit"]))
-    return Fraction(clause["low"]) <= number <= Fraction(clause["high"])
+        return _COMPARISONS[clause["sign"]](number, _rank(clause["limit"], False))
+    return _rank(clause["low"], False) <= number <= _rank(clause["high"], False)
 
 
-def _lies(date, word, bound):
-    said = [
-        (own, it)
-        for own, it in zip(date[:10].split("-"), bound.split("-"), strict=False)
-        if it != "*"
-    ]
+def _lies_in(time, period):
+    """A period whose ends have changed places runs over midnight or over New Year."""
+    bounds = re.findall(_BOUND, period)
+    wraps = len(bounds) == 2 and bounds[0][1] > bounds[1][1]
+    return (any if wraps else all)(_lies(time, *bound) for bound in bounds)
+
+
+def _lies(time, word, bound):
+    parts = time[11:19].split(":") if ":" in bound else time[:10].split("-")
+    pairs = zip(parts, re.split("[-:]", bound), strict=False)
+    said = [(own, it) for own, it in pairs if it != "*"]
     return _PERIODS.get(word, operator.le)(*zip(*said, strict=True))
 
 
@@ -237,6 +261,8 @@ def _rank(text, is_time):
     if not is_time:
         if _VERSION.fullmatch(text):
             return sum(int(it) * 10 ** (9 * (5 - at)) for at, it in enumerate(text.split(".")))
+        if amount := _WITH_UNIT.fullmatch(text):
+            return Fraction(amount[1]) * _UNITS[amount[2]]
         text = text.replace(",", "") if _GROUPED.fullmatch(text) else text
         is_read = _NUMBER.fullmatch(text) and len(text) <= _MOST_DIGITS
         return Fraction(text) if is_read else None
@@ -248,6 +274,10 @@ def _rank(text, is_time):
 
 def check_header(header, mark, seen, original, keys):
     every = Items(original, keys)
+    if stated := re.search(r"; figures leave out (\d+) rows? of totals\Z", header[mark]):
+        totals = {at for at, item in enumerate(original) if "total" in _text_of(item)}
+        require(len(totals) == int(stated[1]), "other rows are totals", header, totals)
+        every.among -= totals
     met = _check_sentence(header[mark], seen, every)
     known = {mark, "columns", "same", "fields not shown"}
     for scope, items in (("", every), (" of those", every.only(met))):
@@ -302,8 +332,8 @@ def _check_sums(column, by, sums, items):
 def _check_sentence(sentence, seen, items):
     """Returns the positions of the items that meet the conditions which it states."""
     said, total, shown = _SENTENCE.fullmatch(sentence), len(items.items), len(seen.places)
-    places, met = seen.perhaps(), items.among
     require(said, "an unknown sentence", sentence, None)
+    places, met = seen.perhaps(), items.among
 
     def expect(condition, what):
         require(condition, what, sentence, f"{total} items, {seen}")
@@ -364,7 +394,8 @@ def _check_range(column, text, items):
     require(int(said[6] or len(every)) == len(every), "a sum of other values", text, len(every))
     if said[5]:
         total = sum(rank for rank, _ in every)
-        require(Fraction(said[5]) == total, f"a wrong sum of {column!r}", text, total)
+        stated = Fraction(said[5]) if _NUMBER.fullmatch(said[5]) else _rank(said[5], False)
+        require(stated == total, f"a wrong sum of {column!r}", text, total)
 
 
 def _check_hidden(header, items):

@@ -99,6 +99,39 @@ def test_a_lie_about_json_is_noticed(true, false):
         check_json(load(TRUTH.replace(true, false)), original)
 
 
+DISKS = [
+    {"id": 1, "at": "2031-05-01T23:30:00Z", "free": "2Gi", "wait_ms": 2500},
+    {"id": 2, "at": "2031-05-01T12:00:00Z", "free": "990Mi", "wait_ms": 3000},
+    {"id": 3, "at": "2031-06-01T00:30:00Z", "free": "10Mi", "wait_ms": 900},
+    {"id": "Total", "free": "3048Mi"},
+]
+OF_DISKS = """[{"…":"4 items, 1 shown with selected fields; \
+1 where at is in *-05 or in *-06 and from 23:* up to 01:00 and wait_ms > 2 s; \
+figures leave out 1 row of totals","columns":["id"],
+"ranges":{"free":"min 10Mi (at id 3), max 2Gi (at id 1), sum 3048 Mi"}},
+[1],
+"… [3 more items not shown]"]"""
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("in *-05 or ", ""),
+        ("from 23:*", "from 11:*"),
+        ("2 s", "2 ms"),
+        ("1 row", "2 rows"),
+        ("; figures leave out 1 row of totals", ""),
+        ("max 2Gi (at id 1)", "max 990Mi (at id 2)"),
+        ("3048 Mi", "3048 Ki"),
+    ],
+)
+def test_a_lie_about_hours_units_or_totals_is_noticed(true, false):
+    original = load(json.dumps(DISKS))
+    check_json(load(OF_DISKS), original)
+    with pytest.raises(Untrue):
+        check_json(load(OF_DISKS.replace(true, false)), original)
+
+
 @pytest.mark.parametrize(("true", "false"), [("2 lines", "1 line"), ("a \n", "a\n"), ("4", "3")])
 def test_a_lie_about_lines_is_noticed(true, false):
     original, truth = "a \nb\nc\nd e f", "a \n… [2 lines not shown]\nd… [4 chars not shown]"
