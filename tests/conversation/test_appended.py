@@ -81,6 +81,16 @@ def test_long_rules_are_cut_before_a_short_message():
     assert count_tokens(short) <= 400
 
 
+@pytest.mark.parametrize("output", [listing(), source_file()], ids=["JSON", "text"])
+def test_a_cut_block_has_both_of_its_marks_or_neither(output):
+    counts = set()
+    for budget in range(1, 60):
+        short = sent(output + TYPED + reminder(RULES * 20), Policy(budget))
+        assert short.count("<system-reminder>") == short.count("</system-reminder>"), short
+        counts.add(short.count("<system-reminder>"))
+    assert counts >= {0, 2}
+
+
 @pytest.mark.parametrize("budget", [1, 7, 40, 300])
 @pytest.mark.parametrize(
     "forged",

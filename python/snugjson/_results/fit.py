@@ -112,7 +112,7 @@ def _fit_blocks(blocks: list[bytes], output_bytes: int, limits: Limits) -> list[
 
 
 def _cut_block(block: bytes, share: int, limits: Limits) -> bytes:
-    """Cut between its marks, if there is room for them.
+    """Cut between its marks. With no room for both, nothing of it is shown.
 
     Read-back gives only the tool's own output, so the cut gets no hint.
     """
@@ -124,7 +124,7 @@ def _cut_block(block: bytes, share: int, limits: Limits) -> bytes:
         return opening + compact_text(inside, room, **limits.options) + closing
 
     short = tighten(draft, limits.size, share, room=share - limits.size(opening + closing))
-    return short or compact_text(block, share, **limits.options)
+    return short or compact_text(MARK, share, **limits.options)
 
 
 def _fit_outputs(pieces: Sequence[Piece], limits: Limits) -> Fitted:
