@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from .. import _backend
@@ -23,6 +23,8 @@ Step = Sequence[ToolResult]
 _DIGEST_BYTES = 32
 # A text up to this long costs less to spell out in a key than to hash.
 _SHORT_CHARS = 256
+# Most output has fewer bytes than this in a token.
+_LIKELY_BYTES_IN_A_UNIT = 4
 
 _Value = TypeVar("_Value")
 
@@ -147,8 +149,12 @@ class StepFitter:
         """Return a result's short form, and the fewest bytes that it could be cut to."""
         try:
             rule = self.prepared.rule_for(result.call.name)
-            pieces = self.pieces(result)
-            cap, size = max_bytes or rule.size_threshold, total_bytes(pieces)
+            contents = list(map(decoded, result.slots))
+            cap, size = max_bytes or rule.size_threshold, sum(map(len, contents))
+            if size <= cap and self._fits_at_a_count(contents, size, rule):
+                whole = map(Piece, contents, map(holds_json, result.slots))
+                return Short((None,) * len(contents), size, size), _floor(whole)
+            pieces = self._pieces(result, contents)
             if size <= cap and all(piece.is_verbatim for piece in pieces):
                 fitted, limit = Fitted(pieces, None)
             else:
@@ -166,12 +172,22 @@ class StepFitter:
             limit,
             getattr(rule, limit) if limit else None,
         )
-        return short, sum(min(len(piece.data), len(piece.smallest)) for piece in fitted)
+        return short, _floor(fitted)
+
+    def _fits_at_a_count(self, contents: list[bytes], size: int, rule: Rule) -> bool:
+        """Counting a result costs less than reading its call and its question, which only a cut
+        needs. One that is unlikely to fit is not counted, nor is any by a caller's own counter."""
+        if size > rule.budget * _LIKELY_BYTES_IN_A_UNIT or callable(self.prepared.policy.tokenizer):
+            return False
+        limits = Limits(rule.budget, size, self.prepared.options)
+        return size <= rule.budget or sum(map(limits.size, contents)) <= rule.budget
 
     def pieces(self, result: ToolResult) -> list[Piece]:
         """Return what each slot holds, with whether it is verbatim and how to get more of it."""
+        return self._pieces(result, list(map(decoded, result.slots)))
+
+    def _pieces(self, result: ToolResult, contents: list[bytes]) -> list[Piece]:
         call, rule = result.call, self.prepared.rule_for(result.call.name)
-        contents = [decoded(slot) for slot in result.slots]
         if rule.verbatim is not None:
             verbatim = [rule.verbatim] * len(contents)
         else:
@@ -203,6 +219,10 @@ class StepFitter:
             "keep": rule.keep,
             "drop": rule.drop,
         }
+
+
+def _floor(pieces: Iterable[Piece]) -> int:
+    return sum(min(len(piece.data), len(piece.smallest)) for piece in pieces)
 
 
 def _digest_of(value: object) -> tuple[str]:

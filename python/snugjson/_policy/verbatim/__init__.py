@@ -87,9 +87,13 @@ def verbatim_pieces(
 
 def _has_telling_word(name: str, arguments: Mapping[object, object]) -> bool:
     """Look in the name, and in the arguments' names and values, as in {"format": "diff"}."""
-    texts = (text for text in (name, *arguments, *arguments.values()) if isinstance(text, str))
-    words = (word for text in texts for word in words_of(text[-MAX_NAME_CHARS:]).split("_"))
-    return not _TELLING_WORDS.isdisjoint(words)
+    for text in (*arguments, name, *arguments.values()):
+        if isinstance(text, str) and (
+            text in _TELLING_WORDS
+            or not _TELLING_WORDS.isdisjoint(words_of(text[-MAX_NAME_CHARS:]).split("_"))
+        ):
+            return True
+    return False
 
 
 def _call_says_so(prints: Prints, piece: bytes) -> bool:

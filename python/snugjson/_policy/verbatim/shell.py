@@ -112,7 +112,9 @@ def _pipelines(script: str) -> Iterator[list[list[str]]]:
     for token in _TOKEN.finditer(script + "\n"):
         match token.lastgroup:
             case "word":
-                pipeline[-1].append(_QUOTED.sub(_unquoted, token[0]))
+                word = token[0]
+                is_quoted = "'" in word or '"' in word
+                pipeline[-1].append(_QUOTED.sub(_unquoted, word) if is_quoted else word)
             case "pipe":
                 pipeline.append([])
             case "to_file":
@@ -136,37 +138,47 @@ def _pipeline_prints(commands: list[list[str]]) -> Prints:
     start = max((at for at, words in enumerate(commands) if words[0] == "xargs"), default=0)
     first, *rest = commands[start:]
     prints = _command_prints(first)
-    keeps_lines = all(_is("reads", words) or _is("filters", words) for words in rest)
-    if keeps_lines and Prints.FILE in prints:
+    if not rest:
         return prints
-    if rest and _is("ends", rest[-1]):
+    has_file = Prints.FILE in prints
+    if has_file and all(_kind(_line(words), "reads", "filters") for words in rest):
+        return prints
+    if _kind(_line(rest[-1]), "ends"):
         return Prints.LITTLE
-    return Prints.OTHER if Prints.FILE in prints else prints
+    return Prints.OTHER if has_file else prints
 
 
 def _command_prints(words: list[str]) -> Prints:
+    line = _line(words)
     for _ in range(_MAX_WRAPPERS):
-        if not (wrapper := COMMANDS["wrappers"].match(_line(words))):
+        if not (wrapper := COMMANDS["wrappers"].match(line)):
             break
         words = words[len(wrapper[0].split()) :]
         if len(words) == 1 and " " in words[0]:
             return script_prints(words[0])
         if not words:
             return Prints.LITTLE
-    if _is("brief", words):
-        return Prints.LITTLE
-    if _is("reads", words):
-        return Prints.FILE
-    if _is("listings", words):
-        return Prints.LISTING
+        line = _line(words)
+    match _kind(line, "brief", "reads", "listings"):
+        case "brief":
+            return Prints.LITTLE
+        case "reads":
+            return Prints.FILE
+        case "listings":
+            return Prints.LISTING
     return Prints.PERHAPS_FILE if reads_a_file(words[-1]) else Prints.OTHER
 
 
-def _is(kind: str, words: list[str]) -> bool:
-    return bool(COMMANDS[kind].match(_GIT_OPTIONS.sub("git", _line(words))))
+def _kind(line: str, *kinds: str) -> str | None:
+    """Return the first of these kinds of command that the line is."""
+    line = _GIT_OPTIONS.sub("git", line)
+    for kind in kinds:
+        if COMMANDS[kind].match(line):
+            return kind
+    return None
 
 
 def _line(words: list[str]) -> str:
     """Write a command for the patterns: its bare program, and one space between any two words."""
-    first, *rest = ("".join(word[:_WORD_CHARS].split()) for word in words[:_WORDS])
-    return " ".join(word or "_" for word in (_AROUND_PROGRAM.sub("", first), *rest))
+    first, *rest = ["".join(word[:_WORD_CHARS].split()) or "_" for word in words[:_WORDS]]
+    return " ".join([_AROUND_PROGRAM.sub("", first) or "_", *rest])
