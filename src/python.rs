@@ -3,7 +3,9 @@
 #![allow(clippy::needless_pass_by_value, reason = "PyO3 extracts arguments by value")]
 
 mod column;
+mod digest;
 mod outline;
+mod words;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -385,7 +387,7 @@ fn skip_widths(count: usize) -> usize {
 mod native {
     #[pymodule_export]
     use super::{
-        Column, Engine, Spool, Target, outline::Outline, outline::Prefixes, outline::digest,
-        skip_widths,
+        Column, Engine, Spool, Target, digest::Prefixes, digest::digest, outline::Outline,
+        skip_widths, words::WordCounts,
     };
 }

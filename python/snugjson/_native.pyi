@@ -3,7 +3,17 @@ from typing import Any, Self, final
 
 from ._records import Answer, FieldNode, Query, Request, Settings, Steps
 
-__all__ = ["Column", "Engine", "Outline", "Prefixes", "Spool", "Target", "digest", "skip_widths"]
+__all__ = [
+    "Column",
+    "Engine",
+    "Outline",
+    "Prefixes",
+    "Spool",
+    "Target",
+    "WordCounts",
+    "digest",
+    "skip_widths",
+]
 
 def digest(text: str | bytes, start: int = 0, end: int | None = None) -> bytes: ...
 def skip_widths(count: int) -> int: ...
@@ -34,6 +44,12 @@ class Outline:
 class Prefixes:
     def __new__(cls, data: bytes, start: int) -> Self: ...
     def digest(self, end: int) -> bytes: ...
+
+@final
+class WordCounts:
+    def __new__(cls) -> Self: ...
+    def add(self, text: bytes, is_json: bool) -> None: ...
+    def take(self, text: bytes) -> bool: ...
 
 @final
 class Spool:

@@ -5,7 +5,7 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString};
 
-use super::{borrow, bytes, guarded};
+use super::{bytes, guarded};
 use crate::scan::outline::{self, Fault, Node, Opaque};
 use crate::scan::string::quote;
 
@@ -133,46 +133,6 @@ impl Outline {
         let text = self.body.as_bytes(span.py());
         Builder { text, nodes: &self.nodes, span, longest_string, shortest_item }
     }
-}
-
-#[pyclass]
-pub struct Prefixes {
-    data: Py<PyBytes>,
-    start: usize,
-    hasher: blake3::Hasher,
-    hashed_to: usize,
-}
-
-#[pymethods]
-impl Prefixes {
-    #[new]
-    fn new(data: Py<PyBytes>, start: usize) -> Self {
-        Self { data, start, hasher: blake3::Hasher::new(), hashed_to: start }
-    }
-
-    fn digest<'py>(&mut self, py: Python<'py>, end: usize) -> PyResult<Bound<'py, PyBytes>> {
-        if end < self.hashed_to {
-            self.hasher.reset();
-            self.hashed_to = self.start;
-        }
-        let (more, hasher) = (&self.data.as_bytes(py)[self.hashed_to..end], &mut self.hasher);
-        let hash = guarded(py, more.len() / SPEEDUP, || Ok(hasher.update(more).finalize()))?;
-        self.hashed_to = end;
-        bytes(py, hash.as_bytes())
-    }
-}
-
-#[pyfunction]
-#[pyo3(signature = (text, start=0, end=None))]
-pub fn digest<'py>(
-    text: &Bound<'py, PyAny>,
-    start: usize,
-    end: Option<usize>,
-) -> PyResult<Bound<'py, PyBytes>> {
-    let utf8 = borrow(text)?;
-    let work = || Ok(blake3::hash(&utf8[start..end.unwrap_or(utf8.len())]));
-    let length = end.unwrap_or(utf8.len()).saturating_sub(start);
-    bytes(text.py(), guarded(text.py(), length / SPEEDUP, work)?.as_bytes())
 }
 
 /// Makes Python values of nodes.

@@ -10,6 +10,7 @@ mod scanner;
 pub mod simd;
 mod spool;
 pub mod string;
+pub mod words;
 
 use std::ops::Range;
 use std::path::Path;

@@ -149,3 +149,14 @@ def test_very_deep_nesting_is_refused():
     outline_of(b"[" * 600 + b"]" * 600)
     with pytest.raises(ValueError, match="not JSON"):
         outline_of(b"[" * 100_000 + b"]" * 100_000)
+
+
+def test_every_byte_and_the_length_count_in_a_digest():
+    digest = _backend.core.digest
+    # Zeros, since a hash that multiplies would lose a word beside them if it had no key.
+    data = bytes(4200)
+    changed = [data[:at] + b"\x01" + data[at + 1 :] for at in range(len(data))]
+    shorter = [data[:length] for length in range(len(data))]
+    assert len(set(map(digest, [data, *changed, *shorter]))) == 2 * len(data) + 1
+    first, second = b"a" * 2048, b"b" * 2048
+    assert digest(first + second) != digest(second + first)

@@ -10,6 +10,7 @@ from importlib import import_module
 import pytest
 import yaml
 
+from snugjson import _native, _pure
 from snugjson._formats import convert
 from snugjson._formats.account import accounts_for_its_input
 from snugjson._formats.form import clean
@@ -187,3 +188,20 @@ def test_yaml_gives_the_same_without_libyaml(monkeypatch):
     monkeypatch.delattr(yaml, "CBaseLoader")
     assert list(map(convert, texts)) == with_libyaml
     assert sum(conversion.format == "yaml" for conversion in with_libyaml) > len(texts) // 2
+
+
+def test_both_backends_count_the_same_words():
+    pieces = [*'ab12 ,\n\\\\"_é§\u1680\u2014\u2c00\u3000\ufeff語😀\ud800', "\\u001", "\\u001f"]
+    verdicts = []
+    for seed in range(2000 * EFFORT):
+        rng = random.Random(seed)
+        shown = rng.choices(pieces, k=12)
+        owed = [rng.choice(pieces) if rng.random() < 0.1 else piece for piece in shown]
+        texts = ["".join(it).encode(errors="surrogatepass") for it in (shown, owed)]
+        both = [_native.WordCounts(), _pure.WordCounts()]
+        for counts in both:
+            counts.add(texts[0], seed % 2 == 0)
+        native, pure = (counts.take(texts[1]) for counts in both)
+        assert native == pure, texts
+        verdicts.append(native)
+    assert 100 < sum(verdicts) < len(verdicts) - 100

@@ -8,7 +8,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import TypeAlias
 
-from .form import DEEPEST, array_of, clean, enclosed, is_literal, object_of, quote
+from .form import DEEPEST, LITERAL, array_of, clean, enclosed, is_literal, object_of, quote
 from .readers import read_with
 from .sniff import HEAD, suspects
 from .work import LimitError, Work, too_deep
@@ -31,6 +31,14 @@ _TOKEN = re.compile(
     r"|(?P<call>[A-Za-z_][\w.]*+(?:\[\w++\])?\()|(?P<keyword>[A-Za-z_]\w*+=)"
     r"|(?P<word>[\w.+-]++)|(?P<opaque><(?:[^<>\n]++|<[^<>\n]*+>)*+>)|(?P<end>\Z)|(?P<other>.))"
 )
+# Most members of a dict are a short string or a literal under a string, with nothing to unescape or
+# to escape. One match takes such a member, if another follows it.
+_PLAIN = rf"[^'\"\\\0-\x1f\ud800-\udfff]{{0,{_SHORTEST_JSON - 1}}}+"
+_PLAIN_MEMBER = re.compile(
+    rf"""\s*+(['"])(?P<key>{_PLAIN})\1\s*+:\s*+"""
+    rf"""(?:(['"])(?P<text>{_PLAIN})\3|(?P<word>{LITERAL}|null|None|True|False))"""
+    r"""\s*+,(?=\s*+['"])"""
+)
 _CLOSED_STRING = re.compile(r"""[bu]?(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")""")
 _ESCAPE = re.compile(
     r"\\(?:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
@@ -39,7 +47,7 @@ _ESCAPE = re.compile(
 _LONG_ESCAPE = re.compile(r"\\[xuU]")
 _SHORT_ESCAPES = {
     "\\" + letter: meaning
-    for letter, meaning in zip("nrtbf\\'\"/", "\n\r\t\b\f\\'\"/", strict=True)
+    for letter, meaning in zip("n\"'rt/bf\\", "\n\"'\r\t/\b\f\\", strict=True)
 }
 _CONSTANTS = {"None": "null", "True": "true", "False": "false", "null": "null"}
 _OTHER_NUMBER = re.compile(r"[-+]?(?:nan|inf|NaN|NaT|Infinity|[0-9.][\w.+-]*+)")
@@ -57,6 +65,8 @@ def unescape(inside: str) -> str:
     if "\0" in inside or _LONG_ESCAPE.search(text):
         return _ESCAPE.sub(_unescaped, inside)
     for escape, meaning in _SHORT_ESCAPES.items():
+        if "\\" not in text:
+            break
         text = text.replace(escape, meaning)
     return text.replace("\0", "\\")
 
@@ -196,6 +206,9 @@ class Parser:
         elements: list[str] = []
         is_dict = is_tuple = False
         while self._has_more(_CLOSERS[opener], is_first=not elements):
+            if opener == "{" and (is_dict or not elements) and (plain := self._plain_members()):
+                elements += plain
+                is_dict = True
             start = self._match.start()
             if (element := (yield)) is None:
                 break
@@ -217,6 +230,18 @@ class Parser:
             if opener == "(" and elements and not is_tuple
             else enclosed("[", elements, "]")
         )
+
+    def _plain_members(self) -> list[str]:
+        """Passes those that come next, with their commas, far more quickly than by tokens."""
+        members, at = [], self._match.start()
+        while found := _PLAIN_MEMBER.match(self._text, at):
+            _, key, _, text, word = found.groups()
+            members.append(f'"{key}":{_CONSTANTS.get(word, word)}' if word else f'"{key}":"{text}"')
+            at = found.end()
+        if members:
+            self._tokens = _TOKEN.finditer(self._text, at)
+            self._advance()
+        return members
 
     def _key(self, key: str, key_start: int) -> str | None:
         """Passes the colon after a key, and gives the key as a string."""
@@ -257,7 +282,7 @@ class Parser:
         # Strings that follow one another are one string.
         while self.kind == "string":
             token = self.token
-            is_cut = self._is_last_token() and not _CLOSED_STRING.fullmatch(token)
+            is_cut = self._is_last_token() and not _is_closed(token)
             parts.append(unescape(token[1 + (token[0] in "bu") : None if is_cut else -1]))
             self._advance()
         text = "".join(parts)
@@ -309,6 +334,10 @@ class Parser:
     def has_run_out(self) -> bool:
         """Whether the parser stopped because the text ended, in or before its last token."""
         return self.has_stopped and self._is_last_token()
+
+
+def _is_closed(string: str) -> bool:
+    return string[-1] in "'\"" and _CLOSED_STRING.fullmatch(string) is not None
 
 
 def _word(token: str) -> str | None:

@@ -41,7 +41,8 @@ class Work:
     def _bytes_per_letter(self) -> int:
         if not self._letter_size:
             text = self._text
-            if any(escape in text for escape in _WIDE_ESCAPES):
+            # One character is found many times as quickly as two.
+            if any(escape[0] in text and escape in text for escape in _WIDE_ESCAPES):
                 self._letter_size = 4
             else:
                 self._letter_size = 1 if text.isascii() else 4 if _WIDEST_LETTER.search(text) else 2

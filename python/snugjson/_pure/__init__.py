@@ -16,9 +16,10 @@ from snugjson._pure.options import Options
 from snugjson._pure.scan import repair
 from snugjson._pure.scan.outline import Outline, Prefixes, digest
 from snugjson._pure.scan.spool import Spool
+from snugjson._pure.scan.words import WordCounts
 from snugjson._records import Answer, Query, Request, Settings
 
-__all__ = ["Engine", "Outline", "Prefixes", "Spool", "Target", "digest"]
+__all__ = ["Engine", "Outline", "Prefixes", "Spool", "Target", "WordCounts", "digest"]
 
 
 def _utf8(text: str | bytes) -> bytes:

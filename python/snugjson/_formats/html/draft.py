@@ -31,6 +31,8 @@ _LINE = re.compile(f"(?m)^( *+{KEPT_SPACE}*+(?:(?:#++|[->]|[0-9]++\\.) )*+)(.*[^
 
 
 def flowing(text: str) -> str:
+    # Line breaks are nearly always the only ones, and `translate` is slow.
+    text = text.replace("\n", " ")
     return text if text.isprintable() else text.translate(_FLOWING)
 
 

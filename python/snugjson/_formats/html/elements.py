@@ -1,7 +1,7 @@
 """What each kind of element means to a reader of the page."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 CELLS = frozenset({"td", "th"})
@@ -67,7 +67,7 @@ def is_unseen(tag: str, attributes: Mapping[str, str]) -> bool:
     return tag in UNSEEN and "shadowrootmode" not in attributes
 
 
-def is_hidden(tag: str, attributes: Mapping[str, str], effects: set[str]) -> bool:
+def is_hidden(tag: str, attributes: Mapping[str, str], effects: Set[str]) -> bool:
     # A page that hides all of itself shows it once its scripts have run.
     return tag not in ("html", "body") and (
         "hidden" in attributes

@@ -39,6 +39,10 @@ class Grid:
     def place(self, cells: list[Cell]) -> list[str]:
         """The text in each column of the next row."""
         self._row += 1
+        texts, all_columns, all_rows = zip(*cells, strict=True)
+        if not self._reaching and max(all_columns + all_rows) == 1:
+            self._width = max(self._width, len(texts) * (len(texts) > 1))
+            return list(texts)
         above = {at: it for at, it in self._reaching.items() if it[1] >= self._row}
         self._reaching = above.copy()
         row: list[str] = []

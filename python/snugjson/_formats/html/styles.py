@@ -48,8 +48,8 @@ class Styles:
         style: dict[str, str] = {}
         if 0 < len(self._by_name) < _MOST_NAMES:
             names = [f".{name}" for name in attributes.get("class", "").split()]
-            for name in [*names, f"#{attributes.get('id')}"]:
-                for key, value in self._by_name.get(name, {}).items():
+            for known in filter(None, map(self._by_name.get, [*names, f"#{attributes.get('id')}"])):
+                for key, value in known.items():
                     style[key] = value if style.get(key, value) == value else ""
         if "style" in attributes:
             style |= _declared(attributes["style"])

@@ -6,7 +6,7 @@ such as a link or a row, takes its own pieces off the end as it closes, and puts
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,10 +30,12 @@ _NESTING = "the page's nesting"
 _HIDDEN, _STRUCK = ("[hidden: ", "]"), ("~~", "~~")
 # Tells the test of the form to pass over the words on both sides, which may be shown as one.
 _MAY_JOIN = "\\"
+_NO_EFFECTS: frozenset[str] = frozenset()
 _CONTROLS = frozenset({"button", "option", "select", "textarea"})
+_MAY_BE_UNSEEN = elements.UNSEEN | {"math"}
 _REWRITTEN = frozenset(
-    {"a", "blockquote", "li", "math", "title", "tr", *AFFIXES, *CELLS, *_CONTROLS, *HEADINGS}
-    | {*PREFORMATTED, *ROW_GROUPS, *elements.UNSEEN}
+    {"a", "blockquote", "li", "title", "tr", *AFFIXES, *CELLS, *_CONTROLS, *HEADINGS}
+    | {*PREFORMATTED, *ROW_GROUPS, *_MAY_BE_UNSEEN}
 )
 _MAY_CHANGE_CONTEXT = frozenset(
     {"article", "dialog", "li", "main", "textarea", "tr", *elements.FALLBACKS, *elements.STRUCK}
@@ -126,7 +128,7 @@ class Writer:
         element = self._element(tag, attributes)
         self._parsed.append(element)
         self._open.append(element)
-        if element.is_rewritten and elements.is_unseen(tag, attributes):
+        if tag in _MAY_BE_UNSEEN and elements.is_unseen(tag, attributes):
             self._unseen_depth = len(self._parsed)
 
     def end(self, _: str) -> None:
@@ -173,31 +175,36 @@ class Writer:
     def _element(self, tag: str, attributes: Mapping[str, str]) -> _Element:
         parent = self._open[-1]
         outer = inner = parent.context
-        effects = self._styles.effects(attributes) if attributes else set()
-        if effects or tag in _MAY_CHANGE_CONTEXT or elements.has_meaning(attributes):
+        effects = self._styles.effects(attributes) if attributes else _NO_EFFECTS
+        is_rewritten, is_menu = tag in _REWRITTEN, False
+        landmarks, structures = self._landmarks, self._structures
+        # Most elements mean nothing of their own, and pages have very many.
+        if (
+            effects
+            or tag in _MAY_CHANGE_CONTEXT
+            or (attributes and elements.has_meaning(attributes))
+        ):
             inner = self._context(tag, attributes, effects, outer)
-        element = _Element(tag, attributes, inner, len(self._pieces))
-        element.landmarks, element.structures = self._landmarks, self._structures
-        self._landmarks += tag == "h1" or elements.is_content(tag, attributes)
-        self._structures += tag == "table" or tag in PREFORMATTED
+            is_rewritten |= inner.in_hidden != outer.in_hidden or inner.in_struck != outer.in_struck
+            self._landmarks += tag == "h1" or elements.is_content(tag, attributes)
+            self._structures += tag == "table" or tag in PREFORMATTED
+        elif tag == "h1":
+            self._landmarks += 1
         if tag in BLOCKS:
-            element.edge = "\n"
-            element.is_menu = elements.is_menu(
-                tag, attributes, parent.tag, in_content=outer.in_content
-            )
+            edge = "\n"
+            is_menu = elements.is_menu(tag, attributes, parent.tag, in_content=outer.in_content)
+            is_rewritten |= is_menu
         else:
-            element.edge = "\n" if "block" in effects else " " * (tag in SPACED)
-        element.is_rewritten = (
-            tag in _REWRITTEN
-            or element.is_menu
-            or inner.in_hidden != outer.in_hidden
-            or inner.in_struck != outer.in_struck
+            edge = "\n" if "block" in effects else " " if tag in SPACED else ""
+        if edge or is_rewritten:
+            self.source.write(edge or _MAY_JOIN)
+        start = len(self._pieces)
+        return _Element(
+            tag, attributes, inner, start, edge, is_menu, is_rewritten, landmarks, structures
         )
-        self.source.write(element.edge or _MAY_JOIN * element.is_rewritten)
-        return element
 
     def _context(
-        self, tag: str, attributes: Mapping[str, str], effects: set[str], outer: _Context
+        self, tag: str, attributes: Mapping[str, str], effects: Set[str], outer: _Context
     ) -> _Context:
         counter = outer.counter
         if tag in LISTS:
@@ -232,12 +239,14 @@ class Writer:
     def _take(self, start: int) -> str:
         text = "".join(self._pieces[start:])
         del self._pieces[start:]
-        self._work.spend(len(text) // _COPIED_PER_READ, _NESTING)
+        if len(text) >= _COPIED_PER_READ:
+            self._work.spend(len(text) // _COPIED_PER_READ, _NESTING)
         return text
 
     def _rewritten(self, element: _Element, text: str) -> str:
         inner, outer = element.context, self._open[-1].context
-        text = self._as_its_kind(element, text)
+        is_cell = element.tag in CELLS
+        text = text if is_cell else self._as_its_kind(element, text)
         if inner.in_struck and not outer.in_struck:
             text = self._marked(text, _STRUCK)
         is_set_aside = element.is_menu and element.landmarks == self._landmarks
@@ -247,11 +256,14 @@ class Writer:
             self.menus.append(draft.as_shown(draft.without_links(text)))
             text = ""
         # A hidden cell takes no column.
-        if element.tag in CELLS and inner.cells is not None and inner.in_hidden == outer.in_hidden:
-            columns = span(element.attributes.get("colspan"), of_rows=False)
-            rows = span(element.attributes.get("rowspan"), of_rows=True)
+        if is_cell and inner.cells is not None and inner.in_hidden == outer.in_hidden:
+            columns = rows = 1
+            if attributes := element.attributes:
+                columns = span(attributes.get("colspan"), of_rows=False)
+                rows = span(attributes.get("rowspan"), of_rows=True)
             inner.cells.append(Cell(text, columns, rows))
-            self._work.spend(_CELL_COST * (len(inner.cells) > _MANY_CELLS), "the page's cells")
+            if len(inner.cells) > _MANY_CELLS:
+                self._work.spend(_CELL_COST, "the page's cells")
             return ""
         return text
 

@@ -17,6 +17,7 @@ _RULE = re.compile(r" *+[-=─━]++(?: ++[-=─━]++)++ *+|\+++(?:-=++)++")
 _DASHES = "-=─━"
 _LINE_OF_DASHES = re.compile(r" *+[-=─━]{3,}+")
 _FIGURE_IN_LINE = re.compile(r"(?<![^ ])[-+]?[0-9]")
+_DIGIT = re.compile("[0-9]")
 # No wider header is believed, which bounds the work for each row.
 _WIDEST = 2000
 # How many runs of lines may stand above the first table.
@@ -61,7 +62,9 @@ def _parts(block: list[str], work: Work, repeats: list[str] | None = None) -> It
             first = start + 1 + bool(rule or _LINE_OF_DASHES.fullmatch(below))
             end = _end_of_table(block, first, header, rule)
             lines = [line for line in block[first:end] if line != header and line != rule]
-            table = _table(header, rule, lines, work)
+            # Such a header needs a column of figures. Most listings of files are done with here.
+            is_hopeless = not (rule or header.isupper() or any(map(_DIGIT.search, lines)))
+            table = None if is_hopeless else _table(header, rule, lines, work)
             # Below a header that failed stand its rows, and one of them may look like names.
             if table and (rule or _is_believed(header, table, 2 if has_failed else 0)):
                 if repeats is not None:
@@ -107,11 +110,11 @@ def _end_of_table(block: list[str], first: int, header: str, rule: str | None) -
 
 def _is_unlike_rows(line: str, above: str, below: str) -> bool:
     """Whether a line reads as names, none of which is a value in the rows beside it."""
-    return _is_names(line) and set(line.split()).isdisjoint([*above.split(), *below.split()])
+    return set(line.split()).isdisjoint(above.split() + below.split()) and _is_names(line)
 
 
 def _is_names(line: str) -> bool:
-    return _could_head(line) and not _FIGURE_IN_LINE.search(line)
+    return not _FIGURE_IN_LINE.search(line) and _could_head(line)
 
 
 def _table(header: str, rule: str | None, lines: list[str], work: Work) -> Table | None:

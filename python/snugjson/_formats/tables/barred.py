@@ -79,7 +79,8 @@ class _Columns:
 
     def split(self, line: str) -> list[str] | None:
         """A line's cells with their padding, or None if they are not the header's."""
-        cells = _BAR.split(line)
+        is_plain = line.isascii() and "\\" not in line
+        cells = line.split("|") if is_plain else _BAR.split(line)
         if len(cells) > len(self._bars) + 1 and not self.is_markdown:
             # Only Markdown escapes a bar in a value. Elsewhere the header shows which are borders.
             for spread in (line, self._ruler.spread(line)):
@@ -112,7 +113,9 @@ class _Columns:
             # A row of Markdown may be all dashes, as its rule is.
             for line in lines:
                 cells = self.split(line)
-                yield list(map(_without_markup, cells)) if cells else line
+                may_have_markup = "[" in line or "<" in line or "\\" in line
+                read = _without_markup if may_have_markup else str.strip
+                yield list(map(read, cells)) if cells else line
         elif self._is_psql:
             yield from self._psql_rows([line for line in lines if not _RULE(line)])
         else:

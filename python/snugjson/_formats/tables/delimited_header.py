@@ -79,7 +79,10 @@ class HeaderFinder:
         if len(trial) * 2 <= len(rows):
             return None
         lower, _, below = rows[0]
-        if lower and len(trial) > FEWEST_ROWS and _names_too(names, trial[0], trial[1:]):
+        # Two rows of names, or a title over names, have blanks or repeats.
+        may_be_upper = not all(names) or len(set(names)) < len(names) or not (lower and lower[0])
+        is_enough = len(trial) > FEWEST_ROWS
+        if lower and is_enough and may_be_upper and _names_too(names, trial[0], trial[1:]):
             are_groups = len(set(names)) < len(names) and len(set(lower)) < len(lower)
             if not lower[0] or are_groups or not (all(names) or all(lower)):
                 return Header(_stacked(names, trial[0]), dialect, start, below, trial[1:])
@@ -159,15 +162,16 @@ def _names_too(upper: list[str], lower: list[str], rows: list[list[str]]) -> boo
     """Whether the row below some names is names as well."""
     for_header, for_data = votes(lower, rows)
     is_whole = all(top or bottom for top, bottom in zip(upper[1:], lower[1:], strict=True))
+    if for_data or not is_whole:
+        return False
+    return (for_header > 1 or _are_units(lower, rows)) and not votes(upper, rows).data
+
+
+def _are_units(cells: list[str], rows: list[list[str]]) -> bool:
+    if cells[0] or not all(row[0] for row in rows):
+        return False
     figures = figure_columns(rows)
-    are_units = (
-        not lower[0]
-        and all(row[0] for row in rows)
-        and all(at in figures and not is_figure(it) for at, it in enumerate(lower) if it)
-    )
-    return (
-        (for_header > 1 or are_units) and not for_data and is_whole and not votes(upper, rows).data
-    )
+    return all(at in figures and not is_figure(it) for at, it in enumerate(cells) if it)
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
@@ -186,9 +190,9 @@ def heads(names: list[str], rows: Sequence[Sequence[str]], dialect: Dialect) -> 
     if not is_header(names, rows):
         return False
     columns = list(zip(names, *rows, strict=True))
-    has_votes = votes(names, rows).header > 0
     # Indented code has tabs, and a list in code ends its lines with commas.
     if dialect.is_spaced or not any(columns[0]) or is_open_ended or not names[-1].strip():
-        return has_votes and width > 2
+        return width > 2 and votes(names, rows).header > 0
     # Two columns of words, with few values twice, may as well have no header.
-    return has_votes or width > 2 or any(len(set(it)) * 2 <= len(it) for it in columns)
+    has_repeats = any(len(set(it)) * 2 <= len(it) for it in columns)
+    return width > 2 or has_repeats or votes(names, rows).header > 0

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 # What people and programs put where a value is missing, in small letters.
@@ -46,8 +46,12 @@ def looks_like_names(cells: Sequence[str]) -> bool:
     named = [cell for cell in map(str.strip, cells) if cell]
     if len(named) < 2 or len(named) * 2 < len(cells) or not _NAME.fullmatch(named[0]):
         return False
-    others = [name for name in named if not _NAME.fullmatch(name)]
-    return len(others) != 1 and all(map(_PERIOD.fullmatch, others))
+    periods = 0
+    for other in filterfalse(_NAME.fullmatch, named[1:]):
+        if not _PERIOD.fullmatch(other):
+            return False
+        periods += 1
+    return periods != 1
 
 
 def is_header(names: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
@@ -68,8 +72,7 @@ def votes(names: Sequence[str], rows: Sequence[Sequence[str]]) -> Votes:
     header = data = 0
     counting = _counting(names)
     for at, column in enumerate(zip(names, *rows, strict=True)):
-        name, *cells = map(str.strip, column)
-        cells = [cell for cell in cells if not is_placeholder(cell)]
+        name, cells = column[0].strip(), _values(column[1:])
         if not cells or is_placeholder(name) or at in counting:
             continue
         if _is_like(name, cells):
@@ -79,6 +82,10 @@ def votes(names: Sequence[str], rows: Sequence[Sequence[str]]) -> Votes:
         ):
             header += not is_figure(name)
     return Votes(header, data)
+
+
+def _values(column: Sequence[str]) -> list[str]:
+    return [cell for cell in map(str.strip, column) if cell.lower() not in _PLACEHOLDERS]
 
 
 def _is_like(name: str, cells: list[str]) -> bool:
@@ -112,7 +119,7 @@ def figure_columns(rows: Sequence[Sequence[str]]) -> list[int]:
     """The positions of the columns in which nine values in ten are figures."""
     found = []
     for at, column in enumerate(zip(*rows, strict=True)):
-        cells = [cell for cell in map(str.strip, column) if not is_placeholder(cell)]
-        if cells and sum(is_figure(cell) is not None for cell in cells) * 10 >= len(cells) * 9:
+        cells = _values(column)
+        if cells and list(map(is_figure, cells)).count(None) * 10 <= len(cells):
             found.append(at)
     return found

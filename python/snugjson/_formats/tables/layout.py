@@ -6,9 +6,9 @@ by a wide cell before it. All positions are columns of a terminal.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from operator import itemgetter
+from operator import gt, itemgetter
 from typing import NamedTuple
 
 from .header import figure_columns, is_figure, is_placeholder
@@ -42,6 +42,9 @@ class Layout:
     def __init__(self, header: str, rule: str | None, lines: Sequence[str]) -> None:
         # A line with no gap, such as a warning, is no row, and must not hide the columns.
         sample = [line for line in lines[:: len(lines) // _SAMPLE + 1] if "  " in line]
+        self.names: list[str] = []
+        if not sample:
+            return
         self._ruler, *self._rivals = _best_rulers(rule or header, sample)
         header = self._ruler.spread(header)
         self._rows = [self._ruler.spread(line[: len(header) * 2]) for line in sample]
@@ -53,7 +56,6 @@ class Layout:
             spans.insert(0, _Span(start, start))
         if spans and (start := self._start_after(spans[-1])) is not None:
             spans.append(_Span(start, start))
-        self.names: list[str] = []
         if len(spans) < 2:
             return
         self._spans = spans
@@ -62,31 +64,32 @@ class Layout:
         self._cells = itemgetter(*self._slots)
         self._at_cuts = itemgetter(*(slice(cut, cut + 1) for cut in self._cuts))
         self._under_names = itemgetter(*map(self._reach, spans, self._slots))
-        placed = [cells for line in sample if (cells := self._placed(self._ruler.spread(line)))]
+        if self._has_column_with_no_name():
+            return
+        spread = list(map(self._ruler.spread, sample))
+        # So that no row is split twice.
+        self._sampled = dict(zip(spread, map(self._placed, spread), strict=True))
+        placed = list(filter(None, map(self._sampled.get, spread)))
         self.figures = figure_columns(placed)
         # Words can be dealt out one to a column only where no cell has two, or none.
         self._has_single_words = bool(placed) and all(
             cell and " " not in cell for cells in placed for cell in cells[:-1]
         )
         names = [self._ruler.gather(header[slice(*span)]).strip() for span in spans]
-        if (
-            placed
-            and not self._has_column_with_no_name()
-            and not self._joins_columns(names, placed)
-        ):
+        if placed and not self._joins_columns(names, placed):
             self.names = names
 
     def row(self, line: str) -> Row:
         cells = self._measured(line, self._ruler)
         # Where nothing shows how a table was padded, the row must read the same in each way.
-        for rival in self._rivals:
+        for rival in () if line.isascii() else self._rivals:
             if self._measured(line, rival) not in (None, cells):
                 return line
         return cells or line
 
     def _measured(self, line: str, ruler: Ruler) -> list[str] | None:
         spread = ruler.spread(line)
-        cells = self._placed(spread) or self._pushed(spread, _GROUP)
+        cells = self._sampled.get(spread) or self._placed(spread) or self._pushed(spread, _GROUP)
         if not cells and self._has_single_words:
             cells = self._pushed(spread, _WORD)
         return list(map(ruler.gather, cells)) if cells and spread is not line else cells
@@ -96,8 +99,8 @@ class Layout:
         if "  " not in line or "".join(self._at_cuts(line)).strip():
             return None
         cells = list(map(str.strip, self._cells(line)))
-        blanks = cells.count("")
-        is_under = list(map(str.strip, self._under_names(line))).count("") == blanks
+        blanks, under = cells.count(""), self._under_names(line)
+        is_under = under.count("") + sum(map(str.isspace, under)) == blanks
         return cells if is_under and len(cells) - blanks > 1 else None
 
     def _pushed(self, line: str, piece: re.Pattern[str]) -> list[str] | None:
@@ -124,11 +127,7 @@ class Layout:
         if header.startswith("# ") and not self._has_words_within(0, words[1].start - 1):
             del words[0]
         close = {right: left for left, right in pairwise(words) if left.end + 1 == right.start}
-        parted = {
-            right
-            for right, left in close.items()
-            if sum(_vote_on_parting(row, left, right) for row in self._rows) > 0
-        }
+        parted = {right for right, left in close.items() if self._are_two_names(left, right)}
         # A phrase can fit the words of its name by chance, as `/bin/sh -c` fits `CREATED BY`.
         if all(_is_phrase(row, close[right], right) for right in parted for row in self._rows):
             parted.clear()
@@ -142,6 +141,15 @@ class Layout:
             else:
                 spans.append(word)
         return spans
+
+    def _are_two_names(self, left: _Span, right: _Span) -> bool:
+        """Whether the rows vote so. Counting stops once the rest could not change that."""
+        lead = 0
+        for uncounted, row in zip(reversed(range(len(self._rows))), self._rows, strict=True):
+            lead += _vote_on_parting(row, left, right)
+            if abs(lead) > uncounted:
+                break
+        return lead > 0
 
     def _has_words_within(self, start: int, end: int) -> bool:
         """Whether most rows have a word at the sign, and another under the name after it."""
@@ -160,22 +168,27 @@ class Layout:
         gaps = (_WIDE_GAP.search(row, last.start + 1) for row in self._rows)
         starts = Counter(gap.end() for gap in gaps if gap and gap.end() > last.end + 1)
         for start, count in starts.most_common(1):
-            is_clear = not any(row[start - 1 : start].strip() for row in self._rows)
+            is_clear = not any(self._filled(start - 1, start))
             if is_clear and count > 1 and self._ink[last.start : last.end].strip(b"\0"):
                 return start
         return None
 
     def _starts_at(self, at: int) -> int:
-        return sum(
-            bool(row[at : at + 1].strip()) and not row[at - 1 : at].strip() for row in self._rows
-        )
+        return sum(map(gt, self._filled(at, at + 1), self._filled(at - 1, at)))
+
+    def _filled(self, start: int, end: int) -> Iterator[bool]:
+        """For each row, whether it has anything at these positions."""
+        return map(bool, self._texts(slice(start, end)))
+
+    def _texts(self, positions: slice) -> Iterator[str]:
+        return map(str.strip, map(itemgetter(positions), self._rows))
 
     def _cut(self, left: _Span, right: _Span) -> int:
         """Beside a column that is aligned that way, or else in the widest of the emptiest gaps."""
         rows, between = self._rows, self._ink[left.end : right.start]
         if right.start == right.end:
             return right.start - 1
-        filled, least = sum(bool(row[slice(*right)].strip()) for row in rows), min(between)
+        filled, least = sum(self._filled(*right)), min(between)
         if len(between) == 1 and least * 2 > filled:
             # Numbers that are wider than their name reach under the name before it.
             under = self._ink[left.start + 1 : right.start]
@@ -215,7 +228,7 @@ class Layout:
     def _has_column_with_no_name(self) -> bool:
         """Whether most cells of some column have a part that stands apart, beside its name."""
         for name, slot in zip(self._spans, self._slots, strict=True):
-            if name.start < name.end:
+            if name.start < name.end and "  " in "|".join(self._texts(slot)):
                 strays = sum(
                     "  " in row[slot].strip()
                     and any(
@@ -264,6 +277,9 @@ def _best_rulers(header: str, sample: list[str]) -> list[Ruler]:
     wide = [
         line[: len(header) * 2] for line in sample if not line.isascii() or not header.isascii()
     ]
+
+    if not wide and header.isascii():
+        return rulers()[:1]
 
     def score(ruler: Ruler) -> int:
         names = [name.span() for name in _GROUP.finditer(ruler.spread(header))]

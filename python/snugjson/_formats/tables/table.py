@@ -5,7 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeAlias
 
-from ..form import LITERAL, Form, Format, array_of, distinct, is_aside, object_of, quote, scalar
+from ..form import (
+    LITERAL,
+    Form,
+    Format,
+    array_of,
+    distinct,
+    is_aside,
+    is_literal,
+    object_of,
+    quote,
+    scalar,
+)
 from ..work import Work
 from .header import is_placeholder
 
@@ -109,12 +120,16 @@ class _Notation:
             return
         if not _LITERALS.fullmatch(joined := "\0".join(cells) + "\0"):
             self.has_placeholders = True
+            # In a column of text, the first cell nearly always shows that.
+            if not (is_literal(cells[0]) or is_placeholder(cells[0].strip())):
+                self._is_text = True
+                return
             cells = [cell for cell in set(cells) if not is_placeholder(cell.strip())]
             joined = "".join(f"{cell}\0" for cell in cells)
             if not _LITERALS.fullmatch(joined):
                 self._is_text = True
                 return
-        fractions = _FRACTION.findall(joined)
+        fractions = _FRACTION.findall(joined) if "." in joined else []
         self._has_integers |= len(fractions) < len(cells)
         self._decimals.update(map(len, fractions))
         self._has_last_zero |= any(it[-1] == "0" and it != "0" for it in set(fractions))

@@ -37,6 +37,8 @@ class Ruler:
         return line if line.isascii() else self._spread(line)
 
     def gather(self, cell: str) -> str:
+        if cell.isascii() and _FILLER not in cell:
+            return cell
         return cell.translate(self._meanings)
 
     def _spread(self, line: str) -> str:

@@ -207,9 +207,9 @@ class Prefixes:
 
 
 def digest(text: str | bytes, start: int = 0, end: int | None = None) -> bytes:
-    """A cryptographic digest of a text's UTF-8, or of a part of that.
+    """A digest of a text's UTF-8, or of a part of that. No one can make two texts share one.
 
-    Each backend uses the quickest that it has, so a digest is only for keys within one process.
+    The extension's depends on a secret of the process, so a digest must never leave that.
     A lone surrogate raises `UnicodeEncodeError`.
     """
     utf8 = text.encode() if isinstance(text, str) else text
