@@ -53,11 +53,11 @@ class RawBody:
     def only_history(self) -> RawHistory | None:
         """Return the history if the body has just one, and that begins with a message."""
         found = None
-        for key in self.members_of(()):
+        for key, place in self.members_of(()).items():
             for pattern in _PATTERNS_BY_KEY.get(key, ()):
                 if "*" in pattern:
                     return None
-                if extent := self._reach(pattern):
+                if extent := place if len(pattern) == 1 else self._reach(pattern):
                     if found:
                         return None
                     found = RawHistory(pattern, HISTORIES[pattern], *extent)

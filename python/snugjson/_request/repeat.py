@@ -56,7 +56,7 @@ class Precedents:
     def repeat(self) -> tuple[bytes, list[Notice]] | None:
         """Return the body to send and its notices, if a precedent settles them."""
         data, prepared = self._data, self._prepared
-        if not self.may_serve:
+        if not self.may_serve or len(data) < prepared.sure_bytes:
             return None
         # A precedent has a long message, so none is filed much before that many bytes.
         first = max(bisect(_OFFSETS, prepared.sure_bytes) - 1, 0)

@@ -106,6 +106,8 @@ class LatestTurn:
 
     def finish(self) -> tuple[bytes, list[Notice]]:
         """Return the body to send, which is the given one if nothing changed, and the notices."""
+        if not (self._long_items or self._has_new_items or self._progress or self._offer.edits):
+            return self._raw.document.data, []
         replacements: list[Replacement] = []
         notices: list[Notice] = []
         if self._has_new_items:

@@ -63,7 +63,11 @@ class StepFitter:
         """Most steps are too small for any limit, or are file reads. Their sizes show that."""
         total = 0
         for result in step:
-            size = sum(map(self._bytes_at_most, result.slots))
+            size = 0
+            for slot in result.slots:
+                value = slot.value
+                is_ascii = type(value) is str and value.isascii()
+                size += len(value) if is_ascii else self._bytes_at_most(slot)
             if size > self.prepared.sure_bytes:
                 rule = self.prepared.rule_for(result.call.name)
                 if not rule.verbatim or size >= rule.size_threshold:

@@ -11,7 +11,7 @@ from .transcript import Transcript
 def read_calls(message: dict[str, Any], transcript: Transcript) -> None:
     for _, call in objects(message.get("tool_calls")):
         tool = child(call, "function") or child(call, "custom")
-        arguments = tool.get("arguments", tool.get("input"))
+        arguments = tool["arguments"] if "arguments" in tool else tool.get("input")
         made = Call(string(tool, "name"), arguments, string(call, "id"))
         transcript.add_call(made, by_code=is_by_code(call) or is_by_code(tool))
     # The older form has one call a message, and no id.
@@ -20,7 +20,8 @@ def read_calls(message: dict[str, Any], transcript: Transcript) -> None:
 
 
 def read_result(message: dict[str, Any], path: Path, transcript: Transcript) -> None:
-    name = string(message, "name") or string(message, "tool_name")
+    is_named = "name" in message or "tool_name" in message
+    name = (string(message, "name") or string(message, "tool_name")) if is_named else None
     call = transcript.call_for(string(message, "tool_call_id"), name)
     if not is_by_code(message):
         place = (*path, "content")

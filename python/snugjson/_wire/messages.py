@@ -23,7 +23,7 @@ def read(
         elif role in ("tool", "function"):
             chat.read_result(message, (*path, index), transcript)
             continue
-        for position, block in objects(content):
+        for position, block in objects(content) if isinstance(content, list) else ():
             reader = anthropic if "type" in block else converse
             reader.read_block(block, (*path, index, "content", position), transcript)
         # Text that travels with results was written after them, so only later ones learn of it.

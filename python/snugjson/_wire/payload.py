@@ -89,7 +89,7 @@ def value_slots(value: object, path: Path) -> list[Slot]:
 
 def content_slots(content: object, path: Path) -> list[Slot]:
     """Return the slots of a string or of a list of content blocks."""
-    if is_text(content):
+    if type(content) is str or is_text(content):
         return [Slot(path, content)]
     if not isinstance(content, list):
         return []

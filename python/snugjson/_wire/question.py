@@ -52,6 +52,8 @@ class UserTurn(NamedTuple):
 class Purpose:
     """What the results of one step are for. Most results need no cut, and never have it read."""
 
+    __slots__ = ("_asked", "_said", "_text")
+
     def __init__(self, asked: Sequence[str], said: Sequence[object]) -> None:
         """`asked` is from `asked_after`, and `said` is the content of the model's messages."""
         self._asked, self._said = asked, said

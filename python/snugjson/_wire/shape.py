@@ -11,13 +11,12 @@ _CALLER_KEYS = frozenset(("caller", "provider_specific_fields", "extras"))
 
 def objects(value: object) -> list[tuple[int, dict[str, Any]]]:
     """Return the objects of a list, with their indexes."""
-    if not isinstance(value, list):
-        return []
-    return [
-        (index, members)
-        for index, item in enumerate(value)
-        if (members := item if type(item) is dict else members_of(item)) is not None
-    ]
+    found = []
+    # A comprehension would cost a call, and most lists have one item.
+    for index, item in enumerate(value if isinstance(value, list) else ()):
+        if (members := item if type(item) is dict else members_of(item)) is not None:
+            found.append((index, members))
+    return found
 
 
 def child(parent: dict[str, Any], key: str) -> dict[str, Any]:

@@ -78,8 +78,9 @@ class Transcript:
             self._by_code.add(call.id)
         if by_code or (call.id and call.id in self._by_code):
             call = call._replace(is_by_code=True)
-        for name in {call.name, None}:
-            self._waiting[name].append(call)
+        self._waiting[None].append(call)
+        if call.name is not None:
+            self._waiting[call.name].append(call)
         if call.id:
             self._calls_by_id[call.id] = call
         if other_id:
@@ -105,14 +106,15 @@ class Transcript:
         if call.is_by_code:
             return
         if self._unread_turns or not self._step_is_open:
-            self._asked = asked_after(self._unread_turns, self._asked)
-            self._question = Purpose(self._asked, self._said)
-            self._unread_turns, self._said = [], []
+            if self._unread_turns:
+                self._asked, self._unread_turns = asked_after(self._unread_turns, self._asked), []
+            self._question, self._said = Purpose(self._asked, self._said), []
         if not self._step_is_open:
             self.steps.append([])
             self._step_is_open = True
-        sequel = Sequel.SIGNED if self.thinks else Sequel.NONE
-        self.steps[-1].append(ToolResult(call, slots, self._question, path, sequel=sequel))
+        self.steps[-1].append(ToolResult(call, slots, self._question, path))
+        if self.thinks:
+            self._follow_step(Sequel.SIGNED)
         self._has_spoken = False
 
     def _sequel(self) -> Sequel:

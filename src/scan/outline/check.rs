@@ -134,7 +134,8 @@ fn escaped_string_end(width: impl Width, text: &[u8], mut at: usize) -> Option<u
 
         let stops = quotes & !escaped | block.within(0, 0x1f);
         let before_stop = !stops & stops.wrapping_sub(1);
-        let unusual = escaped & !(quotes | backslashes | block.equal(b'n')) & before_stop;
+        let spacing = block.equal(b'n') | block.equal(b'r') | block.equal(b't');
+        let unusual = escaped & !(quotes | backslashes | spacing) & before_stop;
         if !set_bits(unusual).all(|place| is_escape(&rest[place..])) {
             return None;
         }
