@@ -187,7 +187,10 @@ impl<'a> Census<'a> {
         let mut tally = Tally { counts: Vec::new(), holders: 0, spellings: 0 };
         // Each gives an index into the counts. No string means `null`, which so has no meaning.
         let mut first_spellings: Vec<(&[u8], usize)> = Vec::with_capacity(MOST_COMPARED);
-        let (mut later_spellings, mut meanings) = (HashMap::default(), HashMap::default());
+        let expected = if most > MOST_COMPARED * 2 { most.min(self.count) } else { 0 };
+        let hasher = foldhash::fast::RandomState::default;
+        let mut later_spellings = HashMap::with_capacity_and_hasher(expected, hasher());
+        let mut meanings = HashMap::with_capacity_and_hasher(expected, hasher());
         let (mut last, mut is_countable) = (None, true);
         self.leaves_while(column, |cell| {
             if among.is_some_and(|among| !among.contains(cell.position())) {

@@ -155,7 +155,9 @@ fn likely_kind(field: &Field<'_>, example: &[u8]) -> Kind {
     if matches!(example[0], b'[' | b'{') || example.len() > LONGEST_TYPED {
         return Kind::Text;
     }
-    let mut typing = Typing::new(field.typing_key());
+    // A key says what numbers are, and costs more to read than most values do.
+    let has_digit = example.iter().any(u8::is_ascii_digit);
+    let mut typing = if has_digit { Typing::new(field.typing_key()) } else { Typing::default() };
     typing.add(example);
     typing.likely_kind()
 }
