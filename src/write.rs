@@ -60,6 +60,10 @@ impl<'a> Writer<'a> {
         self.lines.get(&position).map_or(0, |line| line.price)
     }
 
+    pub fn price_of(&self, text: &[u8]) -> Cost {
+        self.job.size(&[text, self.ending].concat())
+    }
+
     /// From now on each gap costs `price`, and so do those that there are already.
     pub fn charge_for_gaps(&mut self, price: Cost) {
         self.left -= (price - self.gap_price) * signed(self.gap_count);

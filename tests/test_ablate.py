@@ -19,6 +19,8 @@ TALKS = {
     "presence": ["Which have no courier?"],
     "denials": ["Which were not delivered?"],
     "extremes": ["Which is the cheapest?"],
+    "each-group": ["What was the highest price at each depot?"],
+    "onward": ["Which is the cheapest?"],
     "word-ranking": ["Where is parcel-77?"],
     "named-columns": ["List the depot of each."],
     "notable-items": ["Show them."],

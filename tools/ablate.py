@@ -46,6 +46,8 @@ MECHANISMS: dict[str, dict[str, Callable[..., object]]] = {
     "presence": {"_pure.ask.categories._presence": _nothing},
     "denials": {"_question.words.denies": lambda *_: False},
     "extremes": {"_pure.ask.extremes.outermost": _nothing},
+    "each-group": {"_pure.ask.extremes.of_each_group": lambda *_: None},
+    "onward": {"_pure.ask.Asked.onward": _nothing},
     "word-ranking": {"_pure.table.matches.Matches._score": lambda *_: 0},
     "named-columns": {"_pure.ask.named_columns": _nothing},
     "notable-items": {"_pure.fit.list.notable.find": _nothing},
@@ -60,7 +62,10 @@ MECHANISMS: dict[str, dict[str, Callable[..., object]]] = {
         "_pure.fit.list.picked.feature": _nothing,
         "_pure.fit.list.picked.show_whole": _nothing,
     },
-    "wider-matches": {"_pure.fit.list.picked.widen": _nothing},
+    "wider-matches": {
+        "_pure.fit.list.picked.widen": _nothing,
+        "_pure.fit.list.picked.widen_alike": _nothing,
+    },
     "row-growth": {
         "_pure.fit.list.growth.lengthen_labels": _nothing,
         "_pure.fit.list.growth.widen": _nothing,

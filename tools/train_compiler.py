@@ -42,6 +42,7 @@ def install_with_counters(folder: Path) -> Path:
 def train(installed: Path) -> None:
     """The pinned calls are varied and mostly small. The benchmarks' own payloads are large."""
     sys.path[:0] = [str(installed), str(ROOT / "benches")]
+    from tests.core import outputs
     from tests.golden import digests, lifelike
 
     import payloads
@@ -54,6 +55,11 @@ def train(installed: Path) -> None:
             call()
         for case in map(lifelike.call, range(digests.LIFELIKE_CALLS)):
             compact_json(case.text, 4000, case.query)
+        for log in (outputs.actions_job, outputs.travis_job, outputs.shell_run):
+            for budget in BUDGETS:
+                compact_json(
+                    "\n".join(log(outputs.chatter(budget, 2000))), budget, "Why did it fail?"
+                )
         for payload in large:
             text = payload.data.decode()
             for budget in BUDGETS:

@@ -94,6 +94,8 @@ class Intent(NamedTuple):
     operators: str = ""
     # The words that a denial applies to. It is None if there is no denial.
     denied: str | None = None
+    # Words that it means without saying them: "paid" for "unpaid", and "5" for "five".
+    meant: str = ""
     names: str = ""
     # It asks how many items there are of some kind.
     counts: bool = False

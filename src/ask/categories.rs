@@ -18,7 +18,8 @@ struct Said {
     terms: u32,
     /// Those are all of the value.
     is_whole: bool,
-    /// Greater is better. A whole value is worth a word and a half, and an item's own a little.
+    /// Greater is better. A whole value is worth a word and a half. It helps if it is an item's own,
+    /// or if the question has a word of its key.
     fit: u32,
 }
 
@@ -49,8 +50,9 @@ pub fn clauses(
     let left = choices.iter().fold(wanted, |left, choice| left & !choice.terms);
     let mut every: Vec<Clause> =
         choices.iter().map(|choice| one_of(table, census, choice)).collect();
-    every.extend(presence(table, census, named, left, denied));
-    every.retain(|clause| (1..census.count).contains(&clause.items.len()));
+    let is_open = |clause: &Clause| choices.iter().all(|it| it.column != clause.column);
+    every.extend(presence(table, census, named, left, denied).into_iter().filter(is_open));
+    every.retain(|clause| !clause.items.is_empty());
     let strong = denied | query.bits_of(&query.intent.names);
     every.sort_by_key(|clause| (clause.terms & strong == 0, clause.items.len()));
     every
@@ -58,12 +60,15 @@ pub fn clauses(
 
 /// The columns in which each term's first few hits stand, whole values counted apart.
 fn columns_hit(table: &Table<'_>, hits: &[Hit], wanted: u32) -> Vec<ColumnId> {
-    let (mut looked_at, mut columns) = ([[0; 2]; MAX_TERMS], Vec::new());
+    let (mut looked_at, mut columns, mut of_whole_hits) =
+        ([[0; 2]; MAX_TERMS], Vec::new(), Vec::new());
     for hit in hits.iter().filter(|hit| wanted >> hit.term & 1 == 1 && hit.has(Hit::SHORT)) {
         let count = &mut looked_at[usize::from(hit.term)][usize::from(hit.has(Hit::EXACT))];
         if *count < rules::LOCATED_COUNT {
             *count += 1;
-            columns.extend(table.column_at(hit.start()));
+            let column = table.column_at(hit.start());
+            columns.extend(column);
+            of_whole_hits.extend(column.filter(|_| hit.has(Hit::EXACT)));
         }
     }
     columns.sort_unstable();
@@ -71,7 +76,10 @@ fn columns_hit(table: &Table<'_>, hits: &[Hit], wanted: u32) -> Vec<ColumnId> {
     columns.retain(|&column| {
         let it = &table[column];
         let is_a_link = matches!(it.content, Content::Url | Content::Useless);
-        let is_a_name = it.is_unique && table.roles.identity().any(|own| own == column);
+        // In a sorted list a sample can miss that items share their names.
+        let is_a_name = it.is_unique
+            && table.roles.identity().any(|own| own == column)
+            && of_whole_hits.iter().filter(|&&it| it == column).count() < rules::LOCATED_COUNT;
         !(it.is_secret || it.is_time || it.is_amount || is_a_link || is_a_name)
     });
     columns.truncate(rules::CATEGORY_COUNT);
@@ -113,6 +121,7 @@ fn values_said(
             let is_much = value.range().filter(|&at| is_covered(at)).count() * 2 + 2 >= text.len();
             let fit = 4 * terms.count_ones()
                 + 6 * u32::from(is_whole)
+                + 2 * u32::from(table[column].profile.terms & !terms != 0)
                 + u32::from(!table[column].is_repeated);
             (is_whole || terms & names != 0 || is_much && terms & query.plural == 0)
                 .then_some(Said { column, value, terms, is_whole, fit })
@@ -184,6 +193,11 @@ fn one_of(table: &Table<'_>, census: &Census<'_>, choice: &Choice) -> Clause {
         choice.values.iter().map(|&it| [b"'", json.inside(it), b"'"].concat()).collect();
     let wording = [verb.as_bytes(), b" ", &quoted.join(&b" or "[..])].concat();
     let (items, rest, stride) = match others {
+        Some(others) if is_denied && has_several => {
+            // Of a list, "not this" may also ask for the elements that are something else.
+            let mixed = census.holders(column, |text| !wanted.contains(&category(text)));
+            (others, Some(holders.and(&mixed)), rules::DENIED_STRIDE)
+        }
         Some(others) if is_denied => (others, Some(holders), rules::DENIED_STRIDE),
         _ => (holders, others, rules::ALTERNATIVE_STRIDE),
     };

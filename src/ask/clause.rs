@@ -1,7 +1,7 @@
 //! What a part of a question comes to: a set of items, and queues in which to show them.
 
 use crate::scan::Value;
-use crate::table::{ColumnId, Positions};
+use crate::table::{Cell, ColumnId, Positions};
 
 /// An item that the question may be about.
 #[derive(Clone, Copy)]
@@ -15,6 +15,10 @@ pub struct Pick {
 impl Pick {
     pub fn at(position: usize) -> Self {
         Self { position, value: None, column: None }
+    }
+
+    pub fn of(cell: Cell) -> Self {
+        Self { value: Some(cell.value), ..Self::at(cell.position()) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Finds the items at the end of an order that a question may mean.
 
+use foldhash::HashMap;
+
 use super::clause::{Pick, Queue};
 use super::guess::{guesses, stride};
 use crate::job::signed;
@@ -7,7 +9,7 @@ use crate::rank::Extreme;
 use crate::rules::guess as rules;
 use crate::scan::Type;
 use crate::strings::letters::words;
-use crate::table::{Cell, Census, ColumnId, Positions, Table};
+use crate::table::{Cell, Census, ColumnId, Content, Positions, Table};
 use crate::values::{Decimal, Key, Kind};
 
 /// The items at one end of a column's order.
@@ -32,18 +34,35 @@ pub fn measures(table: &Table<'_>, column: ColumnId) -> bool {
     table[column].is_amount || is_named && table[column].kind == Kind::Number
 }
 
+pub fn is_a_year(table: &Table<'_>, column: ColumnId) -> bool {
+    let mut key_words = words(table.sample.fields.all[table[column].field].key);
+    table[column].is_amount && key_words.any(|word| word.eq_ignore_ascii_case(b"year"))
+}
+
 fn may_be_meant(table: &Table<'_>, column: ColumnId, extreme: &Extreme) -> bool {
     let own = &table[column];
     // Every series runs to about the same time, which so tells none of them apart.
     if own.looks_constant || own.is_time && own.is_repeated && own.is_keyless {
         return false;
     }
-    if extreme.is_time {
-        let mut key_words = words(table.sample.fields.all[own.field].key);
-        let is_a_year = own.is_amount && key_words.any(|word| word.eq_ignore_ascii_case(b"year"));
-        return own.is_time || own.kind == Kind::Version || is_a_year;
-    }
     let is_named = own.profile.terms & !table.sample.list_terms & !table.query.implied != 0;
+    if extreme.is_time {
+        let roles = &table.roles;
+        // Where nothing says when items were made, their numbers do.
+        if roles.id == Some(column) && own.content == Content::Integer {
+            return roles.date.is_none() && !extreme.keys.is_empty();
+        }
+        // An address looks like a version, and says nothing of age.
+        let is_a_release =
+            is_named || roles.identity().any(|it| it == column) || roles.date.is_none();
+        return own.is_time
+            || is_a_year(table, column)
+            || own.kind == Kind::Version && is_a_release;
+    }
+    let key = table.sample.fields.all[own.field].key;
+    if own.is_amount && rules::in_calendar_words(&key.to_ascii_lowercase()) {
+        return false;
+    }
     measures(table, column) || is_named && (own.kind != Kind::Text || table.holds_lists(column))
 }
 
@@ -69,7 +88,10 @@ pub fn outermost(
             _ => (stride(likely[0].odds, guess.odds), rules::HEDGE_ITEMS),
         };
         // Words can turn an order round: what has gone longest without a push has the least date.
-        let has_two_ends = extreme.is_either_end || table[guess.column].is_time && !extreme.is_time;
+        // And the biggest expense may be the one that is furthest below zero.
+        let has_two_ends = extreme.is_either_end
+            || table[guess.column].is_time && !extreme.is_time
+            || table.json.inside(table[guess.column].profile.example).starts_with(b"-");
         for is_greatest in [extreme.is_greatest, !extreme.is_greatest]
             .into_iter()
             .take(1 + usize::from(has_two_ends))
@@ -84,6 +106,46 @@ pub fn outermost(
         }
     }
     if found.iter().all(|it| it.queue.picks.is_empty()) { Vec::new() } else { found }
+}
+
+/// The outermost item for each value of a category, which other words than its own may mean.
+pub fn of_each_group(
+    table: &Table<'_>,
+    census: &Census<'_>,
+    end: &Outermost,
+    named: &[ColumnId],
+) -> Option<Queue> {
+    let is_a_category = |&column: &ColumnId| {
+        let it = &table[column];
+        let is_shared = it.profile.distinct < it.profile.present && !it.looks_constant;
+        let is_word =
+            it.kind == Kind::Text && matches!(it.content, Content::Token | Content::Prose);
+        is_shared && is_word && !(it.is_repeated || it.is_secret)
+    };
+    let by = named.iter().copied().chain(table.columns()).find(is_a_category)?;
+    let has_an_order = !table.holds_lists(end.column) && census.type_of(end.column).is_ordered();
+    has_an_order.then(|| census.tally(by, rules::GROUP_COUNT, None))??;
+    // An item that is in no group has an index that none reaches.
+    let (mut groups, mut owners) = (HashMap::default(), vec![u8::MAX; table.count]);
+    census.cells(by, |cell| {
+        if groups.len() < rules::GROUP_COUNT || groups.contains_key(table.json.bytes(cell.value)) {
+            let next = groups.len() as u8;
+            owners[cell.position()] = *groups.entry(table.json.bytes(cell.value)).or_insert(next);
+        }
+    });
+    let mut best: Vec<Option<(Decimal, Cell)>> = vec![None; groups.len()];
+    census.keys(end.column, None, |cell, key| {
+        if let (Key::Known(key), Some(best)) =
+            (key, best.get_mut(usize::from(owners[cell.position()])))
+        {
+            let key = if end.is_greatest { key.negated() } else { key };
+            *best = best.filter(|best| best.0 <= key).or(Some((key, cell)));
+        }
+    });
+    let mut best: Vec<_> = best.into_iter().flatten().collect();
+    best.sort_by_key(|&(key, cell)| (key, cell.position()));
+    let stride = if named.contains(&by) { 1 } else { rules::DOUBTFUL_STRIDE };
+    Some(Queue { stride, picks: best.iter().map(|it| Pick::of(it.1)).collect(), column: Some(by) })
 }
 
 /// The outermost items, equals in the list's order, and how many equal the first.
@@ -166,10 +228,6 @@ impl Leaders {
     fn finish(mut self) -> (Vec<Pick>, usize) {
         self.settle(None);
         self.trim();
-        let pick = |&(_, cell): &(Decimal, Cell)| Pick {
-            value: Some(cell.value),
-            ..Pick::at(cell.position())
-        };
-        (self.kept.iter().map(pick).collect(), self.least.map_or(0, |least| least.1))
+        (self.kept.iter().map(|it| Pick::of(it.1)).collect(), self.least.map_or(0, |least| least.1))
     }
 }

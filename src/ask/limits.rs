@@ -28,24 +28,32 @@ pub fn clauses(
     let mut found: Vec<(i64, Clause)> = Vec::new();
     for guess in likely {
         if let Some((fit, clause)) = best_reading(table, census, guess.column, limit)
+            // Of a column that the question names, "none" is an answer.
+            && (fit > 0 || guess.is_hinted)
             && found.iter().all(|(_, it)| it.items != clause.items)
         {
-            found.push((guess.odds + rules::FIT_BONUS * fit, clause));
+            found.push((
+                guess.odds + rules::FIT_BONUS * (fit + 3 * i64::from(guess.is_hinted)),
+                clause,
+            ));
         }
     }
     found.sort_by_key(|&(odds, _)| Reverse(odds));
     let (best, is_greatest) = (found.first().map_or(0, |it| it.0), !limit.bounds[0].low.is_empty());
     let with_queue = |(odds, clause): (i64, Clause)| {
-        let both = clause.items.and(met);
-        let among = if both.is_empty() { &clause.items } else { &both };
-        let (picks, _) = ranked(table, census, clause.column, is_greatest, Some(among), most);
+        let met = Some(met).filter(|met| !met.is_empty());
+        let both = met.map_or_else(|| clause.items.clone(), |met| clause.items.and(met));
+        // If none passes, a few show how near they come.
+        let (among, count) =
+            if both.is_empty() { (met, rules::HEDGE_ITEMS) } else { (Some(&both), most) };
+        let (picks, _) = ranked(table, census, clause.column, is_greatest, among, count);
         let queue = Queue { stride: 1, picks, column: Some(clause.column) };
         Clause { ranked: Some(queue), stride: stride(best, odds), ..clause }
     };
     found.into_iter().take(rules::SHOWN_COUNT).map(with_queue).collect()
 }
 
-/// The limit in the unit in which it parts a column best, and how well it does from 1 to 3.
+/// The limit in the unit in which it parts a column best, and how well it does from 0 to 3.
 fn best_reading(
     table: &Table<'_>,
     census: &Census<'_>,
@@ -63,9 +71,10 @@ fn best_reading(
                 items.insert(cell.position());
             }
         });
-        let fit =
-            1 + i64::from(items.len() < census.count) + i64::from(items.len() * 2 <= census.count);
-        if !items.is_empty() && best.as_ref().is_none_or(|best| fit > best.0) {
+        let fit = i64::from(!items.is_empty())
+            * (1 + i64::from(items.len() < census.count)
+                + i64::from(items.len() * 2 <= census.count));
+        if best.as_ref().is_none_or(|best| fit > best.0) {
             best = Some((fit, Clause::new(column, wording(&low, &high, limit.is_strict), items)));
             if fit == 3 {
                 break;
@@ -77,18 +86,19 @@ fn best_reading(
 
 /// The bounds in each unit that a column may be in.
 fn readings(key: &[u8], column_type: &Type, limit: &Limit) -> Vec<[String; 2]> {
+    let last_word = words(key).last().unwrap_or(b" ");
+    let is_stated = |it: &&Bounds| {
+        it.unit.split(' ').any(|name| name.as_bytes().eq_ignore_ascii_case(last_word))
+    };
     if limit.has_unit && column_type.has_unit() {
-        let Bounds { unit, low, high } = &limit.bounds[0];
+        let Bounds { unit, low, high } =
+            limit.bounds.iter().find(is_stated).unwrap_or(&limit.bounds[0]);
         let unit = unit.split(' ').next().unwrap_or_default();
         return vec![
             [low, high]
                 .map(|it| if it.is_empty() { String::new() } else { format!("{it} {unit}") }),
         ];
     }
-    let last_word = words(key).last().unwrap_or(b" ");
-    let is_stated = |it: &&Bounds| {
-        it.unit.split(' ').any(|name| name.as_bytes().eq_ignore_ascii_case(last_word))
-    };
     let plain = |it: &Bounds| [it.low.clone(), it.high.clone()];
     let stated: Vec<_> = limit.bounds.iter().filter(is_stated).map(plain).collect();
     if stated.is_empty() {

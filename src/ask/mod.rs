@@ -12,12 +12,14 @@ mod limits;
 mod naming;
 mod times;
 
-pub use clause::Pick;
-use clause::{Clause, Queue};
+use clause::Queue;
+pub use clause::{Clause, Pick};
 use extremes::{Outermost, Pools};
+pub use guess::guesses;
 
 use crate::rank::{Found, Hit};
 use crate::rules::ask as rules;
+use crate::rules::matches::LEAST_SCORE;
 use crate::table::{Census, ColumnId, Match, Matches, Positions, Table};
 
 #[allow(clippy::struct_excessive_bools, reason = "independent findings, not a state")]
@@ -38,6 +40,8 @@ pub struct Asked<'a> {
     /// What an item must all meet, and the positions of those that do.
     pub clauses: Vec<Clause>,
     pub met: Positions,
+    /// A further clause that none of those meets.
+    pub unmet: Option<Clause>,
     /// The columns by which items are picked, and which so must show beside them.
     pub used: Vec<ColumnId>,
     /// The end of an order that the question most likely asks for.
@@ -67,7 +71,11 @@ impl<'a> Asked<'a> {
         let query = table.query;
         let is_a_question = query.length <= rules::QUESTION_TERM_COUNT;
         let dated = if is_a_question { times::clauses(table, census) } else { Vec::new() };
-        let spent = if dated.is_empty() { 0 } else { query.bits_of(&query.intent.time_words) };
+        // Words that were read as a time or as a limit's number are not looked for in items.
+        let is_dated = dated.first().is_some_and(|it| !it.items.is_empty());
+        let numbers = query.bits(|it| it.lower.first().is_some_and(u8::is_ascii_digit));
+        let spent = if is_dated { query.bits_of(&query.intent.time_words) } else { 0 }
+            | query.bits_of(&query.intent.operators) & numbers;
         let (named, matches) =
             (naming::named_columns(table), Matches::of_query(table, found, spent));
         let mut asked = Self {
@@ -75,10 +83,11 @@ impl<'a> Asked<'a> {
             census,
             most,
             is_a_question,
-            is_brief: query.length <= rules::BRIEF_TERM_COUNT,
+            is_brief: query.length <= rules::BRIEF_TERM_COUNT || is_a_question && table.is_prose,
             confidence: matches.confidence(query),
             clauses: Vec::new(),
             met: Positions::default(),
+            unmet: None,
             used: Vec::new(),
             extreme: None,
             is_survey: matches.is_survey(table, &named)
@@ -105,6 +114,9 @@ impl<'a> Asked<'a> {
 
     fn read_conditions(&mut self, dated: Vec<Clause>, found: &Found, spent: u32) {
         let (table, census, intent) = (self.table, self.census, &self.table.query.intent);
+        // In "shipped in July" the word says which date is meant, and is no status.
+        let by_date = dated.first().filter(|it| !it.items.is_empty());
+        let spent = spent | by_date.map_or(0, |it| table[it.column].profile.terms);
         self.add_guesses(dated);
         // A value that most items have says what is listed, unless nothing else picks items out.
         let is_picked =
@@ -112,7 +124,10 @@ impl<'a> Asked<'a> {
         let may_be_broad =
             intent.counts || intent.denied.is_some() || !intent.extremes.is_empty() || !is_picked;
         for clause in categories::clauses(table, census, found, &self.named, spent) {
-            if may_be_broad || clause.items.len() * 2 <= census.count {
+            if clause.items.len() == census.count {
+                // It picks no item out, but "Windows or Linux, how many?" asks for its counts.
+                self.used.extend(intent.counts.then_some(clause.column));
+            } else if may_be_broad || clause.items.len() * 2 <= census.count {
                 self.add(clause);
             }
         }
@@ -129,7 +144,13 @@ impl<'a> Asked<'a> {
             self.met.and(&clause.items)
         };
         if both.is_empty() {
-            return self.add_alternative(&clause, rules::ALTERNATIVE_STRIDE);
+            self.add_alternative(&clause, rules::ALTERNATIVE_STRIDE);
+            self.queues.extend(clause.hedge.clone().filter(|_| clause.items.is_empty()));
+            if self.unmet.is_none() && self.clauses.iter().all(|it| it.column != clause.column) {
+                self.used.push(clause.column);
+                self.unmet = Some(clause);
+            }
+            return;
         }
         self.met = both;
         self.queues.extend(clause.ranked.iter().chain(&clause.hedge).cloned());
@@ -170,7 +191,13 @@ impl<'a> Asked<'a> {
             let pools = Pools { is_filtered: !self.clauses.is_empty(), sets };
             let found = extremes::outermost(table, self.census, extreme, &pools, may_guess);
             self.queues.extend(found.iter().map(|it| it.queue.clone()));
-            self.used.extend(found.first().map(|it| it.column));
+            self.used.extend(found.iter().map(|it| it.column));
+            if let Some(end) = found.first().filter(|_| pools.sets.is_empty() && !table.is_prose)
+                && let Some(leaders) = extremes::of_each_group(table, self.census, end, &self.named)
+            {
+                self.used.extend(leaders.column);
+                self.queues.push(leaders);
+            }
             // A header can name the items that meet the clauses, or all, but not those that match best.
             let stated =
                 found.into_iter().nth(if pools.is_filtered { 0 } else { pools.sets.len() });
@@ -181,7 +208,7 @@ impl<'a> Asked<'a> {
     /// Settles whether the question is about a few items, and queues those that its words find.
     fn queue_matches(&mut self) {
         let (query, ranked) = (self.table.query, &self.matches.ranked);
-        let in_clauses = self.clauses.iter().fold(0, |terms, clause| terms | clause.terms);
+        let in_clauses = self.terms_in_clauses();
         // An id or a whole value that no clause used says more than the clauses do.
         let words_lead =
             !self.is_read() || self.lookup_count > 0 && self.matches.is_precise(query, in_clauses);
@@ -190,7 +217,9 @@ impl<'a> Asked<'a> {
             self.lookup_count = if self.extreme.is_some() { 0 } else { if_few(self.met.len()) };
         }
         let is_close = |it: &&Match| it.score * 100 >= ranked[0].score * rules::RELATED_PERCENT;
-        let close = ranked.iter().take(self.most).filter(is_close).map(|it| it.item.index());
+        let close = self.by_other_words().take(self.most).filter(is_close);
+        let close: Vec<usize> = close.map(|it| it.item.index()).collect();
+        let close = close.iter().copied();
         let mut first = vec![Queue::of(
             0,
             close.clone().take(self.lookup_count * usize::from(words_lead)),
@@ -215,6 +244,29 @@ impl<'a> Asked<'a> {
         }
     }
 
+    pub fn terms_in_clauses(&self) -> u32 {
+        self.clauses.iter().fold(0, |terms, clause| terms | clause.terms)
+    }
+
+    /// The matches, less those that fail the clauses and hold only their words.
+    fn by_other_words(&self) -> impl Iterator<Item = &Match> {
+        let spent = self.terms_in_clauses();
+        self.matches.ranked.iter().filter(move |it| {
+            spent == 0
+                || self.met.contains(it.item.index())
+                || self.matches.score_without(it, spent) >= LEAST_SCORE
+        })
+    }
+
+    /// The items that come next in the order of the extreme.
+    pub fn onward(&self) -> Vec<Pick> {
+        let Some(end) = self.extreme.as_ref().filter(|_| !self.table.is_prose) else {
+            return Vec::new();
+        };
+        let among = Some(&self.met).filter(|_| !self.clauses.is_empty());
+        extremes::ranked(self.table, self.census, end.column, end.is_greatest, among, self.most).0
+    }
+
     /// A queue with a stride of 3 has every third turn.
     fn take_turns(&mut self) {
         let mut turns: Vec<(i64, Pick)> = Vec::new();
@@ -235,10 +287,10 @@ impl<'a> Asked<'a> {
 
     /// The items that hold any of the words. Those that alone hold one come first.
     pub fn lesser_matches(&self) -> Vec<Pick> {
-        let (ranked, lone) = (&self.matches.ranked, self.matches.lone_words(self.table.query));
+        let lone = self.matches.lone_words(self.table.query);
         let is_alone = |it: &&Match| it.evidence.terms(Hit::ANYWHERE) & lone != 0;
-        let in_turn =
-            ranked.iter().filter(is_alone).chain(ranked.iter().filter(|it| !is_alone(it)));
+        let alone = self.by_other_words().take_while(|_| lone != 0).filter(is_alone);
+        let in_turn = alone.chain(self.by_other_words().filter(|it| !is_alone(it)));
         in_turn.take(self.most).map(|it| Pick::at(it.item.index())).collect()
     }
 }

@@ -48,6 +48,7 @@ fn naming(table: &Table<'_>, column: ColumnId, covered: u32) -> i64 {
         - rules::EXTRA_WORD_PENALTY * unmatched
         - rules::DEPTH_PENALTY * profile.depth
         + rules::VARIETY_BONUS * profile.distinct / profile.present
+        - rules::GAP_PENALTY * (profile.present - profile.filled) / profile.present
         - rules::CONSTANT_PENALTY * i64::from(column.looks_constant)
         - rules::SEVERAL_PENALTY * i64::from(!column.is_single()) * (1 + i64::from(is_loose))
         - rules::LEAST

@@ -1,13 +1,17 @@
 //! Reads the days and hours that a question names against the columns of times.
 
-use super::clause::Clause;
+use super::clause::{Clause, Queue};
+use super::extremes::is_a_year;
 use super::guess::{guesses, stride};
 use crate::rank::{Intent, Parts, Period, UNSAID};
+use crate::rules::ask::{ALTERNATIVE_ITEMS, DENIED_STRIDE};
 use crate::rules::guess as rules;
-use crate::table::{Census, Positions, Table};
+use crate::table::{Census, ColumnId, Positions, Table};
 use crate::values::{Key, Kind};
 
 /// One for each likely column in which any item lies in the periods, the likeliest first.
+///
+/// If there is no such column, the likeliest gets one that no item meets.
 pub fn clauses(table: &Table<'_>, census: &Census<'_>) -> Vec<Clause> {
     let Intent { days, hours, .. } = &table.query.intent;
     if days.is_empty() && hours.is_empty() {
@@ -16,29 +20,61 @@ pub fn clauses(table: &Table<'_>, census: &Census<'_>) -> Vec<Clause> {
     let said = [wording(days, "-"), wording(hours, ":")];
     let said: Vec<&str> = said.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
     let wording = format!("is {}", said.join(" and "));
-    let likely = guesses(table, |it| table[it].is_time, "");
+    let mut ends = days.iter().flat_map(|it| [it.first, it.last]).flatten();
+    let are_years = hours.is_empty() && ends.all(|end| end[1..] == [UNSAID; 2]);
+    let likely = guesses(table, |it| table[it].is_time || are_years && is_a_year(table, it), "");
     census.prepare(likely.iter().map(|guess| guess.column));
     let mut found: Vec<Clause> = Vec::new();
     for guess in &likely {
-        let column_type = census.type_of(guess.column);
-        if column_type.kind != Kind::Time || found.len() == rules::SHOWN_COUNT {
+        let has_enough =
+            found.iter().filter(|it| !it.items.is_empty()).count() == rules::SHOWN_COUNT;
+        let kind = if table[guess.column].is_time { Kind::Time } else { Kind::Number };
+        if has_enough || census.type_of(guess.column).kind != kind {
             continue;
         }
-        let mut items = Positions::none_of(table.count);
-        census.keys(guess.column, None, |cell, key| {
-            let Key::Known(key) = key else { return };
-            let (year, month, day, second) = column_type.civil(key);
-            let clock = [second / 3600, second / 60 % 60, second % 60];
-            if lies_in([year, month, day], days) && lies_in(clock, hours) {
-                items.insert(cell.position());
-            }
-        });
-        if !items.is_empty() && found.iter().all(|it| it.items != items) {
+        let [items, near] = within_and_near(table, census, guess.column);
+        if found.iter().all(|it| it.items != items) {
+            // The other hours of a day, or the day that "after" left out, may be meant too.
+            let near = near.iter().filter(|&it| !items.contains(it)).take(ALTERNATIVE_ITEMS);
+            let hedge = Some(Queue::of(DENIED_STRIDE, near, Some(guess.column)));
             let stride = stride(likely[0].odds, guess.odds);
-            found.push(Clause { stride, ..Clause::new(guess.column, wording.as_str(), items) });
+            found.push(Clause {
+                hedge,
+                stride,
+                ..Clause::new(guess.column, wording.as_str(), items)
+            });
         }
     }
+    if found.iter().any(|it| !it.items.is_empty()) {
+        found.retain(|it| !it.items.is_empty());
+    }
     found
+}
+
+/// The items with a time in the periods, and those with another that is only just outside them.
+fn within_and_near(table: &Table<'_>, census: &Census<'_>, column: ColumnId) -> [Positions; 2] {
+    let Intent { days, hours, .. } = &table.query.intent;
+    let loose_days: Vec<Period> =
+        days.iter().map(|&it| Period { is_strict: false, ..it }).collect();
+    let [mut items, mut near] = [(); 2].map(|()| Positions::none_of(table.count));
+    let column_type = census.type_of(column);
+    census.keys(column, None, |cell, key| {
+        let Key::Known(key) = key else { return };
+        let (year, month, day, second) = match table.json.inside(cell.value) {
+            _ if table[column].is_time => column_type.civil(key),
+            digits @ [_, _, _, _] if digits.iter().all(u8::is_ascii_digit) => {
+                (digits.iter().fold(0, |year, digit| year * 10 + i64::from(digit - b'0')), 1, 1, 0)
+            }
+            _ => return,
+        };
+        let clock = [second / 3600, second / 60 % 60, second % 60];
+        if lies_in([year, month, day], days) && lies_in(clock, hours) {
+            items.insert(cell.position());
+        } else if !days.is_empty() && lies_in([year, month, day], &loose_days) {
+            near.insert(cell.position());
+        }
+    });
+    [items, near]
 }
 
 fn lies_in(parts: Parts, periods: &[Period]) -> bool {

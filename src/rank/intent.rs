@@ -71,6 +71,8 @@ pub struct Intent {
     pub operators: String,
     /// The words that a denial applies to, if there is a denial.
     pub denied: Option<String>,
+    /// Words that it means without saying them: "paid" for "unpaid", and "5" for "five".
+    pub meant: String,
     pub names: String,
     /// It asks how many items there are of some kind.
     pub counts: bool,

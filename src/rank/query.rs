@@ -62,6 +62,11 @@ impl Query {
             }
         }
         let length = reader.terms.iter().filter(|term| !term.weak && !term.implied).count();
+        let said_count = reader.terms.len();
+        intent.meant.split_ascii_whitespace().for_each(|word| reader.read(word));
+        for term in &mut reader.terms[said_count..] {
+            term.is_whole_only = true;
+        }
         reader.is_weak = true;
         // Each line is one argument, and no phrase runs across two.
         wording.arguments.split('\n').for_each(|argument| reader.read(argument));

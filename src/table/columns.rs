@@ -142,7 +142,7 @@ impl Column {
 
     /// It mostly has one value in an item, and so can speak for that item.
     pub fn is_single(&self) -> bool {
-        self.profile.several * 3 <= self.profile.present
+        self.profile.several * 3 <= self.profile.present && !self.profile.is_in_a_long_list
     }
 
     /// It is a status that says whether its item is well, as `state` does and `type` does not.

@@ -100,8 +100,10 @@ impl Matches {
         let of_items = evidence.only(!self.field_terms);
         // A plural mostly names the kind of thing that is listed, and says less of any one of them.
         let of_a_kind = of_items.only(self.plurals).having(Hit::ANYWHERE | Hit::SHORT);
-        let lesser = of_a_kind.union(of_items.only(self.weak_terms | self.earlier_terms));
-        self.rarity.score(of_items.without(lesser))
+        let earlier = of_items.only(self.earlier_terms);
+        let lesser = of_a_kind.union(of_items.only(self.weak_terms)).without(earlier);
+        self.rarity.score(of_items.without(lesser).without(earlier))
+            + self.rarity.score(earlier) / rules::EARLIER_TERM_DIVISOR
             + self.rarity.score(lesser) / rules::LESSER_TERM_DIVISOR
             + self.rarity.score(evidence.only(self.field_terms)) / rules::FIELD_TERM_DIVISOR
     }
@@ -168,6 +170,18 @@ impl Matches {
         terms.iter().take(rules::TELLING_COUNT).map(|term| 1 << term).sum()
     }
 
+    pub fn score_without(&self, found: &Match, terms: u32) -> i64 {
+        self.score(found.evidence.only(!terms))
+    }
+
+    /// The words of the question that could narrow the items: no keys, and no bare numbers.
+    pub fn open_terms(&self, query: &Query) -> u32 {
+        let every = self.ranked.iter().chain(&self.faint);
+        let in_keys = every.fold(0, |terms, found| terms | found.evidence.terms(Hit::KEY));
+        let others = query.bits(|it| it.is_joined || it.lower.iter().all(u8::is_ascii_digit));
+        !(query.weak | query.implied | others | in_keys | self.ignored)
+    }
+
     /// The words of the question that just one item holds.
     pub fn lone_words(&self, query: &Query) -> u32 {
         self.rarity.lone()
@@ -199,7 +213,11 @@ impl Matches {
         let general = self.field_terms | self.scope_terms | self.ignored;
         let said = !(query.weak | query.implied);
         let words = (signed(query.length) - i64::from((said & general).count_ones())).max(1);
-        (best.score * 100 / (rules::SCORE_PER_WORD * words)).clamp(rules::LEAST_CONFIDENCE, 100)
+        let held = (best.evidence.terms(Hit::ANYWHERE) & said & !general).count_ones();
+        let by_share = i64::from(held) * rules::HELD_WORDS_PERCENT / words;
+        (best.score * 100 / (rules::SCORE_PER_WORD * words))
+            .min(by_share)
+            .clamp(rules::LEAST_CONFIDENCE, 100)
     }
 
     /// Whether the query asks for a field of every item, and not for one item.

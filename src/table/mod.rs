@@ -20,8 +20,7 @@ use std::cmp::Reverse;
 use std::ops::Index;
 
 pub use census::Census;
-use columns::Column;
-pub use columns::ColumnId;
+pub use columns::{Column, ColumnId};
 pub use fields::pair;
 use fields::{ROOT, Step};
 pub use grid::{Grid, MOST_IN_CELL};
@@ -132,6 +131,12 @@ impl<'a> Table<'a> {
             ROOT => b"values",
             field => self.sample.fields.column_name(field),
         }
+    }
+
+    /// A column's field and all that it lies in, out to the item.
+    pub fn lineage(&self, column: ColumnId) -> impl Iterator<Item = usize> {
+        let above = |&id: &usize| Some(self.sample.fields.all[id].parent);
+        std::iter::successors(Some(self[column].field), above).take_while(|&id| id != ROOT)
     }
 
     /// A column's field and those with a key that it lies in, out to one of the item or its wrapper.

@@ -9,6 +9,8 @@ use crate::strings::{Texture, is_date, is_url};
 use crate::values::is_placeholder;
 
 const LARGEST_SAMPLE: usize = 24;
+/// A nested list is long if it is more than this many times the size of its first element.
+const LONG_LIST_ITEMS: i64 = 4;
 
 /// One field's figures over the sample. A repeated field counts by its first value in each item.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +24,7 @@ pub struct Profile {
     /// The items in which it is text with a space, and those in which it has several values.
     pub spaced: i64,
     pub several: i64,
+    pub is_in_a_long_list: bool,
     /// The first value that is not null, empty or a placeholder; or else the nearest to that.
     pub example: Value,
     has_telling: bool,
@@ -178,7 +181,11 @@ pub fn profile(
         let (depth, terms_above) =
             (above.depth + i64::from(nests), above.terms | above.terms_above);
         let in_key = within(hits, field.key_start..field.key_start + field.key.len() + 1);
+        // Only the first few elements of a list were looked at, but its size tells of the others.
+        let is_in_a_long_list = above.is_in_a_long_list
+            || field.step == Step::Each && above.bytes > profiles[id].bytes * LONG_LIST_ITEMS;
         let profile = &mut profiles[id];
+        profile.is_in_a_long_list = is_in_a_long_list;
         (profile.depth, profile.terms_above) = (depth, terms_above);
         profile.holds_match =
             profile.distinct == 1 && !within(hits, profile.example.range()).is_empty();

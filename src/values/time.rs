@@ -204,12 +204,17 @@ impl<'a> Parts<'a> {
 
     fn digits(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
         let (digits, rest) = split_digits(text);
+        // With no `T`, only a zone tells such a time from a number.
+        let compact_clock = match (digits.len(), rest) {
+            (8, [b'T', clock @ ..]) => clock,
+            (14, [b'Z' | b'+' | b'-', ..]) => &text[8..],
+            _ => &[],
+        };
         if text.len() == self.text.len()
-            && digits.len() == 8
             && let (clock @ [_, _, b'0'..=b'5', _, b'0'..=b'5', _], rest) =
-                split_digits(rest.strip_prefix(b"T")?)
+                split_digits(compact_clock)
         {
-            (self.numbers, self.count) = ([&digits[..4], &digits[4..6], &digits[6..]], 3);
+            (self.numbers, self.count) = ([&digits[..4], &digits[4..6], &digits[6..8]], 3);
             self.separator = b'-';
             let [hours, minutes, seconds] = [0, 2, 4].map(|at| value_of(&clock[at..at + 2]));
             return self.clock(hours, minutes, Some(seconds * NANOS), rest);

@@ -115,6 +115,7 @@ NOTATIONS = {
     "iso": times(datetime.isoformat, zones=OFFSETS),
     "iso with a space": times("%Y-%m-%d %H:%M:%S.%f"),
     "iso compact": times("%Y%m%dT%H%M%SZ"),
+    "digits and a zone": times("%Y%m%d%H%M%S+0000"),
     "named zones": times(
         lambda it: f"{it:%Y-%m-%d %H:%M:%S} {ZONE_NAMES[it.utcoffset().total_seconds() // 60]}",
         zones=list(ZONE_NAMES),

@@ -17,11 +17,13 @@ _SENTENCE = re.compile(
     r"(?s)(?P<total>\d+) items?, "
     r"(?:all complete|(?P<shown>all|\d+) shown(?: (?P<only>[a-z ]+)|: (?P<kinds>[^;]+))?)"
     r"(?:; a row may stop early)?"
+    r"(?:; 0 where (?P<unmet>.+?))?"
     r"(?:; (?P<bound>at least )?(?P<related>\d+) "
     r"(?:related to the call contains? '(?P<words>.+?)'|where (?P<clauses>.+?))"
     r"(?: \((?P<related_shown>all|\d+) shown\))?)?"
     r"(?:; (?:the|at least) (?P<top>one|\d+)(?: of the (?P<ties>\d+))?"
     r" with the (?P<end>greatest|least) '(?P<by>.*)' of (?P<scope>all|those) \w+ shown)?"
+    r"(?:; (?P<further>\d+) of those contains? '(?P<further_word>.+?)')?"
     r"(?:; no item has the word '(?P<nowhere>.+)')?"
     r"(?:; figures leave out \d+ rows? of totals)?"
 )
@@ -233,6 +235,7 @@ def _passes(value, clause):
     if clause["period"]:
         # Any of the days, and any of the hours.
         choices = (part.split(" or ") for part in clause["period"].split(" and "))
+        text += "-01-01" * (len(text) == 4)
         return _DATE.match(text) and all(any(_lies_in(text, it) for it in own) for own in choices)
     if " " in (clause["limit"] or clause["low"]) and _NUMBER.fullmatch(text):
         text += _UNITS_IN_KEYS.get(clause["column"].rpartition("_")[2], "")
@@ -348,6 +351,8 @@ def _check_sentence(sentence, seen, items):
         expect(kinds.total() == shown, "the kinds do not add up")
         expect(kinds["whole"] <= seen.whole, "fewer are whole")
         expect(kinds["with selected fields"] >= seen.rows, "more are rows")
+    if said["unmet"]:
+        expect(not items.meeting(said["unmet"]), "some item meets the conditions")
     if said["related"]:
         related, part = int(said["related"]), said["related_shown"]
         if said["clauses"]:
@@ -361,6 +366,9 @@ def _check_sentence(sentence, seen, items):
         expect(
             part >= len(surely & seen.surely()) or said["bound"], "more of the related are shown"
         )
+    if said["further"]:
+        surely, perhaps = items.containing([said["further_word"].lower()])
+        expect(len(surely & met) <= int(said["further"]) <= len(perhaps & met), "others hold it")
     if said["top"]:
         scope = items.only(met) if said["scope"] == "those" else items
         every = scope.ordered(said["by"], True) or scope.ordered(said["by"], False)

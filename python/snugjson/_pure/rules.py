@@ -57,8 +57,8 @@ class units:
 
 
 class query:
-    STOP_WORDS = frozenset((b'about', b'after', b'again', b'ahead', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'check', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'go', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'now', b'of', b'ok', b'okay', b'not', b'on', b'one', b'other', b'ones', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'try', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yeah', b'yes', b'you', b'your', b'el', b'la', b'las', b'los', b'de', b'del', b'en', b'es', b'que', b'qu\xc3\xa9', b'hay', b'una', b'por', b'para', b'qual', b'il', b'di', b'che', b'nelle', b'le', b'les', b'des', b'du', b'est', b'dans', b'der', b'das', b'ist', b'und', b'ein', b'eine', b'von', b'mit', b'welche', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
-    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'author': (b'user',), b'authors': (b'user',), b'creator': (b'user',), b'why': (b'reason', b'messag'), b'link': (b'url',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'expensive': (b'pric', b'cost'), b'cheap': (b'pric', b'cost'), b'cheapest': (b'pric', b'cost'), b'cheaper': (b'pric', b'cost')}
+    STOP_WORDS = frozenset((b'about', b'after', b'again', b'ahead', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'check', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'go', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'never', b'now', b'of', b'ok', b'okay', b'not', b'on', b'one', b'other', b'ones', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'try', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yeah', b'yes', b'you', b'your', b'el', b'la', b'las', b'los', b'de', b'del', b'en', b'es', b'que', b'qu\xc3\xa9', b'hay', b'una', b'por', b'para', b'qual', b'il', b'di', b'che', b'nelle', b'le', b'les', b'des', b'du', b'est', b'dans', b'der', b'das', b'ist', b'und', b'ein', b'eine', b'von', b'mit', b'welche', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
+    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'author': (b'user',), b'authors': (b'user',), b'creator': (b'user',), b'why': (b'reason', b'messag'), b'link': (b'url',), b'opened': (b'creat',), b'filed': (b'creat',), b'placed': (b'creat',), b'raised': (b'creat',), b'temperature': (b'temp',), b'temperatures': (b'temp',), b'logged': (b'login',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'expensive': (b'pric', b'cost'), b'cheap': (b'pric', b'cost'), b'cheapest': (b'pric', b'cost'), b'cheaper': (b'pric', b'cost')}
     CANDIDATE_COUNT = 512
     EDGE_COUNT = 8
     TELLING_EDGE_BONUS = 12
@@ -76,7 +76,7 @@ class search:
     WARNING_WORDS = frozenset((b'warn',))
     CUT_WORDS = frozenset((b'truncated', b'omitted', b'clipped', b'elided', b'not shown'))
     INFLECTIONS = frozenset((b's', b'es', b'd', b'ed', b'ing'))
-    DERIVATIONS = frozenset((b'e', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ly', b'stamp'))
+    DERIVATIONS = frozenset((b'e', b'ee', b'ees', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ly', b'stamp'))
     OPENING_WORD_BYTES = 6
     SHORT_STRING_BYTES = 100
     PHRASE_GAP_BYTES = 8
@@ -134,8 +134,8 @@ class roles:
     LABEL_PROSE_RANK = 30
     LABEL_LONGEST = 300
     LABEL_PROSE_BONUS = 5
-    LABEL_DEPTH_PENALTY = 22
-    LABEL_REPEAT_PENALTY = 20
+    LABEL_DEPTH_PENALTY = 28
+    LABEL_REPEAT_PENALTY = 30
     LABEL_GAP_PENALTY = 60
     LABEL_LEAST_BESIDE_NAME = 45
     LABEL_LEAST = 10
@@ -166,8 +166,10 @@ class matches:
     EQUAL_PERCENT = 80
     SCOPE_PERCENT = 90
     SCORE_PER_WORD = 100
+    HELD_WORDS_PERCENT = 170
     LEAST_CONFIDENCE = 20
     LESSER_TERM_DIVISOR = 2
+    EARLIER_TERM_DIVISOR = 4
     TELLING_COUNT = 3
     PRECISE_SCORE = 200
 
@@ -184,6 +186,7 @@ class naming:
     EXTRA_WORD_PENALTY = 14
     DEPTH_PENALTY = 3
     VARIETY_BONUS = 12
+    GAP_PENALTY = 12
     CONSTANT_PENALTY = 15
     SEVERAL_PENALTY = 15
     LEAST = 16
@@ -210,12 +213,14 @@ class guess:
     SAID_BONUS = 120
     IMPLIED_BONUS = 70
     FIT_BONUS = 60
+    CALENDAR_WORDS = frozenset((b'year', b'month', b'week', b'day', b'hour', b'date'))
     TRIED_COUNT = 6
     SHOWN_COUNT = 3
     STRIDE_DIVISOR = 30
     DOUBTFUL_STRIDE = 3
     EXTREME_ITEMS = 10
     HEDGE_ITEMS = 3
+    GROUP_COUNT = 24
 
 
 class notable:
@@ -229,16 +234,18 @@ class spend:
     SPARE_PERCENT = 20
     HOPE_PERCENT = 112
     CHEAP_LENGTH = 32
+    NARROW_LENGTH = 80
     SECOND_COLUMN_PRIORITY = 55
     COLUMN_COUNT = 48
     FIRST_ITEMS = 3
     FEW_ITEMS = 12
-    MANY_ITEMS = 30
+    MANY_ITEMS = 40
     MATCHES_PERCENT = 95
     BRIEF_PERCENT = 85
     PASSAGE_CONFIDENCE = 50
     RESERVE_PERCENT = 12
     NOTABLE_PERCENT = 25
+    ONWARD_PERCENT = 70
     URGENT_PERCENT = 40
     LEAST_PERCENT = 5
     PROSE_DIVISOR = 12

@@ -41,6 +41,9 @@ class Writer:
         """What the line at `position` costs, or zero if there is none."""
         return self._lines[position].price if position in self._lines else 0
 
+    def price_of(self, text: bytes) -> int:
+        return self._job.size(text + self._ending)
+
     def charge_for_gaps(self, price: int) -> None:
         """From now on each gap costs `price`, and so do those that there are already."""
         self.left -= (price - self._gap_price) * self.gap_count

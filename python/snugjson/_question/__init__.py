@@ -28,10 +28,15 @@ def intent_of(question: str) -> Intent:
     text = typed.lower() if typed.isascii() else typed.translate(words.LOWER)
     said = frozenset(_WORD.findall(text))
     when = dates.When(text)
-    if _DIGIT.search(text) or not said.isdisjoint(dates.CUES):
+    has_a_digit = _DIGIT.search(text) is not None
+    if has_a_digit or not said.isdisjoint(dates.CUES):
         when.read()
     how_much = amounts.HowMuch(when.rest, said)
     how_much.read()
+    opposites = words.opposites(how_much.rest)
+    denied = [words.denied(how_much.rest)] if words.denies(how_much.rest, said) else []
+    numbers = amounts.digits_for(said.difference(how_much.words))
+    numbers += words.singular_numbers(how_much.rest) if has_a_digit else ()
     return Intent(
         days=tuple(when.days),
         hours=tuple(when.hours),
@@ -39,10 +44,11 @@ def intent_of(question: str) -> Intent:
         extremes=tuple(how_much.extremes),
         time_words=" ".join(when.words),
         operators=" ".join(how_much.words),
-        denied=words.denied(how_much.rest) if words.denies(how_much.rest, said) else None,
+        denied=" ".join([*denied, *opposites]) if denied or opposites else None,
+        meant=" ".join([*opposites, *numbers]),
         names=words.names(typed),
         counts=not said.isdisjoint(words.COUNTING),
-        sums=not said.isdisjoint(words.SUMMING),
+        sums=not said.isdisjoint(words.SUMMING) or ("much" in said and "how much did" in text),
         is_about_all=not said.isdisjoint(words.QUANTIFIERS),
         wants_neighbours=not said.isdisjoint(words.NEIGHBOURING)
         and not (when.words or how_much.limits),

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Context, Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from .._records import Bounds, Extreme, Limit
@@ -15,8 +16,10 @@ class _Measure(NamedTuple):
     keys: str
     # The openings of the words with which a question speaks of it.
     words: tuple[str, ...]
-    # Each unit's names and size. A column that states no unit is tried in the first few.
+    # Each unit's names and size.
     units: dict[str, str]
+    # A column that states no unit is tried in so many of the first, and in the one that was said.
+    usual_count: int = 3
 
 
 _MEASURES = (
@@ -52,6 +55,7 @@ _MEASURES = (
         "price cost amount total revenue salary fee gross budget balance",
         ("cheap", "expensive", "pric", "cost", "paid", "spen", "money", "earn"),
         {"$ € £ usd eur gbp dollar dollars euro euros bucks": "1", "cents cent": "1e-2"},
+        1,
     ),
     _Measure(
         "rate ratio percent pct share usage",
@@ -59,16 +63,22 @@ _MEASURES = (
         {"% percent pct": "1", "ratio": "100"},
     ),
     _Measure(
-        "dist length height elevation depth precip rain",
-        ("farth", "furth", "near", "tall", "deep", "wet", "rain"),
+        "dist length height elevation depth",
+        ("farth", "furth", "near", "tall", "deep"),
         {
             "km kilometers kilometres": "1e3",
             "metres meters metre meter": "1",
-            "mm millimeters millimetres": "1e-3",
             "miles mile": "1609.344",
-            "cm centimeters centimetres": "1e-2",
-            "inches inch": "0.0254",
             "ft feet foot": "0.3048",
+        },
+    ),
+    _Measure(
+        "precip rain snow length height width",
+        ("wet", "rain"),
+        {
+            "mm millimeters millimetres": "1",
+            "inches inch": "25.4",
+            "cm centimeters centimetres": "10",
         },
     ),
     _Measure("cap value worth", ("worth", "valuable"), {}),
@@ -96,6 +106,7 @@ _NUMBERS = {
     **{name: str(at * 10) for at, name in enumerate(_TENS_NAMES.split(), 3)},
     **{"once": "1", "twice": "2", "a": "1", "an": "1", "half a": "0.5", "half an": "0.5"},
 }
+_COUNTING_NUMBERS = frozenset(_NUMBER_NAMES.split()[2:])
 _SCALES = {
     "dozen": "12",
     "hundred": "1e2",
@@ -121,8 +132,9 @@ _COMPARISON = re.compile(
     r"|(?!other|rather)[a-z]+er(?= than))[a-z ]* than"
     r"|(?P<word>over|above|exceed[a-z]*|(?:sur)?passed|reached|beyond|past"
     r"|under|below|within|up to|at least|at most|between))"
-    r"|(?P<symbol>[<>]=?)) ?(?:version |v)?\Z"
+    r"|(?P<symbol>[<>]=?)) ?(?:version |v|an? )?\Z"
 )
+_OF_TIME = re.compile("later|earlier|newer|older|between|up to|within|past")
 _OR_BEYOND = re.compile(
     r"\+|(?: [a-z]+){0,2} (?:or|and) (?P<word>more|higher|above|longer|over|up|greater|newer|later"
     r"|less|fewer|lower|below|under|shorter|older)\b"
@@ -150,15 +162,28 @@ _GREATEST = vocabulary(
 _EITHER_END = vocabulary("best worst")
 _NEWEST = vocabulary("newest latest recent recently last youngest today yesterday")
 _OLDEST = vocabulary("oldest earliest first")
+# Unlike "last" and "first", these hardly ever mean anything else, and so imply a column.
+_ONLY_OF_TIME = vocabulary("newest recent oldest")
+_TIME_KEYS = "creat number"
 # After "most", they ask for a count.
 _COUNTED = vocabulary("of common commonly often frequent frequently")
 _SUPERLATIVES = _LEAST | _GREATEST | _EITHER_END | _NEWEST | _OLDEST
 _WORD = re.compile(r"[0-9a-z]+(?:[.,][0-9]+)*")
 _SPELLED = re.compile(r"[0-9]{1,2}")
 _MOST_CLAUSES = 2
-_USUAL_UNITS = 3
 # How many items stand for "the last few days", whose end is not known.
 _RECENT_ITEMS = 25
+
+
+def is_compared(text: str, start: int) -> bool:
+    """Whether words such as "more than" stand just before `start`, and not "later than"."""
+    found = _COMPARISON.search(text, max(start - 40, 0), start)
+    return found is not None and _OF_TIME.match(found[0]) is None
+
+
+def digits_for(words: frozenset[str]) -> list[str]:
+    """The numbers that any of `words` name, as data would write them."""
+    return sorted(_NUMBERS[it] for it in words & _COUNTING_NUMBERS)
 
 
 def _number(amount: re.Match[str]) -> str:
@@ -225,7 +250,8 @@ class HowMuch:
             last_end = end
             self.limits.append(self._limit(low, high, is_strict))
             # What stands between "more" and "than" says what is measured.
-            self.words += [word, *_WORD.findall(text, amount.start(), end)]
+            said = _WORD.findall(text, amount.start(), end)
+            self.words += [word, *said, *(it.replace(",", "") for it in said if "," in it)]
             self.rest = self.rest[:start] + " " * (end - start) + self.rest[end:]
 
     def _limit(
@@ -258,13 +284,19 @@ class HowMuch:
 
         measure, said = _UNITS.get(unit, (None, ""))
         known = list(measure.units) if measure else []
-        usual = dict.fromkeys([*known[:_USUAL_UNITS], said])
+        usual = dict.fromkeys([*known[: measure.usual_count if measure else 0], said])
         units = dict.fromkeys([*usual, *known])
         bounds = tuple(Bounds(names, spelled(low, names), spelled(high, names)) for names in units)
         return Limit(bounds, len(usual), is_strict, bool(measure), self._keys(measure))
 
     def _read_extremes(self) -> None:
         tokens = _WORD.findall(self.rest)
+        # In "the 5 most recent" the number belongs to the last word.
+        tokens = [
+            it
+            for it, after in pairwise([*tokens, ""])
+            if it != "most" or not after.startswith("recent")
+        ]
         for before, word, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
             is_derived = word.endswith("iest") and len(word) > 6
             if word not in _SUPERLATIVES and not is_derived:
@@ -284,8 +316,12 @@ class HowMuch:
                     if is_a_span or (count and not self._said.isdisjoint(_UNITS))
                     else count
                 )
-                self._add(Extreme(word in _NEWEST, True, False, count, ""))
-            elif after not in ("recent", "recently") and (word != "most" or after not in _COUNTED):
+                self._add(
+                    Extreme(
+                        word in _NEWEST, True, False, count, _TIME_KEYS * (word in _ONLY_OF_TIME)
+                    )
+                )
+            elif word != "most" or after not in _COUNTED:
                 is_greatest = word not in _LEAST
                 keys = [self._keys(None), "max high" if is_greatest else "min low"]
                 keys += [word[:-4]] * is_derived

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._records import UNSAID, Parts, Period
+from .amounts import is_compared
+from .words import is_denied_since
 
 # In English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTH_NAMES = (
@@ -71,6 +73,8 @@ _CLOCK = re.compile(
     rf"(?![0-9]|\.[0-9]+\.)|\b({'|'.join((*_HOURS, *_TIMES_OF_DAY))})\b)",
     re.ASCII,
 )
+# The first hour of "2 to 4pm".
+_BARE_HOUR = re.compile(rf"(?<![0-9:.+/-])(1?[0-9]){_TO}\Z")
 _RANGE = re.compile(_TO)
 _LEAD = re.compile(
     r"\b(?:(?P<after>after|(?:later|newer) than)|(?P<before>before|prior to|(?:earlier|older) than)"
@@ -120,6 +124,8 @@ class When:
                 and ("and" not in link[0] or _lead(text, previous.start) == "between")
             ):
                 periods[-1] = Period(previous.first, mention.last, False)
+            elif lead == "since" and is_denied_since(text, mention.start):
+                periods.append(Period(None, mention.first, True))
             elif lead in ("after", "since") or (
                 (trail := _TRAIL.match(text, mention.end)) and trail["since"]
             ):
@@ -153,6 +159,8 @@ def _dates(text: str) -> Iterator[_Mention]:
     for found in _DATE.finditer(text):
         parts = found.groups()[found.lastindex :]
         is_doubtful = found[0] in _DOUBTFUL_MONTHS and not _lead(text, found.start())
+        # In "more than 2000 pages" the number is an amount.
+        is_doubtful |= found.lastgroup == "year" and is_compared(text, found.start())
         for first, last in () if is_doubtful else _stretches(str(found.lastgroup), parts):
             if all(month <= 12 and day <= 31 and month and day for _, month, day in (first, last)):
                 yield _Mention(*found.span(), first, last)
@@ -181,7 +189,12 @@ def _stretches(notation: str, groups: tuple[str, ...]) -> list[tuple[Parts, Part
         case "part":
             length = 7 if groups[1] == "week" else 15
             start = 32 - length - 1 if groups[0] == "last" else (one - 1) * length + 1
-            return [((four, three, start), (four, three, min(start + length, 31)))]
+            return [
+                (
+                    (four, three, start),
+                    (four, three, min(start + length - (groups[0] != "last"), 31)),
+                )
+            ]
         case "holiday":
             return [((two, *_HOLIDAYS[groups[0]]),) * 2]
         case "quarter":
@@ -224,5 +237,11 @@ def _clocks(text: str) -> Iterator[_Mention]:
         elif (hour := int(found[1])) < 24:
             if half := found[4] or found[5]:
                 hour = hour % 12 + 12 * (half == "p")
+                if bare := _BARE_HOUR.search(text, max(found.start() - 12, 0), found.start()):
+                    opening = (hour - (hour - int(bare[1])) % 12) % 24, UNSAID, UNSAID
+                    yield _Mention(*bare.span(1), opening, opening)
             parts = (hour, _number(found[2]), _number(found[3]))
+            # "At 5pm" is that hour, but "after 5pm" begins a minute later.
+            if not found[2] and _lead(text, found.start()) == "after":
+                parts = (hour, 0, UNSAID)
             yield _Mention(*found.span(), parts, parts)

@@ -14,8 +14,8 @@ LOWER[ord("’")] = ord("'")
 # They ask how many items have a value, or which value most have.
 COUNTING = vocabulary(
     """many count counts number common commonest often usual usually mostly mainly most fewest
-    breakdown distribution per frequent frequently majority altogether cuántos cuántas quantos
-    quantas quanti quante combien viele común comum comune häufigste"""
+    breakdown distribution per frequent frequently majority altogether split vs versus cuántos
+    cuántas quantos quantas quanti quante combien viele común comum comune häufigste"""
 )
 SUMMING = vocabulary("total sum average mean overall combined altogether")
 # With one of these, a question that names a field asks for that field of every item.
@@ -24,21 +24,32 @@ NEIGHBOURING = vocabulary("next previous before after above below following prec
 
 _DENIALS = vocabulary(
     """not no never without except excluding besides outside non neither nor missing lack lacks
-    lacking cannot isnt arent dont doesnt didnt"""
+    lacking isnt arent dont doesnt didnt"""
 )
-_DENIAL = re.compile(rf"\b(?:{'|'.join(sorted(_DENIALS))}|other than|apart from)\b|n't\b", re.ASCII)
+_DENIAL = re.compile(
+    rf"\b(?:{'|'.join(sorted(_DENIALS))}|other than|apart from|out of)\b|(?<!ca)n't\b", re.ASCII
+)
+# These deny the word that they hold or follow: "unpaid", "inactive", "MFA disabled".
+_OPPOSITE = re.compile(
+    r"\b(?:un(?!der)([a-z]+ed|paid|read|sent|sold|available|healthy|stable)"
+    r"|in(active|valid|complete|secure)"
+    r"|([a-z]+) (?:is |are )?(?:disabled|(?:turned|switched) off))\b"
+)
+_DENIED_SINCE = re.compile(r"(?:\bnot|n't|\bnever)\b[^.,;?!\n]*\Z")
+_PLURAL_NUMBER = re.compile(r"\b([1-5][0-9][1-9]|[45]00)s\b")
 # A denial reaches over these to its subject, and they do not count as a part of it.
 _PASSED_OVER = vocabulary(
     "a an the any in on at of by to from for with be been being have has had yet even ever get got"
 )
+_DENIAL_CUES = _DENIALS | {"than", "apart", "out"}
 _REACH = 2
 _TOKEN = re.compile(r"[0-9a-z\xe0-\uffff]+(?:[-_./:][0-9a-z\xe0-\uffff]+)*|[,.;:?!\n]")
-_JOINER = re.compile(r"[-_./:]")
+_JOINER = re.compile(r"[-_]")
 _NAME = re.compile(r"(?<![.?!:\n] )(?<=[ \"'(`])[A-Z\xc0-\xde][0-9A-Za-z\xc0-\u024f]+")
 
 
 def denies(text: str, said: frozenset[str]) -> bool:
-    may_deny = "n't" in text or "than" in said or "apart" in said or not said.isdisjoint(_DENIALS)
+    may_deny = "n't" in text or not said.isdisjoint(_DENIAL_CUES)
     return may_deny and _DENIAL.search(text) is not None
 
 
@@ -49,14 +60,30 @@ def denied(text: str) -> str:
         tokens, left = _TOKEN.findall(text, denial.end()), _REACH
         for at, token in enumerate(tokens):
             goes_on = token in ("or", "nor") or (token == "," and "or" in tokens[at + 1 : at + 6])
-            if goes_on and left < _REACH:
-                left = 1
+            if goes_on and found:
+                left = _REACH
             elif token in ",.;:?!\n" or token in ("but", "and") or not left:
                 break
             elif token not in _PASSED_OVER:
                 found += dict.fromkeys([token, *_JOINER.split(token)])
                 left -= 1
     return " ".join(found)
+
+
+def is_denied_since(text: str, start: int) -> bool:
+    """Whether a denial leads to the date at `start`, as in "not seen since March"."""
+    return _DENIED_SINCE.search(text, max(start - 60, 0), start) is not None
+
+
+def opposites(text: str) -> list[str]:
+    """The words whose opposite is said."""
+    may_have = " un" in text or "\nun" in text or " in" in text or "disab" in text or "off" in text
+    return ["".join(it) for it in _OPPOSITE.findall(text)] if may_have else []
+
+
+def singular_numbers(text: str) -> list[str]:
+    """`404` for "404s"."""
+    return _PLURAL_NUMBER.findall(text)
 
 
 def names(typed: str) -> str:

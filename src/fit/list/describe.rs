@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use super::view::View;
-use crate::ask::Asked;
+use crate::ask::{Asked, guesses};
 use crate::job::signed;
 use crate::render::{NARROW, WIDE};
 use crate::rules::spend as rules;
@@ -65,8 +65,14 @@ pub fn asked_columns(view: &mut View<'_>) {
     let is_open = |&it: &ColumnId| {
         !table[it].is_secret && asked.clauses.iter().all(|clause| clause.column != it)
     };
-    let columns = asked.named.iter().copied().filter(is_open);
-    let summed = columns.clone().find(|&it| table[it].is_amount && table.query.intent.sums);
+    let mut columns: Vec<ColumnId> = asked.named.iter().copied().filter(is_open).collect();
+    let sums = table.query.intent.sums;
+    let mut summed = columns.iter().copied().find(|&it| table[it].is_amount && sums);
+    if sums && summed.is_none() {
+        summed = guesses(table, |it| table[it].is_amount, "").first().map(|it| it.column);
+        columns.extend(summed);
+    }
+    let columns = columns.iter().copied();
     let is_many = rules::FIRST_ITEMS < asked.met.len() && asked.met.len() < view.census.count;
     let each_fact =
         [Some(&asked.met), None].into_iter().skip(usize::from(!is_many)).flat_map(|among| {
@@ -85,23 +91,35 @@ pub fn other_columns(view: &mut View<'_>, watched: &[ColumnId]) {
     let is_news = |&column: &ColumnId| {
         let it = &table[column];
         let is_shown = if table.is_bare { !it.is_repeated } else { in_rows.contains(&column) };
-        let matters = asked.named.contains(&column) || it.status > 0 || it.is_keyless;
+        let matters = asked.named.contains(&column)
+            || it.status > 0
+            || it.is_keyless
+            || table.query.intent.counts;
         (!lists_all || matters && !is_shown) && census.constant(column).is_none()
     };
-    let rows_matter_more =
-        asked.is_survey || asked.lookup_count > 0 || lists_all || view.ids.is_some();
+    let can_show_matches = (1..=rules::MANY_ITEMS).contains(&asked.met.len());
+    let rows_matter_more = can_show_matches
+        || asked.is_survey
+        || asked.lookup_count > 0
+        || lists_all
+        || view.ids.is_some();
     let mut share =
         view.part(if rows_matter_more { rules::LEAST_PERCENT } else { rules::FACTS_PERCENT });
-    if !lists_all || table.is_bare {
+    if !(lists_all || can_show_matches) || table.is_bare {
         share = share.max(view.job.tokens(rules::LEAST_FACTS_TOKENS).min(view.room / 3));
     }
     let floor =
         (view.sheet.writer.left - share * (1 + i64::from(table.query.intent.counts))).max(0);
+    // Of many matches, what they are like says more than what all items are like.
+    let among = |column| {
+        let is_open = asked.clauses.iter().all(|it| it.column != column);
+        (is_open && asked.met.len() > rules::MANY_ITEMS).then_some(&asked.met)
+    };
     let each_fact = watched
         .iter()
         .copied()
         .filter(is_news)
-        .filter_map(|it| facts.about(it, asked.named.contains(&it), None));
+        .filter_map(|it| facts.about(it, asked.named.contains(&it), among(it)));
     view.heading.state(&mut view.sheet.writer, each_fact, floor);
 }
 

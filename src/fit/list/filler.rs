@@ -1,8 +1,9 @@
 //! Spends what is left on the items that nothing singles out: on rows, or on their ids alone.
 
 use super::ids::Ids;
-use super::view::{Misses, View};
+use super::view::{Misses, View, try_each};
 use crate::job::signed;
+use crate::rank::within;
 use crate::render::{NARROW, Shape, WIDE};
 use crate::rules::spend as rules;
 use crate::table::Content;
@@ -48,6 +49,13 @@ pub fn fill(view: &mut View<'_>) {
             misses.after(sheet.row(cell.position(), &shape, floor))
         });
     }
+    // In a log, any word of failure is worth more than the routine around it.
+    if table.is_log {
+        let (wide, floor) = (Shape::new(sheet.plain, WIDE), sheet.writer.left.max(0) / 2);
+        let alarms = within(&view.fitter.found.alarms, table.list.range());
+        let items = alarms.iter().filter_map(|hit| table.items.at(hit.start()));
+        try_each(items, |item| sheet.row(item.index(), &wide, floor));
+    }
     // The two ends show what items are like and how far the list runs, which no id does.
     for position in [0, table.count - 1] {
         sheet.row(position, &Shape::new(sheet.plain, WIDE), sheet.writer.left.max(0) * 2 / 3);
@@ -61,7 +69,10 @@ pub fn fill(view: &mut View<'_>) {
             stand_for_rows,
         );
     }
-    fill_from_the_ends(view, if stand_for_rows { 0 } else { rules::OPENING_ITEMS });
+    // More of the very same would tell nothing.
+    if table.is_bare || !table.columns().all(|it| view.census.constant(it).is_some()) {
+        fill_from_the_ends(view, if stand_for_rows { 0 } else { rules::OPENING_ITEMS });
+    }
 }
 
 /// One marker has been paid for. Each gap gets its own if that is cheap, or has ids to give.

@@ -45,7 +45,7 @@ pub fn widen(view: &mut View<'_>) {
         let mut tries =
             vec![wider, wider.saturating_sub(1).max(width), wider.midpoint(width), width];
         tries.dedup();
-        let fits = |&it: &usize| view.sheet.grow_all(&positions, &Shape::new(it, limit));
+        let fits = |&it: &usize| view.sheet.grow_all(&positions, &Shape::new(it, limit), 0);
         let Some(fitting) = tries.into_iter().find(fits) else {
             // The longer text goes to the first rows.
             positions.iter().all(|&position| view.sheet.row(position, &shape, 0));

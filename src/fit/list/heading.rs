@@ -106,7 +106,7 @@ impl<'a> Heading<'a> {
             [(); 3].map(|()| vec![false; table.field_count()]);
         for column in sheet.rows.columns()[..sheet.width()].iter().copied().chain(same) {
             is_shown[table[column].field] = true;
-            table.enclosing_fields(column).for_each(|field| is_partly_shown[field] = true);
+            table.lineage(column).for_each(|field| is_partly_shown[field] = true);
         }
         let outermost = |column| {
             let enclosing = table.enclosing_fields(column);

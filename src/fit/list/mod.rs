@@ -57,7 +57,11 @@ fn spend(view: &mut View<'_>, watched: &[usize]) {
     let for_words = (rules::MATCHES_PERCENT * asked.confidence / 100)
         .max(rules::BRIEF_PERCENT * i64::from(asked.is_brief));
     let for_picks = if asked.is_read() { rules::MATCHES_PERCENT } else { for_words };
-    let for_rare = if asked.is_survey { rules::LEAST_PERCENT } else { rules::NOTABLE_PERCENT };
+    let for_rare = if asked.is_survey || !asked.clauses.is_empty() {
+        rules::LEAST_PERCENT
+    } else {
+        rules::NOTABLE_PERCENT
+    };
     let (picks, lesser) = if asked.is_survey {
         (&[][..], Vec::new())
     } else {
@@ -107,12 +111,15 @@ fn spend(view: &mut View<'_>, watched: &[usize]) {
 
     // More matches, and what is true of the whole list.
     picked::show(view, head(picks, rules::MANY_ITEMS), view.floor(for_picks).max(reserve));
+    if asked.met.len() <= rules::MANY_ITEMS {
+        picked::widen_alike(view, picks, reserve);
+    }
     notable::show(view, head(&unusual, first), view.floor(for_rare));
     describe::other_columns(view, watched);
     describe::shared_values(view);
     picked::widen(view, head(picks, first), view.floor(for_picks / 3));
-    if !asked.is_read() {
-        // One whole item shows what all of them are like.
+    if asked.extreme.is_some() || !asked.is_read() {
+        // The outermost item is the answer. Any other shows what all of them are like.
         picked::show_whole(view, head(picks, 1));
     }
 
@@ -123,9 +130,13 @@ fn spend(view: &mut View<'_>, watched: &[usize]) {
         notable::feature_failures(view, &unusual);
     }
     if asked.is_read() {
+        picked::widen_alike(view, picks, reserve);
         picked::widen(view, picks, reserve);
     }
     picked::show(view, &lesser, view.part(100 - for_words));
+    if !view.lists_all {
+        picked::show(view, &asked.onward(), view.floor(rules::ONWARD_PERCENT));
+    }
     if picks.iter().all(|it| view.sheet.has(it.position)) {
         picked::show_whole(view, picks);
     }

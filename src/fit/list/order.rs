@@ -3,7 +3,7 @@
 use crate::ask::Asked;
 use crate::paths::Wish;
 use crate::rules::spend as rules;
-use crate::table::{Census, ColumnId, Table};
+use crate::table::{Census, ColumnId, Content, Table};
 
 pub struct Layout {
     pub columns: Vec<ColumnId>,
@@ -64,6 +64,14 @@ impl<'a> Order<'a> {
             let time = roles.date.filter(|_| roles.id.is_none());
             plain = varying(&[&plain, roles.statuses.first().copied().as_slice(), time.as_slice()]);
         }
+        // Where no field says what an item is, all of a few short ones do.
+        let every = table.columns().filter(|&it| table.can_show(it));
+        let length: i64 = every.clone().map(|it| table[it].profile.mean_bytes() + 1).sum();
+        if length <= rules::NARROW_LENGTH && !has_names(table) {
+            let mut every: Vec<ColumnId> = every.collect();
+            every.sort_by_key(|&it| table[it].field);
+            plain = varying(&[&plain, &every]);
+        }
         if plain.len() < 2 && !table.is_keyed() {
             let is_good = |&it: &ColumnId| {
                 table.can_show(it) && table[it].priority >= rules::SECOND_COLUMN_PRIORITY
@@ -123,6 +131,17 @@ impl<'a> Order<'a> {
         let least = columns.len().min(least);
         Layout { columns, plain: plain.len().max(least), matched: matched.max(least) }
     }
+}
+
+/// Whether a key, a label or an id that is no mere number says what each item is.
+fn has_names(table: &Table<'_>) -> bool {
+    let is_a_name = |column: ColumnId| {
+        let it = &table[column];
+        it.is_unique && it.name.id.max(it.name.label) > 0 && it.content != Content::Integer
+    };
+    table.is_keyed()
+        || table.roles.label.is_some() && !table.is_log
+        || table.roles.identity().any(is_a_name)
 }
 
 /// Whether the sample suggests that two columns have the same value in every item.

@@ -6,6 +6,7 @@ use crate::job::{Cost, signed, unsigned};
 use crate::rank::Hit;
 use crate::render::{NARROW, Shape, WIDE, Want};
 use crate::rules::spend as rules;
+use crate::table::Column;
 
 /// Rows that say why they are there. Prose that matches is whole, if it is not very long.
 pub fn show(view: &mut View<'_>, picks: &[Pick], floor: Cost) {
@@ -36,12 +37,32 @@ fn why(view: &View<'_>, pick: &Pick, limit: usize) -> Vec<Want> {
     value.map(|value| Want::value(value, WIDE)).into_iter().chain(words).collect()
 }
 
+/// The width of a match with so many more columns, but for links and such at their end.
+fn wider_by(view: &View<'_>, extra: usize) -> usize {
+    let more = view.sheet.rows.columns().iter().skip(view.sheet.matched).take(extra);
+    let is_useful =
+        |it: &&Column| it.priority >= rules::USEFUL_PRIORITY || it.status != 0 || it.is_time;
+    view.sheet.matched + more.map(|&it| &view.table[it]).take_while(is_useful).count()
+}
+
 /// A few more columns, since the question may want one that it does not name.
 pub fn widen(view: &mut View<'_>, picks: &[Pick], floor: Cost) {
+    let shape = Shape::new(wider_by(view, rules::EXTRA_COUNT), WIDE);
     let sheet = &mut view.sheet;
-    let shape =
-        Shape::new((sheet.matched + rules::EXTRA_COUNT).min(sheet.rows.columns().len()), WIDE);
     try_each(picks, |pick| !sheet.has(pick.position) || sheet.row(pick.position, &shape, floor));
+}
+
+/// The same further columns for all the items that meet the clauses, as many as fit.
+pub fn widen_alike(view: &mut View<'_>, picks: &[Pick], floor: Cost) {
+    let positions = picks.iter().map(|pick| pick.position);
+    let met: Vec<usize> =
+        positions.filter(|&it| view.asked.met.contains(it) && view.sheet.is_a_row(it)).collect();
+    for extra in [rules::EXTRA_COUNT, rules::EXTRA_COUNT / 2, 1] {
+        let shape = Shape::new(wider_by(view, extra), NARROW);
+        if view.sheet.grow_all(&met, &shape, floor) {
+            return;
+        }
+    }
 }
 
 /// The few items that the question is about: whole, or else wide and shortened from inside.
@@ -62,7 +83,11 @@ pub fn feature(view: &mut View<'_>, picks: &[Pick], floor: Cost) {
 /// The best matches are whole, while all of their lines stay within the related share.
 pub fn show_whole(view: &mut View<'_>, picks: &[Pick]) {
     let (mut share, sheet) = (view.related_share(), &mut view.sheet);
-    for &Pick { position, .. } in picks {
+    for (rank, &Pick { position, .. }) in picks.iter().enumerate() {
+        // A few items with their keys show what a row stands for. More would say nothing new.
+        if rank >= rules::FIRST_ITEMS && sheet.has_every_value(position) {
+            continue;
+        }
         sheet.whole(position, (sheet.writer.left + sheet.writer.price_at(position) - share).max(0));
         if !sheet.has(position) || sheet.is_a_row(position) {
             return;

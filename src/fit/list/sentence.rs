@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::sheet::{Extent, Sheet};
-use crate::ask::Asked;
+use crate::ask::{Asked, Clause};
 use crate::job::{Cost, Job};
 use crate::rank::{Evidence, Found, Hit, Query, Term};
 use crate::render::counted;
@@ -15,7 +15,9 @@ pub struct Sentence<'a> {
     census: &'a Census<'a>,
     asked: &'a Asked<'a>,
     reading: Option<Reading>,
-    nowhere: String,
+    unmet: String,
+    /// What it says of the words that no clause used.
+    words: String,
     /// The likeliest extreme is by one value of each item, and no value was passed over.
     is_ranking_true: bool,
 }
@@ -40,13 +42,15 @@ impl<'a> Sentence<'a> {
         let is_true =
             |it| !table[it].is_repeated && !table.holds_lists(it) && census.unread(it) == 0;
         let reading = conditions(table, asked).or_else(|| shared_words(table, asked, found));
-        let nowhere = words_in_no_item(table, asked, found);
+        let words = further_word(table, asked, found).unwrap_or_default()
+            + &words_in_no_item(table, asked, found);
         Self {
             table,
             census,
             asked,
             reading,
-            nowhere,
+            unmet: unmet_condition(table, asked).unwrap_or_default(),
+            words,
             is_ranking_true: column.is_some_and(is_true),
         }
     }
@@ -60,7 +64,7 @@ impl<'a> Sentence<'a> {
             self.totals()
         );
         let reading = self.reading.as_ref().map_or("", |reading| &reading.text);
-        let explanation = [reading, &self.nowhere, &self.ranking(|_| true)].concat();
+        let explanation = [&self.unmet, reading, &self.words, &self.ranking(|_| true)].concat();
         let shown = job.tokens(rules::SHOWN_TOKENS) * Cost::from(self.reading.is_some());
         (
             job.size(start.as_bytes()) + job.tokens(rules::HEADER_TOKENS),
@@ -95,6 +99,7 @@ impl<'a> Sentence<'a> {
         if shown.values().any(|it| (1..width).contains(&it.row.width)) {
             parts.push("; a row may stop early".to_owned());
         }
+        parts.extend(explains.then(|| self.unmet.clone()));
         if let Some(Reading { text, met, is_bound }) = self.reading.as_ref().filter(|_| explains) {
             let of_those = shown.keys().filter(|&&position| met.contains(position)).count();
             parts.push(text.clone());
@@ -109,7 +114,7 @@ impl<'a> Sentence<'a> {
             parts.extend(
                 (shown.len() < count).then(|| self.ranking(|position| sheet.has(position))),
             );
-            parts.push(self.nowhere.clone());
+            parts.push(self.words.clone());
         }
         parts.concat() + &self.totals()
     }
@@ -145,19 +150,38 @@ impl<'a> Sentence<'a> {
 
 /// `; 17 where origin is 'ORD' and delay > 120`.
 fn conditions(table: &Table<'_>, asked: &Asked<'_>) -> Option<Reading> {
-    let clauses: Vec<_> = asked
-        .clauses
-        .iter()
-        .map(|it| [table.column_name(it.column), b" ", &it.wording].concat())
-        .collect();
-    (!clauses.is_empty()).then(|| {
-        let text = format!(
-            "; {} where {}",
-            asked.met.len(),
-            String::from_utf8_lossy(&clauses.join(&b" and "[..]))
-        );
+    (!asked.clauses.is_empty()).then(|| {
+        let text = format!("; {} where {}", asked.met.len(), spelled(table, &asked.clauses));
         Reading { text, met: asked.met.clone(), is_bound: false }
     })
+}
+
+/// `; 0 where origin is 'ORD' and delay > 900`.
+fn unmet_condition(table: &Table<'_>, asked: &Asked<'_>) -> Option<String> {
+    let unmet = asked.unmet.as_ref()?;
+    Some(format!("; 0 where {}", spelled(table, asked.clauses.iter().chain([unmet]))))
+}
+
+fn spelled<'c>(table: &Table<'_>, clauses: impl IntoIterator<Item = &'c Clause>) -> String {
+    let each =
+        clauses.into_iter().map(|it| [table.column_name(it.column), b" ", &it.wording].concat());
+    String::from_utf8_lossy(&each.collect::<Vec<_>>().join(&b" and "[..])).into_owned()
+}
+
+/// `; 7 of those contain 'Acme'`, or the count of the clauses would pass for the answer.
+fn further_word(table: &Table<'_>, asked: &Asked<'_>, found: &Found) -> Option<String> {
+    if asked.clauses.is_empty() || !table.query.intent.counts {
+        return None;
+    }
+    let bits =
+        asked.matches.open_terms(table.query) & !(asked.terms_in_clauses() | found.overflowed);
+    let holders =
+        |bit: usize| asked.matches.holders(1 << bit).filter(|it| asked.met.contains(it.index()));
+    let open = (0..table.query.terms.len()).filter(|bit| bits >> bit & 1 == 1);
+    let counts = open.map(|bit| (holders(bit).count(), bit));
+    let (count, bit) = counts.filter(|it| (1..asked.met.len()).contains(&it.0)).min()?;
+    let verb = if count == 1 { "contains" } else { "contain" };
+    Some(format!("; {count} of those {verb} '{}'", table.query.terms[bit].word))
 }
 
 /// `; 60 related to the call contain 'refund'`.
@@ -189,14 +213,17 @@ fn words_in_no_item(table: &Table<'_>, asked: &Asked<'_>, found: &Found) -> Stri
         return String::new();
     }
     let said = query.bits(|it| !(it.weak || it.implied || it.is_joined))
+        & !query.bits(|it| it.is_whole_only || is_a_turn_of_speech(&it.lower))
+        & !query.bits_of(query.intent.denied.as_deref().unwrap_or_default())
         & !query.bits_of(&query.intent.time_words);
     let names = said & (query.bits_of(&query.intent.names) | query.bits(Term::is_id));
     let is_understood = !asked.picks.is_empty() || !asked.named.is_empty();
-    let sought = if names != 0 || is_understood || query.length > rules::NOWHERE_COUNT {
-        names
-    } else {
-        said
-    };
+    let sought =
+        if names != 0 || is_understood || query.length > rules::NOWHERE_COUNT || table.is_prose {
+            names
+        } else {
+            said
+        };
     let missing =
         if sought == 0 { 0 } else { sought & !Evidence::of(&found.matches).terms(Hit::ANYWHERE) };
     // Nor may it stand inside a longer word, where a reader would find it.
@@ -209,6 +236,15 @@ fn words_in_no_item(table: &Table<'_>, asked: &Asked<'_>, found: &Found) -> Stri
         " or ",
     );
     if words.is_empty() { words } else { format!("; no item has the word {words}") }
+}
+
+/// As `404s`, `5xx`, `8-core` and `non-dev` are, which data would put in another way.
+fn is_a_turn_of_speech(word: &[u8]) -> bool {
+    match word.split_at(word.iter().take_while(|byte| byte.is_ascii_digit()).count()) {
+        ([], _) => word.starts_with(b"non-"),
+        (_, [b'-', noun @ ..]) => !noun.is_empty() && noun.iter().all(u8::is_ascii_alphabetic),
+        (_, rest) => matches!(rest, b"s" | b"xx"),
+    }
 }
 
 fn terms_in(query: &Query, bits: u32) -> impl Iterator<Item = &Term> {

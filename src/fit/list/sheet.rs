@@ -4,13 +4,16 @@ use foldhash::{HashMap, HashSet};
 
 use super::order::Layout;
 use crate::fit::{Fitter, Nesting};
-use crate::job::Cost;
+use crate::job::{Cost, signed};
 use crate::render::{Row, Rows, Shape};
+use crate::rules::spend as rules;
 use crate::table::Table;
 use crate::write::Writer;
 
 /// The most values that are pointed out in one item.
 const MOST_WANTS: usize = 6;
+/// So many rows show what growing all would cost.
+const TRIED_ROWS: usize = 4;
 /// A line that is no row of cells.
 const NO_CELLS: Row = Row { width: 0, is_uncut: true };
 
@@ -96,6 +99,17 @@ impl<'a> Sheet<'a> {
         self.shown.get(&position).is_some_and(|shown| shown.extent == Extent::Row)
     }
 
+    /// Whether an item's row lacks nothing but its keys.
+    pub fn has_every_value(&self, position: usize) -> bool {
+        let (json, item) = (self.table.json, self.table.items.get(position).value());
+        let is_flat = || {
+            json.is_container(item) && json.children(item).all(|it| !json.is_container(it.value))
+        };
+        self.shown.get(&position).is_some_and(|Shown { extent, row, .. }| {
+            *extent == Extent::Row && row.is_uncut && is_flat() && json.count(item) <= row.width
+        })
+    }
+
     /// How many cells the widest row has.
     pub fn width(&self) -> usize {
         self.shown.values().map(|shown| shown.row.width).max().unwrap_or(0)
@@ -110,7 +124,10 @@ impl<'a> Sheet<'a> {
     }
 
     /// [`Self::row`] for items that have one: for all of them, or for none.
-    pub fn grow_all(&mut self, positions: &[usize], shape: &Shape) -> bool {
+    pub fn grow_all(&mut self, positions: &[usize], shape: &Shape, floor: Cost) -> bool {
+        if !self.may_all_grow(positions, shape, floor) {
+            return false;
+        }
         let (mut grown, mut spans) = (Vec::new(), Vec::new());
         self.line.clear();
         for &position in positions {
@@ -124,13 +141,30 @@ impl<'a> Sheet<'a> {
         let naming = self.naming_price(width);
         let texts: Vec<_> =
             spans.into_iter().map(|(position, span)| (position, &self.line[span])).collect();
-        if !grown.is_empty() && !self.writer.replace_all(&texts, naming) {
+        if !grown.is_empty() && !self.writer.replace_all(&texts, floor + naming) {
             return false;
         }
         self.writer.left -= naming;
         self.shown.extend(grown);
         self.named = self.named.max(width);
         true
+    }
+
+    /// Whether a few of the rows leave hope for all, which are then worth writing.
+    fn may_all_grow(&mut self, positions: &[usize], shape: &Shape, floor: Cost) -> bool {
+        if positions.len() < TRIED_ROWS * 4 {
+            return true;
+        }
+        let (mut more, step) = (0, positions.len() / TRIED_ROWS);
+        for &position in positions[step / 2..].iter().step_by(step).take(TRIED_ROWS) {
+            if let Some(shape) = self.grown(position, shape) {
+                self.line.clear();
+                self.append_row(position, &shape, None);
+                more += self.writer.price_of(&self.line) - self.writer.price_at(position);
+            }
+        }
+        let room = (self.writer.left - floor).max(0);
+        more * signed(positions.len()) * 100 <= room * signed(TRIED_ROWS) * rules::HOPE_PERCENT
     }
 
     /// The shape of an item's row with at least `shape`, unless its line has that much already.

@@ -113,7 +113,9 @@ impl<'a> View<'a> {
         }
         let lookups = asked.picks.iter().take(asked.lookup_count);
         let wanted = lookups.map(|it| table.items.get(it.position).value().len()).sum();
-        let for_conditions = self.part(rules::SPARE_PERCENT) * i64::from(asked.is_read());
+        let has_failures = table.is_log && !self.fitter.found.alarms.is_empty();
+        let for_conditions =
+            self.part(rules::SPARE_PERCENT) * i64::from(asked.is_read() || has_failures);
         let spare = job.guess(wanted).min(self.related_share()).max(for_conditions);
         for columns in &self.order.least {
             let mut sheet =

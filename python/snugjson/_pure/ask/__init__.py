@@ -12,10 +12,11 @@ from snugjson._pure.ask.clause import Clause, Pick, Queue
 from snugjson._pure.ask.naming import named_columns
 from snugjson._pure.rank.search import Found
 from snugjson._pure.rules import ask as rules
+from snugjson._pure.rules import matches as match_rules
 from snugjson._pure.table import Table
 from snugjson._pure.table.census import Census
 from snugjson._pure.table.columns import Column
-from snugjson._pure.table.matches import Matches
+from snugjson._pure.table.matches import Match, Matches
 
 
 def _if_few(count: int) -> int:
@@ -32,9 +33,14 @@ class Asked:
         # A longer message is a task, which names values and dates by chance.
         self.is_a_question = query.length <= rules.QUESTION_TERM_COUNT
         # Few words match by chance less often than many do.
-        self.is_brief = query.length <= rules.BRIEF_TERM_COUNT
+        self.is_brief = query.length <= rules.BRIEF_TERM_COUNT or (
+            self.is_a_question and table.is_prose
+        )
         dated = times.clauses(table, census) if self.is_a_question else []
-        spent = query.bits_of(query.intent.time_words) if dated else 0
+        # Words that were read as a time or as a limit's number are not looked for in items.
+        spent = query.bits_of(query.intent.time_words) if dated and dated[0].items else 0
+        numbers = query.bits(lambda it: it.lower[:1].isdigit())
+        spent |= query.bits_of(query.intent.operators) & numbers
         # The columns that the question names, best first.
         self.named = named_columns(table)
         self.matches = Matches.of_query(table, found, spent)
@@ -43,6 +49,8 @@ class Asked:
         # What an item must all meet, and the positions of those that do.
         self.clauses: list[Clause] = []
         self.met: set[int] = set()
+        # A further clause that none of those meets.
+        self.unmet: Clause | None = None
         # The columns by which items are picked, and which so must show beside them.
         self.used: list[Column] = []
         # The end of an order that the question most likely asks for.
@@ -69,12 +77,18 @@ class Asked:
     def _read_conditions(self, dated: list[Clause], found: Found, spent: int) -> None:
         table, census, intent = self._table, self._census, self._table.query.intent
         self._add_guesses(dated)
+        # In "shipped in July" the word says which date is meant, and is no status.
+        if dated and dated[0].items:
+            spent |= dated[0].column.profile.terms
         # A value that most items have says what is listed, unless nothing else picks items out.
         is_sure = self.lookup_count > 0 and self.confidence >= rules.SURE_CONFIDENCE
         is_needed = intent.counts or intent.denied is not None or intent.extremes
         may_be_broad = is_needed or not (self.is_survey or is_sure)
         for clause in categories.clauses(table, census, found, self.named, spent):
-            if may_be_broad or len(clause.items) * 2 <= census.count:
+            if len(clause.items) == census.count:
+                # It picks no item out, but "Windows or Linux, how many?" asks for its counts.
+                self.used += [clause.column] * intent.counts
+            elif may_be_broad or len(clause.items) * 2 <= census.count:
                 self._add(clause)
         for limit in intent.limits:
             self._add_guesses(limits.clauses(table, census, limit, self.met, self._most))
@@ -83,6 +97,11 @@ class Asked:
         """A clause that would leave no item is a reading of its own."""
         if not (both := self.met & clause.items if self.clauses else clause.items):
             self._add_alternative(clause, rules.ALTERNATIVE_STRIDE)
+            if clause.hedge and not clause.items:
+                self._queues.append(clause.hedge)
+            if not self.unmet and all(it.column is not clause.column for it in self.clauses):
+                self.unmet = clause
+                self.used.append(clause.column)
             return
         self.met = both
         self._queues += filter(None, (clause.ranked, clause.hedge))
@@ -109,13 +128,21 @@ class Asked:
         for extreme in self._table.query.intent.extremes:
             if found := extremes.outermost(self._table, self._census, extreme, pools, may_guess):
                 self._queues += (it.queue for it in found)
-                self.used.append(found[0].column)
+                self.used += dict.fromkeys(it.column for it in found)
+                is_open = not (pools.sets or self._table.is_prose)
+                if is_open and (
+                    leaders := extremes.of_each_group(
+                        self._table, self._census, found[0], self.named
+                    )
+                ):
+                    self._queues.append(leaders)
+                    self.used += filter(None, [leaders.column])
                 # A header can name all items or those that meet the clauses, but no best matches.
                 self.extreme = self.extreme or found[0 if pools.is_filtered else len(pools.sets)]
 
     def _queue_matches(self) -> None:
         """Settles whether the question is about a few items, and queues what its words find."""
-        ranked, in_clauses = self.matches.ranked, sum(it.terms for it in self.clauses)
+        ranked, in_clauses = self.matches.ranked, self.terms_in_clauses()
         # An id or a whole value that no clause used says more than the clauses do.
         words_lead = not self.is_read or (
             self.lookup_count > 0 and self.matches.is_precise(in_clauses)
@@ -124,7 +151,9 @@ class Asked:
         if self.is_survey or not words_lead:
             self.lookup_count = 0 if self.extreme else _if_few(len(self.met))
         least = ranked[0].score * rules.RELATED_PERCENT if ranked else 0
-        close = [it.item.index for it in ranked[: self._most] if it.score * 100 >= least]
+        close = [
+            it.item.index for it in self._by_other_words()[: self._most] if it.score * 100 >= least
+        ]
         first = [Queue.of(0, close[: self.lookup_count * words_lead])]
         if self.clauses and not any(it.ranked for it in self.clauses):
             # Of the items that meet all clauses, those that have more of the words come first.
@@ -139,6 +168,27 @@ class Asked:
         if self._table.query.intent.wants_neighbours:
             around = (it + step for it in close[:2] for step in (-1, 1))
             self._queues.append(Queue.of(1, (it for it in around if 0 <= it < self._table.count)))
+
+    def terms_in_clauses(self) -> int:
+        return sum(it.terms for it in self.clauses)
+
+    def _by_other_words(self) -> list[Match]:
+        """The matches, less those that fail the clauses and hold only their words."""
+        spent, matches = self.terms_in_clauses(), self.matches
+        return [
+            it
+            for it in matches.ranked
+            if not spent
+            or it.item.index in self.met
+            or matches.score_without(it, spent) >= match_rules.LEAST_SCORE
+        ]
+
+    def onward(self) -> list[Pick]:
+        """The items that come next in the order of the extreme."""
+        if not (end := self.extreme) or self._table.is_prose:
+            return []
+        among = self.met if self.clauses else None
+        return extremes.ranked(self._census, end.column, end.is_greatest, among, self._most)[0]
 
     def _take_turns(self) -> list[Pick]:
         """A queue with a stride of 3 has every third turn."""
@@ -155,5 +205,5 @@ class Asked:
     def lesser_matches(self) -> list[Pick]:
         """The items that hold any of the words. Those that alone hold one come first."""
         lone = self.matches.lone_words()
-        ranked = sorted(self.matches.ranked, key=lambda it: not it.terms & lone)
+        ranked = sorted(self._by_other_words(), key=lambda it: not it.terms & lone)
         return [Pick(it.item.index) for it in ranked[: self._most]]

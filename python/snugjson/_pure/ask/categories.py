@@ -33,8 +33,11 @@ class _Said(NamedTuple):
 
     @property
     def fit(self) -> int:
-        """A whole value is worth a word and a half, and one that is an item's own a little."""
-        return 4 * self.terms.bit_count() + 6 * self.is_whole + (not self.column.is_repeated)
+        """A whole value is worth a word and a half. It helps if it is an item's own, or if the
+        question has a word of its key."""
+        is_named = bool(self.column.profile.terms & ~self.terms)
+        is_own = not self.column.is_repeated
+        return 4 * self.terms.bit_count() + 6 * self.is_whole + 2 * is_named + is_own
 
 
 @dataclass(slots=True)
@@ -60,8 +63,9 @@ def clauses(
     choices = _choose(table, said, denied)
     left = wanted & ~sum(it.terms for it in choices)
     every = [_one_of(table, census, it) for it in choices]
-    every += _presence(table, census, named, left, denied)
-    every = [it for it in every if 0 < len(it.items) < census.count]
+    taken = [it.column for it in choices]
+    every += [it for it in _presence(table, census, named, left, denied) if it.column not in taken]
+    every = [it for it in every if it.items]
     strong = denied | query.bits_of(query.intent.names)
     return sorted(every, key=lambda it: (not it.terms & strong, len(it.items)))
 
@@ -69,20 +73,23 @@ def clauses(
 def _columns_hit(table: Table, hits: list[Hit], wanted: int) -> list[Column]:
     """The columns in which each term's first few hits stand, whole values counted apart."""
     looked_at = [0] * 2 * len(table.query.terms)
-    columns: set[Column] = set()
+    whole_hits: dict[Column, int] = {}
     for hit in hits:
         lane = 2 * hit.term + bool(hit.traits & EXACT)
         if wanted >> hit.term & 1 and hit.traits & SHORT and looked_at[lane] < rules.LOCATED_COUNT:
             looked_at[lane] += 1
             if column := table.column_at(hit.start):
-                columns.add(column)
+                whole_hits[column] = whole_hits.get(column, 0) + bool(hit.traits & EXACT)
 
     def may_be_a_category(it: Column) -> bool:
         is_a_link = it.content in (Content.URL, Content.USELESS)
-        is_a_name = it.is_unique and it in table.roles.identity
+        # In a sorted list a sample can miss that items share their names.
+        is_a_name = (
+            it.is_unique and it in table.roles.identity and whole_hits[it] < rules.LOCATED_COUNT
+        )
         return not (it.is_secret or it.is_time or it.is_amount or is_a_link or is_a_name)
 
-    found = [it for it in table.columns if it in columns and may_be_a_category(it)]
+    found = [it for it in table.columns if it in whole_hits and may_be_a_category(it)]
     return found[: rules.CATEGORY_COUNT]
 
 
@@ -151,6 +158,9 @@ def _one_of(table: Table, census: Census, choice: _Choice) -> Clause:
     clause = Clause(column, wording, items, choice.terms)
     if table.query.intent.denied is None:
         return clause
+    if is_denied and has_several:
+        # Of a list, "not this" may also ask for the elements that are something else.
+        rest = rest & census.holders(column, lambda value: category(value.text) not in wanted)
     # What a "not" applies to is unsure, so a few items of the other side are shown too.
     stride = rules.DENIED_STRIDE if is_denied else rules.ALTERNATIVE_STRIDE
     return clause._replace(hedge=Queue.of(stride, sorted(rest)[: rules.ALTERNATIVE_ITEMS], column))

@@ -12,6 +12,7 @@ from snugjson._pure.strings.letters import words
 from snugjson._pure.table import Table
 from snugjson._pure.table.census import Cell, Census
 from snugjson._pure.table.columns import Column
+from snugjson._pure.table.profile import Content
 from snugjson._pure.values import Gap, Kind, Number
 from snugjson._records import Extreme
 
@@ -40,14 +41,24 @@ def measures(table: Table, column: Column) -> bool:
     return column.is_amount or (is_named and column.kind is Kind.NUMBER)
 
 
+def is_a_year(column: Column) -> bool:
+    return column.is_amount and b"year" in words(column.field.key)
+
+
 def _may_be_meant(table: Table, column: Column, extreme: Extreme) -> bool:
     # Every series runs to about the same time, which so tells none of them apart.
     if column.looks_constant or (column.is_time and column.is_repeated and column.is_keyless):
         return False
-    if extreme.is_time:
-        is_a_year = column.is_amount and b"year" in words(column.field.key)
-        return column.is_time or column.kind is Kind.VERSION or is_a_year
     is_named = bool(column.profile.terms & ~table.sample.list_terms & ~table.query.implied)
+    if extreme.is_time:
+        # Where nothing says when items were made, their numbers do.
+        if column is table.roles.id and column.content is Content.INTEGER:
+            return not table.roles.date and bool(extreme.keys)
+        # An address looks like a version, and says nothing of age.
+        is_a_release = is_named or column in table.roles.identity or not table.roles.date
+        return column.is_time or is_a_year(column) or (column.kind is Kind.VERSION and is_a_release)
+    if column.is_amount and column.field.key.lower() in rules.CALENDAR_WORDS:
+        return False
     has_an_order = column.kind is not Kind.TEXT or column.profile.example.is_array
     return measures(table, column) or (is_named and has_an_order)
 
@@ -68,7 +79,9 @@ def outermost(
         else:
             pace, many = 1, max(extreme.items, rules.EXTREME_ITEMS)
         # Words can turn an order round: what has gone longest without a push has the least date.
+        # And the biggest expense may be the one that is furthest below zero.
         has_two_ends = extreme.is_either_end or (column.is_time and not extreme.is_time)
+        has_two_ends |= column.profile.example.inside.startswith(b"-")
         for is_greatest in (extreme.is_greatest, not extreme.is_greatest)[: 1 + has_two_ends]:
             for depth, pool in enumerate([*pools.sets, None]):
                 count = rules.HEDGE_ITEMS if depth and pools.is_filtered else many
@@ -76,6 +89,29 @@ def outermost(
                 queue = Queue(pace * (1 + depth), picks, column)
                 found.append(Outermost(column, is_greatest, queue, ties))
     return found if any(it.queue.picks for it in found) else []
+
+
+def of_each_group(
+    table: Table, census: Census, end: Outermost, named: list[Column]
+) -> Queue | None:
+    """The outermost item for each value of a category, which other words than its own may mean."""
+
+    def is_a_category(it: Column) -> bool:
+        is_shared = it.profile.distinct < it.profile.present and not it.looks_constant
+        is_word = it.kind is Kind.TEXT and it.content in (Content.TOKEN, Content.PROSE)
+        return is_shared and is_word and not (it.is_repeated or it.is_secret)
+
+    by = next(filter(is_a_category, [*named, *table.columns]), None)
+    has_an_order = not end.column.profile.example.is_array and census.type(end.column).is_ordered()
+    if not (by and has_an_order and census.tally(by, rules.GROUP_COUNT)):
+        return None
+    groups = {position: value.text for position, value in census.cells(by.field)}
+    first = list(dict.fromkeys(groups.values()))[: rules.GROUP_COUNT]
+    groups = {position: text for position, text in groups.items() if text in first}
+    best: dict[bytes, Pick] = {}
+    for pick in ranked(census, end.column, end.is_greatest, groups, table.count)[0]:
+        best.setdefault(groups[pick.position], pick)
+    return Queue(1 if by in named else rules.DOUBTFUL_STRIDE, list(best.values()), by)
 
 
 def ranked(

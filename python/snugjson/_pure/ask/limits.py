@@ -22,15 +22,18 @@ def clauses(table: Table, census: Census, limit: Limit, met: set[int], most: int
     """
     found: list[tuple[int, Clause]] = []
     ordered = (it for it in table.columns if measures(table, it) or it.kind is Kind.VERSION)
-    for column, odds, _ in guesses(table, ordered, limit.keys):
+    for column, odds, is_hinted in guesses(table, ordered, limit.keys):
         fit, clause = _best_reading(census, column, limit)
-        if clause and all(it.items != clause.items for _, it in found):
-            found.append((odds + rules.FIT_BONUS * fit, clause))
+        # Of a column that the question names, "none" is an answer.
+        if clause and (fit or is_hinted) and all(it.items != clause.items for _, it in found):
+            found.append((odds + rules.FIT_BONUS * (fit + 3 * is_hinted), clause))
     found.sort(key=lambda it: -it[0])
 
     def with_queue(odds: int, clause: Clause) -> Clause:
-        among, is_greatest = clause.items & met or clause.items, bool(limit.bounds[0].low)
-        picks, _ = ranked(census, clause.column, is_greatest, among, most)
+        both, is_greatest = clause.items & met if met else clause.items, bool(limit.bounds[0].low)
+        # If none passes, a few show how near they come.
+        among, count = (both, most) if both else (met or None, rules.HEDGE_ITEMS)
+        picks, _ = ranked(census, clause.column, is_greatest, among, count)
         return clause._replace(
             ranked=Queue(1, picks, clause.column), stride=stride(found[0][0], odds)
         )
@@ -39,31 +42,31 @@ def clauses(table: Table, census: Census, limit: Limit, met: set[int], most: int
 
 
 def _best_reading(census: Census, column: Column, limit: Limit) -> tuple[int, Clause | None]:
-    """The limit in the unit in which it parts a column best, and how well it does from 1 to 3."""
+    """The limit in the unit in which it parts a column best, and how well it does from 0 to 3."""
     column_type = census.type(column)
     best: tuple[int, Clause | None] = 0, None
     for low, high in _readings(column.field.key, column_type, limit):
         if span := _span(column_type, low, high, limit.is_strict):
             keyed = ((cell, key) for cell, key in census.keys(column) if not isinstance(key, Gap))
             items = {cell.position for cell, key in keyed if span.holds(key)}
-            fit = 1 + (len(items) < census.count) + (len(items) * 2 <= census.count)
-            if items and fit > best[0]:
+            fit = bool(items) * (1 + (len(items) < census.count) + (len(items) * 2 <= census.count))
+            if not best[1] or fit > best[0]:
                 best = fit, Clause(column, _wording(low, high, limit.is_strict), items)
     return best
 
 
 def _readings(key: bytes, column_type: Type, limit: Limit) -> list[tuple[bytes, bytes]]:
     """The bounds in each unit that a column may be in."""
-    if limit.has_unit and column_type.has_unit():
-        names, low, high = (it.encode() for it in limit.bounds[0])
-        unit = b" " + names.partition(b" ")[0]
-        return [(low and low + unit, high and high + unit)]
     last_word = words(key)[-1:]
     stated = [
         it
         for it in limit.bounds
         if any(word in it.unit.encode().lower().split() for word in last_word)
     ]
+    if limit.has_unit and column_type.has_unit():
+        names, low, high = (it.encode() for it in [*stated, *limit.bounds][0])
+        unit = b" " + names.partition(b" ")[0]
+        return [(low and low + unit, high and high + unit)]
     return [
         (it.low.encode(), it.high.encode()) for it in stated or limit.bounds[: limit.usual_count]
     ]

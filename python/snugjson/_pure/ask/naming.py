@@ -46,6 +46,7 @@ def naming(table: Table, column: Column, covered: int) -> int:
         - rules.EXTRA_WORD_PENALTY * unmatched
         - rules.DEPTH_PENALTY * profile.depth
         + rules.VARIETY_BONUS * profile.distinct // profile.present
+        - rules.GAP_PENALTY * (profile.present - profile.filled) // profile.present
         - rules.CONSTANT_PENALTY * column.looks_constant
         - rules.SEVERAL_PENALTY * (not column.is_single) * (1 + bool(above or unmatched))
         - rules.LEAST

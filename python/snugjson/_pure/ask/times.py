@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from snugjson._pure.ask.clause import Clause
+from snugjson._pure.ask.clause import Clause, Queue
+from snugjson._pure.ask.extremes import is_a_year
 from snugjson._pure.ask.guess import guesses, stride
+from snugjson._pure.rules import ask
 from snugjson._pure.rules import guess as rules
 from snugjson._pure.table import Table
 from snugjson._pure.table.census import Census
@@ -14,24 +16,46 @@ from snugjson._records import UNSAID, Parts, Period
 
 
 def clauses(table: Table, census: Census) -> list[Clause]:
-    """One for each likely column in which any item lies in the periods, the likeliest first."""
+    """One for each likely column in which any item lies in the periods, the likeliest first.
+
+    If there is no such column, the likeliest gets one that no item meets.
+    """
     days, hours = table.query.intent.days, table.query.intent.hours
     if not days and not hours:
         return []
     wording = b"is " + b" and ".join(filter(None, (_wording(days, b"-"), _wording(hours, b":"))))
     found: list[Clause] = []
-    likely = guesses(table, (it for it in table.columns if it.is_time), "")
+    ends = [end for period in days for end in period[:2] if end]
+    are_years = not hours and all(end[1:] == (UNSAID, UNSAID) for end in ends)
+    columns = (it for it in table.columns if it.is_time or (are_years and is_a_year(it)))
+    loose_days = [it._replace(is_strict=False) for it in days]
+    likely = guesses(table, columns, "")
     for column, odds, _ in likely:
-        column_type, items = census.type(column), set()
-        for cell, key in census.keys(column) if column_type.kind is Kind.TIME else ():
-            if not isinstance(key, Gap):
+        column_type, items, near = census.type(column), set(), set()
+        if column_type.kind is not (Kind.TIME if column.is_time else Kind.NUMBER):
+            continue
+        for cell, key in census.keys(column):
+            if isinstance(key, Gap):
+                continue
+            if column.is_time:
                 year, month, day, second = column_type.civil(key)
-                clock = second // 3600, second // 60 % 60, second % 60
-                if _lies_in((year, month, day), days) and _lies_in(clock, hours):
-                    items.add(cell.position)
-        if items and all(items != it.items for it in found):
-            found.append(Clause(column, wording, items, stride=stride(likely[0].odds, odds)))
-    return found[: rules.SHOWN_COUNT]
+            elif len(digits := cell.value.inside) == 4 and digits.isdigit():
+                year, month, day, second = int(digits), 1, 1, 0
+            else:
+                continue
+            clock = second // 3600, second // 60 % 60, second % 60
+            if _lies_in((year, month, day), days) and _lies_in(clock, hours):
+                items.add(cell.position)
+            elif days and _lies_in((year, month, day), loose_days):
+                near.add(cell.position)
+        if all(items != it.items for it in found):
+            # The other hours of a day, or the day that "after" left out, may be meant too.
+            hedge = Queue.of(
+                ask.DENIED_STRIDE, sorted(near - items)[: ask.ALTERNATIVE_ITEMS], column
+            )
+            pace = stride(likely[0].odds, odds)
+            found.append(Clause(column, wording, items, hedge=hedge, stride=pace))
+    return ([it for it in found if it.items] or found)[: rules.SHOWN_COUNT]
 
 
 def _lies_in(parts: Parts, periods: Sequence[Period]) -> bool:

@@ -31,6 +31,11 @@ class Query:
                 term.weak = term.is_whole_only = True
         # How many terms the question itself gave, however many of them were kept.
         self.length = sum(not term.weak and not term.implied for term in reader.terms)
+        said_count = len(reader.terms)
+        for word in intent.meant.split():
+            reader.read(word)
+        for term in reader.terms[said_count:]:
+            term.is_whole_only = True
         reader.is_weak = True
         # Each line is one argument, and no phrase runs across two.
         for argument in wording.arguments.split("\n"):

@@ -72,15 +72,21 @@ class Table:
         is_the_item = column.field.step is Step.ROOT
         return b"values" if is_the_item else self.sample.fields.column_name(column.field)
 
+    def lineage(self, column: Column) -> Iterator[Field]:
+        """Its field and all that it lies in, out to the item."""
+        field = column.field
+        while field.step is not Step.ROOT:
+            yield field
+            field = field.parent
+
     def enclosing_fields(self, column: Column) -> list[Field]:
         """Its field and those with a key that it lies in, out to one of the item or its wrapper."""
-        field, enclosing = column.field, []
-        while field.step is not Step.ROOT:
+        enclosing = []
+        for field in self.lineage(column):
             if field.step in (Step.KEY, Step.PAIR):
                 enclosing.append(field)
                 if not self.sample.profiles[field].depth:
                     break
-            field = field.parent
         return enclosing
 
     def can_show(self, column: Column) -> bool:

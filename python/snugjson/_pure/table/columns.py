@@ -55,7 +55,7 @@ class Column:
         # It may have several values in one item.
         self.is_repeated = field.is_repeated
         # It mostly has one value in an item, and so can speak for that item.
-        self.is_single = profile.several * 3 <= profile.present
+        self.is_single = profile.several * 3 <= profile.present and not profile.is_in_a_long_list
         # It has no key: it is the item itself, a position in it, or the points of a series.
         self.is_keyless = field.step not in (Step.KEY, Step.PAIR)
         is_in_all = profile.present == sample.records and not field.is_repeated

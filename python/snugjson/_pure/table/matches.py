@@ -87,11 +87,12 @@ class Matches:
         evidence = only(evidence & ~passing, ~self._ignored)
         of_items = only(evidence, ~self._field_terms)
         # A plural mostly names the kind of thing that is listed, and says less of any one of them.
-        lesser = having(only(of_items, query.plural), ANYWHERE | SHORT) | only(
-            of_items, query.weak | query.earlier
-        )
+        earlier = only(of_items, query.earlier)
+        lesser = having(only(of_items, query.plural), ANYWHERE | SHORT) | only(of_items, query.weak)
+        lesser &= ~earlier
         return (
-            score(of_items & ~lesser)
+            score(of_items & ~lesser & ~earlier)
+            + score(earlier) // rules.EARLIER_TERM_DIVISOR
             + score(lesser) // rules.LESSER_TERM_DIVISOR
             + score(only(evidence, self._field_terms)) // rules.FIELD_TERM_DIVISOR
         )
@@ -131,6 +132,18 @@ class Matches:
         """Those that match about as well as the best."""
         least = self.ranked[0].score * rules.EQUAL_PERCENT if self.ranked else 0
         return list(takewhile(lambda match: match.score * 100 >= least, self.ranked))
+
+    def score_without(self, match: Match, terms: int) -> int:
+        return self._score(only(match.evidence, ~terms))
+
+    def open_terms(self) -> int:
+        """The words of the question that could narrow the items: no keys, and no bare numbers."""
+        query = self._table.query
+        in_keys = reduce(or_, (terms_with(it, KEY) for it in self._held.values()), 0)
+        others = (
+            query.weak | query.implied | query.bits(lambda it: it.is_joined or it.lower.isdigit())
+        )
+        return ~(others | in_keys | self._ignored)
 
     def lone_words(self) -> int:
         """The words of the question that just one item holds."""
@@ -183,9 +196,9 @@ class Matches:
         general = self._field_terms | self._scope_terms | self._ignored
         said = query.bits(lambda term: not term.weak and not term.implied)
         words = max(query.length - (said & general).bit_count(), 1)
-        return min(
-            max(best.score * 100 // (rules.SCORE_PER_WORD * words), rules.LEAST_CONFIDENCE), 100
-        )
+        by_score = best.score * 100 // (rules.SCORE_PER_WORD * words)
+        by_share = (best.terms & said & ~general).bit_count() * rules.HELD_WORDS_PERCENT // words
+        return min(max(min(by_score, by_share), rules.LEAST_CONFIDENCE), 100)
 
     def is_survey(self, named_columns: list[Column]) -> bool:
         """Whether the query asks for a field of every item, and not for one item."""

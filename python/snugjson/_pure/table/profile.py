@@ -15,6 +15,8 @@ from snugjson._pure.table.fields import Field, Fields, Step
 from snugjson._pure.values import is_placeholder
 
 EMPTY = frozenset({b"null", b'""', b"[]", b"{}"})
+# A nested list is long if it is more than this many times the size of its first element.
+_LONG_LIST_ITEMS = 4
 
 
 class Profile:
@@ -35,6 +37,7 @@ class Profile:
         # The items in which it is text with a space, and those in which it has several values.
         self.spaced = sum([text[0] == QUOTE and b" " in text[:32] for text in compared])
         self.several = several
+        self.is_in_a_long_list = False
         telling = (value for value in filled if not is_placeholder(value.text))
         self.example = next(telling, (filled or values)[0])
         # Keys between the item and the field, less those of wrappers, which hold nearly all of it.
@@ -123,6 +126,10 @@ def profile(fields: Fields, sample: list[Value], hits: list[Hit]) -> dict[Field,
         is_wrapper = above.bytes * 100 >= profiles[fields.root].bytes * rules.WRAPPER_PERCENT
         own.depth = above.depth + (field.parent.step in (Step.KEY, Step.PAIR) and not is_wrapper)
         own.terms_above = above.terms | above.terms_above
+        # Only the first few elements of a list were looked at, but its size tells of the others.
+        own.is_in_a_long_list = above.is_in_a_long_list or (
+            field.step is Step.EACH and above.bytes > own.bytes * _LONG_LIST_ITEMS
+        )
         if own.distinct == 1:
             own.holds_match = bool(within(hits, own.example.start, own.example.end))
         if field.key:

@@ -13,8 +13,10 @@ from snugjson._pure.values.units import LONGEST_WORD
 _DIGITS = re.compile(rb"[0-9]+")
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _CLOCK = re.compile(rb"([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9]|60)(?:[.,]([0-9]+))?)?(?![0-9])")
+# With no `T`, only a zone tells such a time from a number.
 _COMPACT = re.compile(
-    rb"([0-9]{4})([0-9]{2})([0-9]{2})T([0-9]{2})([0-5][0-9])([0-5][0-9])(?![0-9])"
+    rb"([0-9]{4})([0-9]{2})([0-9]{2})(?:T|(?=[0-9]{6}[Z+-]))"
+    rb"([0-9]{2})([0-5][0-9])([0-5][0-9])(?![0-9])"
 )
 # Minutes have no fraction, so this has no hours.
 _LAP = re.compile(rb"([0-9]{1,3}):([0-5][0-9])\.([0-9]+)")

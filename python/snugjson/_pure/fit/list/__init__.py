@@ -33,7 +33,7 @@ def _spend(view: View) -> None:
         rules.MATCHES_PERCENT * asked.confidence // 100, rules.BRIEF_PERCENT * asked.is_brief
     )
     for_picks = rules.MATCHES_PERCENT if asked.is_read else for_words
-    for_rare = rules.LEAST_PERCENT if asked.is_survey else rules.NOTABLE_PERCENT
+    for_rare = rules.LEAST_PERCENT if asked.is_survey or asked.clauses else rules.NOTABLE_PERCENT
     picks, lesser = ([], []) if asked.is_survey else (asked.picks, asked.lesser_matches())
     watched = describe.watched_columns(view)
     unusual = notable.find(view, watched)
@@ -68,12 +68,14 @@ def _spend(view: View) -> None:
 
     # More matches, and what is true of the whole list.
     picked.show(view, picks[: rules.MANY_ITEMS], max(view.floor(for_picks), reserve))
+    if len(asked.met) <= rules.MANY_ITEMS:
+        picked.widen_alike(view, picks, reserve)
     notable.show(view, unusual[:first], view.floor(for_rare))
     describe.other_columns(view, watched)
     describe.shared_values(view)
     picked.widen(view, picks[:first], view.floor(for_picks // 3))
-    if not asked.is_read:
-        # One whole item shows what all of them are like.
+    if asked.extreme or not asked.is_read:
+        # The outermost item is the answer. Any other shows what all of them are like.
         picked.show_whole(view, picks[:1])
 
     # The remaining matches and failures.
@@ -82,8 +84,11 @@ def _spend(view: View) -> None:
         notable.show(view, urgent, view.floor(rules.URGENT_PERCENT))
         notable.feature_failures(view, unusual)
     if asked.is_read:
+        picked.widen_alike(view, picks, reserve)
         picked.widen(view, picks, reserve)
     picked.show(view, lesser, view.part(100 - for_words))
+    if not view.lists_all:
+        picked.show(view, asked.onward(), view.floor(rules.ONWARD_PERCENT))
     if all(it.position in sheet.shown for it in picks):
         picked.show_whole(view, picks)
     notable.show(view, unusual, view.floor(for_rare if view.table.is_log else for_rare // 2))

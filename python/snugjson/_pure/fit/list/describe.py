@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from snugjson._pure.ask.guess import guesses
 from snugjson._pure.fit.list.facts import Facts
 from snugjson._pure.fit.list.view import View
 from snugjson._pure.render.cells import NARROW, WIDE
@@ -57,6 +58,10 @@ def asked_columns(view: View) -> None:
     stated = [it.column for it in asked.clauses]
     columns = [it for it in asked.named if it not in stated and not it.is_secret]
     summed = next((it for it in columns if it.is_amount and view.table.query.intent.sums), None)
+    if view.table.query.intent.sums and not summed:
+        amounts = guesses(view.table, (it for it in view.table.columns if it.is_amount), "")
+        summed = amounts[0].column if amounts else None
+        columns += filter(None, [summed])
     is_many = rules.FIRST_ITEMS < len(asked.met) < view.census.count
 
     def each_fact() -> Iterator[Fact | None]:
@@ -75,15 +80,25 @@ def other_columns(view: View, watched: list[Column]) -> None:
     def is_news(it: Column) -> bool:
         """Rows of all items show most things themselves."""
         is_shown = not it.is_repeated if table.is_bare else it in in_rows
-        matters = it in asked.named or it.status > 0 or it.is_keyless
+        matters = it in asked.named or it.status > 0 or it.is_keyless or table.query.intent.counts
         return not view.census.constant(it) and (not view.lists_all or (matters and not is_shown))
 
-    rows_matter_more = asked.is_survey or asked.lookup_count or view.lists_all or view.ids
+    can_show_matches = 0 < len(asked.met) <= rules.MANY_ITEMS
+    rows_matter_more = (
+        can_show_matches or asked.is_survey or asked.lookup_count or view.lists_all or view.ids
+    )
     share = view.part(rules.LEAST_PERCENT if rows_matter_more else rules.FACTS_PERCENT)
-    if not view.lists_all or table.is_bare:
+    if not (view.lists_all or can_show_matches) or table.is_bare:
         share = max(share, min(view.job.tokens(rules.LEAST_FACTS_TOKENS), view.room // 3))
     floor = max(sheet.writer.left - share * (1 + table.query.intent.counts), 0)
-    each_fact = (facts.about(it, it in asked.named, None) for it in watched if is_news(it))
+    # Of many matches, what they are like says more than what all items are like.
+    among = asked.met if len(asked.met) > rules.MANY_ITEMS else None
+    stated = [it.column for it in asked.clauses]
+    each_fact = (
+        facts.about(it, it in asked.named, None if it in stated else among)
+        for it in watched
+        if is_news(it)
+    )
     view.heading.state(sheet, each_fact, floor)
 
 

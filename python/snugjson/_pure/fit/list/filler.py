@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from snugjson._pure.fit.list.ids import Ids
 from snugjson._pure.fit.list.view import View, try_each
+from snugjson._pure.rank.search import within
 from snugjson._pure.render.cells import NARROW, WIDE
 from snugjson._pure.render.rows import Shape
 from snugjson._pure.rules import spend as rules
@@ -44,6 +45,11 @@ def fill(view: View) -> None:
     if column and column.profile.present * 4 < table.sample.records * 3:
         narrow, floor = Shape(sheet.plain, NARROW), view.part(rules.LEAST_PERCENT)
         try_each(view.census.cells(column.field), lambda it: sheet.row(it.position, narrow, floor))
+    # In a log, any word of failure is worth more than the routine around it.
+    if table.is_log:
+        wide, floor = Shape(sheet.plain, WIDE), max(writer.left, 0) // 2
+        alarms = within(view.fitter.found.alarms, table.collection.start, table.collection.end)
+        try_each(alarms, lambda hit: sheet.row(table.item_at(hit.start).index, wide, floor))
     # The two ends show what items are like and how far the list runs, which no id does.
     for position in (0, table.count - 1):
         sheet.row(position, Shape(sheet.plain, WIDE), max(writer.left, 0) * 2 // 3)
@@ -52,7 +58,9 @@ def fill(view: View) -> None:
     if view.marks_each_gap and not view.ids:
         percent = rules.NAMES_PERCENT if stand_for_rows else rules.IDS_PERCENT
         _set_ids_aside(view, percent, stand_for_rows)
-    _fill_from_the_ends(view, 0 if stand_for_rows else rules.OPENING_ITEMS)
+    # More of the very same would tell nothing.
+    if table.is_bare or not all(map(view.census.constant, table.columns)):
+        _fill_from_the_ends(view, 0 if stand_for_rows else rules.OPENING_ITEMS)
 
 
 def _choose_markers(view: View) -> None:

@@ -70,7 +70,7 @@ class Heading:
         table, same = self._table, [it.name for it in self._facts if it.part is Part.SAME]
         shown = sheet.rows.columns[: sheet.width]
         shown += (it for it in table.columns if it.looks_constant and table.column_name(it) in same)
-        partly_shown = {field for column in shown for field in table.enclosing_fields(column)}
+        partly_shown = {field for column in shown for field in table.lineage(column)}
         shown_fields, hidden = {column.field for column in shown}, []
         for enclosing in map(table.enclosing_fields, table.columns):
             if shown_fields.isdisjoint(enclosing):

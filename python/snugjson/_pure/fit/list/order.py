@@ -10,6 +10,7 @@ from snugjson._pure.rules import spend as rules
 from snugjson._pure.table import Table
 from snugjson._pure.table.census import Census
 from snugjson._pure.table.columns import Column
+from snugjson._pure.table.profile import Content
 
 
 class Layout(NamedTuple):
@@ -40,6 +41,11 @@ class Order:
         plain = [*names, *self.wanted]
         if table.is_log:
             plain += self._varying(*roles.statuses[:1], None if roles.id else roles.date)
+        # Where no field says what an item is, all of a few short ones do.
+        every = self._distinct(*table.columns)
+        is_narrow = sum(it.profile.mean_bytes + 1 for it in every) <= rules.NARROW_LENGTH
+        if is_narrow and not _has_names(table):
+            plain += self._varying(*sorted(every, key=lambda it: it.field.number))
         if len(set(plain)) < 2 and not table.is_keyed:
             others = (it for it in table.columns if it not in plain and table.can_show(it))
             plain += [it for it in others if it.priority >= rules.SECOND_COLUMN_PRIORITY][:1]
@@ -87,6 +93,20 @@ class Order:
         every = [*matched, *varying] or rest[: rules.COLUMN_COUNT]
         least = min(len(every), 1 if matched or varying else 2)
         return Layout(every, max(len(plain), least), max(len(matched), least))
+
+
+def _has_names(table: Table) -> bool:
+    """Whether a key, a label or an id that is no mere number says what each item is."""
+
+    def is_a_name(it: Column) -> bool:
+        return (
+            it.is_unique
+            and max(it.name.id, it.name.label) > 0
+            and it.content is not Content.INTEGER
+        )
+
+    has_a_label = table.roles.label is not None and not table.is_log
+    return table.is_keyed or has_a_label or any(map(is_a_name, table.roles.identity))
 
 
 def _repeats(one: Column, other: Column) -> bool:

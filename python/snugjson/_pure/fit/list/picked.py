@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from snugjson._pure.ask.clause import Pick
 from snugjson._pure.fit.list.view import View, try_each
 from snugjson._pure.rank.search import SHORT
@@ -39,12 +41,33 @@ def _why(view: View, pick: Pick, limit: int) -> list[Want]:
     return wants + [Want(it.start, limit, it, True) for it in hits]
 
 
+def _wider_by(view: View, extra: int) -> int:
+    """The width of a match with so many more columns, but for links and such at their end."""
+    columns, least = view.sheet.rows.columns, view.sheet.matched
+    more = takewhile(
+        lambda it: it.priority >= rules.USEFUL_PRIORITY or it.status or it.is_time,
+        columns[least : least + extra],
+    )
+    return least + len(list(more))
+
+
 def widen(view: View, picks: list[Pick], floor: int) -> None:
     """A few more columns, since the question may want one that it does not name."""
     sheet = view.sheet
-    shape = Shape(min(sheet.matched + rules.EXTRA_COUNT, len(sheet.rows.columns)), WIDE)
+    shape = Shape(_wider_by(view, rules.EXTRA_COUNT), WIDE)
     shown = (it.position for it in picks if it.position in sheet.shown)
     try_each(shown, lambda position: sheet.row(position, shape, floor))
+
+
+def widen_alike(view: View, picks: list[Pick], floor: int) -> None:
+    """The same further columns for all the items that meet the clauses, as many as fit."""
+    sheet = view.sheet
+    met = [
+        it.position for it in picks if it.position in view.asked.met and sheet.is_a_row(it.position)
+    ]
+    for extra in (rules.EXTRA_COUNT, rules.EXTRA_COUNT // 2, 1):
+        if sheet.grow_all(met, Shape(_wider_by(view, extra), NARROW), floor):
+            return
 
 
 def feature(view: View, picks: list[Pick], floor: int) -> None:
@@ -63,7 +86,10 @@ def feature(view: View, picks: list[Pick], floor: int) -> None:
 def show_whole(view: View, picks: list[Pick]) -> None:
     """The best matches are whole, while all of their lines stay within the related share."""
     sheet, writer, share = view.sheet, view.sheet.writer, view.related_share()
-    for position, *_ in picks:
+    for rank, (position, *_) in enumerate(picks):
+        # A few items with their keys show what a row stands for. More would say nothing new.
+        if rank >= rules.FIRST_ITEMS and sheet.has_every_value(position):
+            continue
         sheet.whole(position, max(writer.left + writer.price_at(position) - share, 0))
         if position not in sheet.shown or sheet.is_a_row(position):
             return

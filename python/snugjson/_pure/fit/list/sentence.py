@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from snugjson._pure.ask import Asked
+from snugjson._pure.ask.clause import Clause
 from snugjson._pure.fit.list.sheet import Extent, Sheet
 from snugjson._pure.job import Job
 from snugjson._pure.rank import evidence_of, terms_with
@@ -40,7 +41,8 @@ class Sentence:
     def __init__(self, table: Table, census: Census, asked: Asked, found: Found) -> None:
         self._table, self._census, self._asked = table, census, asked
         self._reading = _conditions(table, asked) or _shared_words(table, asked, found)
-        self._nowhere = _words_in_no_item(table, asked, found)
+        self._unmet = _unmet_condition(table, asked)
+        self._words = _further_word(table, asked, found) + _words_in_no_item(table, asked, found)
         column = asked.extreme.column if asked.extreme else None
         # The likeliest extreme is by one value of each item, and no value was passed over.
         self._is_ranking_true = column and not (
@@ -52,7 +54,7 @@ class Sentence:
         count = self._table.count
         start = b"%b, %d shown with selected fields" % (counted(count, "item"), count)
         reading = self._reading.text if self._reading else b""
-        explanation = reading + self._nowhere + self._ranking(lambda _: True)
+        explanation = self._unmet + reading + self._words + self._ranking(lambda _: True)
         return (
             job.size(start + self._totals()) + job.tokens(rules.HEADER_TOKENS),
             job.size(explanation) + job.tokens(rules.SHOWN_TOKENS) * bool(reading),
@@ -70,13 +72,14 @@ class Sentence:
             text += b": " + b", ".join(b"%d %b" % it for it in kinds)
         if any(0 < it.row.width < width for it in shown.values()):
             text += b"; a row may stop early"
+        text += self._unmet * explains
         if explains and (reading := self._reading):
             met, of_those = len(reading.met), len(reading.met & shown.keys())
             text += reading.text
             if len(shown) < count and (met, of_those) != (1, 1):
                 text += b" (%b shown)" % _part_of(of_those, met + reading.is_bound)
         if explains:
-            text += self._ranking(shown.__contains__) * (len(shown) < count) + self._nowhere
+            text += self._ranking(shown.__contains__) * (len(shown) < count) + self._words
         return text + self._totals()
 
     def _ranking(self, is_shown: Callable[[int], bool]) -> bytes:
@@ -101,9 +104,32 @@ class Sentence:
 
 def _conditions(table: Table, asked: Asked) -> _Reading | None:
     """`; 17 where origin is 'ORD' and delay > 120`."""
-    clauses = [b"%b %b" % (table.column_name(it.column), it.wording) for it in asked.clauses]
-    text = b"; %d where %b" % (len(asked.met), b" and ".join(clauses))
-    return _Reading(text, asked.met, False) if clauses else None
+    text = b"; %d where %b" % (len(asked.met), _spelled(table, asked.clauses))
+    return _Reading(text, asked.met, False) if asked.clauses else None
+
+
+def _unmet_condition(table: Table, asked: Asked) -> bytes:
+    """`; 0 where origin is 'ORD' and delay > 900`."""
+    return b"; 0 where " + _spelled(table, [*asked.clauses, asked.unmet]) if asked.unmet else b""
+
+
+def _spelled(table: Table, clauses: list[Clause]) -> bytes:
+    return b" and ".join(b"%b %b" % (table.column_name(it.column), it.wording) for it in clauses)
+
+
+def _further_word(table: Table, asked: Asked, found: Found) -> bytes:
+    """`; 7 of those contain 'Acme'`, or the count of the clauses would pass for the answer."""
+    if not (asked.clauses and table.query.intent.counts):
+        return b""
+    bits = asked.matches.open_terms() & ~(asked.terms_in_clauses() | found.overflowed)
+    fewest, word = len(asked.met), b""
+    for bit, term in enumerate(table.query.terms):
+        if bits >> bit & 1:
+            count = sum(it.index in asked.met for it in asked.matches.holders(1 << bit))
+            if 0 < count < fewest:
+                fewest, word = count, term.word
+    verb = b"contains" if fewest == 1 else b"contain"
+    return word and b"; %d of those %b '%b'" % (fewest, verb, word)
 
 
 def _shared_words(table: Table, asked: Asked, found: Found) -> _Reading | None:
@@ -126,10 +152,15 @@ def _words_in_no_item(table: Table, asked: Asked, found: Found) -> bytes:
     if query.length > rules.NOWHERE_TERM_COUNT or collection.length * 2 < collection.root.length:
         return b""
     said = query.bits(lambda it: not (it.weak or it.implied or it.is_joined))
-    said &= ~query.bits_of(query.intent.time_words)
+    said &= ~query.bits_of(f"{query.intent.time_words} {query.intent.denied or ''}")
+    said &= ~query.bits(lambda it: it.is_whole_only or _is_a_turn_of_speech(it.lower))
     names = said & (query.bits_of(query.intent.names) | query.bits(lambda it: it.is_id))
     is_understood = asked.picks or asked.named
-    sought = names if names or is_understood or query.length > rules.NOWHERE_COUNT else said
+    sought = (
+        names
+        if names or is_understood or query.length > rules.NOWHERE_COUNT or table.is_prose
+        else said
+    )
     missing = _terms_in(query, sought & ~terms_with(evidence_of(found.matches), ANYWHERE))
 
     def is_inside(term: Term) -> bool:
@@ -138,6 +169,15 @@ def _words_in_no_item(table: Table, asked: Asked, found: Found) -> bytes:
 
     words = _quoted((it for it in missing[: rules.NOWHERE_COUNT] if not is_inside(it)), b" or ")
     return words and b"; no item has the word " + words
+
+
+def _is_a_turn_of_speech(word: bytes) -> bool:
+    """As `404s`, `5xx`, `8-core` and `non-dev` are, which data would put in another way."""
+    rest = word.lstrip(b"0123456789")
+    is_a_number = rest != word and (
+        rest in (b"s", b"xx") or (rest[:1] == b"-" and rest[1:].isalpha())
+    )
+    return is_a_number or word.startswith(b"non-")
 
 
 def _terms_in(query: Query, bits: int) -> list[Term]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from snugjson._pure.fit.list.order import Layout
 from snugjson._pure.fit.piece import Nesting
 from snugjson._pure.render.rows import Row, Rows, Shape
+from snugjson._pure.rules import spend as rules
 from snugjson._pure.table import Table, has_fields
 from snugjson._pure.write import Writer
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 # The most values that are pointed out in one item.
 _MOST_WANTS = 6
+# So many rows show what growing all would cost.
+_TRIED_ROWS = 4
 
 
 class Extent(Enum):
@@ -60,24 +63,46 @@ class Sheet:
     def is_a_row(self, position: int) -> bool:
         return position in self.shown and self.shown[position].extent is Extent.ROW
 
+    def has_every_value(self, position: int) -> bool:
+        """Whether an item's row lacks nothing but its keys."""
+        if not self.is_a_row(position):
+            return False
+        item, row = self._table.items[position], self.shown[position].row
+        is_flat = item.is_container and not any(it.is_container for it in item.children)
+        return is_flat and row.is_uncut and len(item.children) <= row.width
+
     def row(self, position: int, shape: Shape, floor: int) -> bool:
         """Shows at least `shape` of an item, if that leaves `floor`. Says whether it now does."""
         grown = self._grown(position, shape)
         return not grown or self._keep(position, grown, floor)
 
-    def grow_all(self, positions: list[int], shape: Shape) -> bool:
+    def grow_all(self, positions: list[int], shape: Shape, floor: int = 0) -> bool:
         """`row` for items that have one: for all of them, or for none."""
+        if not self._may_all_grow(positions, shape, floor):
+            return False
         grown = [(at, it) for at in positions if (it := self._grown(at, shape))]
         width = max((it.row.width for _, it in grown), default=0)
         naming, items = self._naming_price(width), self._table.items
         if grown and not self.writer.replace_all(
-            [(at, items[at].label + it.row.text) for at, it in grown], naming
+            [(at, items[at].label + it.row.text) for at, it in grown], floor + naming
         ):
             return False
         self.writer.left -= naming
         self.shown.update(grown)
         self.named = max(self.named, width)
         return True
+
+    def _may_all_grow(self, positions: list[int], shape: Shape, floor: int) -> bool:
+        """Whether a few of the rows leave hope for all, which are then worth writing."""
+        if len(positions) < _TRIED_ROWS * 4:
+            return True
+        more, step = 0, len(positions) // _TRIED_ROWS
+        for at in positions[step // 2 :: step][:_TRIED_ROWS]:
+            if grown := self._grown(at, shape):
+                text = self._table.items[at].label + grown.row.text
+                more += self.writer.price_of(text) - self.writer.price_at(at)
+        room = max(self.writer.left - floor, 0)
+        return more * len(positions) * 100 <= room * _TRIED_ROWS * rules.HOPE_PERCENT
 
     def _grown(self, position: int, shape: Shape) -> Shown | None:
         """An item's row with at least `shape`, unless its line has that much already."""

@@ -80,7 +80,8 @@ class View:
         wanted = sum(table.items[it.position].length for it in asked.picks[: asked.lookup_count])
         spare = max(
             min(job.guess(wanted), self.related_share()),
-            self.part(rules.SPARE_PERCENT) * asked.is_read,
+            self.part(rules.SPARE_PERCENT)
+            * (asked.is_read or (table.is_log and bool(self.fitter.found.alarms))),
         )
         for columns in self.order.least:
             sheet = Sheet(self.fitter, table, self.order.layout(columns), self.room, self.nesting)
