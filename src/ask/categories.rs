@@ -41,7 +41,8 @@ pub fn clauses(
 ) -> Vec<Clause> {
     let query = table.query;
     let denied = query.bits_of(query.intent.denied.as_deref().unwrap_or_default());
-    let wanted = !(spent | query.weak | query.implied | table.sample.list_terms);
+    let joined = query.bits(|it| it.is_joined);
+    let wanted = !(spent | joined | query.weak | query.implied | table.sample.list_terms);
     let hits = within(&found.matches, table.list.range());
     let columns = columns_hit(table, hits, wanted);
     census.prepare(columns.iter().copied());
@@ -68,7 +69,7 @@ fn columns_hit(table: &Table<'_>, hits: &[Hit], wanted: u32) -> Vec<ColumnId> {
             *count += 1;
             let column = table.column_at(hit.start());
             columns.extend(column);
-            of_whole_hits.extend(column.filter(|_| hit.has(Hit::EXACT)));
+            of_whole_hits.extend(column.filter(|_| hit.has(Hit::EXACT) || hit.has(Hit::PHRASE)));
         }
     }
     columns.sort_unstable();
@@ -76,10 +77,11 @@ fn columns_hit(table: &Table<'_>, hits: &[Hit], wanted: u32) -> Vec<ColumnId> {
     columns.retain(|&column| {
         let it = &table[column];
         let is_a_link = matches!(it.content, Content::Url | Content::Useless);
-        // In a sorted list a sample can miss that items share their names.
-        let is_a_name = it.is_unique
-            && table.roles.identity().any(|own| own == column)
-            && of_whole_hits.iter().filter(|&&it| it == column).count() < rules::LOCATED_COUNT;
+        // A sample can miss that items share their values, but then one is found more than once.
+        let least =
+            if table.roles.identity().any(|own| own == column) { rules::LOCATED_COUNT } else { 2 };
+        let is_a_name =
+            it.is_unique && of_whole_hits.iter().filter(|&&it| it == column).count() < least;
         !(it.is_secret || it.is_time || it.is_amount || is_a_link || is_a_name)
     });
     columns.truncate(rules::CATEGORY_COUNT);

@@ -146,7 +146,12 @@ impl<'a> Asked<'a> {
         if both.is_empty() {
             self.add_alternative(&clause, rules::ALTERNATIVE_STRIDE);
             self.queues.extend(clause.hedge.clone().filter(|_| clause.items.is_empty()));
-            if self.unmet.is_none() && self.clauses.iter().all(|it| it.column != clause.column) {
+            // A word may be a value by chance, so that is worth saying only if a count is asked for.
+            let is_sure = self.table.query.intent.counts || clause.terms == 0;
+            if is_sure
+                && self.unmet.is_none()
+                && self.clauses.iter().all(|it| it.column != clause.column)
+            {
                 self.used.push(clause.column);
                 self.unmet = Some(clause);
             }

@@ -308,7 +308,7 @@ def _check_counts(column, counts, items, mark):
             require(is_true, f"a wrong count of {folder!r}", counts, paths)
         return
     holders = defaultdict(set)
-    for at, value in items.leaves(column):
+    for at, value in items.leaves(column.removeprefix("items by ")):
         holders[_category(value)].add(at)
     absent = len(items.among - set().union(*holders.values()))
     if absent:

@@ -112,7 +112,10 @@ def _page_of_lines(engine: Engine, text: str, form: Conversion, question: Questi
     # Splitting a text is not worth it for a question that cannot be about its lines.
     named = (*question.where, question.sort, *question.stats, question.by)
     if not all(name.lstrip("+- ").startswith("line") for name in named if name):
-        raise UnknownFieldError("this is text, whose only field is line, as in: line has timed out")
+        raise UnknownFieldError(
+            "this is text, whose only field is line, as in: line has timed out. "
+            "Stats of line count the lines, by file if they open with a path"
+        )
     lines = Lines(engine, text)
     return _Listing(engine, lines.target, form, question._replace(fields=()), lines=lines).page()
 

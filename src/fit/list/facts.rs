@@ -75,7 +75,9 @@ impl<'a> Facts<'a> {
             if is_asked { rules::ASKED_COUNT } else { rules::COMMONEST_COUNT },
             absent,
         )?;
-        Some(Fact { part: counts, name: name.to_vec(), value })
+        // The counts are of items, and would be taken for those of the lists inside them.
+        let opening: &[u8] = if it.is_repeated { b"items by " } else { b"" };
+        Some(Fact { part: counts, name: [opening, name].concat(), value })
     }
 
     /// `{"open":78,"closed":2,"(absent)":1}`, the commonest first.

@@ -51,7 +51,9 @@ impl<'a> Heading<'a> {
     ) {
         let (job, mut misses) = (self.job, 0);
         for fact in facts {
-            if self.facts.contains(&fact) || fact.part.is_of_matches() && !self.explains {
+            let is_stated =
+                self.facts.iter().any(|it| it.part == fact.part && it.name == fact.name);
+            if is_stated || fact.part.is_of_matches() && !self.explains {
                 continue;
             }
             let mut price = job.size(&fact.name) + job.tokens(1) + job.price(&fact.value);

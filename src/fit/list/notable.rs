@@ -80,8 +80,10 @@ pub fn show(view: &mut View<'_>, notable: &[Notable], floor: Cost) {
 /// The failed items show why they failed, if there is enough for every one of them.
 pub fn feature_failures(view: &mut View<'_>, notable: &[Notable]) {
     let mut seen = HashSet::default();
+    // In a log, a rare level is how a line says that it failed.
+    let is_failing = |it: &Notable| it.has_failed || it.is_urgent && view.table.is_log;
     let failed: Vec<&Notable> =
-        notable.iter().filter(|it| it.has_failed && seen.insert(it.position)).collect();
+        notable.iter().filter(|it| is_failing(it) && seen.insert(it.position)).collect();
     let share = (view.sheet.writer.left - view.floor(spend::NOTABLE_PERCENT)).max(0);
     let each = share / signed(failed.len().max(1));
     for it in failed.into_iter().filter(|_| each >= view.job.tokens(spend::SHORTENED_TOKENS)) {

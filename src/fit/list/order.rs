@@ -80,7 +80,10 @@ impl<'a> Order<'a> {
             plain = varying(&[&plain, second.as_slice()]);
         }
         // A match shows each column that a condition used, even if all items agree in it.
-        let matched = distinct(table, &[&plain, &asked.used, &varying(&[&mentioned])]);
+        // And beside rows that tell of a bad state, one that said nothing would pass for well.
+        let verdict = roles.statuses.first().copied().filter(|&it| table[it].is_verdict());
+        let matched =
+            distinct(table, &[&plain, &asked.used, &varying(&[&mentioned, verdict.as_slice()])]);
         let mut least = vec![varying(&[&names, &wanted])];
         if asked.lookup_count > 0 && !mentioned.is_empty() {
             least.insert(0, varying(&[&names, &wanted, &mentioned[..1]]));

@@ -99,7 +99,10 @@ class Asked:
             self._add_alternative(clause, rules.ALTERNATIVE_STRIDE)
             if clause.hedge and not clause.items:
                 self._queues.append(clause.hedge)
-            if not self.unmet and all(it.column is not clause.column for it in self.clauses):
+            # A word may be a value by chance, so that is worth saying only if a count is asked for.
+            is_sure = self._table.query.intent.counts or not clause.terms
+            is_new = not self.unmet and all(it.column is not clause.column for it in self.clauses)
+            if is_sure and is_new:
                 self.unmet = clause
                 self.used.append(clause.column)
             return

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from snugjson._pure.ask.clause import Clause, Queue
 from snugjson._pure.rank import evidence_of, terms_with
-from snugjson._pure.rank.search import ANYWHERE, EXACT, SHORT, Found, Hit, within
+from snugjson._pure.rank.search import ANYWHERE, EXACT, PHRASE, SHORT, Found, Hit, within
 from snugjson._pure.rank.term import Ending
 from snugjson._pure.rules import ask as rules
 from snugjson._pure.rules import census as census_rules
@@ -56,7 +56,8 @@ def clauses(
     """Those with a name or a denial first, then the narrowest. `spent` terms are passed over."""
     query = table.query
     denied = query.bits_of(query.intent.denied or "")
-    wanted = ~(spent | query.weak | query.implied | table.sample.list_terms)
+    joined = query.bits(lambda it: it.is_joined)
+    wanted = ~(spent | joined | query.weak | query.implied | table.sample.list_terms)
     hits = within(found.matches, table.collection.start, table.collection.end)
     columns = _columns_hit(table, hits, wanted)
     said = [it for column in columns for it in _values_said(table, census, column, hits, wanted)]
@@ -79,14 +80,13 @@ def _columns_hit(table: Table, hits: list[Hit], wanted: int) -> list[Column]:
         if wanted >> hit.term & 1 and hit.traits & SHORT and looked_at[lane] < rules.LOCATED_COUNT:
             looked_at[lane] += 1
             if column := table.column_at(hit.start):
-                whole_hits[column] = whole_hits.get(column, 0) + bool(hit.traits & EXACT)
+                whole_hits[column] = whole_hits.get(column, 0) + bool(hit.traits & (EXACT | PHRASE))
 
     def may_be_a_category(it: Column) -> bool:
         is_a_link = it.content in (Content.URL, Content.USELESS)
-        # In a sorted list a sample can miss that items share their names.
-        is_a_name = (
-            it.is_unique and it in table.roles.identity and whole_hits[it] < rules.LOCATED_COUNT
-        )
+        # A sample can miss that items share their values, but then one is found more than once.
+        least = rules.LOCATED_COUNT if it in table.roles.identity else 2
+        is_a_name = it.is_unique and whole_hits[it] < least
         return not (it.is_secret or it.is_time or it.is_amount or is_a_link or is_a_name)
 
     found = [it for it in table.columns if it in whole_hits and may_be_a_category(it)]

@@ -63,6 +63,8 @@ class Facts(NamedTuple):
         text = self._commonest(
             values, rules.ASKED_COUNT if is_asked else rules.COMMONEST_COUNT, absent
         )
+        # The counts are of items, and would be taken for those of the lists inside them.
+        name = b"items by " * column.is_repeated + name
         return Fact(counts, name, text) if text else None
 
     def _commonest(self, counts: list[tuple[bytes, int]], most: int, absent: int) -> bytes | None:

@@ -39,7 +39,9 @@ class Heading:
         """States facts while that leaves `floor`. A few that are too dear end the search."""
         job, misses = self._job, 0
         for fact in facts:
-            if not fact or fact in self._facts or (fact.part.is_of_matches and not self._explains):
+            if not fact or (fact.part.is_of_matches and not self._explains):
+                continue
+            if any((it.part, it.name) == (fact.part, fact.name) for it in self._facts):
                 continue
             price = job.size(fact.name) + job.tokens(1) + job.price(fact.value)
             price += self._least_price * (not self.is_needed)

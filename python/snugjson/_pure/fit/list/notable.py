@@ -79,7 +79,9 @@ def show(view: View, notable: list[Notable], floor: int) -> None:
 
 def feature_failures(view: View, notable: list[Notable]) -> None:
     """The failed items show why they failed, if there is enough for every one of them."""
-    sheet, failed = view.sheet, dict.fromkeys(it.position for it in notable if it.has_failed)
+    # In a log, a rare level is how a line says that it failed.
+    failing = (it for it in notable if it.has_failed or (it.is_urgent and view.table.is_log))
+    sheet, failed = view.sheet, dict.fromkeys(it.position for it in failing)
     each = max(sheet.writer.left - view.floor(spend.NOTABLE_PERCENT), 0) // max(len(failed), 1)
     for position in failed if each >= view.job.tokens(spend.SHORTENED_TOKENS) else ():
         if not sheet.whole(position, floor := max(sheet.writer.left - each, 0)):

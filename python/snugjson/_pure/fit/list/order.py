@@ -52,6 +52,8 @@ class Order:
         self._plain = self._varying(*plain)
         # A match shows each column that a condition used, even if all items agree in it.
         self._matched = self._distinct(*self._plain, *asked.used, *self._varying(*named))
+        # Beside rows that tell of a bad state, one that said nothing would pass for well.
+        self._matched += self._varying(*(it for it in roles.statuses[:1] if it.is_verdict))
         # Sets of columns that would do as a row of every item, best first.
         self.least = [self._varying(*names, *self.wanted)]
         if asked.lookup_count and named:
