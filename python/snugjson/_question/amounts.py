@@ -130,7 +130,7 @@ _AMOUNT = re.compile(
 _COMPARISON = re.compile(
     r"(?:\b(?P<not>no |not )?(?:(?P<than>(?:more|less|fewer)(?= (?:[a-z]+ ){0,2}than)"
     r"|(?!other|rather)[a-z]+er(?= than))[a-z ]* than"
-    r"|(?P<word>over|above|exceed[a-z]*|(?:sur)?passed|reached|beyond|past"
+    r"|(?P<word>over|above|exceed[a-z]*|(?:sur)?passed|reached|beyond|(?<!the )past"
     r"|under|below|within|up to|at least|at most|between))"
     r"|(?P<symbol>[<>]=?)) ?(?:version |v|an? )?\Z"
 )
@@ -207,7 +207,7 @@ class HowMuch:
             self._read_limits()
         if "negative" in self._said:
             self.limits.append(Limit((Bounds("", "", "0"),), 1, True, False, self._keys(None)))
-        if "iest" in self.rest or not self._said.isdisjoint(_SUPERLATIVES):
+        if "iest" in self.rest or "the past " in self.rest or not self._said.isdisjoint(_SUPERLATIVES):
             self._read_extremes()
         self.limits, self.extremes = self.limits[-_MOST_CLAUSES:], self.extremes[-_MOST_CLAUSES:]
 
@@ -290,7 +290,7 @@ class HowMuch:
         return Limit(bounds, len(usual), is_strict, bool(measure), self._keys(measure))
 
     def _read_extremes(self) -> None:
-        tokens = _WORD.findall(self.rest)
+        tokens = _WORD.findall(self.rest.replace("the past ", "the last "))
         # In "the 5 most recent" the number belongs to the last word.
         tokens = [
             it
