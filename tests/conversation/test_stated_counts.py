@@ -39,6 +39,11 @@ CASES = {
         more(tracking_enabled=lambda at: at % 9 > 0),
         lambda it: not it["tracking_enabled"],
     ),
+    "a prefix that is none": (
+        "How many go by United?",
+        more(carrier=lambda at: ("United", "Ited")[at % 9 > 0]),
+        lambda it: it["carrier"] == "United",
+    ),
     "out of": (
         "How many are out of stock?",
         more(in_stock=lambda at: at % 9 > 0),
@@ -106,6 +111,22 @@ def test_a_word_that_no_condition_took_is_counted_among_the_matches():
 @pytest.mark.parametrize("question", ["Any 5xx?", "Which were never sent?", "Any 8-core ones?"])
 def test_a_turn_of_speech_is_not_said_to_be_nowhere(question):
     assert not re.search("word '(5xx|never|8-core)'", View(ITEMS, question).sentence)
+
+
+def test_the_past_few_days_are_no_limit():
+    assert " where " not in View(ITEMS, "What was sent over the past three days?").sentence
+
+
+def test_a_field_is_stated_once_in_each_part_of_the_header():
+    header = View(ITEMS, "What is the total price?").text.split("\n")[1]
+    assert header.count('"price":"min') == 1
+
+
+def test_a_match_shows_its_state_if_some_items_are_not_well():
+    items = more(status=lambda at: ("installed", "removed")[at % 8 == 7])
+    for at in range(100, 130):
+        items[at]["name"] = f"kernel image {at}"
+    assert View(items, "Which kernel images are there?").lacking(items[100:130], "status") == []
 
 
 def test_an_address_is_no_age():

@@ -207,7 +207,11 @@ class HowMuch:
             self._read_limits()
         if "negative" in self._said:
             self.limits.append(Limit((Bounds("", "", "0"),), 1, True, False, self._keys(None)))
-        if "iest" in self.rest or "the past " in self.rest or not self._said.isdisjoint(_SUPERLATIVES):
+        if (
+            "iest" in self.rest
+            or "the past " in self.rest
+            or not self._said.isdisjoint(_SUPERLATIVES)
+        ):
             self._read_extremes()
         self.limits, self.extremes = self.limits[-_MOST_CLAUSES:], self.extremes[-_MOST_CLAUSES:]
 

@@ -31,10 +31,11 @@ _DENIAL = re.compile(
 )
 # These deny the word that they hold or follow: "unpaid", "inactive", "MFA disabled".
 _OPPOSITE = re.compile(
-    r"\b(?:un(?!der)([a-z]+ed|paid|read|sent|sold|available|healthy|stable)"
+    r"\b(?:un(?!der|it|if)([a-z]+ed|paid|read|sent|sold|available|healthy|stable)"
     r"|in(active|valid|complete|secure)"
     r"|([a-z]+) (?:is |are )?(?:disabled|(?:turned|switched) off))\b"
 )
+_OPPOSITE_CUES = ("un", "inact", "inval", "incom", "insec", "disab", "d off")
 _DENIED_SINCE = re.compile(r"(?:\bnot|n't|\bnever)\b[^.,;?!\n]*\Z")
 _PLURAL_NUMBER = re.compile(r"\b([1-5][0-9][1-9]|[45]00)s\b")
 # A denial reaches over these to its subject, and they do not count as a part of it.
@@ -77,7 +78,7 @@ def is_denied_since(text: str, start: int) -> bool:
 
 def opposites(text: str) -> list[str]:
     """The words whose opposite is said."""
-    may_have = " un" in text or "\nun" in text or " in" in text or "disab" in text or "off" in text
+    may_have = any(it in text for it in _OPPOSITE_CUES)
     return ["".join(it) for it in _OPPOSITE.findall(text)] if may_have else []
 
 
