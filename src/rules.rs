@@ -36,6 +36,8 @@ pub mod values {
     pub fn in_version_keys(word: &[u8]) -> bool { matches!(word, b"version" | b"versions" | b"ver" | b"semver" | b"release" | b"revision" | b"firmware") }
     pub const VERSIONED_KEYS: &[&str] = &["python", "node", "nodejs", "go", "java", "ruby", "php", "perl", "rust", "kernel", "os", "ios", "sdk", "api", "tag", "kubernetes"];
     pub fn in_versioned_keys(word: &[u8]) -> bool { matches!(word, b"python" | b"node" | b"nodejs" | b"go" | b"java" | b"ruby" | b"php" | b"perl" | b"rust" | b"kernel" | b"os" | b"ios" | b"sdk" | b"api" | b"tag" | b"kubernetes") }
+    pub const DECIMAL_KEYS: &[&str] = &["price", "prices", "cost", "amount", "total", "subtotal", "fee", "tax", "balance", "rate", "ratio", "score", "rating", "weight", "average", "mean"];
+    pub fn in_decimal_keys(word: &[u8]) -> bool { matches!(word, b"price" | b"prices" | b"cost" | b"amount" | b"total" | b"subtotal" | b"fee" | b"tax" | b"balance" | b"rate" | b"ratio" | b"score" | b"rating" | b"weight" | b"average" | b"mean") }
     pub const FIRST_STAGES: &[&str] = &["dev", "snapshot"];
     pub fn in_first_stages(word: &[u8]) -> bool { matches!(word, b"dev" | b"snapshot") }
     pub fn stages(word: &[u8]) -> &'static [&'static str] { match word { b"a" | b"alpha" => &["alpha"], b"b" | b"beta" => &["beta"], b"c" | b"rc" | b"pre" | b"preview" => &["rc"], _ => &[] } }

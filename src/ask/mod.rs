@@ -221,7 +221,11 @@ impl<'a> Asked<'a> {
         if self.is_survey || !words_lead {
             self.lookup_count = if self.extreme.is_some() { 0 } else { if_few(self.met.len()) };
         }
-        let is_close = |it: &&Match| it.score * 100 >= ranked[0].score * rules::RELATED_PERCENT;
+        // An item that holds the same words as the best is related, wherever it holds them.
+        let is_close = |it: &&Match| {
+            it.score * 100 >= ranked[0].score * rules::RELATED_PERCENT
+                || it.evidence.terms(Hit::ANYWHERE) == ranked[0].evidence.terms(Hit::ANYWHERE)
+        };
         let close = self.by_other_words().take(self.most).filter(is_close);
         let close: Vec<usize> = close.map(|it| it.item.index()).collect();
         let close = close.iter().copied();

@@ -170,7 +170,8 @@ impl Typing {
             as_time *= usize::from(as_time > as_version);
         } else if self.versions * share < as_version {
             version_type = ambiguous("may hold versions or decimals, as 3.10 may be above 3.9");
-            as_version *= usize::from(numbers.may_be_versions());
+            let is_an_amount = self.named.is_some() || rules::in_decimal_keys(last_word);
+            as_version *= usize::from(numbers.may_be_versions() && !is_an_amount);
         }
 
         // Of equals, the last wins.

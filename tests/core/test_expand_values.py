@@ -468,3 +468,9 @@ def test_a_blank_argument_is_unused(blank):
 def test_a_wrong_type_is_named(name):
     with pytest.raises(TypeError, match=name):
         expand(TEXT, 500, **{name: [7]})
+
+
+@pytest.mark.parametrize("key", ["price", "unit_cost", "duration"])
+def test_under_the_name_of_an_amount_3_10_is_a_decimal(key):
+    items = [{"id": at, key: text} for at, text in enumerate(["3.9", "3.10", "3.12"])]
+    assert re.findall(r"3\.\d+", expand(items, 200, sort=key)) == ["3.10", "3.12", "3.9"]

@@ -27,6 +27,7 @@ class values:
     FALSE_WORDS = frozenset((b'false', b'no', b'n', b'off', b'falsch', b'nein', b'faux', b'non', b'falso'))
     VERSION_KEYS = frozenset((b'version', b'versions', b'ver', b'semver', b'release', b'revision', b'firmware'))
     VERSIONED_KEYS = frozenset((b'python', b'node', b'nodejs', b'go', b'java', b'ruby', b'php', b'perl', b'rust', b'kernel', b'os', b'ios', b'sdk', b'api', b'tag', b'kubernetes'))
+    DECIMAL_KEYS = frozenset((b'price', b'prices', b'cost', b'amount', b'total', b'subtotal', b'fee', b'tax', b'balance', b'rate', b'ratio', b'score', b'rating', b'weight', b'average', b'mean'))
     FIRST_STAGES = frozenset((b'dev', b'snapshot'))
     STAGES = {b'a': (b'alpha',), b'alpha': (b'alpha',), b'b': (b'beta',), b'beta': (b'beta',), b'c': (b'rc',), b'rc': (b'rc',), b'pre': (b'rc',), b'preview': (b'rc',)}
     TOTAL_WORDS = frozenset((b'total', b'totals', b'subtotal', b'sum', b'overall', b'all', b'gesamt', b'insgesamt', b'summe', b'gesamtsumme', b'zwischensumme', b'totaal', b'totale', b'totalt', b'somme', b'totaux', b'suma', b'razem', b'\xd0\xb8\xd1\x82\xd0\xbe\xd0\xb3\xd0\xbe', b'\xd0\xb2\xd1\x81\xd0\xb5\xd0\xb3\xd0\xbe', b'\xe5\x90\x88\xe8\xa8\x88', b'\xe5\x90\x88\xe8\xae\xa1', b'\xe6\x80\xbb\xe8\xae\xa1', b'\xe5\xb0\x8f\xe8\xa8\x88', b'\xed\x95\xa9\xea\xb3\x84'))

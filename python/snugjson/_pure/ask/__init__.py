@@ -155,7 +155,10 @@ class Asked:
             self.lookup_count = 0 if self.extreme else _if_few(len(self.met))
         least = ranked[0].score * rules.RELATED_PERCENT if ranked else 0
         close = [
-            it.item.index for it in self._by_other_words()[: self._most] if it.score * 100 >= least
+            it.item.index
+            for it in self._by_other_words()[: self._most]
+            # An item that holds the same words as the best is related, wherever it holds them.
+            if it.score * 100 >= least or it.terms == ranked[0].terms
         ]
         first = [Queue.of(0, close[: self.lookup_count * words_lead])]
         if self.clauses and not any(it.ranked for it in self.clauses):

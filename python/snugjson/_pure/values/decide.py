@@ -129,7 +129,8 @@ class Typing:
             as_time *= as_time > as_version
         elif self._versions * share < as_version:
             version_type = ambiguous("may hold versions or decimals, as 3.10 may be above 3.9")
-            as_version *= numbers.may_be_versions()
+            is_an_amount = named is not None or last in rules.DECIMAL_KEYS
+            as_version *= numbers.may_be_versions() and not is_an_amount
 
         readings = (
             (as_time, replace(times.decide(), epoch=numbers.epoch())),
