@@ -36,6 +36,8 @@ fn count_short<const N: usize>(vocabulary: &Vocabulary, piece: &[u8]) -> usize {
     let candidate = |start: usize, end: usize| {
         (vocabulary.rank(&piece[start..end]) << 6 | start as u32).cast_signed()
     };
+    // Each merge waits for the one before it, and most of them ask for one of these.
+    piece.windows(3).chain(piece.windows(4)).for_each(|part| vocabulary.expect(part));
     let none = (NO_RANK << 6).cast_signed();
     let mut candidates = [none; N];
     for (start, slot) in candidates[..piece.len() - 1].iter_mut().enumerate() {

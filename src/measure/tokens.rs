@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::vocabulary::Vocabulary;
 use super::window::{self, Pieces};
 use super::{bpe, split};
-use crate::scan::simd::{Width, widest};
+use crate::scan::simd::{Width, set_bits, widest};
 
 /// The bytes of a [`Key`].
 const LANES: usize = 16;
@@ -103,13 +103,20 @@ impl Counter {
             };
             // Each byte is a token, and so is each piece of digits.
             let starts = (ends | 1) ^ 1 << last;
-            let mut others = starts & !digits & !(ends >> 1);
+            let others = starts & !digits & !(ends >> 1);
             count += (starts ^ others).count_ones() as usize;
-            while others != 0 {
-                let start = others.trailing_zeros() as usize;
-                let length = (ends >> 1 >> start).trailing_zeros() as usize + 1;
-                count += self.count_piece(text, start, start + length);
-                others &= others - 1;
+            let end_of = |start: usize| start + (ends >> 1 >> start).trailing_zeros() as usize + 1;
+            // The pieces that are not at hand are counted last, so that their look-ups overlap.
+            let mut missed = 0;
+            for start in set_bits(others) {
+                let at_hand = self.count_at_hand(text, start, end_of(start));
+                count += at_hand.unwrap_or_else(|| {
+                    missed |= 1 << start;
+                    0
+                });
+            }
+            for start in set_bits(missed) {
+                count += self.count_piece(text, start, end_of(start));
             }
             text = &text[last as usize..];
         }
@@ -124,6 +131,18 @@ impl Counter {
         }
         let merge = move || bpe::count(self.vocabulary, &text[start..end]);
         self.cached(Key::within(text, start, end - start), merge)
+    }
+
+    /// The count of a piece, if that was the last of its set to be used.
+    #[expect(clippy::inline_always, reason = "a call costs as much as a cache hit")]
+    #[inline(always)]
+    fn count_at_hand(&self, text: &[u8], start: usize, end: usize) -> Option<usize> {
+        let key = (end - start < LANES).then(|| Key::within(text, start, end - start))?;
+        let count = key.count_in(self.cache[key.set()].0[0].get());
+        if count.is_none() && end - start > 2 {
+            self.vocabulary.expect(&text[start..end]);
+        }
+        count
     }
 
     #[inline(never)]

@@ -1,18 +1,23 @@
 //! A vocabulary file, used as it lies in memory: loading builds nothing.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
+
+use memmap2::MmapMut;
 
 use super::format::{
     BLOCK, CODE_POINTS, LONGEST_EXACT, LONGEST_TOKEN, MAGIC, NO_RANK, PAIRS, Pattern, RANK_BITS,
     buckets_of, fingerprint,
 };
+use crate::scan::simd::prefetch;
 
 const BUCKET: usize = 16;
+const HUGE_PAGE: usize = 2 << 20;
 
 /// The tokens, split pattern and character classes of one tokenizer.
 pub struct Vocabulary {
-    file: Vec<u8>,
+    file: &'static [u8],
     pub(super) pattern: Pattern,
     class_index: usize,
     class_blocks: usize,
@@ -28,13 +33,13 @@ impl Vocabulary {
     /// # Errors
     /// When the file cannot be read, is of another format, or is cut short.
     pub fn load(path: &Path) -> io::Result<Self> {
-        Self::from_file(std::fs::read(path)?).ok_or_else(|| {
+        Self::from_file(read_for_good(path)?).ok_or_else(|| {
             let message = format!("{} is not a snugjson vocabulary", path.display());
             io::Error::new(io::ErrorKind::InvalidData, message)
         })
     }
 
-    fn from_file(file: Vec<u8>) -> Option<Self> {
+    fn from_file(file: &'static [u8]) -> Option<Self> {
         let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?) as usize);
         let header = |field: usize| word(MAGIC.len() + 4 * field);
         let (token_count, blocks, bucket_count) = (header(1)?, header(2)?, header(3)?);
@@ -91,6 +96,14 @@ impl Vocabulary {
         }
     }
 
+    /// Says that the rank of a string of three bytes or more will be asked for. It only saves time.
+    #[inline]
+    pub(super) fn expect(&self, bytes: &[u8]) {
+        for bucket in buckets_of(fingerprint(bytes), (self.tokens - self.buckets) / BUCKET) {
+            prefetch(&self.file[self.buckets + BUCKET * bucket]);
+        }
+    }
+
     fn token(&self, rank: u32) -> &[u8] {
         let offset = |rank: u32| self.tokens + self.word(self.offsets, rank as usize) as usize;
         &self.file[offset(rank)..offset(rank + 1)]
@@ -102,4 +115,19 @@ impl Vocabulary {
         word.copy_from_slice(&self.file[section + 4 * index..][..4]);
         u32::from_le_bytes(word)
     }
+}
+
+/// A file's bytes, which are never freed. Look-ups land all over them, and with small pages most
+/// would first wait for the page tables. So they lie in huge pages where the system has those.
+fn read_for_good(path: &Path) -> io::Result<&'static [u8]> {
+    let mut file = File::open(path)?;
+    let length = file.metadata()?.len() as usize;
+    let memory = Box::leak(Box::new(MmapMut::map_anon(length + HUGE_PAGE)?));
+    // A refusal costs time, not correctness.
+    #[cfg(target_os = "linux")]
+    drop(memory.advise(memmap2::Advice::HugePage));
+    let start = memory.as_ptr().align_offset(HUGE_PAGE);
+    let bytes = &mut memory[start..start + length];
+    file.read_exact(bytes)?;
+    Ok(bytes)
 }

@@ -10,6 +10,7 @@ mod scanner;
 pub mod simd;
 mod spool;
 pub mod string;
+#[cfg(feature = "python")]
 pub mod words;
 
 use std::ops::Range;

@@ -6,6 +6,7 @@ English, but for dates.
 """
 
 import re
+from functools import lru_cache
 
 from .._records import Intent, Query
 from . import amounts, dates, words
@@ -16,6 +17,10 @@ _LONGEST_LINE = 400
 _LINES_AT_AN_END = 3
 _WORD = re.compile(r"[a-z\xe0-\xfc]+")
 _DIGIT = re.compile(r"[0-9]")
+# The only words that are looked up. Most questions have none, which makes every look-up quick.
+_CUES = dates.CUES | amounts.CUES | words.CUES
+# The results of one step share a question, and so do the drafts of one result.
+_REMEMBERED_QUESTIONS = 4
 
 
 def with_intent(query: Query) -> Query:
@@ -23,13 +28,17 @@ def with_intent(query: Query) -> Query:
 
 
 def intent_of(question: str) -> Intent:
-    if not (typed := _asking_part(question)):
-        return Intent()
+    typed = _asking_part(question)
+    return _read(typed) if typed else Intent()
+
+
+@lru_cache(maxsize=_REMEMBERED_QUESTIONS)
+def _read(typed: str) -> Intent:
     text = typed.lower() if typed.isascii() else typed.translate(words.LOWER)
-    said = frozenset(_WORD.findall(text))
+    said = _CUES.intersection(_WORD.findall(text))
     when = dates.When(text)
     has_a_digit = _DIGIT.search(text) is not None
-    if has_a_digit or not said.isdisjoint(dates.CUES):
+    if not said.isdisjoint(dates.CUES) or (has_a_digit and dates.may_be_in_digits(text)):
         when.read()
     how_much = amounts.HowMuch(when.rest, said)
     how_much.read()
@@ -48,7 +57,7 @@ def intent_of(question: str) -> Intent:
         meant=" ".join([*opposites, *numbers]),
         names=words.names(typed),
         counts=not said.isdisjoint(words.COUNTING),
-        sums=not said.isdisjoint(words.SUMMING) or ("much" in said and "how much did" in text),
+        sums=not said.isdisjoint(words.SUMMING) or "how much did" in text,
         is_about_all=not said.isdisjoint(words.QUANTIFIERS),
         wants_neighbours=not said.isdisjoint(words.NEIGHBOURING)
         and not (when.words or how_much.limits),
@@ -57,6 +66,8 @@ def intent_of(question: str) -> Intent:
 
 def _asking_part(question: str) -> str:
     """The turns of a question, the last one last, less whatever was pasted into them."""
+    if len(question) <= _LONGEST_LINE and "\n" not in question and "\f" not in question:
+        return question.strip()
     return "\f".join(map(_typed_lines, reversed(question.split("\f")))).strip()
 
 

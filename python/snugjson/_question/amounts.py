@@ -168,6 +168,8 @@ _TIME_KEYS = "creat number"
 # After "most", they ask for a count.
 _COUNTED = vocabulary("of common commonly often frequent frequently")
 _SUPERLATIVES = _LEAST | _GREATEST | _EITHER_END | _NEWEST | _OLDEST
+# All the words that are sought among those of a question.
+CUES = frozenset((*_COMPARING, *_SUPERLATIVES, *_COUNTING_NUMBERS, *_UNITS, "negative"))
 _WORD = re.compile(r"[0-9a-z]+(?:[.,][0-9]+)*")
 _SPELLED = re.compile(r"[0-9]{1,2}")
 _MOST_CLAUSES = 2
@@ -193,7 +195,7 @@ def _number(amount: re.Match[str]) -> str:
 
 class HowMuch:
     def __init__(self, text: str, said: frozenset[str]) -> None:
-        """`text` is in small letters, and `said` are its words."""
+        """`text` is in small letters, and `said` has those of its words that are cues."""
         # The text less the words that were read.
         self.rest = self._text = text
         self._said = said

@@ -43,10 +43,12 @@ _HOLIDAYS = {
 # Their first and last hour.
 _TIMES_OF_DAY = {"morning": (5, 11), "afternoon": (12, 17), "evening": (17, 23)}
 _HOURS = {"noon": 12, "midday": 12, "midnight": 0}
-# A question with no digit and none of these names no time.
+# The words that name a time by themselves.
 CUES = frozenset(
     (*_MONTHS, *_TIMES_OF_DAY, *_HOURS, *(re.split("[ ']", it)[0] for it in _HOLIDAYS))
 )
+# With none of those, it needs a year, a clock, an ordinal, a decade or a quarter.
+may_be_in_digits = re.compile(r"[0-9](?:[0-9]{3}|:| ?[ap]m|[rnt][dh]|'?s|(?<=q[1-4]))").search
 
 _MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
 _DAY = rf"(?:[0-3]?[0-9](?:st|nd|rd|th|er|\.)?|{'|'.join(_ORDINALS)})(?![0-9:a-z])"

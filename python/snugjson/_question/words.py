@@ -35,7 +35,7 @@ _OPPOSITE = re.compile(
     r"|in(active|valid|complete|secure)"
     r"|([a-z]+) (?:is |are )?(?:disabled|(?:turned|switched) off))\b"
 )
-_OPPOSITE_CUES = ("un", "inact", "inval", "incom", "insec", "disab", "d off")
+_MAY_HAVE_OPPOSITE = re.compile(r"\b(?:un|in[avcs]|disab)|d off")
 _DENIED_SINCE = re.compile(r"(?:\bnot|n't|\bnever)\b[^.,;?!\n]*\Z")
 _PLURAL_NUMBER = re.compile(r"\b([1-5][0-9][1-9]|[45]00)s\b")
 # A denial reaches over these to its subject, and they do not count as a part of it.
@@ -43,6 +43,8 @@ _PASSED_OVER = vocabulary(
     "a an the any in on at of by to from for with be been being have has had yet even ever get got"
 )
 _DENIAL_CUES = _DENIALS | {"than", "apart", "out"}
+# All the words that are sought among those of a question.
+CUES = COUNTING | SUMMING | QUANTIFIERS | NEIGHBOURING | _DENIAL_CUES
 _REACH = 2
 _TOKEN = re.compile(r"[0-9a-z\xe0-\uffff]+(?:[-_./:][0-9a-z\xe0-\uffff]+)*|[,.;:?!\n]")
 _JOINER = re.compile(r"[-_]")
@@ -78,7 +80,7 @@ def is_denied_since(text: str, start: int) -> bool:
 
 def opposites(text: str) -> list[str]:
     """The words whose opposite is said."""
-    may_have = any(it in text for it in _OPPOSITE_CUES)
+    may_have = _MAY_HAVE_OPPOSITE.search(text)
     return ["".join(it) for it in _OPPOSITE.findall(text)] if may_have else []
 
 

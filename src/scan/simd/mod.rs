@@ -120,6 +120,15 @@ macro_rules! widest {
 }
 pub(crate) use widest;
 
+/// Starts to bring `byte` close to the CPU, and does not wait for it.
+#[inline(always)]
+pub fn prefetch(byte: &u8) {
+    #[cfg(target_arch = "x86_64")]
+    x86::prefetch(byte);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = byte;
+}
+
 #[inline(always)]
 fn first_block(text: &[u8]) -> [u8; BLOCK] {
     text.first_chunk().copied().unwrap_or_else(|| {

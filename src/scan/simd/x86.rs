@@ -14,6 +14,12 @@ use std::arch::x86_64::*;
 
 use super::{BLOCK, Block, SIEVE_WIDTH, Sieve, Width, first_block, set_bits};
 
+#[inline(always)]
+pub fn prefetch(byte: &u8) {
+    // SAFETY: every x86-64 has the instruction, and it reads nothing that a program can see.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).cast()) }
+}
+
 #[derive(Clone, Copy)]
 pub struct Avx2(());
 
