@@ -65,6 +65,10 @@ class Limit(NamedTuple):
     has_unit: bool
     # The openings of words that the key of such a column may have, with spaces between.
     keys: str
+    # The words that state its amounts, with spaces between.
+    words: str
+    # The words that go with another limit or extreme, and so do not say what this one measures.
+    foreign: str
 
 
 class Extreme(NamedTuple):
@@ -78,6 +82,7 @@ class Extreme(NamedTuple):
     items: int
     # As for a `Limit`.
     keys: str
+    foreign: str
 
 
 class Intent(NamedTuple):
@@ -97,6 +102,10 @@ class Intent(NamedTuple):
     # Words that it means without saying them: "paid" for "unpaid", and "5" for "five".
     meant: str = ""
     names: str = ""
+    # For each "or", the few words before it and those after it, the nearest first.
+    alternatives: tuple[tuple[str, str], ...] = ()
+    # It asks for the items that have all of some values at once.
+    wants_both: bool = False
     # It asks how many items there are of some kind.
     counts: bool = False
     sums: bool = False

@@ -157,7 +157,10 @@ fn choose(table: &Table<'_>, said: &[Said], denied: u32) -> Vec<Choice> {
             continue;
         }
         let is_denied = own & denied != 0;
-        let known = choices.iter().position(|it| it.column == column && it.is_denied == is_denied);
+        // An item can have both of two values only if it has several. Each is then a clause.
+        let is_apart = table.query.intent.wants_both && has_several(table, column) && !is_denied;
+        let is_shared = |it: &Choice| it.column == column && it.is_denied == is_denied && !is_apart;
+        let known = choices.iter().position(is_shared);
         let at = known.unwrap_or_else(|| {
             choices.push(Choice { column, is_denied, values: Vec::new(), terms: 0 });
             choices.len() - 1
@@ -176,11 +179,15 @@ fn choose(table: &Table<'_>, said: &[Said], denied: u32) -> Vec<Choice> {
     choices
 }
 
+fn has_several(table: &Table<'_>, column: ColumnId) -> bool {
+    table[column].is_repeated || table.holds_lists(column)
+}
+
 fn one_of(table: &Table<'_>, census: &Census<'_>, choice: &Choice) -> Clause {
     let (json, &Choice { column, is_denied, terms, .. }) = (table.json, choice);
     let wanted: Vec<_> = choice.values.iter().map(|&value| category(json.bytes(value))).collect();
     let holders = census.holders(column, |text| wanted.contains(&category(text)));
-    let has_several = table[column].is_repeated || table.holds_lists(column);
+    let has_several = has_several(table, column);
     let mut verb =
         [["is", "is not"], ["has", "lacks"]][usize::from(has_several)][usize::from(is_denied)];
     let mut others = table.query.intent.denied.as_ref().map(|_| census.others(&holders));

@@ -41,11 +41,13 @@ impl Queue {
     }
 }
 
-/// A condition on one column.
+/// A condition on one column, or a choice between such conditions.
 pub struct Clause {
     pub column: ColumnId,
     /// What a header says after the column's name, such as `> 120`. It is escaped already.
     pub wording: Vec<u8>,
+    /// The columns of its alternatives, which the wording goes on to name.
+    pub other_columns: Vec<ColumnId>,
     /// The positions of the items that meet it.
     pub items: Positions,
     /// The query's terms that it was read from, if it was from any.
@@ -63,11 +65,16 @@ impl Clause {
         Self {
             column,
             wording: wording.into(),
+            other_columns: Vec::new(),
             items,
             terms: 0,
             ranked: None,
             hedge: None,
             stride: 1,
         }
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = ColumnId> {
+        std::iter::once(self.column).chain(self.other_columns.iter().copied())
     }
 }

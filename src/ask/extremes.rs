@@ -74,7 +74,8 @@ pub fn outermost(
     pools: &Pools<'_>,
     may_guess: bool,
 ) -> Vec<Outermost> {
-    let mut likely = guesses(table, |it| may_be_meant(table, it, extreme), &extreme.keys);
+    let mut likely =
+        guesses(table, |it| may_be_meant(table, it, extreme), &extreme.keys, &extreme.foreign);
     likely.retain(|guess| may_guess || guess.is_hinted);
     likely.truncate(rules::SHOWN_COUNT);
     census.prepare(likely.iter().map(|guess| guess.column));

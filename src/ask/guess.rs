@@ -16,13 +16,15 @@ pub struct Guess {
 }
 
 /// The likeliest few of the columns that `may_be_meant`. `keys` are the openings of words that the
-/// question implies.
+/// question implies, and `foreign` are words of it that speak of something else.
 pub fn guesses(
     table: &Table<'_>,
     may_be_meant: impl Fn(ColumnId) -> bool,
     keys: &str,
+    foreign: &str,
 ) -> Vec<Guess> {
-    let (fields, said) = (&table.sample.fields, !(table.sample.list_terms | table.query.implied));
+    let (fields, query) = (&table.sample.fields, table.query);
+    let said = !(table.sample.list_terms | query.implied | query.bits_of(foreign));
     let is_implied = |word: &&[u8]| {
         let opens = |key: &str| {
             word.get(..key.len()).is_some_and(|it| it.eq_ignore_ascii_case(key.as_bytes()))

@@ -13,17 +13,10 @@ use crate::values::{Key, Kind, Span, Type};
 
 /// A clause for each column that `limit` may be about, the likeliest first.
 ///
-/// A column is likelier if the limit singles out a few of its items. Those that meet the earlier
-/// clauses too are queued from the far end.
-pub fn clauses(
-    table: &Table<'_>,
-    census: &Census<'_>,
-    limit: &Limit,
-    met: &Positions,
-    most: usize,
-) -> Vec<Clause> {
+/// A column is likelier if the limit singles out a few of its items.
+pub fn clauses(table: &Table<'_>, census: &Census<'_>, limit: &Limit) -> Vec<Clause> {
     let is_ordered = |it: ColumnId| measures(table, it) || table[it].kind == Kind::Version;
-    let likely = guesses(table, is_ordered, &limit.keys);
+    let likely = guesses(table, is_ordered, &limit.keys, &limit.foreign);
     census.prepare(likely.iter().map(|guess| guess.column));
     let mut found: Vec<(i64, Clause)> = Vec::new();
     for guess in likely {
@@ -39,18 +32,28 @@ pub fn clauses(
         }
     }
     found.sort_by_key(|&(odds, _)| Reverse(odds));
-    let (best, is_greatest) = (found.first().map_or(0, |it| it.0), !limit.bounds[0].low.is_empty());
-    let with_queue = |(odds, clause): (i64, Clause)| {
-        let met = Some(met).filter(|met| !met.is_empty());
-        let both = met.map_or_else(|| clause.items.clone(), |met| clause.items.and(met));
-        // If none passes, a few show how near they come.
-        let (among, count) =
-            if both.is_empty() { (met, rules::HEDGE_ITEMS) } else { (Some(&both), most) };
-        let (picks, _) = ranked(table, census, clause.column, is_greatest, among, count);
-        let queue = Queue { stride: 1, picks, column: Some(clause.column) };
-        Clause { ranked: Some(queue), stride: stride(best, odds), ..clause }
-    };
-    found.into_iter().take(rules::SHOWN_COUNT).map(with_queue).collect()
+    let best = found.first().map_or(0, |it| it.0);
+    let with_stride = |(odds, clause)| Clause { stride: stride(best, odds), ..clause };
+    found.into_iter().take(rules::SHOWN_COUNT).map(with_stride).collect()
+}
+
+/// The items of a limit's clause that are among `met` too, if that has any, from the far end.
+pub fn queue(
+    table: &Table<'_>,
+    census: &Census<'_>,
+    limit: &Limit,
+    clause: &Clause,
+    met: &Positions,
+    most: usize,
+) -> Queue {
+    let (met, is_greatest) =
+        (Some(met).filter(|it| !it.is_empty()), !limit.bounds[0].low.is_empty());
+    let both = met.map_or_else(|| clause.items.clone(), |met| clause.items.and(met));
+    // If none passes, a few show how near they come.
+    let (among, count) =
+        if both.is_empty() { (met, rules::HEDGE_ITEMS) } else { (Some(&both), most) };
+    let (picks, _) = ranked(table, census, clause.column, is_greatest, among, count);
+    Queue { stride: 1, picks, column: Some(clause.column) }
 }
 
 /// The limit in the unit in which it parts a column best, and how well it does from 0 to 3.

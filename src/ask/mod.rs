@@ -10,12 +10,14 @@ mod extremes;
 mod guess;
 mod limits;
 mod naming;
+mod parts;
 mod times;
 
 use clause::Queue;
 pub use clause::{Clause, Pick};
 use extremes::{Outermost, Pools};
 pub use guess::guesses;
+use parts::{Part, join_alternatives};
 
 use crate::rank::{Found, Hit};
 use crate::rules::ask as rules;
@@ -117,7 +119,9 @@ impl<'a> Asked<'a> {
         // In "shipped in July" the word says which date is meant, and is no status.
         let by_date = dated.first().filter(|it| !it.items.is_empty());
         let spent = spent | by_date.map_or(0, |it| table[it.column].profile.terms);
-        self.add_guesses(dated);
+        let time_terms = table.query.bits_of(&intent.time_words);
+        let mut parts: Vec<Part<'_>> =
+            Part::new(table, dated, time_terms, None).into_iter().collect();
         // A value that most items have says what is listed, unless nothing else picks items out.
         let is_picked =
             self.is_survey || self.lookup_count > 0 && self.confidence >= rules::SURE_CONFIDENCE;
@@ -128,11 +132,22 @@ impl<'a> Asked<'a> {
                 // It picks no item out, but "Windows or Linux, how many?" asks for its counts.
                 self.used.extend(intent.counts.then_some(clause.column));
             } else if may_be_broad || clause.items.len() * 2 <= census.count {
-                self.add(clause);
+                let terms = clause.terms;
+                parts.extend(Part::new(table, vec![clause], terms, None));
             }
         }
         for limit in &intent.limits {
-            self.add_guesses(limits::clauses(table, census, limit, &self.met, self.most));
+            let (guesses, terms) =
+                (limits::clauses(table, census, limit), table.query.bits_of(&limit.words));
+            parts.extend(Part::new(table, guesses, terms, Some(limit)));
+        }
+        join_alternatives(table, &mut parts);
+        for Part { mut guesses, limit, .. } in parts {
+            for clause in &mut guesses {
+                clause.ranked =
+                    limit.map(|it| limits::queue(table, census, it, clause, &self.met, self.most));
+            }
+            self.add_guesses(guesses);
         }
     }
 
@@ -147,19 +162,18 @@ impl<'a> Asked<'a> {
             self.add_alternative(&clause, rules::ALTERNATIVE_STRIDE);
             self.queues.extend(clause.hedge.clone().filter(|_| clause.items.is_empty()));
             // A word may be a value by chance, so that is worth saying only if a count is asked for.
-            let is_sure = self.table.query.intent.counts || clause.terms == 0;
-            if is_sure
-                && self.unmet.is_none()
-                && self.clauses.iter().all(|it| it.column != clause.column)
-            {
-                self.used.push(clause.column);
+            let intent = &self.table.query.intent;
+            let is_sure = intent.counts || clause.terms == 0;
+            let is_new = self.clauses.iter().all(|it| it.column != clause.column);
+            if self.unmet.is_none() && (is_sure && is_new || intent.wants_both) {
+                self.used.extend(clause.columns());
                 self.unmet = Some(clause);
             }
             return;
         }
         self.met = both;
         self.queues.extend(clause.ranked.iter().chain(&clause.hedge).cloned());
-        self.used.push(clause.column);
+        self.used.extend(clause.columns());
         self.clauses.push(clause);
     }
 

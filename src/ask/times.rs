@@ -22,7 +22,8 @@ pub fn clauses(table: &Table<'_>, census: &Census<'_>) -> Vec<Clause> {
     let wording = format!("is {}", said.join(" and "));
     let mut ends = days.iter().flat_map(|it| [it.first, it.last]).flatten();
     let are_years = hours.is_empty() && ends.all(|end| end[1..] == [UNSAID; 2]);
-    let likely = guesses(table, |it| table[it].is_time || are_years && is_a_year(table, it), "");
+    let likely =
+        guesses(table, |it| table[it].is_time || are_years && is_a_year(table, it), "", "");
     census.prepare(likely.iter().map(|guess| guess.column));
     let mut found: Vec<Clause> = Vec::new();
     for guess in &likely {

@@ -39,6 +39,10 @@ pub struct Limit {
     pub has_unit: bool,
     /// The openings of words that the key of such a column may have, with spaces between.
     pub keys: String,
+    /// The words that state its amounts, with spaces between.
+    pub words: String,
+    /// The words that go with another limit or extreme, and so do not say what this one measures.
+    pub foreign: String,
 }
 
 /// A request for the items at one end of an order.
@@ -53,6 +57,7 @@ pub struct Extreme {
     pub items: usize,
     /// As for a [`Limit`].
     pub keys: String,
+    pub foreign: String,
 }
 
 /// Its texts are words of the question, with spaces between.
@@ -74,6 +79,10 @@ pub struct Intent {
     /// Words that it means without saying them: "paid" for "unpaid", and "5" for "five".
     pub meant: String,
     pub names: String,
+    /// For each "or", the few words before it and those after it, the nearest first.
+    pub alternatives: Vec<[String; 2]>,
+    /// It asks for the items that have all of some values at once.
+    pub wants_both: bool,
     /// It asks how many items there are of some kind.
     pub counts: bool,
     pub sums: bool,

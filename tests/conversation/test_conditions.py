@@ -118,6 +118,82 @@ def test_conditions_of_every_kind_hold_together_and_a_match_shows_each_column():
     assert_answers(view, wanted, "depot", "sent_at", "status", "price")
 
 
+@pytest.mark.parametrize(
+    ("question", "fields", "passes"),
+    [
+        (
+            "Which were returned or cost over 1900?",
+            ("status", "price"),
+            lambda it: it["status"] == "returned" or it["price"] > 1900,
+        ),
+        (
+            "How many were sent in March 2031 or are not insured?",
+            ("sent_at", "insured"),
+            lambda it: sent(it).startswith("2031-03") or not it["insured"],
+        ),
+        (
+            "Anything with no courier or not insured?",
+            ("courier", "insured"),
+            lambda it: it["courier"] is None or not it["insured"],
+        ),
+        (
+            "Any with a price of 1950 or more, or more than two hours late?",
+            ("price", "delay_minutes"),
+            lambda it: it["price"] >= 1950 or it["delay_minutes"] > 120,
+        ),
+        (
+            "Which at Porto are waiting or were carried by Omar?",
+            ("depot", "status", "courier"),
+            lambda it: (
+                it["depot"] == "Porto" and (it["status"] == "waiting" or it["courier"] == "Omar")
+            ),
+        ),
+        (
+            "Which at Porto or Graz are waiting?",
+            ("depot", "status"),
+            lambda it: it["depot"] in ("Porto", "Graz") and it["status"] == "waiting",
+        ),
+        (
+            "Which are not delivered or at Porto?",
+            ("depot", "status"),
+            lambda it: it["status"] != "delivered" and it["depot"] != "Porto",
+        ),
+    ],
+)
+def test_an_or_joins_the_conditions_beside_it(question, fields, passes):
+    view = View(ITEMS, question, budget=1500)
+    assert_answers(view, [it for it in ITEMS if passes(it)], *fields)
+
+
+def test_each_limit_and_extreme_is_about_the_column_in_its_own_phrase():
+    view = View(ITEMS, "Which have a price under 500 and a delay over 100?")
+    wanted = [it for it in ITEMS if it["price"] < 500 and it["delay_minutes"] > 100]
+    assert_answers(view, wanted, "price", "delay_minutes")
+    view = View(ITEMS, "What is the cheapest with a delay over 100?", budget=400)
+    assert "where delay_minutes > 100" in view.sentence
+    assert "with the least 'price' of those" in view.sentence
+
+
+def test_both_of_two_values_are_asked_of_one_item_only_if_it_can_have_several():
+    tags = [["fragile"] * (at % 5 == 0) + ["chilled"] * (at % 7 == 0) for at in range(len(ITEMS))]
+    items = [it | {"tags": own} for it, own in zip(ITEMS, tags, strict=True)]
+    assert_answers(View(items, "Which are both fragile and chilled?"), items[::35], "tags")
+    wanted = [it for it in items if it["status"] != "delivered"]
+    assert_answers(View(items, "List both the waiting and the returned."), wanted, "status")
+
+
+def test_a_person_named_like_a_month_is_no_date():
+    items = [it | {"courier": "April"} if at % 11 == 0 else it for at, it in enumerate(ITEMS)]
+    assert_answers(View(items, "Which were given to April?"), items[::11], "courier")
+
+
+def test_a_row_that_fails_the_conditions_shows_that_it_does():
+    view = View(ITEMS, "Which at Porto cost over 600?", budget=500)
+    others = [it for it in ITEMS if it["id"] in view.items and it["depot"] != "Porto"]
+    assert others
+    assert view.lacking(others, "depot", "price") == []
+
+
 def test_the_header_says_what_it_took_the_question_to_mean():
     count = sum(it["depot"] == "Graz" and it["delay_minutes"] < 45 for it in ITEMS)
     sentence = View(ITEMS, "Which at Graz have a delay below 45?").sentence

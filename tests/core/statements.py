@@ -32,14 +32,14 @@ _RANGE = re.compile(
     r"(?:, sum ([^\s,]+(?: (?!of )[^\s,]+)?)(?: of (\d+) values?)?)?"
     r"(?:, leaving out (\d+) values? that could not be read)?"
 )
-_AMOUNT = r"-?[\d.]+(?: (?!and\b|to\b)\S+)?"
+_AMOUNT = r"-?[\d.]+(?: (?!and\b|or\b|to\b)[^\s)]+)?"
 _BOUND = r"(in|from|after|before|up to) ([-:\d*]+)"
 _CLAUSE = re.compile(
     r"(?s)(?P<column>.+?) (?:(?P<verb>is not|is|has a value other than|has|lacks) '(?P<values>.*?)'"
     r"|is (?P<presence>true|(?:not )?empty, false or 0)"
     rf"|(?P<sign>[<>]=?) (?P<limit>{_AMOUNT})|is from (?P<low>{_AMOUNT}) to (?P<high>{_AMOUNT})"
     rf"|is (?P<period>{_BOUND}(?:(?: or| and)? {_BOUND})*))"
-    r"(?: and |\Z)"
+    r"(?P<joint> or (?!')|\)?(?: and |\Z))"
 )
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
 # The manual's limit. A longer number is counted among those that could not be read.
@@ -169,16 +169,24 @@ class Items:
         return part
 
     def meeting(self, clauses):
-        """The positions of the items that meet `a is 'x' and b > 3`."""
-        met, at = self.among, 0
+        """The positions of the items that meet `a is 'x' and (b > 3 or c is true)`."""
+        met, either, at, is_in_brackets = self.among, set(), 0, False
         while at < len(clauses):
+            if clauses[at] == "(":
+                at, is_in_brackets = at + 1, True
             clause = _CLAUSE.match(clauses, at)
             require(clause, "an unknown condition", clauses, None)
             holders = {at for at, value in self.leaves(clause["column"]) if _passes(value, clause)}
             is_denied = (clause["verb"] or clause["presence"] or "").startswith(
                 ("is not", "la", "em")
             )
-            met, at = met - holders if is_denied else met & holders, clause.end()
+            either, at = either | (met - holders if is_denied else met & holders), clause.end()
+            if clause["joint"] != " or ":
+                is_closed = clause["joint"].startswith(")")
+                require(is_closed == is_in_brackets, "brackets do not pair", clauses, None)
+                met, either, is_in_brackets = either, set(), False
+            else:
+                require(is_in_brackets, "alternatives without brackets", clauses, None)
         return met
 
     def containing(self, words):

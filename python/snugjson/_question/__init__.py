@@ -56,6 +56,8 @@ def _read(typed: str) -> Intent:
         denied=" ".join([*denied, *opposites]) if denied or opposites else None,
         meant=" ".join([*opposites, *numbers]),
         names=words.names(typed),
+        alternatives=words.alternatives(text, how_much.rest) if "or" in said else (),
+        wants_both="both" in said,
         counts=not said.isdisjoint(words.COUNTING),
         sums=not said.isdisjoint(words.SUMMING) or "how much did" in text,
         is_about_all=not said.isdisjoint(words.QUANTIFIERS),

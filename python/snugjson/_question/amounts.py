@@ -171,16 +171,20 @@ _SUPERLATIVES = _LEAST | _GREATEST | _EITHER_END | _NEWEST | _OLDEST
 # All the words that are sought among those of a question.
 CUES = frozenset((*_COMPARING, *_SUPERLATIVES, *_COUNTING_NUMBERS, *_UNITS, "negative"))
 _WORD = re.compile(r"[0-9a-z]+(?:[.,][0-9]+)*")
+# What parts a question into phrases, each of which may measure something else.
+_END_OF_PHRASE = re.compile(r"[,;](?![0-9])|\b(?:and|or|but|with|among|that|which|whose|where)\b")
 _SPELLED = re.compile(r"[0-9]{1,2}")
-_MOST_CLAUSES = 2
+_MOST_CLAUSES = 3
 # How many items stand for "the last few days", whose end is not known.
 _RECENT_ITEMS = 25
 
 
-def is_compared(text: str, start: int) -> bool:
-    """Whether words such as "more than" stand just before `start`, and not "later than"."""
-    found = _COMPARISON.search(text, max(start - 40, 0), start)
-    return found is not None and _OF_TIME.match(found[0]) is None
+def is_compared(text: str, start: int, end: int) -> bool:
+    """Whether a number stands beside "more than" or "or more", and not "later than"."""
+    if before := _COMPARISON.search(text, max(start - 40, 0), start):
+        return _OF_TIME.match(before[0]) is None
+    after = _OR_BEYOND.match(text, end)
+    return after is not None and after["word"] in ("more", "higher", "greater", *_LOWER)
 
 
 def digits_for(words: frozenset[str]) -> list[str]:
@@ -193,6 +197,16 @@ def _number(amount: re.Match[str]) -> str:
     return ("-" if amount["minus"] else "") + digits.replace(",", "")
 
 
+class _Stated(NamedTuple):
+    """A limit as the question states it, from `start` on."""
+
+    start: int
+    low: re.Match[str] | None
+    high: re.Match[str] | None
+    is_strict: bool
+    words: str
+
+
 class HowMuch:
     def __init__(self, text: str, said: frozenset[str]) -> None:
         """`text` is in small letters, and `said` has those of its words that are cues."""
@@ -202,13 +216,17 @@ class HowMuch:
         self.words: list[str] = []
         self.limits: list[Limit] = []
         self.extremes: list[Extreme] = []
+        # Where each limit is stated.
+        self._limit_starts: list[int] = []
 
     def read(self) -> None:
         has_a_symbol = "<" in self.rest or ">" in self.rest or "+" in self.rest
         if has_a_symbol or not self._said.isdisjoint(_COMPARING):
             self._read_limits()
         if "negative" in self._said:
-            self.limits.append(Limit((Bounds("", "", "0"),), 1, True, False, self._keys(None)))
+            keys, foreign = self._subject(self.rest.find("negative"))
+            below_zero = (Bounds("", "", "0"),)
+            self.limits.append(Limit(below_zero, 1, True, False, keys, "negative", foreign))
         if (
             "iest" in self.rest
             or "the past " in self.rest
@@ -217,13 +235,27 @@ class HowMuch:
             self._read_extremes()
         self.limits, self.extremes = self.limits[-_MOST_CLAUSES:], self.extremes[-_MOST_CLAUSES:]
 
-    def _keys(self, measure: _Measure | None) -> str:
-        """The keys for `measure`, and for whichever measures the question speaks of."""
-        spoken = map(_KEYS_BY_WORD.__getitem__, _MEASURE_WORD.findall(" " + self._text))
-        return " ".join(dict.fromkeys([*([measure.keys] if measure else []), *spoken]))
+    def _subject(self, at: int, measure: _Measure | None = None) -> tuple[str, str]:
+        """The keys and the foreign words for the limit or the extreme that is stated at `at`.
+
+        The keys are those of `measure`, and of whichever measures the question speaks of. A phrase
+        that states another limit or extreme speaks of that one alone.
+        """
+        own, others = "", ""
+        edges = [0, *(it.start() for it in _END_OF_PHRASE.finditer(self.rest)), len(self.rest)]
+        for start, end in pairwise(edges):
+            is_taken = any(start <= it < end for it in self._limit_starts)
+            is_taken |= not _SUPERLATIVES.isdisjoint(_WORD.findall(self.rest, start, end))
+            if is_taken and not start <= at < end:
+                others += " " + self._text[start:end]
+            else:
+                own += " " + self._text[start:end]
+        spoken = map(_KEYS_BY_WORD.__getitem__, _MEASURE_WORD.findall(own))
+        keys = " ".join(dict.fromkeys([*([measure.keys] if measure else []), *spoken]))
+        return keys, " ".join(sorted({*_WORD.findall(others)}.difference(_WORD.findall(own))))
 
     def _read_limits(self) -> None:
-        text, last_end = self.rest, 0
+        text, last_end, stated = self.rest, 0, list[_Stated]()
         amounts = [
             it
             for it in _AMOUNT.finditer(text)
@@ -252,17 +284,20 @@ class HowMuch:
                 high, end, is_strict = following, following.end(), False
             # What a later turn says replaces what an earlier one did.
             if "\f" in text[last_end:start]:
-                self.limits.clear()
+                stated.clear()
             last_end = end
-            self.limits.append(self._limit(low, high, is_strict))
             # What stands between "more" and "than" says what is measured.
             said = _WORD.findall(text, amount.start(), end)
-            self.words += [word, *said, *(it.replace(",", "") for it in said if "," in it)]
+            said += [it.replace(",", "") for it in said if "," in it]
+            self.words += [word, *said]
+            own = " ".join(it for it in said if it not in _COMPARING)
+            stated.append(_Stated(start, low, high, is_strict, own))
             self.rest = self.rest[:start] + " " * (end - start) + self.rest[end:]
+        self._limit_starts = [it.start for it in stated[-_MOST_CLAUSES:]]
+        self.limits += map(self._limit, stated[-_MOST_CLAUSES:])
 
-    def _limit(
-        self, low: re.Match[str] | None, high: re.Match[str] | None, is_strict: bool
-    ) -> Limit:
+    def _limit(self, stated: _Stated) -> Limit:
+        start, low, high, is_strict, words = stated
         ends = [it for it in (high, low) if it]
         unit = next((name for it in ends if (name := it["unit"] or it["sign"])), "")
         # In "between 2 and 3 million" both are millions, and in "between 500 and 2k" not.
@@ -293,7 +328,8 @@ class HowMuch:
         usual = dict.fromkeys([*known[: measure.usual_count if measure else 0], said])
         units = dict.fromkeys([*usual, *known])
         bounds = tuple(Bounds(names, spelled(low, names), spelled(high, names)) for names in units)
-        return Limit(bounds, len(usual), is_strict, bool(measure), self._keys(measure))
+        keys, foreign = self._subject(start, measure)
+        return Limit(bounds, len(usual), is_strict, bool(measure), keys, words, foreign)
 
     def _read_extremes(self) -> None:
         tokens = _WORD.findall(self.rest.replace("the past ", "the last "))
@@ -322,19 +358,16 @@ class HowMuch:
                     if is_a_span or (count and not self._said.isdisjoint(_UNITS))
                     else count
                 )
-                self._add(
-                    Extreme(
-                        word in _NEWEST, True, False, count, _TIME_KEYS * (word in _ONLY_OF_TIME)
-                    )
-                )
+                self._add(word, word in _NEWEST, count, _TIME_KEYS * (word in _ONLY_OF_TIME))
             elif word != "most" or after not in _COUNTED:
                 is_greatest = word not in _LEAST
-                keys = [self._keys(None), "max high" if is_greatest else "min low"]
-                keys += [word[:-4]] * is_derived
-                self._add(
-                    Extreme(is_greatest, False, word in _EITHER_END, count, " ".join(keys).strip())
-                )
+                keys = ["max high" if is_greatest else "min low", *[word[:-4]] * is_derived]
+                self._add(word, is_greatest, count, " ".join(keys))
 
-    def _add(self, extreme: Extreme) -> None:
-        if all(it[:2] != extreme[:2] for it in self.extremes):
-            self.extremes.append(extreme)
+    def _add(self, word: str, is_greatest: bool, count: int, keys: str) -> None:
+        is_time = word in _NEWEST or word in _OLDEST
+        if all(it[:2] != (is_greatest, is_time) for it in self.extremes):
+            spoken, foreign = self._subject(self.rest.find(word))
+            keys = keys if is_time else f"{spoken} {keys}".strip()
+            is_either_end = word in _EITHER_END
+            self.extremes.append(Extreme(is_greatest, is_time, is_either_end, count, keys, foreign))

@@ -158,13 +158,19 @@ def _lead(text: str, start: int) -> str | None:
 
 
 def _dates(text: str) -> Iterator[_Mention]:
+    last_end = 0
     for found in _DATE.finditer(text):
         parts = found.groups()[found.lastindex :]
         is_doubtful = found[0] in _DOUBTFUL_MONTHS and not _lead(text, found.start())
+        # In "assigned to April" it is somebody's name.
+        is_a_name = found[0] in _MONTHS and text.endswith(" to ", 0, found.start())
+        ends_a_range = _RANGE.fullmatch(text, last_end, found.start()) or _lead(text, found.start())
+        is_doubtful |= is_a_name and not ends_a_range
         # In "more than 2000 pages" the number is an amount.
-        is_doubtful |= found.lastgroup == "year" and is_compared(text, found.start())
+        is_doubtful |= found.lastgroup == "year" and is_compared(text, *found.span())
         for first, last in () if is_doubtful else _stretches(str(found.lastgroup), parts):
             if all(month <= 12 and day <= 31 and month and day for _, month, day in (first, last)):
+                last_end = found.end()
                 yield _Mention(*found.span(), first, last)
 
 

@@ -1,6 +1,7 @@
-"""Finds the words of a question that are denied or that look like names."""
+"""Finds the words of a question that are denied, that are alternatives, or that look like names."""
 
 import re
+from itertools import islice
 
 
 def vocabulary(text: str) -> frozenset[str]:
@@ -44,9 +45,14 @@ _PASSED_OVER = vocabulary(
 )
 _DENIAL_CUES = _DENIALS | {"than", "apart", "out"}
 # All the words that are sought among those of a question.
-CUES = COUNTING | SUMMING | QUANTIFIERS | NEIGHBOURING | _DENIAL_CUES
+CUES = COUNTING | SUMMING | QUANTIFIERS | NEIGHBOURING | _DENIAL_CUES | {"or", "both"}
 _REACH = 2
 _TOKEN = re.compile(r"[0-9a-z\xe0-\uffff]+(?:[-_./:][0-9a-z\xe0-\uffff]+)*|[,.;:?!\n]")
+_OR = re.compile(r"\bor\b")
+_END_OF_SIDE = re.compile(r"[.;:?!](?![0-9a-z])|[\n\f]|\b(?:and|or|but)\b")
+# How many words before an "or", and how many after it, may say what it joins.
+_WORDS_BEFORE_OR, _WORDS_AFTER_OR = 3, 6
+_MOST_ALTERNATIVES = 4
 _JOINER = re.compile(r"[-_]")
 _NAME = re.compile(r"(?<![.?!:\n] )(?<=[ \"'(`])[A-Z\xc0-\xde][0-9A-Za-z\xc0-\u024f]+")
 
@@ -82,6 +88,28 @@ def opposites(text: str) -> list[str]:
     """The words whose opposite is said."""
     may_have = _MAY_HAVE_OPPOSITE.search(text)
     return ["".join(it) for it in _OPPOSITE.findall(text)] if may_have else []
+
+
+def alternatives(text: str, rest: str) -> tuple[tuple[str, str], ...]:
+    """The words on either side of each "or", the nearest first.
+
+    `rest` is `text` with blanks for its dates and limits, since "5 or more" joins nothing.
+    """
+    found, edges = [], [it.span() for it in _END_OF_SIDE.finditer(rest)]
+    for joint in islice(_OR.finditer(rest), _MOST_ALTERNATIVES):
+        start = max((end for _, end in edges if end <= joint.start()), default=0)
+        end = min((start for start, _ in edges if start >= joint.end()), default=len(text))
+        before = _side(text[start : joint.start()])[::-1][:_WORDS_BEFORE_OR]
+        after = _side(text[joint.end() : end])[:_WORDS_AFTER_OR]
+        # "Not A or B" denies both, unless B has a denial of its own.
+        if not _DENIAL.search(rest, start, joint.start()) or _DENIAL.search(rest, joint.end(), end):
+            found.append((" ".join(before), " ".join(after)))
+    return tuple(found)
+
+
+def _side(text: str) -> list[str]:
+    words = (it for it in _TOKEN.findall(text) if it not in _PASSED_OVER and it != ",")
+    return [(opposites(word) or [word])[0] for word in words]
 
 
 def singular_numbers(text: str) -> list[str]:

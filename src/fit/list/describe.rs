@@ -69,7 +69,7 @@ pub fn asked_columns(view: &mut View<'_>) {
     let sums = table.query.intent.sums;
     let mut summed = columns.iter().copied().find(|&it| table[it].is_amount && sums);
     if sums && summed.is_none() {
-        summed = guesses(table, |it| table[it].is_amount, "").first().map(|it| it.column);
+        summed = guesses(table, |it| table[it].is_amount, "", "").first().map(|it| it.column);
         columns.extend(summed);
     }
     let columns = columns.iter().copied();

@@ -39,26 +39,26 @@ pub fn fill(view: &mut View<'_>) {
         return;
     }
     let (table, floor) = (view.table, view.part(rules::LEAST_PERCENT));
-    let sheet = &mut view.sheet;
+    let (width, sheet) = (view.unpicked_width(), &mut view.sheet);
     // If a field of every item is asked for and many lack it, those that have it come first.
     if let Some(&column) = view.order.wanted.first().filter(|_| view.asked.is_survey)
         && table[column].profile.present * 4 < table.sample.records * 3
     {
-        let (shape, mut misses) = (Shape::new(sheet.plain, NARROW), Misses::default());
+        let (shape, mut misses) = (Shape::new(width, NARROW), Misses::default());
         view.census.cells_while(table[column].field, |cell| {
             misses.after(sheet.row(cell.position(), &shape, floor))
         });
     }
     // In a log, any word of failure is worth more than the routine around it.
     if table.is_log {
-        let (wide, floor) = (Shape::new(sheet.plain, WIDE), sheet.writer.left.max(0) / 2);
+        let (wide, floor) = (Shape::new(width, WIDE), sheet.writer.left.max(0) / 2);
         let alarms = within(&view.fitter.found.alarms, table.list.range());
         let items = alarms.iter().filter_map(|hit| table.items.at(hit.start()));
         try_each(items, |item| sheet.row(item.index(), &wide, floor));
     }
     // The two ends show what items are like and how far the list runs, which no id does.
     for position in [0, table.count - 1] {
-        sheet.row(position, &Shape::new(sheet.plain, WIDE), sheet.writer.left.max(0) * 2 / 3);
+        sheet.row(position, &Shape::new(width, WIDE), sheet.writer.left.max(0) * 2 / 3);
     }
     choose_markers(view);
     let stand_for_rows = names_would_do(view) && table.roles.label.is_none();
@@ -91,6 +91,7 @@ fn choose_markers(view: &mut View<'_>) {
 
 /// Results are mostly ranked, so the start gets more turns, except in a log.
 fn fill_from_the_ends(view: &mut View<'_>, long_labels: usize) {
+    let width = view.unpicked_width();
     let View { table, sheet, ids, .. } = view;
     let limit = if table.is_log || table.is_bare { WIDE } else { NARROW };
     let turns = if table.is_log { 1 } else { rules::START_TURN_COUNT };
@@ -102,7 +103,7 @@ fn fill_from_the_ends(view: &mut View<'_>, long_labels: usize) {
             // An item that gets a row no longer needs its id in a marker.
             let saved = ids.as_ref().map_or(0, |ids| ids.price_of(position));
             let shape =
-                Shape { has_long_label: position < long_labels, ..Shape::new(sheet.plain, limit) };
+                Shape { has_long_label: position < long_labels, ..Shape::new(width, limit) };
             is_open[side] = sheet.row(position, &shape, -saved);
             if let Some(ids) = ids.as_mut().filter(|_| is_open[side]) {
                 ids.price -= saved;

@@ -67,13 +67,9 @@ pub fn find(view: &View<'_>, watched: &[ColumnId]) -> Vec<Notable> {
 }
 
 pub fn show(view: &mut View<'_>, notable: &[Notable], floor: Cost) {
-    let sheet = &mut view.sheet;
+    let (width, sheet) = (view.unpicked_width(), &mut view.sheet);
     try_each(notable, |it| {
-        sheet.row(
-            it.position,
-            &Shape { wants: it.wants.clone(), ..Shape::new(sheet.plain, WIDE) },
-            floor,
-        )
+        sheet.row(it.position, &Shape { wants: it.wants.clone(), ..Shape::new(width, WIDE) }, floor)
     });
 }
 

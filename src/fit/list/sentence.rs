@@ -163,8 +163,10 @@ fn unmet_condition(table: &Table<'_>, asked: &Asked<'_>) -> Option<String> {
 }
 
 fn spelled<'c>(table: &Table<'_>, clauses: impl IntoIterator<Item = &'c Clause>) -> String {
-    let each =
-        clauses.into_iter().map(|it| [table.column_name(it.column), b" ", &it.wording].concat());
+    let each = clauses.into_iter().map(|it| {
+        let text = [table.column_name(it.column), b" ", &it.wording].concat();
+        if it.other_columns.is_empty() { text } else { [b"(", &text[..], b")"].concat() }
+    });
     String::from_utf8_lossy(&each.collect::<Vec<_>>().join(&b" and "[..])).into_owned()
 }
 

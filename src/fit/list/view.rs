@@ -105,6 +105,12 @@ impl<'a> View<'a> {
         self.budget * i64::from(self.job.options.related_share) / 1000 * confidence / 100
     }
 
+    /// The width of a row that the question did not pick. Beside the items that meet its clauses,
+    /// such a row has to show whether it does too, or it would be taken for one of them.
+    pub fn unpicked_width(&self) -> usize {
+        if self.asked.clauses.is_empty() { self.sheet.plain } else { self.sheet.matched }
+    }
+
     /// Gives every item a row, if any columns that would do leave room for the matches.
     pub fn list_every_item(&mut self) {
         let Self { table, job, asked, .. } = *self;

@@ -10,6 +10,7 @@ from __future__ import annotations
 from snugjson._pure.ask import categories, extremes, limits, times
 from snugjson._pure.ask.clause import Clause, Pick, Queue
 from snugjson._pure.ask.naming import named_columns
+from snugjson._pure.ask.parts import Part, join_alternatives
 from snugjson._pure.rank.search import Found
 from snugjson._pure.rules import ask as rules
 from snugjson._pure.rules import matches as match_rules
@@ -76,7 +77,7 @@ class Asked:
 
     def _read_conditions(self, dated: list[Clause], found: Found, spent: int) -> None:
         table, census, intent = self._table, self._census, self._table.query.intent
-        self._add_guesses(dated)
+        said = [Part.of(dated, table.query.bits_of(intent.time_words))]
         # In "shipped in July" the word says which date is meant, and is no status.
         if dated and dated[0].items:
             spent |= dated[0].column.profile.terms
@@ -89,9 +90,20 @@ class Asked:
                 # It picks no item out, but "Windows or Linux, how many?" asks for its counts.
                 self.used += [clause.column] * intent.counts
             elif may_be_broad or len(clause.items) * 2 <= census.count:
-                self._add(clause)
-        for limit in intent.limits:
-            self._add_guesses(limits.clauses(table, census, limit, self.met, self._most))
+                said.append(Part.of([clause], clause.terms))
+        said += (
+            Part.of(limits.clauses(table, census, it), table.query.bits_of(it.words), it)
+            for it in intent.limits
+        )
+        parts = list(filter(None, said))
+        join_alternatives(table, parts)
+        for guesses, _, limit in parts:
+            if limit:
+                guesses = [
+                    it._replace(ranked=limits.queue(census, limit, it, self.met, self._most))
+                    for it in guesses
+                ]
+            self._add_guesses(guesses)
 
     def _add(self, clause: Clause) -> None:
         """A clause that would leave no item is a reading of its own."""
@@ -100,15 +112,16 @@ class Asked:
             if clause.hedge and not clause.items:
                 self._queues.append(clause.hedge)
             # A word may be a value by chance, so that is worth saying only if a count is asked for.
-            is_sure = self._table.query.intent.counts or not clause.terms
-            is_new = not self.unmet and all(it.column is not clause.column for it in self.clauses)
-            if is_sure and is_new:
+            intent = self._table.query.intent
+            is_sure = intent.counts or not clause.terms
+            is_new = all(it.column is not clause.column for it in self.clauses)
+            if not self.unmet and ((is_sure and is_new) or intent.wants_both):
                 self.unmet = clause
-                self.used.append(clause.column)
+                self.used += clause.columns
             return
         self.met = both
         self._queues += filter(None, (clause.ranked, clause.hedge))
-        self.used.append(clause.column)
+        self.used += clause.columns
         self.clauses.append(clause)
 
     def _add_guesses(self, guesses: list[Clause]) -> None:

@@ -128,12 +128,15 @@ def _choose(table: Table, said: list[_Said], denied: int) -> list[_Choice]:
     renewed = {it.column for it in said if it.terms & ~table.query.earlier}
     said = [it for it in said if it.terms & ~table.query.earlier or it.column not in renewed]
     said.sort(key=lambda it: -it.fit)
-    choices: dict[tuple[Column, bool], _Choice] = {}
+    choices: dict[tuple[Column, bool, int], _Choice] = {}
     taken = 0
     for best in said:
         if own := best.terms & ~taken:
-            key = best.column, bool(own & denied)
-            choice = choices.setdefault(key, _Choice(*key, {}))
+            column, is_denied = best.column, bool(own & denied)
+            # An item can have both of two values only if it has several. Each is then a clause.
+            is_apart = table.query.intent.wants_both and _has_several(column) and not is_denied
+            key = column, is_denied, own * is_apart
+            choice = choices.setdefault(key, _Choice(column, is_denied, {}))
             alike = (it for it in said if it.column is best.column and it.fit == best.fit)
             choice.values |= dict.fromkeys(it.value for it in alike if it.terms & own)
             choice.terms |= own
@@ -141,11 +144,15 @@ def _choose(table: Table, said: list[_Said], denied: int) -> list[_Choice]:
     return list(choices.values())
 
 
+def _has_several(column: Column) -> bool:
+    return column.is_repeated or column.profile.example.is_array
+
+
 def _one_of(table: Table, census: Census, choice: _Choice) -> Clause:
     column, is_denied = choice.column, choice.is_denied
     wanted = {category(value.text) for value in choice.values}
     holders = census.holders(column, lambda value: category(value.text) in wanted)
-    has_several = column.is_repeated or column.profile.example.is_array
+    has_several = _has_several(column)
     verb = ((b"is", b"is not"), (b"has", b"lacks"))[has_several][is_denied]
     others = census.others(holders)
     if is_denied and not has_several:

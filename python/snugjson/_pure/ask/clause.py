@@ -32,7 +32,7 @@ class Queue(NamedTuple):
 
 
 class Clause(NamedTuple):
-    """A condition on one column."""
+    """A condition on one column, or a choice between such conditions."""
 
     column: Column
     # What a header says after the column's name, such as `> 120`. It is escaped already.
@@ -47,3 +47,9 @@ class Clause(NamedTuple):
     hedge: Queue | None = None
     # The stride that it gets as a second guess.
     stride: int = 1
+    # The columns of its alternatives, which the wording goes on to name.
+    other_columns: tuple[Column, ...] = ()
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.column, *self.other_columns

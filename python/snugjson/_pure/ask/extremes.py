@@ -68,7 +68,8 @@ def outermost(
 ) -> list[Outermost]:
     """The ends that `extreme` may mean: by each likely column, in each pool and then in all."""
     columns = (it for it in table.columns if _may_be_meant(table, it, extreme))
-    likely = [it for it in guesses(table, columns, extreme.keys) if may_guess or it.is_hinted]
+    likely = guesses(table, columns, extreme.keys, extreme.foreign)
+    likely = [it for it in likely if may_guess or it.is_hinted]
     found: list[Outermost] = []
     for rank, (column, odds, is_hinted) in enumerate(likely[: rules.SHOWN_COUNT]):
         if rank:

@@ -18,10 +18,14 @@ class Guess(NamedTuple):
     is_hinted: bool
 
 
-def guesses(table: Table, columns: Iterable[Column], keys: str) -> list[Guess]:
-    """The likeliest few. `keys` are the openings of words that the question implies."""
+def guesses(table: Table, columns: Iterable[Column], keys: str, foreign: str = "") -> list[Guess]:
+    """The likeliest few.
+
+    `keys` are the openings of words that the question implies, and `foreign` are words of it that
+    speak of something else.
+    """
     openings, found = tuple(keys.encode().split()), []
-    said = ~(table.sample.list_terms | table.query.implied)
+    said = ~(table.sample.list_terms | table.query.implied | table.query.bits_of(foreign))
     for column in columns:
         profile = column.profile
         own, above = profile.terms & said & ~profile.terms_above, profile.terms_above & said

@@ -14,31 +14,30 @@ from snugjson._pure.values import Gap, Kind, Span, Type
 from snugjson._records import Limit
 
 
-def clauses(table: Table, census: Census, limit: Limit, met: set[int], most: int) -> list[Clause]:
+def clauses(table: Table, census: Census, limit: Limit) -> list[Clause]:
     """A clause for each column that `limit` may be about, the likeliest first.
 
-    A column is likelier if the limit singles out a few of its items. Those that meet the earlier
-    clauses too are queued from the far end.
+    A column is likelier if the limit singles out a few of its items.
     """
     found: list[tuple[int, Clause]] = []
     ordered = (it for it in table.columns if measures(table, it) or it.kind is Kind.VERSION)
-    for column, odds, is_hinted in guesses(table, ordered, limit.keys):
+    for column, odds, is_hinted in guesses(table, ordered, limit.keys, limit.foreign):
         fit, clause = _best_reading(census, column, limit)
         # Of a column that the question names, "none" is an answer.
         if clause and (fit or is_hinted) and all(it.items != clause.items for _, it in found):
             found.append((odds + rules.FIT_BONUS * (fit + 3 * is_hinted), clause))
     found.sort(key=lambda it: -it[0])
+    likeliest = found[: rules.SHOWN_COUNT]
+    return [clause._replace(stride=stride(found[0][0], odds)) for odds, clause in likeliest]
 
-    def with_queue(odds: int, clause: Clause) -> Clause:
-        both, is_greatest = clause.items & met if met else clause.items, bool(limit.bounds[0].low)
-        # If none passes, a few show how near they come.
-        among, count = (both, most) if both else (met or None, rules.HEDGE_ITEMS)
-        picks, _ = ranked(census, clause.column, is_greatest, among, count)
-        return clause._replace(
-            ranked=Queue(1, picks, clause.column), stride=stride(found[0][0], odds)
-        )
 
-    return [with_queue(*it) for it in found[: rules.SHOWN_COUNT]]
+def queue(census: Census, limit: Limit, clause: Clause, met: set[int], most: int) -> Queue:
+    """The items of a limit's clause that are among `met` too, if that has any, from the far end."""
+    both, is_greatest = clause.items & met if met else clause.items, bool(limit.bounds[0].low)
+    # If none passes, a few show how near they come.
+    among, count = (both, most) if both else (met or None, rules.HEDGE_ITEMS)
+    picks, _ = ranked(census, clause.column, is_greatest, among, count)
+    return Queue(1, picks, clause.column)
 
 
 def _best_reading(census: Census, column: Column, limit: Limit) -> tuple[int, Clause | None]:

@@ -43,16 +43,16 @@ def fill(view: View) -> None:
     # If a field of every item is asked for and many lack it, those that have it come first.
     column = view.order.wanted[0] if view.order.wanted and view.asked.is_survey else None
     if column and column.profile.present * 4 < table.sample.records * 3:
-        narrow, floor = Shape(sheet.plain, NARROW), view.part(rules.LEAST_PERCENT)
+        narrow, floor = Shape(view.unpicked_width(), NARROW), view.part(rules.LEAST_PERCENT)
         try_each(view.census.cells(column.field), lambda it: sheet.row(it.position, narrow, floor))
     # In a log, any word of failure is worth more than the routine around it.
     if table.is_log:
-        wide, floor = Shape(sheet.plain, WIDE), max(writer.left, 0) // 2
+        wide, floor = Shape(view.unpicked_width(), WIDE), max(writer.left, 0) // 2
         alarms = within(view.fitter.found.alarms, table.collection.start, table.collection.end)
         try_each(alarms, lambda hit: sheet.row(table.item_at(hit.start).index, wide, floor))
     # The two ends show what items are like and how far the list runs, which no id does.
     for position in (0, table.count - 1):
-        sheet.row(position, Shape(sheet.plain, WIDE), max(writer.left, 0) * 2 // 3)
+        sheet.row(position, Shape(view.unpicked_width(), WIDE), max(writer.left, 0) * 2 // 3)
     _choose_markers(view)
     stand_for_rows = _names_would_do(view) and not table.roles.label
     if view.marks_each_gap and not view.ids:
@@ -88,7 +88,7 @@ def _fill_from_the_ends(view: View, long_labels: int) -> None:
         if position not in sheet.shown:
             # An item that gets a row no longer needs its id in a marker.
             saved = ids.price_of(position) if ids else 0
-            shape = Shape(sheet.plain, limit, position < long_labels)
+            shape = Shape(view.unpicked_width(), limit, position < long_labels)
             is_open[side] = sheet.row(position, shape, -saved)
             if ids and is_open[side]:
                 ids.price -= saved

@@ -71,10 +71,8 @@ def find(view: View, watched: list[Column]) -> list[Notable]:
 
 
 def show(view: View, notable: list[Notable], floor: int) -> None:
-    sheet = view.sheet
-    try_each(
-        notable, lambda it: sheet.row(it.position, Shape(sheet.plain, WIDE, False, it.wants), floor)
-    )
+    sheet, width = view.sheet, view.unpicked_width()
+    try_each(notable, lambda it: sheet.row(it.position, Shape(width, WIDE, False, it.wants), floor))
 
 
 def feature_failures(view: View, notable: list[Notable]) -> None:

@@ -114,7 +114,10 @@ def _unmet_condition(table: Table, asked: Asked) -> bytes:
 
 
 def _spelled(table: Table, clauses: list[Clause]) -> bytes:
-    return b" and ".join(b"%b %b" % (table.column_name(it.column), it.wording) for it in clauses)
+    return b" and ".join(
+        (b"(%b %b)" if it.other_columns else b"%b %b") % (table.column_name(it.column), it.wording)
+        for it in clauses
+    )
 
 
 def _further_word(table: Table, asked: Asked, found: Found) -> bytes:

@@ -72,6 +72,14 @@ class View:
         confidence = 100 if self.asked.is_read else self.asked.confidence
         return self.budget * self.job.options.related_share // 1000 * confidence // 100
 
+    def unpicked_width(self) -> int:
+        """The width of a row that the question did not pick.
+
+        Beside the items that meet its clauses, such a row has to show whether it does too, or it
+        would be taken for one of them.
+        """
+        return self.sheet.matched if self.asked.clauses else self.sheet.plain
+
     def list_every_item(self) -> None:
         """Gives every item a row, if any columns that would do leave room for the matches."""
         table, job, asked = self.table, self.job, self.asked
