@@ -20,8 +20,12 @@ pub mod names {
     pub fn in_date_words(word: &[u8]) -> bool { matches!(word, b"at" | b"date" | b"time" | b"timestamp" | b"ts" | b"t" | b"created" | b"updated") }
     pub const PATH_WORDS: &[&str] = &["path", "file", "filename", "dir", "url", "uri", "href"];
     pub fn in_path_words(word: &[u8]) -> bool { matches!(word, b"path" | b"file" | b"filename" | b"dir" | b"url" | b"uri" | b"href") }
-    pub const SECRET_ENDINGS: &[&str] = &["password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "credentials", "authorization", "cookie", "apikey", "accesskey", "privatekey", "secretkey", "signingkey", "encryptionkey", "accountkey", "secretstring", "connectionstring"];
-    pub fn in_secret_endings(word: &[u8]) -> bool { matches!(word, b"password" | b"passwd" | b"pwd" | b"passphrase" | b"secret" | b"token" | b"credential" | b"credentials" | b"authorization" | b"cookie" | b"apikey" | b"accesskey" | b"privatekey" | b"secretkey" | b"signingkey" | b"encryptionkey" | b"accountkey" | b"secretstring" | b"connectionstring") }
+    pub const SECRET_ENDINGS: &[&str] = &["password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "credentials", "authorization", "cookie", "apikey", "accesskey", "privatekey", "secretkey", "signingkey", "encryptionkey", "accountkey", "secretstring", "connectionstring", "sshkey", "masterkey", "licensekey", "authkey", "clientkey", "appkey"];
+    pub fn in_secret_endings(word: &[u8]) -> bool { matches!(word, b"password" | b"passwd" | b"pwd" | b"passphrase" | b"secret" | b"token" | b"credential" | b"credentials" | b"authorization" | b"cookie" | b"apikey" | b"accesskey" | b"privatekey" | b"secretkey" | b"signingkey" | b"encryptionkey" | b"accountkey" | b"secretstring" | b"connectionstring" | b"sshkey" | b"masterkey" | b"licensekey" | b"authkey" | b"clientkey" | b"appkey") }
+    pub const SECRET_WORDS: &[&str] = &["pass", "pw"];
+    pub fn in_secret_words(word: &[u8]) -> bool { matches!(word, b"pass" | b"pw") }
+    pub const SECRET_QUALIFIERS: &[&str] = &["value", "base", "hash", "plain", "raw", "base64", "b64", "old", "new", "prod", "production", "staging", "dev", "test", "live", "1", "2"];
+    pub fn in_secret_qualifiers(word: &[u8]) -> bool { matches!(word, b"value" | b"base" | b"hash" | b"plain" | b"raw" | b"base64" | b"b64" | b"old" | b"new" | b"prod" | b"production" | b"staging" | b"dev" | b"test" | b"live" | b"1" | b"2") }
 }
 
 pub mod values {
@@ -77,7 +81,7 @@ pub mod units {
 pub mod query {
     pub const STOP_WORDS: &[&str] = &["about", "after", "again", "ahead", "all", "also", "am", "an", "and", "any", "anywhere", "are", "as", "at", "be", "been", "before", "but", "by", "can", "check", "could", "currently", "did", "do", "does", "doesn", "don", "each", "every", "fetch", "find", "for", "from", "get", "give", "go", "had", "has", "have", "he", "hello", "her", "here", "hi", "his", "how", "if", "in", "into", "is", "isn", "it", "its", "just", "know", "let", "list", "ll", "look", "many", "me", "might", "much", "my", "need", "never", "now", "of", "ok", "okay", "not", "on", "one", "other", "ones", "only", "or", "our", "per", "please", "re", "see", "she", "should", "show", "so", "some", "still", "sure", "tell", "than", "thank", "thanks", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "try", "us", "ve", "very", "want", "was", "we", "well", "were", "what", "when", "where", "which", "while", "who", "whose", "why", "will", "with", "would", "yeah", "yes", "you", "your", "el", "la", "las", "los", "de", "del", "en", "es", "que", "qué", "hay", "una", "por", "para", "qual", "il", "di", "che", "nelle", "le", "les", "des", "du", "est", "dans", "der", "das", "ist", "und", "ein", "eine", "von", "mit", "welche", "на", "по", "что", "как", "это", "для", "из", "не", "кто", "где"];
     pub fn in_stop_words(word: &[u8]) -> bool { matches!(word, b"about" | b"after" | b"again" | b"ahead" | b"all" | b"also" | b"am" | b"an" | b"and" | b"any" | b"anywhere" | b"are" | b"as" | b"at" | b"be" | b"been" | b"before" | b"but" | b"by" | b"can" | b"check" | b"could" | b"currently" | b"did" | b"do" | b"does" | b"doesn" | b"don" | b"each" | b"every" | b"fetch" | b"find" | b"for" | b"from" | b"get" | b"give" | b"go" | b"had" | b"has" | b"have" | b"he" | b"hello" | b"her" | b"here" | b"hi" | b"his" | b"how" | b"if" | b"in" | b"into" | b"is" | b"isn" | b"it" | b"its" | b"just" | b"know" | b"let" | b"list" | b"ll" | b"look" | b"many" | b"me" | b"might" | b"much" | b"my" | b"need" | b"never" | b"now" | b"of" | b"ok" | b"okay" | b"not" | b"on" | b"one" | b"other" | b"ones" | b"only" | b"or" | b"our" | b"per" | b"please" | b"re" | b"see" | b"she" | b"should" | b"show" | b"so" | b"some" | b"still" | b"sure" | b"tell" | b"than" | b"thank" | b"thanks" | b"that" | b"the" | b"their" | b"them" | b"then" | b"there" | b"these" | b"they" | b"this" | b"those" | b"to" | b"try" | b"us" | b"ve" | b"very" | b"want" | b"was" | b"we" | b"well" | b"were" | b"what" | b"when" | b"where" | b"which" | b"while" | b"who" | b"whose" | b"why" | b"will" | b"with" | b"would" | b"yeah" | b"yes" | b"you" | b"your" | b"el" | b"la" | b"las" | b"los" | b"de" | b"del" | b"en" | b"es" | b"que" | b"qu\xc3\xa9" | b"hay" | b"una" | b"por" | b"para" | b"qual" | b"il" | b"di" | b"che" | b"nelle" | b"le" | b"les" | b"des" | b"du" | b"est" | b"dans" | b"der" | b"das" | b"ist" | b"und" | b"ein" | b"eine" | b"von" | b"mit" | b"welche" | b"\xd0\xbd\xd0\xb0" | b"\xd0\xbf\xd0\xbe" | b"\xd1\x87\xd1\x82\xd0\xbe" | b"\xd0\xba\xd0\xb0\xd0\xba" | b"\xd1\x8d\xd1\x82\xd0\xbe" | b"\xd0\xb4\xd0\xbb\xd1\x8f" | b"\xd0\xb8\xd0\xb7" | b"\xd0\xbd\xd0\xb5" | b"\xd0\xba\xd1\x82\xd0\xbe" | b"\xd0\xb3\xd0\xb4\xd0\xb5") }
-    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"author" | b"authors" | b"creator" => &["user"], b"why" => &["reason", "messag"], b"link" => &["url"], b"opened" | b"filed" | b"placed" | b"raised" => &["creat"], b"temperature" | b"temperatures" => &["temp"], b"logged" => &["login"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"expensive" | b"cheap" | b"cheapest" | b"cheaper" => &["pric", "cost"], _ => &[] } }
+    pub fn implied_keys(word: &[u8]) -> &'static [&'static str] { match word { b"when" => &["date", "time", "creat"], b"who" | b"whose" => &["user", "author", "owner"], b"author" | b"authors" | b"creator" => &["user"], b"why" => &["reason", "messag"], b"link" => &["url"], b"opened" | b"filed" | b"placed" | b"raised" => &["creat"], b"temperature" | b"temperatures" => &["temp"], b"logged" => &["login"], b"language" | b"languages" => &["lang"], b"ram" | b"memory" => &["mem", "memor", "ram"], b"description" | b"descriptions" => &["desc"], b"quantity" | b"quantities" => &["qty"], b"address" | b"addresses" => &["addr"], b"destination" | b"destinations" => &["dest"], b"department" | b"departments" => &["dept"], b"environment" | b"environments" => &["env"], b"organization" | b"organizations" | b"organisation" | b"organisations" => &["org"], b"repository" | b"repositories" => &["repo"], b"popular" | b"famous" | b"liked" => &["star", "stargazer", "popular", "download", "view", "lik", "scor", "rating"], b"discussion" | b"discussed" | b"busiest" => &["comment", "repl"], b"expensive" | b"cheap" | b"cheapest" | b"cheaper" => &["pric", "cost"], _ => &[] } }
     pub const CANDIDATE_COUNT: usize = 512;
     pub const EDGE_COUNT: usize = 8;
     pub const TELLING_EDGE_BONUS: i64 = 12;
@@ -101,8 +105,8 @@ pub mod search {
     pub fn in_cut_words(word: &[u8]) -> bool { matches!(word, b"truncated" | b"omitted" | b"clipped" | b"elided" | b"not shown") }
     pub const INFLECTIONS: &[&str] = &["s", "es", "d", "ed", "ing"];
     pub fn in_inflections(word: &[u8]) -> bool { matches!(word, b"s" | b"es" | b"d" | b"ed" | b"ing") }
-    pub const DERIVATIONS: &[&str] = &["e", "ee", "ees", "y", "ies", "ied", "er", "ers", "or", "ors", "ion", "ions", "ation", "ure", "ures", "ment", "ings", "al", "ly", "stamp"];
-    pub fn in_derivations(word: &[u8]) -> bool { matches!(word, b"e" | b"ee" | b"ees" | b"y" | b"ies" | b"ied" | b"er" | b"ers" | b"or" | b"ors" | b"ion" | b"ions" | b"ation" | b"ure" | b"ures" | b"ment" | b"ings" | b"al" | b"ly" | b"stamp") }
+    pub const DERIVATIONS: &[&str] = &["e", "ee", "ees", "y", "ies", "ied", "er", "ers", "or", "ors", "ion", "ions", "ation", "ure", "ures", "ment", "ings", "al", "ally", "ly", "stamp"];
+    pub fn in_derivations(word: &[u8]) -> bool { matches!(word, b"e" | b"ee" | b"ees" | b"y" | b"ies" | b"ied" | b"er" | b"ers" | b"or" | b"ors" | b"ion" | b"ions" | b"ation" | b"ure" | b"ures" | b"ment" | b"ings" | b"al" | b"ally" | b"ly" | b"stamp") }
     pub const OPENING_WORD_BYTES: usize = 6;
     pub const SHORT_STRING_BYTES: usize = 100;
     pub const PHRASE_GAP_BYTES: usize = 8;
@@ -242,6 +246,7 @@ pub mod ask {
 pub mod guess {
     pub const VARIETY_BONUS: i64 = 50;
     pub const SAID_BONUS: i64 = 120;
+    pub const EXTRA_WORD_PENALTY: i64 = 20;
     pub const IMPLIED_BONUS: i64 = 70;
     pub const FIT_BONUS: i64 = 60;
     pub const CALENDAR_WORDS: &[&str] = &["year", "month", "week", "day", "hour", "date"];
@@ -267,6 +272,7 @@ pub mod spend {
     pub const HOPE_PERCENT: i64 = 112;
     pub const CHEAP_LENGTH: i64 = 32;
     pub const NARROW_LENGTH: i64 = 80;
+    pub const NARROW_COUNT: usize = 12;
     pub const SECOND_COLUMN_PRIORITY: i64 = 55;
     pub const COLUMN_COUNT: usize = 48;
     pub const FIRST_ITEMS: usize = 3;

@@ -32,13 +32,14 @@ struct Choice {
 }
 
 /// Those with a name or a denial first, and then the narrowest. Terms in `spent` are passed over.
+/// After each clause come its rivals: the same words as values of other columns.
 pub fn clauses(
     table: &Table<'_>,
     census: &Census<'_>,
     found: &Found,
     named: &[ColumnId],
     spent: u32,
-) -> Vec<Clause> {
+) -> Vec<Vec<Clause>> {
     let query = table.query;
     let denied = query.bits_of(query.intent.denied.as_deref().unwrap_or_default());
     let joined = query.bits(|it| it.is_joined);
@@ -46,8 +47,15 @@ pub fn clauses(
     let hits = within(&found.matches, table.list.range());
     let columns = columns_hit(table, hits, wanted);
     census.prepare(columns.iter().copied());
-    let said = columns.iter().flat_map(|&it| values_said(table, census, it, hits, wanted));
-    let choices = choose(table, &said.collect::<Vec<_>>(), denied);
+    // Words that name one field together are no value of another.
+    let free_for = |column: ColumnId| {
+        let others =
+            named.iter().filter(|&&it| it != column).map(|&it| table[it].profile.terms & wanted);
+        others.filter(|terms| terms.count_ones() > 1).fold(wanted, |free, terms| free & !terms)
+    };
+    let said: Vec<Said> =
+        columns.iter().flat_map(|&it| values_said(table, census, it, hits, free_for(it))).collect();
+    let choices = choose(table, &said, denied);
     let left = choices.iter().fold(wanted, |left, choice| left & !choice.terms);
     let mut every: Vec<Clause> =
         choices.iter().map(|choice| one_of(table, census, choice)).collect();
@@ -56,7 +64,30 @@ pub fn clauses(
     every.retain(|clause| !clause.items.is_empty());
     let strong = denied | query.bits_of(&query.intent.names);
     every.sort_by_key(|clause| (clause.terms & strong == 0, clause.items.len()));
-    every
+    let with_rivals = |clause: Clause| {
+        let rivals = rivals(&said, &choices, &clause).into_iter();
+        let rivals = rivals
+            .map(|it| Clause { stride: rules::ALTERNATIVE_STRIDE, ..one_of(table, census, &it) });
+        [clause].into_iter().chain(rivals).collect()
+    };
+    every.into_iter().map(with_rivals).collect()
+}
+
+/// The other columns that have a clause's words as whole values, unless its own column is named.
+fn rivals(said: &[Said], choices: &[Choice], clause: &Clause) -> Vec<Choice> {
+    let is_its = |it: &&Said| it.is_whole && it.terms & clause.terms != 0;
+    let own = said.iter().filter(is_its).filter(|it| it.column == clause.column);
+    let is_denied = choices.iter().any(|it| it.terms == clause.terms && it.is_denied);
+    let least = own.map(|it| it.fit).min().filter(|_| !is_denied).unwrap_or(u32::MAX);
+    let mut found: Vec<Choice> = Vec::new();
+    for it in said.iter().filter(is_its).filter(|it| it.fit >= least) {
+        if let Some(known) = found.iter_mut().find(|known| known.column == it.column) {
+            known.values.push(it.value);
+        } else if choices.iter().all(|choice| choice.column != it.column) {
+            found.push(Choice { column: it.column, is_denied, values: vec![it.value], terms: 0 });
+        }
+    }
+    found
 }
 
 /// The columns in which each term's first few hits stand, whole values counted apart.
@@ -238,7 +269,9 @@ fn presence(
     for column in columns {
         let (it, own) = (&table[column], table[column].profile.terms & terms);
         let said = i64::from(own.count_ones());
-        let is_flag = it.kind == Kind::Flag || it.content == Content::Flag;
+        // One value cannot tell: `NO` is also Norway.
+        let is_flag = it.content == Content::Flag
+            || it.kind == Kind::Flag && census.type_of(column).kind == Kind::Flag;
         let is_sparse = it.profile.filled * 2 < it.profile.present && said >= it.name.words;
         let is_named = own != 0 && said * 2 >= it.name.words && !it.is_secret;
         if is_named && (own & denied != 0 || is_flag || is_sparse) {

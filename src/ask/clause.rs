@@ -1,5 +1,6 @@
 //! What a part of a question comes to: a set of items, and queues in which to show them.
 
+use crate::rules::ask::ALTERNATIVE_ITEMS;
 use crate::scan::Value;
 use crate::table::{Cell, ColumnId, Positions};
 
@@ -72,6 +73,17 @@ impl Clause {
             hedge: None,
             stride: 1,
         }
+    }
+
+    /// A few of its items, for a reading that is not the likeliest: those among `met`, if any are.
+    pub fn as_alternative(&self, stride: i64, met: &Positions) -> Queue {
+        let both = self.items.and(met);
+        let items = if both.is_empty() { &self.items } else { &both };
+        let picks = match &self.ranked {
+            Some(queue) => queue.picks.iter().take(ALTERNATIVE_ITEMS).copied().collect(),
+            None => items.iter().take(ALTERNATIVE_ITEMS).map(Pick::at).collect(),
+        };
+        Queue { stride, picks, column: Some(self.column) }
     }
 
     pub fn columns(&self) -> impl Iterator<Item = ColumnId> {

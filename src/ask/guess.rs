@@ -37,9 +37,12 @@ pub fn guesses(
             (profile.terms & said & !profile.terms_above, profile.terms_above & said);
         let key_words = words(fields.all[field].key).chain(words(fields.owner(field).key));
         let implied = signed(key_words.filter(is_implied).count());
+        let unsaid =
+            if own == 0 { 0 } else { table[column].name.words - i64::from(own.count_ones()) };
         let odds = table[column].priority
             + rules::VARIETY_BONUS * profile.distinct / profile.present
             + rules::SAID_BONUS * i64::from(own.count_ones())
+            - rules::EXTRA_WORD_PENALTY * unsaid.max(0)
             + rules::IMPLIED_BONUS * (implied + i64::from(above.count_ones())).min(2);
         Guess { column, odds, is_hinted: own != 0 || implied > 0 }
     };

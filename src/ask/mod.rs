@@ -19,7 +19,7 @@ use extremes::{Outermost, Pools};
 pub use guess::guesses;
 use parts::{Part, join_alternatives};
 
-use crate::rank::{Found, Hit};
+use crate::rank::{Found, Hit, Limit};
 use crate::rules::ask as rules;
 use crate::rules::matches::LEAST_SCORE;
 use crate::table::{Census, ColumnId, Match, Matches, Positions, Table};
@@ -127,13 +127,13 @@ impl<'a> Asked<'a> {
             self.is_survey || self.lookup_count > 0 && self.confidence >= rules::SURE_CONFIDENCE;
         let may_be_broad =
             intent.counts || intent.denied.is_some() || !intent.extremes.is_empty() || !is_picked;
-        for clause in categories::clauses(table, census, found, &self.named, spent) {
-            if clause.items.len() == census.count {
+        for guesses in categories::clauses(table, census, found, &self.named, spent) {
+            let Clause { column, ref items, terms, .. } = guesses[0];
+            if items.len() == census.count {
                 // It picks no item out, but "Windows or Linux, how many?" asks for its counts.
-                self.used.extend(intent.counts.then_some(clause.column));
-            } else if may_be_broad || clause.items.len() * 2 <= census.count {
-                let terms = clause.terms;
-                parts.extend(Part::new(table, vec![clause], terms, None));
+                self.used.extend(intent.counts.then_some(column));
+            } else if may_be_broad || items.len() * 2 <= census.count {
+                parts.extend(Part::new(table, guesses, terms, None));
             }
         }
         for limit in &intent.limits {
@@ -142,12 +142,30 @@ impl<'a> Asked<'a> {
             parts.extend(Part::new(table, guesses, terms, Some(limit)));
         }
         join_alternatives(table, &mut parts);
+        self.add_parts(parts);
+    }
+
+    /// The likeliest guess of each part becomes a clause. Any other is tried in that clause's place.
+    fn add_parts(&mut self, parts: Vec<Part<'_>>) {
+        let (table, census, most) = (self.table, self.census, self.most);
+        let queued = |clause: Clause, limit: Option<&Limit>, met: &Positions| Clause {
+            ranked: limit.map(|it| limits::queue(table, census, it, &clause, met, most)),
+            ..clause
+        };
+        let mut doubts = Vec::new();
         for Part { mut guesses, limit, .. } in parts {
-            for clause in &mut guesses {
-                clause.ranked =
-                    limit.map(|it| limits::queue(table, census, it, clause, &self.met, self.most));
+            let place = self.clauses.len();
+            self.add(queued(guesses.remove(0), limit, &self.met));
+            doubts.push((place..self.clauses.len(), guesses, limit));
+        }
+        for (own, guesses, limit) in doubts.into_iter().filter(|it| !it.1.is_empty()) {
+            let others = self.clauses.iter().enumerate().filter(|(at, _)| !own.contains(at));
+            let met = others.map(|(_, it)| it.items.clone()).reduce(|met, items| met.and(&items));
+            let met = met.unwrap_or_default();
+            for clause in guesses {
+                let clause = queued(clause, limit, &met);
+                self.queues.push(clause.as_alternative(clause.stride, &met));
             }
-            self.add_guesses(guesses);
         }
     }
 
@@ -159,7 +177,7 @@ impl<'a> Asked<'a> {
             self.met.and(&clause.items)
         };
         if both.is_empty() {
-            self.add_alternative(&clause, rules::ALTERNATIVE_STRIDE);
+            self.queues.push(clause.as_alternative(rules::ALTERNATIVE_STRIDE, &self.met));
             self.queues.extend(clause.hedge.clone().filter(|_| clause.items.is_empty()));
             // A word may be a value by chance, so that is worth saying only if a count is asked for.
             let intent = &self.table.query.intent;
@@ -175,27 +193,6 @@ impl<'a> Asked<'a> {
         self.queues.extend(clause.ranked.iter().chain(&clause.hedge).cloned());
         self.used.extend(clause.columns());
         self.clauses.push(clause);
-    }
-
-    /// The same words, read against each column that they may mean, the likeliest first.
-    fn add_guesses(&mut self, guesses: Vec<Clause>) {
-        for (rank, clause) in guesses.into_iter().enumerate() {
-            if rank == 0 {
-                self.add(clause);
-            } else {
-                self.add_alternative(&clause, clause.stride);
-            }
-        }
-    }
-
-    fn add_alternative(&mut self, clause: &Clause, stride: i64) {
-        let both = clause.items.and(&self.met);
-        let items = if both.is_empty() { &clause.items } else { &both };
-        let picks = match &clause.ranked {
-            Some(queue) => queue.picks.iter().take(rules::ALTERNATIVE_ITEMS).copied().collect(),
-            None => items.iter().take(rules::ALTERNATIVE_ITEMS).map(Pick::at).collect(),
-        };
-        self.queues.push(Queue { stride, picks, column: Some(clause.column) });
     }
 
     /// An extreme is sought among the items that meet the clauses, or else that match best.

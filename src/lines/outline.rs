@@ -10,6 +10,10 @@ use super::marks::Role;
 use super::shape::{ByKind, Hashes, Kind, hash};
 use crate::rules::kinds as rules;
 
+const SHORTEST_UNDERLINE: usize = 3;
+/// An underline is as long as its title, or as this.
+const LONG_UNDERLINE: usize = 10;
+
 /// An entry that opens a part, after its depth.
 pub type Opening = (usize, usize);
 
@@ -20,6 +24,8 @@ enum Style {
     /// A command in a text that is no log.
     Example,
     Record,
+    /// A line above a row of marks, which has this kind.
+    Underlined(usize),
 }
 
 impl Style {
@@ -31,6 +37,9 @@ impl Style {
             Form::Job => true,
             _ if entries[at].marks.role == Role::Command => {
                 return Some(if is_log { Self::Command } else { Self::Example });
+            }
+            _ if !is_log && form > Form::Hunk && is_underlined(entries, at) => {
+                return Some(Self::Underlined(entries[at + 1].kind()));
             }
             // The same mark opens a comment.
             Form::Title1 => !is_log && follows_break(),
@@ -58,6 +67,17 @@ impl Style {
             _ => self == other,
         }
     }
+}
+
+/// Whether a line opens a paragraph above a row of marks, perhaps with the same row over it.
+fn is_underlined(entries: &[Entry], at: usize) -> bool {
+    let (title, Some(under)) = (&entries[at], entries.get(at + 1)) else { return false };
+    let start = at - usize::from(at > 0 && entries[at - 1].kind == under.kind);
+    under.form == Form::Break
+        && !matches!(title.form, Form::Fence | Form::Break)
+        && (title.indent, under.indent) == (0, 0)
+        && under.length() >= title.length().clamp(SHORTEST_UNDERLINE, LONG_UNDERLINE)
+        && (start == 0 || entries[start - 1].length == 0)
 }
 
 /// Gives each entry its heading, and returns those that open a part.

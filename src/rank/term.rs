@@ -73,8 +73,19 @@ pub fn english_stem(word: &str) -> &str {
     if word.ends_with("ss") || word.ends_with("us") {
         return word;
     }
-    let stems =
-        [("ies", 4), ("ied", 4), ("ing", 4), ("ed", 4), ("es", 4), ("s", 2), ("e", 4), ("y", 4)];
+    let stems = [
+        ("ally", 6),
+        ("ions", 6),
+        ("ies", 4),
+        ("ied", 4),
+        ("ing", 4),
+        ("ed", 4),
+        ("es", 4),
+        ("s", 2),
+        ("e", 4),
+        ("y", 4),
+        ("ion", 6),
+    ];
     let stem = stems
         .into_iter()
         .find_map(|(suffix, shortest)| {

@@ -31,6 +31,7 @@ impl Name {
     pub fn new(key: &[u8]) -> Self {
         let mut joined = [0; LONGEST];
         let (mut length, mut last_start, mut count, mut is_paging) = (0, 0, 0, false);
+        let (mut named, mut is_a_password) = (0, false);
         for word in words(&key[key.len().saturating_sub(LONGEST)..]) {
             last_start = length;
             length += word.len();
@@ -38,6 +39,11 @@ impl Name {
             joined[last_start..length].make_ascii_lowercase();
             is_paging |= rules::in_paging_words(&joined[last_start..length]);
             count += 1;
+            let own = &joined[last_start..length];
+            // `secret_key_base` has its secret's name before the qualifier.
+            if !rules::in_secret_qualifiers(own) {
+                (named, is_a_password) = (length, count > 1 && rules::in_secret_words(own));
+            }
         }
         let (whole, last) = (&joined[..length], &joined[last_start..length]);
         let rank = |ranks: fn(&[u8]) -> [i64; 2]| ranks(whole)[0].max(ranks(last)[1]);
@@ -55,7 +61,10 @@ impl Name {
             is_path,
             is_atomic: is_path || matches!(last, b"id" | b"key"),
             is_secret: !is_paging
-                && rules::SECRET_ENDINGS.iter().any(|ending| whole.ends_with(ending.as_bytes())),
+                && (is_a_password
+                    || rules::SECRET_ENDINGS
+                        .iter()
+                        .any(|it| whole[..named].ends_with(it.as_bytes()))),
             words: count,
         }
     }

@@ -17,7 +17,9 @@ class names:
     PAGING_WORDS = frozenset((b'next', b'cursor', b'total', b'page', b'more', b'offset', b'continue', b'continuation', b'marker', b'truncated', b'pagination', b'paging'))
     DATE_WORDS = frozenset((b'at', b'date', b'time', b'timestamp', b'ts', b't', b'created', b'updated'))
     PATH_WORDS = frozenset((b'path', b'file', b'filename', b'dir', b'url', b'uri', b'href'))
-    SECRET_ENDINGS = frozenset((b'password', b'passwd', b'pwd', b'passphrase', b'secret', b'token', b'credential', b'credentials', b'authorization', b'cookie', b'apikey', b'accesskey', b'privatekey', b'secretkey', b'signingkey', b'encryptionkey', b'accountkey', b'secretstring', b'connectionstring'))
+    SECRET_ENDINGS = frozenset((b'password', b'passwd', b'pwd', b'passphrase', b'secret', b'token', b'credential', b'credentials', b'authorization', b'cookie', b'apikey', b'accesskey', b'privatekey', b'secretkey', b'signingkey', b'encryptionkey', b'accountkey', b'secretstring', b'connectionstring', b'sshkey', b'masterkey', b'licensekey', b'authkey', b'clientkey', b'appkey'))
+    SECRET_WORDS = frozenset((b'pass', b'pw'))
+    SECRET_QUALIFIERS = frozenset((b'value', b'base', b'hash', b'plain', b'raw', b'base64', b'b64', b'old', b'new', b'prod', b'production', b'staging', b'dev', b'test', b'live', b'1', b'2'))
 
 
 class values:
@@ -59,7 +61,7 @@ class units:
 
 class query:
     STOP_WORDS = frozenset((b'about', b'after', b'again', b'ahead', b'all', b'also', b'am', b'an', b'and', b'any', b'anywhere', b'are', b'as', b'at', b'be', b'been', b'before', b'but', b'by', b'can', b'check', b'could', b'currently', b'did', b'do', b'does', b'doesn', b'don', b'each', b'every', b'fetch', b'find', b'for', b'from', b'get', b'give', b'go', b'had', b'has', b'have', b'he', b'hello', b'her', b'here', b'hi', b'his', b'how', b'if', b'in', b'into', b'is', b'isn', b'it', b'its', b'just', b'know', b'let', b'list', b'll', b'look', b'many', b'me', b'might', b'much', b'my', b'need', b'never', b'now', b'of', b'ok', b'okay', b'not', b'on', b'one', b'other', b'ones', b'only', b'or', b'our', b'per', b'please', b're', b'see', b'she', b'should', b'show', b'so', b'some', b'still', b'sure', b'tell', b'than', b'thank', b'thanks', b'that', b'the', b'their', b'them', b'then', b'there', b'these', b'they', b'this', b'those', b'to', b'try', b'us', b've', b'very', b'want', b'was', b'we', b'well', b'were', b'what', b'when', b'where', b'which', b'while', b'who', b'whose', b'why', b'will', b'with', b'would', b'yeah', b'yes', b'you', b'your', b'el', b'la', b'las', b'los', b'de', b'del', b'en', b'es', b'que', b'qu\xc3\xa9', b'hay', b'una', b'por', b'para', b'qual', b'il', b'di', b'che', b'nelle', b'le', b'les', b'des', b'du', b'est', b'dans', b'der', b'das', b'ist', b'und', b'ein', b'eine', b'von', b'mit', b'welche', b'\xd0\xbd\xd0\xb0', b'\xd0\xbf\xd0\xbe', b'\xd1\x87\xd1\x82\xd0\xbe', b'\xd0\xba\xd0\xb0\xd0\xba', b'\xd1\x8d\xd1\x82\xd0\xbe', b'\xd0\xb4\xd0\xbb\xd1\x8f', b'\xd0\xb8\xd0\xb7', b'\xd0\xbd\xd0\xb5', b'\xd0\xba\xd1\x82\xd0\xbe', b'\xd0\xb3\xd0\xb4\xd0\xb5'))
-    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'author': (b'user',), b'authors': (b'user',), b'creator': (b'user',), b'why': (b'reason', b'messag'), b'link': (b'url',), b'opened': (b'creat',), b'filed': (b'creat',), b'placed': (b'creat',), b'raised': (b'creat',), b'temperature': (b'temp',), b'temperatures': (b'temp',), b'logged': (b'login',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'expensive': (b'pric', b'cost'), b'cheap': (b'pric', b'cost'), b'cheapest': (b'pric', b'cost'), b'cheaper': (b'pric', b'cost')}
+    IMPLIED_KEYS = {b'when': (b'date', b'time', b'creat'), b'who': (b'user', b'author', b'owner'), b'whose': (b'user', b'author', b'owner'), b'author': (b'user',), b'authors': (b'user',), b'creator': (b'user',), b'why': (b'reason', b'messag'), b'link': (b'url',), b'opened': (b'creat',), b'filed': (b'creat',), b'placed': (b'creat',), b'raised': (b'creat',), b'temperature': (b'temp',), b'temperatures': (b'temp',), b'logged': (b'login',), b'language': (b'lang',), b'languages': (b'lang',), b'ram': (b'mem', b'memor', b'ram'), b'memory': (b'mem', b'memor', b'ram'), b'description': (b'desc',), b'descriptions': (b'desc',), b'quantity': (b'qty',), b'quantities': (b'qty',), b'address': (b'addr',), b'addresses': (b'addr',), b'destination': (b'dest',), b'destinations': (b'dest',), b'department': (b'dept',), b'departments': (b'dept',), b'environment': (b'env',), b'environments': (b'env',), b'organization': (b'org',), b'organizations': (b'org',), b'organisation': (b'org',), b'organisations': (b'org',), b'repository': (b'repo',), b'repositories': (b'repo',), b'popular': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'famous': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'liked': (b'star', b'stargazer', b'popular', b'download', b'view', b'lik', b'scor', b'rating'), b'discussion': (b'comment', b'repl'), b'discussed': (b'comment', b'repl'), b'busiest': (b'comment', b'repl'), b'expensive': (b'pric', b'cost'), b'cheap': (b'pric', b'cost'), b'cheapest': (b'pric', b'cost'), b'cheaper': (b'pric', b'cost')}
     CANDIDATE_COUNT = 512
     EDGE_COUNT = 8
     TELLING_EDGE_BONUS = 12
@@ -77,7 +79,7 @@ class search:
     WARNING_WORDS = frozenset((b'warn',))
     CUT_WORDS = frozenset((b'truncated', b'omitted', b'clipped', b'elided', b'not shown'))
     INFLECTIONS = frozenset((b's', b'es', b'd', b'ed', b'ing'))
-    DERIVATIONS = frozenset((b'e', b'ee', b'ees', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ly', b'stamp'))
+    DERIVATIONS = frozenset((b'e', b'ee', b'ees', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ally', b'ly', b'stamp'))
     OPENING_WORD_BYTES = 6
     SHORT_STRING_BYTES = 100
     PHRASE_GAP_BYTES = 8
@@ -212,6 +214,7 @@ class ask:
 class guess:
     VARIETY_BONUS = 50
     SAID_BONUS = 120
+    EXTRA_WORD_PENALTY = 20
     IMPLIED_BONUS = 70
     FIT_BONUS = 60
     CALENDAR_WORDS = frozenset((b'year', b'month', b'week', b'day', b'hour', b'date'))
@@ -236,6 +239,7 @@ class spend:
     HOPE_PERCENT = 112
     CHEAP_LENGTH = 32
     NARROW_LENGTH = 80
+    NARROW_COUNT = 12
     SECOND_COLUMN_PRIORITY = 55
     COLUMN_COUNT = 48
     FIRST_ITEMS = 3

@@ -54,7 +54,7 @@ def _read(typed: str) -> Intent:
         time_words=" ".join(when.words),
         operators=" ".join(how_much.words),
         denied=" ".join([*denied, *opposites]) if denied or opposites else None,
-        meant=" ".join([*opposites, *numbers]),
+        meant=" ".join([*opposites, *numbers, *words.currency_codes(said)]),
         names=words.names(typed),
         alternatives=words.alternatives(text, how_much.rest) if "or" in said else (),
         wants_both="both" in said,

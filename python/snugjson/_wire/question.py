@@ -30,12 +30,16 @@ _SENTENCE_END = re.compile(r"[.!?:]\s+|[\n。！？]")
 _LEANING_CHARS = 160
 _ANSWER_CHARS = 80
 _QUESTION_MARKS = ("?", "？")
+# What such a word stands for is mostly in the model's last reply.
+_PRONOUN = re.compile(
+    r"\b(?:it|its|they|their|he|she|his|her|that(?=\W*\Z))\b", re.IGNORECASE | re.ASCII
+)
 _LEANS = re.compile(
     r"""\A\W* (?: yes | yeah | yep | no | nope | ok | okay | sure | fine | right | please\W*\Z
                 | go\ (?:ahead|on) | (?:please\ )? do\ (?:it|so|that) | please\ do | continue
                 | proceed | and | also | but | only | just | same | (?:what|how)\ about
                 | sorry | actually | i\ meant ) \b
-      | \b (?: those | these | them | instead | as\ well | too\W*\Z
+      | \b (?: again | retry | once\ more | those | these | them | instead | as\ well | too\W*\Z
              | (?:that|this|other|next|last|first|second)\ ones? | the\ (?:others|rest|same)
            ) \b""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
@@ -87,6 +91,8 @@ def _leaned_on(turns: Sequence[UserTurn], earlier: tuple[str, ...]) -> Iterator[
         if offer.endswith(_QUESTION_MARKS):
             yield offer
         elif len(typed) > _LEANING_CHARS or not _LEANS.search(typed):
+            if len(typed) <= _ANSWER_CHARS and _PRONOUN.search(typed):
+                yield from filter(None, [_last_words(turn.replies_to)])
             return
     yield from earlier
 

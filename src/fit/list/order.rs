@@ -64,11 +64,12 @@ impl<'a> Order<'a> {
             let time = roles.date.filter(|_| roles.id.is_none());
             plain = varying(&[&plain, roles.statuses.first().copied().as_slice(), time.as_slice()]);
         }
-        // Where no field says what an item is, all of a few short ones do.
-        let every = table.columns().filter(|&it| table.can_show(it));
-        let length: i64 = every.clone().map(|it| table[it].profile.mean_bytes() + 1).sum();
-        if length <= rules::NARROW_LENGTH && !has_names(table) {
-            let mut every: Vec<ColumnId> = every.collect();
+        // Where no field says what an item is, a few short ones do.
+        let every: Vec<ColumnId> = table.columns().filter(|&it| table.can_show(it)).collect();
+        let length: i64 = every.iter().map(|&it| table[it].profile.mean_bytes() + 1).sum();
+        if length <= rules::NARROW_LENGTH && every.len() <= rules::NARROW_COUNT && !has_names(table)
+        {
+            let mut every = every;
             every.sort_by_key(|&it| table[it].field);
             plain = varying(&[&plain, &every]);
         }

@@ -18,6 +18,7 @@ from snugjson._pure.table import Table
 from snugjson._pure.table.census import Census
 from snugjson._pure.table.columns import Column
 from snugjson._pure.table.matches import Match, Matches
+from snugjson._records import Limit
 
 
 def _if_few(count: int) -> int:
@@ -85,30 +86,44 @@ class Asked:
         is_sure = self.lookup_count > 0 and self.confidence >= rules.SURE_CONFIDENCE
         is_needed = intent.counts or intent.denied is not None or intent.extremes
         may_be_broad = is_needed or not (self.is_survey or is_sure)
-        for clause in categories.clauses(table, census, found, self.named, spent):
+        for guesses in categories.clauses(table, census, found, self.named, spent):
+            clause = guesses[0]
             if len(clause.items) == census.count:
                 # It picks no item out, but "Windows or Linux, how many?" asks for its counts.
                 self.used += [clause.column] * intent.counts
             elif may_be_broad or len(clause.items) * 2 <= census.count:
-                said.append(Part.of([clause], clause.terms))
+                said.append(Part.of(guesses, clause.terms))
         said += (
             Part.of(limits.clauses(table, census, it), table.query.bits_of(it.words), it)
             for it in intent.limits
         )
         parts = list(filter(None, said))
         join_alternatives(table, parts)
+        self._add_parts(parts)
+
+    def _add_parts(self, parts: list[Part]) -> None:
+        """The likeliest guess of each part becomes a clause. Any other is tried in its place."""
+
+        def queued(clause: Clause, limit: Limit | None, met: set[int]) -> Clause:
+            ranked = limits.queue(self._census, limit, clause, met, self._most) if limit else None
+            return clause._replace(ranked=ranked)
+
+        places = []
         for guesses, _, limit in parts:
-            if limit:
-                guesses = [
-                    it._replace(ranked=limits.queue(census, limit, it, self.met, self._most))
-                    for it in guesses
-                ]
-            self._add_guesses(guesses)
+            place = len(self.clauses)
+            self._add(queued(guesses[0], limit, self.met))
+            places.append(range(place, len(self.clauses)))
+        for own, (guesses, _, limit) in zip(places, parts, strict=True):
+            others = [it.items for at, it in enumerate(self.clauses) if at not in own]
+            met = set.intersection(*others) if others else set()
+            self._queues += (
+                queued(it, limit, met).as_alternative(it.stride, met) for it in guesses[1:]
+            )
 
     def _add(self, clause: Clause) -> None:
         """A clause that would leave no item is a reading of its own."""
         if not (both := self.met & clause.items if self.clauses else clause.items):
-            self._add_alternative(clause, rules.ALTERNATIVE_STRIDE)
+            self._queues.append(clause.as_alternative(rules.ALTERNATIVE_STRIDE, self.met))
             if clause.hedge and not clause.items:
                 self._queues.append(clause.hedge)
             # A word may be a value by chance, so that is worth saying only if a count is asked for.
@@ -123,18 +138,6 @@ class Asked:
         self._queues += filter(None, (clause.ranked, clause.hedge))
         self.used += clause.columns
         self.clauses.append(clause)
-
-    def _add_guesses(self, guesses: list[Clause]) -> None:
-        """The same words, read against each column that they may mean, the likeliest first."""
-        for clause in guesses[:1]:
-            self._add(clause)
-        for clause in guesses[1:]:
-            self._add_alternative(clause, clause.stride)
-
-    def _add_alternative(self, clause: Clause, stride: int) -> None:
-        positions = sorted(clause.items & self.met or clause.items)[: rules.ALTERNATIVE_ITEMS]
-        picks = (clause.ranked or Queue.of(stride, positions)).picks
-        self._queues.append(Queue(stride, picks[: rules.ALTERNATIVE_ITEMS], clause.column))
 
     def _read_extremes(self, may_guess: bool) -> None:
         """An extreme is sought among the items that meet the clauses, or else that match best."""

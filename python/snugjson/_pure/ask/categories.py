@@ -52,15 +52,24 @@ class _Choice:
 
 def clauses(
     table: Table, census: Census, found: Found, named: list[Column], spent: int
-) -> list[Clause]:
-    """Those with a name or a denial first, then the narrowest. `spent` terms are passed over."""
+) -> list[list[Clause]]:
+    """Those with a name or a denial first, then the narrowest. `spent` terms are passed over.
+
+    After each clause come its rivals: the same words as values of other columns.
+    """
     query = table.query
     denied = query.bits_of(query.intent.denied or "")
     joined = query.bits(lambda it: it.is_joined)
     wanted = ~(spent | joined | query.weak | query.implied | table.sample.list_terms)
     hits = within(found.matches, table.collection.start, table.collection.end)
     columns = _columns_hit(table, hits, wanted)
-    said = [it for column in columns for it in _values_said(table, census, column, hits, wanted)]
+    said = []
+    for column in columns:
+        # Words that name one field together are no value of another.
+        free = wanted
+        for terms in (it.profile.terms & wanted for it in named if it is not column):
+            free &= ~terms if terms.bit_count() > 1 else free
+        said += _values_said(table, census, column, hits, free)
     choices = _choose(table, said, denied)
     left = wanted & ~sum(it.terms for it in choices)
     every = [_one_of(table, census, it) for it in choices]
@@ -68,7 +77,26 @@ def clauses(
     every += [it for it in _presence(table, census, named, left, denied) if it.column not in taken]
     every = [it for it in every if it.items]
     strong = denied | query.bits_of(query.intent.names)
-    return sorted(every, key=lambda it: (not it.terms & strong, len(it.items)))
+    every.sort(key=lambda it: (not it.terms & strong, len(it.items)))
+
+    def with_rivals(clause: Clause) -> list[Clause]:
+        rivals = (_one_of(table, census, it) for it in _rivals(said, choices, clause))
+        return [clause, *(it._replace(stride=rules.ALTERNATIVE_STRIDE) for it in rivals)]
+
+    return list(map(with_rivals, every))
+
+
+def _rivals(said: list[_Said], choices: list[_Choice], clause: Clause) -> list[_Choice]:
+    """The other columns that have a clause's words as whole values, unless its own is named."""
+    its = [it for it in said if it.is_whole and it.terms & clause.terms]
+    own = [it.fit for it in its if it.column is clause.column]
+    if not own or any(it.terms == clause.terms and it.is_denied for it in choices):
+        return []
+    found: dict[Column, _Choice] = {}
+    for it in its:
+        if it.fit >= min(own) and all(choice.column is not it.column for choice in choices):
+            found.setdefault(it.column, _Choice(it.column, False, {})).values[it.value] = None
+    return list(found.values())
 
 
 def _columns_hit(table: Table, hits: list[Hit], wanted: int) -> list[Column]:
@@ -185,7 +213,10 @@ def _presence(
     found, columns = [], (it for it in table.columns if it.profile.terms & terms)
     for column in sorted(columns, key=lambda it: it not in named):
         own, profile = column.profile.terms & terms, column.profile
-        is_flag = column.kind is Kind.FLAG or column.content is Content.FLAG
+        # One value cannot tell: `NO` is also Norway.
+        is_flag = column.content is Content.FLAG or (
+            column.kind is Kind.FLAG and census.type(column).kind is Kind.FLAG
+        )
         is_sparse = profile.filled * 2 < profile.present and own.bit_count() >= column.name.words
         is_named = own.bit_count() * 2 >= column.name.words
         if own and is_named and not column.is_secret and (own & denied or is_flag or is_sparse):

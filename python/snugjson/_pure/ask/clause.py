@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from snugjson._pure.rules import ask as rules
 from snugjson._pure.scan.document import Value
 from snugjson._pure.table.columns import Column
 
@@ -49,6 +50,12 @@ class Clause(NamedTuple):
     stride: int = 1
     # The columns of its alternatives, which the wording goes on to name.
     other_columns: tuple[Column, ...] = ()
+
+    def as_alternative(self, stride: int, met: set[int]) -> Queue:
+        """A few of its items, for a less likely reading: those among `met`, if any are."""
+        positions = sorted(self.items & met or self.items)[: rules.ALTERNATIVE_ITEMS]
+        picks = (self.ranked or Queue.of(stride, positions)).picks
+        return Queue(stride, picks[: rules.ALTERNATIVE_ITEMS], self.column)
 
     @property
     def columns(self) -> tuple[Column, ...]:

@@ -35,6 +35,7 @@ def guesses(table: Table, columns: Iterable[Column], keys: str, foreign: str = "
             column.priority
             + rules.VARIETY_BONUS * profile.distinct // profile.present
             + rules.SAID_BONUS * own.bit_count()
+            - rules.EXTRA_WORD_PENALTY * max(column.name.words - own.bit_count(), 0) * bool(own)
             + rules.IMPLIED_BONUS * min(implied + above.bit_count(), 2)
         )
         if not column.is_secret:

@@ -15,6 +15,11 @@ from snugjson._pure.rules import kinds as rules
 
 # The styles of title that are no form of a single line.
 _COMMAND, _EXAMPLE, _RECORD = range(Form.PLAIN + 1, Form.PLAIN + 4)
+# A line above a row of marks has this style, plus the kind of that row.
+_UNDERLINED = _RECORD + 1
+_SHORTEST_UNDERLINE = 3
+# An underline is as long as its title, or as this.
+_LONG_UNDERLINE = 10
 
 
 def set_headings(entries: list[Entry], kinds: Kinds, is_log: bool) -> list[tuple[int, int]]:
@@ -56,6 +61,21 @@ def set_headings(entries: list[Entry], kinds: Kinds, is_log: bool) -> list[tuple
     return [(depth, at) for at, depth in openings.items()]
 
 
+def _is_underlined(entries: list[Entry], at: int) -> bool:
+    """Whether a line opens a paragraph above a row of marks, perhaps with the same row over it."""
+    if at + 1 == len(entries):
+        return False
+    title, under = entries[at : at + 2]
+    start = at - (at > 0 and entries[at - 1].kind == under.kind)
+    return (
+        under.form is Form.BREAK
+        and title.form not in (Form.FENCE, Form.BREAK)
+        and not (title.indent or under.indent)
+        and under.length >= min(max(title.length, _SHORTEST_UNDERLINE), _LONG_UNDERLINE)
+        and (start == 0 or not entries[start - 1].length)
+    )
+
+
 def _style(entries: list[Entry], at: int, is_log: bool) -> int | None:
     """The style of the title at `at`, if it is one."""
     entry = entries[at]
@@ -64,6 +84,8 @@ def _style(entries: list[Entry], at: int, is_log: bool) -> int | None:
         return form
     if entry.marks.role is Role.COMMAND:
         return _COMMAND if is_log else _EXAMPLE
+    if not is_log and form > Form.HUNK and _is_underlined(entries, at):
+        return _UNDERLINED + entries[at + 1].kind
     if form <= Form.TITLE_4:
         # The same mark opens a comment.
         return None if is_log or (form is Form.TITLE_1 and not follows_break) else form

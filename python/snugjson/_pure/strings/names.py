@@ -46,6 +46,11 @@ def _judge(key: bytes) -> Name:
         return max(ranks.get(whole, (0, 0))[0], ranks.get(last, (0, 0))[1])
 
     is_paging = not rules.PAGING_WORDS.isdisjoint(parts)
+    # `secret_key_base` has its secret's name before the qualifier.
+    named = list(parts)
+    while named and named[-1] in rules.SECRET_QUALIFIERS:
+        named.pop()
+    is_a_password = len(named) > 1 and named[-1] in rules.SECRET_WORDS
     return Name(
         id=max(rank(rules.ID_RANKS), rules.ID_ENDING_RANK * whole.endswith(b"id")),
         label=rank(rules.LABEL_RANKS),
@@ -54,7 +59,7 @@ def _judge(key: bytes) -> Name:
         is_date=last in rules.DATE_WORDS,
         is_path=last in rules.PATH_WORDS,
         is_atomic=last in rules.PATH_WORDS or last in (b"id", b"key"),
-        is_secret=whole.endswith(_SECRET_ENDINGS) and not is_paging,
+        is_secret=(is_a_password or b"".join(named).endswith(_SECRET_ENDINGS)) and not is_paging,
         words=len(parts),
     )
 

@@ -41,10 +41,10 @@ class Order:
         plain = [*names, *self.wanted]
         if table.is_log:
             plain += self._varying(*roles.statuses[:1], None if roles.id else roles.date)
-        # Where no field says what an item is, all of a few short ones do.
+        # Where no field says what an item is, a few short ones do.
         every = self._distinct(*table.columns)
         is_narrow = sum(it.profile.mean_bytes + 1 for it in every) <= rules.NARROW_LENGTH
-        if is_narrow and not _has_names(table):
+        if is_narrow and len(every) <= rules.NARROW_COUNT and not _has_names(table):
             plain += self._varying(*sorted(every, key=lambda it: it.field.number))
         if len(set(plain)) < 2 and not table.is_keyed:
             others = (it for it in table.columns if it not in plain and table.can_show(it))
