@@ -182,6 +182,51 @@ def test_both_of_two_values_are_asked_of_one_item_only_if_it_can_have_several():
     assert_answers(View(items, "List both the waiting and the returned."), wanted, "status")
 
 
+def test_a_value_is_sought_in_each_column_that_has_it_unless_one_is_named():
+    items = [it | {"courier": "Ida", "signer": "Omar"} for it in ITEMS]
+    for at in (30, 60, 90):
+        items[at]["courier"] = items[at + 7]["signer"] = "Zofia"
+    view = View(items, "What has Zofia got?", budget=400)
+    assert view.lacking(items[30:91:30], "courier") == view.lacking(items[37:98:30], "signer") == []
+    assert "where signer is 'Zofia'" in View(items, "Which have the signer Zofia?").sentence
+
+
+def test_a_second_guess_at_a_column_keeps_the_other_conditions():
+    items = [it | {"paid_at": sent(ITEMS[-at])} for at, it in enumerate(ITEMS)]
+    view = View(items, "What happened at Graz in the first half of 2031?", budget=800)
+    left = [it for it in items if it["depot"] == "Graz"]
+    for field in ("sent_at", "paid_at"):
+        wanted = [it for it in left if "2031" < it[field] < "2031-07"]
+        assert wanted
+        assert view.lacking(wanted, field) == []
+        left = [it for it in left if it not in wanted]
+
+
+def test_words_that_name_a_field_together_are_no_value_of_another():
+    items = [
+        it | {"tracking": ("supported", "off")[at % 3 == 0], "returns_supported": at != 77}
+        for at, it in enumerate(ITEMS)
+    ]
+    assert_answers(View(items, "Which does not support returns?"), [items[77]], "returns_supported")
+
+
+def test_norway_is_no_flag():
+    items = [it | {"country": ("NO", "SE", "DK")[at % 3]} for at, it in enumerate(ITEMS)]
+    wanted = [it for it in items if it["status"] == "waiting"]
+    assert_answers(View(items, "How many by country are waiting?"), wanted, "country")
+
+
+def test_a_currency_is_known_by_its_name():
+    items = [it | {"currency": "USD" if at % 9 else "EUR"} for at, it in enumerate(ITEMS)]
+    assert_answers(View(items, "Which were paid in euros?"), items[::9], "currency")
+
+
+def test_a_word_finds_its_verb():
+    items = [it | {"note": "weighed at the door"} for it in ITEMS]
+    items[83]["note"] = "inspected at the door"
+    assert View(items, "Was there an inspection?", budget=300).lacking([items[83]], "note") == []
+
+
 def test_a_person_named_like_a_month_is_no_date():
     items = [it | {"courier": "April"} if at % 11 == 0 else it for at, it in enumerate(ITEMS)]
     assert_answers(View(items, "Which were given to April?"), items[::11], "courier")

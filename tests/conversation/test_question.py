@@ -123,7 +123,15 @@ def asked_in(*turns):
 
 
 @pytest.mark.parametrize(
-    "reply", ["Yes, do it", "ok go ahead", "and the other one?", "Sort them by price.", "Only jade"]
+    "reply",
+    [
+        "Yes, do it",
+        "ok go ahead",
+        "and the other one?",
+        "Sort them by price.",
+        "Only jade",
+        "retry",
+    ],
 )
 def test_a_turn_that_leans_on_earlier_ones_brings_them(reply):
     assert asked_in("Hello.", "Hi.", ASKED, "There are many.", reply) == [reply, ASKED]
@@ -132,6 +140,10 @@ def test_a_turn_that_leans_on_earlier_ones_brings_them(reply):
 @pytest.mark.parametrize("reply", ["Which one is the oldest?", "And " + "more words " * 20])
 def test_a_turn_that_stands_by_itself_brings_none(reply):
     assert asked_in(ASKED, "Sample 7.", reply) == [reply.strip()]
+
+
+def test_a_pronoun_brings_the_models_last_reply_and_nothing_before_it():
+    assert asked_in(ASKED, "Sample 7.", "Who found it?") == ["Who found it?", "Sample 7."]
 
 
 def test_a_short_answer_brings_what_it_answers_in_any_language():

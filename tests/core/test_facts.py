@@ -227,3 +227,10 @@ def test_a_mark_among_the_lines_of_a_value_is_no_cut_of_the_list(after, is_cut):
     items = [{"id": at, "readme": "words " * 30} for at in range(200)]
     items[150]["readme"] = f"Example:\n… [11 more items not shown]{after}"
     assert ("may hold only a part" in compact_json(json.dumps(items), 600)) == is_cut
+
+
+def test_one_long_value_does_not_keep_the_others_from_being_counted():
+    items = [it | {"state": ("open", "shut")[at % 3 == 0]} for at, it in enumerate(records(300))]
+    items[151]["state"] = "held up for a reason that takes many words to tell " * 2
+    counts = header_of(checked(items, 600, "How many in each state?"))["counts"]["state"]
+    assert counts == {"open": 199, "shut": 100, "…": "1 more value"}

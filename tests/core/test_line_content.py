@@ -48,6 +48,8 @@ RECORDS = {
         "",
     ],
     "short commit": lambda it, lines: [f"7{digest(random.Random(it), 6)} {it}", *lines],
+    "underlined": lambda it, lines: [f"1.4 {it} (May)", "-" * 20, "", *lines, ""],
+    "overlined": lambda it, lines: ["=" * 12, f"1.4 / {it}", "=" * 12, "", *lines, ""],
     "paragraph": lambda it, lines: [f"Package: {it}", *lines, ""],
     "unbroken": lambda it, lines: [f"Ticket {it}", "state: open", *lines],
     "numbered": lambda it, lines: [f"#12 {it}", *lines],

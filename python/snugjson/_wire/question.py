@@ -30,9 +30,9 @@ _SENTENCE_END = re.compile(r"[.!?:]\s+|[\n。！？]")
 _LEANING_CHARS = 160
 _ANSWER_CHARS = 80
 _QUESTION_MARKS = ("?", "？")
-# What such a word stands for is mostly in the model's last reply.
+# What such a word stands for in a first sentence is mostly in the model's last reply.
 _PRONOUN = re.compile(
-    r"\b(?:it|its|they|their|he|she|his|her|that(?=\W*\Z))\b", re.IGNORECASE | re.ASCII
+    r"[^.?!]*\b(?:it|its|they|their|he|she|his|her|that(?=\W*\Z))\b", re.IGNORECASE | re.ASCII
 )
 _LEANS = re.compile(
     r"""\A\W* (?: yes | yeah | yep | no | nope | ok | okay | sure | fine | right | please\W*\Z
@@ -91,7 +91,7 @@ def _leaned_on(turns: Sequence[UserTurn], earlier: tuple[str, ...]) -> Iterator[
         if offer.endswith(_QUESTION_MARKS):
             yield offer
         elif len(typed) > _LEANING_CHARS or not _LEANS.search(typed):
-            if len(typed) <= _ANSWER_CHARS and _PRONOUN.search(typed):
+            if len(typed) <= _ANSWER_CHARS and _PRONOUN.match(typed):
                 yield from filter(None, [_last_words(turn.replies_to)])
             return
     yield from earlier

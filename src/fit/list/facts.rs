@@ -87,13 +87,17 @@ impl<'a> Facts<'a> {
         most: usize,
         absent: usize,
     ) -> Option<Vec<u8>> {
-        let more = if counts.len() <= most + 2 { 0 } else { counts.len() - most };
-        let shown = counts.len() - more;
-        let named = counts.take(shown).map(|(name, times)| ([b"\"", name, b"\""].concat(), times));
+        let total = counts.len();
+        let shown = counts.take(if total <= most + 2 { total } else { most });
+        let named = shown.map(|(name, times)| ([b"\"", name, b"\""].concat(), times));
+        // A value that is too long to name counts among the further ones, as do all rarer ones.
+        let named: Vec<_> = named.take_while(|(key, _)| key.len() <= WIDE).collect();
+        let more = total - Some(named.len()).filter(|&count| count > 0)?;
         let (mut object, mut keys) = (Joiner::new(true, false), Vec::new());
-        for (key, times) in named.chain((absent > 0).then(|| (ABSENT.to_vec(), absent))) {
+        for (key, times) in named.into_iter().chain((absent > 0).then(|| (ABSENT.to_vec(), absent)))
+        {
             // Values become keys, under which `null` and `"null"` could not be told apart.
-            if key.len() > WIDE || keys.contains(&key) {
+            if keys.contains(&key) {
                 return None;
             }
             object.push(&[&key, b":", times.to_string().as_bytes()]);

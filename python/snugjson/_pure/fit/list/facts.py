@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import takewhile
 from os.path import commonprefix
 from typing import NamedTuple, TypeAlias
 
@@ -70,9 +71,11 @@ class Facts(NamedTuple):
     def _commonest(self, counts: list[tuple[bytes, int]], most: int, absent: int) -> bytes | None:
         """`{"open":78,"closed":2,"(absent)":1}`, the commonest first."""
         shown = counts if len(counts) <= most + 2 else counts[:most]
+        # A value that is too long to name counts among the further ones, as do all rarer ones.
+        shown = list(takewhile(lambda it: len(it[0]) + len(b'""') <= WIDE, shown))
         keys = [b'"%b"' % name for name, _ in shown] + [ABSENT] * bool(absent)
         # Values become keys, under which `null` and `"null"` could not be told apart.
-        if len(set(keys)) < len(keys) or max(map(len, keys)) > WIDE:
+        if not shown or len(set(keys)) < len(keys):
             return None
         times = [*(times for _, times in shown), absent]
         members = [b"%b:%d" % pair for pair in zip(keys, times, strict=False)]
