@@ -124,12 +124,83 @@ def test_one_document_is_whole_beside_a_tool_that_replaces_it(name, result, tool
     assert stays_whole(name, result, tools=[name, tool]) == expected
 
 
+SETTINGS = "services:\n" + "".join(f"  web{n}:\n    image: app:1.{n}\n" for n in range(99))
+FINDINGS = "".join(f"a.py:{n * 3}:1: E501 {note(n, 4)}\n" for n in range(99))
+TABLE = "id,note\n" + "".join(f"{n},{note(n, 4)}\n" for n in range(99))
+WRITE = takes("write_file", path="string", content="string")
+YML = {"path": "compose.yml"}
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "result", "expected"),
+    [
+        ("read_file_tool", YML, SETTINGS, True),
+        ("FileReadTool", YML, SETTINGS, True),
+        ("read_file_v2", YML, SETTINGS, True),
+        ("mcp__jetbrains__get_file_text_by_path", {"pathInProject": "a.yml"}, SETTINGS, True),
+        ("read_text", YML, SETTINGS, True),
+        ("view_code", {**YML, "start_line": 1, "why": "To edit it"}, SETTINGS, True),
+        ("slurp", {"fileName": "Dockerfile"}, PROSE, True),
+        ("peek", YML, json.dumps({**YML, "content": SETTINGS}), True),
+        ("peek", YML, "".join(f"{n}: {note(n, 4)}\n" for n in range(40, 140)), True),
+        ("peek", {"path": "board.json"}, DOCUMENT, True),
+        ("load_project_file", {"path": "rows.json"}, ROWS, True),
+        ("read_sources", {"files": [YML]}, SETTINGS, True),
+        ("workspace", {"action": "read", "path": "LICENSE"}, PROSE, True),
+        ("read_text", {"path": "rocks.csv"}, TABLE, True),
+        ("workspace", {"action": "search", **YML}, SETTINGS, False),
+        ("search_code", YML, SETTINGS, False),
+        ("list_files", {"path": "src"}, PROSE, False),
+        ("run_tests", {"path": "test_a.py"}, PROSE, False),
+        ("read_text", {**YML, "pattern": "image"}, SETTINGS, False),
+        ("csv", {"path": "rocks.csv", "sql": "select *"}, TABLE, False),
+        ("read_csv", {"path": "rocks.csv"}, TABLE, False),
+        ("read_log_lines", {"path": "app.log"}, LOG, False),
+        ("get_text", {"path": "report.pdf"}, PROSE, False),
+        ("get_file_problems", {"path": "a.py"}, FINDINGS, False),
+        ("get_symbols", {"path": "a.py"}, ROWS, False),
+        ("pytest", {"path": "a.py"}, f"F\n===== FAILURES =====\n{PROSE}", False),
+        ("http_get", {"path": "/api/board"}, DOCUMENT, False),
+        ("get_text", {"path": "https://example.com/a.html"}, PROSE, False),
+        ("get_text", {"id": "a.txt"}, PROSE, False),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_file_that_a_call_names_is_whole_beside_a_tool_that_writes_files(
+    name, arguments, result, expected
+):
+    assert stays_whole(name, result, arguments, [name, WRITE]) == expected
+
+
+@pytest.mark.parametrize(
+    ("tool", "key", "expected"),
+    [
+        (takes("Edit", file_path="string"), "path", True),
+        ("apply_patch", "path", True),
+        ("str_replace_based_edit_tool", "path", True),
+        ("Bash", "path", True),
+        (takes("save_file", target="string", body="string"), "target", True),
+        (WRITE, "target", False),
+        (takes("update_order", id="string"), "path", False),
+        ("search", "path", False),
+    ],
+)
+def test_the_requests_tools_tell_whether_a_file_can_be_edited(tool, key, expected):
+    assert stays_whole("view_code", SETTINGS, {key: "a.yml"}, ["view_code", tool]) == expected
+
+
+def test_a_budget_under_a_readers_own_name_applies():
+    body = chat("view_code", SETTINGS, YML, [WRITE])
+    assert trimmed(body, Policy(tools={"view_code": {"budget": 200}})) != body
+
+
 @pytest.mark.parametrize(
     ("tools", "result", "expected"),
     [
         (["read_file"], ROWS, True),
         (["read_file", "search"], PROSE, True),
         (["shell", "search"], PROGRAM, True),
+        (["view_code", WRITE], SETTINGS, True),
         ([takes("run", command="string")], PROSE, True),
         ([], PROSE, True),
         ([{"name": "search", "allowed_callers": ["programmatic"]}], ROWS, True),

@@ -11,8 +11,16 @@ from operator import or_
 
 from ..names import MAX_NAME_CHARS, words_of
 from .abilities import Abilities, abilities_of, is_shell_tool
-from .known import TOOLS, is_lasting_tool, is_prose_tool, is_verbatim_tool, names_lasting_file
+from .known import (
+    TOOLS,
+    is_lasting_tool,
+    is_prose_tool,
+    is_verbatim_tool,
+    names_lasting_file,
+    relays_a_person,
+)
 from .program import program_prints
+from .reads import may_read_files, read_prints
 from .shapes import (
     is_file_or_diff,
     is_laid_out,
@@ -20,6 +28,7 @@ from .shapes import (
     is_listing,
     is_log,
     is_records,
+    is_report,
     is_source,
     unwrapped,
 )
@@ -33,6 +42,7 @@ __all__ = [
     "is_prose_tool",
     "is_verbatim_tool",
     "names_lasting_file",
+    "relays_a_person",
     "unseen_prints",
     "verbatim_pieces",
 ]
@@ -49,8 +59,13 @@ def call_prints(name: str | None, arguments: object, abilities: Abilities) -> li
             return [Prints.FILE]
     if name and is_prose_tool(name):
         return [Prints.PROSE]
-    if name and (fetched := abilities.prints_of(name)):
+    read = None
+    if name and abilities.edits_files and isinstance(arguments, Mapping):
+        read = read_prints(name, arguments, abilities.paths)
+    if read is not Prints.READ and name and (fetched := abilities.prints_of(name)):
         return [fetched]
+    if read:
+        return [read]
     if isinstance(arguments, str):
         return program_prints(arguments) or [script_prints(arguments)]
     known = arguments if isinstance(arguments, Mapping) else {}
@@ -61,7 +76,9 @@ def unseen_prints(name: str | None, abilities: Abilities) -> list[Prints]:
     """Judge a call that the request does not hold. Its result may still name its tool."""
     if not name:
         return [abilities.unseen]
-    return [Prints.PERHAPS_FILE] if is_shell_tool(name) else call_prints(name, None, abilities)
+    if is_shell_tool(name) or (abilities.edits_files and may_read_files(name)):
+        return [Prints.PERHAPS_FILE]
+    return call_prints(name, None, abilities)
 
 
 def verbatim_pieces(
@@ -105,12 +122,14 @@ def _call_says_so(prints: Prints, piece: bytes) -> bool:
 
 
 def _shape_says_so(prints: Prints, piece: bytes) -> bool:
-    if prints == Prints.DATA:
-        return False
+    if prints in (Prints.DATA, Prints.READ):
+        return prints == Prints.READ
     piece = unwrapped(piece)
     if prints in (Prints.DOCUMENT, Prints.DOCUMENTS):
         return not is_list(piece, or_holds_one=prints == Prints.DOCUMENTS)
     if Prints.PERHAPS_FILE in prints and Prints.OTHER not in prints:
         return not (is_list(piece, or_holds_one=True) or is_listing(piece) or is_log(piece))
     is_file = is_file_or_diff(piece) or is_source(piece)
+    if prints == Prints.PERHAPS_READ:
+        return is_file or not is_report(piece)
     return is_file or (prints == Prints.UNKNOWN and is_laid_out(piece))

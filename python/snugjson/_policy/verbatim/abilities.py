@@ -1,11 +1,13 @@
 """What a request's tools tell of its results."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple, Protocol
 
 from ..names import MAX_NAME_CHARS, bare_names, words_of
-from .known import TOOLS, is_prose_tool, is_verbatim_tool
+from .known import MOST_NAMES, TOOLS, is_prose_tool, is_verbatim_tool
+from .reads import may_read_files, path_arguments
 from .shell import COMMAND_KEYS, Prints
 
 _FETCHING = frozenset(TOOLS["fetching_words"])
@@ -15,6 +17,8 @@ _NOT_NOUNS = _VERBS | frozenset(TOOLS["qualifying_words"])
 _CONTENT = frozenset(TOOLS["content_arguments"])
 _SHELLS = frozenset(TOOLS["shell_words"])
 _SCALARS = ("string", "integer", "number", "boolean")
+# No noun has a colon.
+_FILE = "file:"
 
 
 class Declared(Protocol):
@@ -33,15 +37,27 @@ class Abilities(NamedTuple):
 
     Attributes:
         replaced: The things, such as "workflow", that a tool replaces with the model's copy.
+            "file:" stands for any file, and "file:target" for the one in an argument `target`.
         unseen: What a call may have printed, if the request holds only its result.
     """
 
     replaced: frozenset[str] = frozenset()
     unseen: Prints = Prints.UNKNOWN
 
+    @property
+    def edits_files(self) -> bool:
+        return _FILE in self.replaced
+
+    @property
+    def paths(self) -> set[str]:
+        """The arguments by which the tools name a file to write."""
+        return {thing.removeprefix(_FILE) for thing in self.replaced if thing.startswith(_FILE)}
+
     def prints_of(self, name: str) -> Prints | None:
         """Judge a tool that fetches what another replaces. Return None for any other."""
-        verbs, noun = _verbs_and_noun(name) if self.replaced else (set(), "")
+        if not self.replaced:
+            return None
+        verbs, noun = _verbs_and_noun(name[-MAX_NAME_CHARS:])
         if noun not in self.replaced or verbs.isdisjoint(_FETCHING):
             return None
         is_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
@@ -55,34 +71,48 @@ def abilities_of(tools: Iterable[Declared], *, is_continued: bool = False) -> Ab
         is_continued: Whether the provider holds the earlier messages, and perhaps the tools too.
     """
     tools = list(tools)
-    named = [(tool, *_verbs_and_noun(tool.name)) for tool in tools]
+    named = [(tool, *_verbs_and_noun(tool.name[-MAX_NAME_CHARS:])) for tool in tools]
     replaced = frozenset(
         noun for tool, verbs, noun in named if noun and verbs & _REPLACING and _takes_content(tool)
     )
-    known = Abilities(replaced)
+    known = Abilities(replaced | _files(tools))
     if any(tool.is_for_code for tool in tools) or (
         tools and all(is_verbatim_tool(tool.name) for tool in tools)
     ):
         return known._replace(unseen=Prints.FILE)
     may_read = any(_may_read_files(tool) or known.prints_of(tool.name) for tool in tools)
+    may_read = may_read or (known.edits_files and any(may_read_files(tool.name) for tool in tools))
     if may_read or (is_continued and not tools):
         return known._replace(unseen=Prints.PERHAPS_FILE)
     return known._replace(unseen=Prints.OTHER) if tools else known
 
 
 def is_shell_tool(name: str) -> bool:
-    return not _SHELLS.isdisjoint(words_of(name[-MAX_NAME_CHARS:]).split("_"))
+    return _has_shell_word(name[-MAX_NAME_CHARS:])
 
 
-def _verbs_and_noun(name: str) -> tuple[set[str], str]:
+@lru_cache(maxsize=MOST_NAMES)
+def _has_shell_word(name: str) -> bool:
+    return not _SHELLS.isdisjoint(words_of(name).split("_"))
+
+
+def _files(tools: list[Declared]) -> set[str]:
+    """A shell changes files too, though no argument of it names one."""
+    found = [it for tool in tools if (it := path_arguments(tool.name, tool.schema)) is not None]
+    if found or any(is_shell_tool(tool.name) for tool in tools):
+        return {_FILE, *(_FILE + key for keys in found for key in keys)}
+    return set()
+
+
+@lru_cache(maxsize=MOST_NAMES)
+def _verbs_and_noun(name: str) -> tuple[frozenset[str], str]:
     """`get_dashboard_by_uid` and `dashboard_update` both have the noun "dashboard"."""
-    name = name[-MAX_NAME_CHARS:]
     # In `dashboards.get`, what looks like a prefix is the noun.
     for bare in reversed(bare_names(name)[-2:]):
         words = list(takewhile(lambda word: word not in ("by", "for"), words_of(bare).split("_")))
         if nouns := [word for word in words if word and word not in _NOT_NOUNS]:
-            return set(words) & _VERBS, nouns[-1]
-    return set(), ""
+            return _VERBS.intersection(words), nouns[-1]
+    return frozenset(), ""
 
 
 def _takes_content(tool: Declared) -> bool:

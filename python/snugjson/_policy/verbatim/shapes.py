@@ -21,6 +21,8 @@ _LISTED_LINE = re.compile(
     rb"|[-dl][-rwx]{9}.*|\xe2\x94.*)\n?",
     re.MULTILINE,
 )
+# A line's number, as any tool may put it before the line.
+_LINE_NUMBER = re.compile(rb"^ *L?(\d{1,7}) ?[:|]", re.MULTILINE)
 # Hunks and line numbers show this early or not at all, which spares other text a full search.
 _FIRST_HUNK_BYTES = 8192
 _FIRST_NUMBER_BYTES = 1024
@@ -102,6 +104,17 @@ def is_laid_out(data: bytes) -> bool:
     """Tell a document or a file of settings by its headings, sections or blocks."""
     head = b"\n" + data[:_SOURCE_BYTES]
     return len(_STRUCTURE.findall(head)) >= 2 and not (_QUOTES_SOURCE.search(head) or is_log(data))
+
+
+def is_report(text: bytes) -> bool:
+    """Tell what a tool says about a file from the file itself, if that is not JSON."""
+    if is_records(text):
+        return True
+    # Matches and findings are numbered too, but only a file's numbers leave none out.
+    numbers = list(map(int, _LINE_NUMBER.findall(text, 0, _SOURCE_BYTES)))
+    if len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+        return False
+    return bool(_QUOTES_SOURCE.search(text, 0, _SOURCE_BYTES)) or is_listing(text) or is_log(text)
 
 
 def is_listing(text: bytes) -> bool:

@@ -55,6 +55,7 @@ class Prints(Flag):
     `PERHAPS_FILE` is taken for a file unless it is plainly something else. `DOCUMENT` is one that
     the model may write back, and `DOCUMENTS` is either that or a list of them. `UNKNOWN` is for a
     result of which nothing at all is known, and is taken for a file if it is laid out as one.
+    `READ` is the file that the call names, and `PERHAPS_READ` is either that or a report on it.
     """
 
     LITTLE = 0
@@ -67,6 +68,8 @@ class Prints(Flag):
     UNKNOWN = auto()
     DOCUMENT = auto()
     DOCUMENTS = auto()
+    READ = auto()
+    PERHAPS_READ = auto()
 
 
 def shell_prints(arguments: Mapping[str, object]) -> Prints:
