@@ -197,6 +197,11 @@ def test_a_result_ages_only_once_the_model_has_seen_it():
         ("write_todos", {}),
         ("read_file", {"path": "skills/pdf/SKILL.md"}),
         ("exec_command", {"cmd": "cat AGENTS.md"}),
+        ("Read", {"file_path": "/r/CLAUDE.local.md"}),
+        ("Read", {"file_path": "/r/AGENTS.override.md"}),
+        ("Read", {"file_path": "C:\\r\\.claude\\rules\\style.md"}),
+        ("read_file", {"path": ".github/copilot-instructions.md"}),
+        ("read_file", {"path": ".cursorrules"}),
         ("handbook", {}),
     ],
 )
@@ -206,6 +211,34 @@ def test_a_persons_words_skills_and_plans_never_age(tool, arguments):
     policy = replace(POLICY, tools={"handbook": {"verbatim": True}})
     body = trim_request(CHAT.request(history), policy).body
     assert (texts(body)[0], tokens(body) <= 4000) == (words, True)
+
+
+@pytest.mark.parametrize("name", ["chat", "chat, blocks", "anthropic", "responses", "gemini cli"])
+@pytest.mark.parametrize(
+    ("opening", "lasts"),
+    [
+        ("The user doesn't want to proceed with this tool use. The user said:\n", True),
+        ("Permission for this tool use was denied. The user said:\n", True),
+        ("Error: The user rejected permission to use this specific tool call: ", True),
+        ("The user denied this operation and provided the following feedback:\n", True),
+        ("[Operation Cancelled] Reason: ", True),
+        ("Wrote a.py. User modified the `content` to be: ", True),
+        ("exec command rejected by user: ", True),
+        ("12:00:01 user denied at the gate\n", False),
+        ("Minutes\nThe user said: ", False),
+    ],
+)
+def test_a_persons_words_inside_a_result_never_age(name, opening, lasts):
+    wire, text = ALL_FORMATS[name], opening + note(1, 300)
+    step = wire.step(0, "Edit", {}, {"error": text} if name == "gemini cli" else text)
+    body = wire.request(step + run(wire, 30, first=1))
+    after = trim_request(body, POLICY).body
+    assert (texts(after)[0] == texts(body)[0], tokens(after) <= 4000) == (lasts, True)
+
+
+def test_a_page_that_opens_as_a_refusal_keeps_its_budget():
+    body = CHAT.request(CHAT.step(0, "fetch", {}, "The user said:\n" + note(1, 2000)))
+    assert tokens(trim_request(body, replace(POLICY, budget=300)).body) <= 300
 
 
 @pytest.mark.parametrize("tool", ["read_file", "Agent"])

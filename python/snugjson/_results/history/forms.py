@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from ..._policy.verbatim import names_lasting_file
+from ..._policy.verbatim import names_lasting_file, relays_a_person
 from ..._wire.call import ToolResult
 from ..._wire.payload import dump_json
 from ..appended import attach, detach
@@ -87,9 +87,10 @@ class Forms:
             self._cache.put((sent.key, name), known, weight=weight(shorts))
         return known[0]
 
-    def _line(self, sent: Sent) -> Form:
-        slots = sent.result.slots
-        originals = list(map(decoded, slots))
+    def _line(self, sent: Sent) -> Form | None:
+        originals = list(map(decoded, sent.result.slots))
+        if any(map(relays_a_person, originals)):
+            return None
         firsts = _as_sent(sent, originals)
         outputs, appended = detach(firsts)
         lines = []
