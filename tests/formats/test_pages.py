@@ -31,6 +31,25 @@ def text_of(body):
         ("<svg><defs><text>d</text></defs><text>a</text><text>b</text></svg>", "a b"),
         ("<ol start=3><li>a<li value=7>b<li>c</ol>", "3. a\n7. b\n8. c"),
         ("H<sub>2</sub>O <math alttext='x^2'><mi>x</mi><mn>2</mn></math>", "H_2O x^2"),
+        (
+            "<table><tr><td>SSO<td><svg aria-label=Yes><path d=M0 /></svg><td><i title=No></i>"
+            "<td><img title=Soon><td aria-label=Never><td><i class='fa fa-check'></i></table>",
+            "| SSO | Yes | No | Soon | Never | [icon: check] |",
+        ),
+        ("<span role=img aria-label='3 of 5'>★★★★★</span>", "★★★★★ 3 of 5"),
+        ("<span role=img aria-label=Yes>done</span>", "done (Yes)"),
+        ("<svg role=img aria-label=Yes><title>Yes</title></svg>", "Yes"),
+        ("<a href=/n aria-label=Next><svg></svg></a> <b title=tip>a</b>", "[Next](/n) a"),
+        ("<h2>A<a href=#a title=Permalink>¶</a></h2><ul aria-label=Hits></ul>", "## A"),
+        ("<i hidden title=Yes></i>", "[hidden: Yes]"),
+        ("$19<span style='vertical-align:super'>99</span>", "$19^99"),
+        ("<style>.n{vertical-align:sub}</style>H<b class=n>2</b>O", "H_2O"),
+        ("$19<span style='vertical-align:top'>99</span>", "$19 99"),
+        ("2<sup style='vertical-align:super'>n+1</sup> 10<sup>-3</sup>", "2^(n+1) 10^-3"),
+        ("<div style='display:flex'><b>12</b><b>3<i>4</i></b>56</div>", "12 34 56"),
+        ("<style>.g{display:inline-grid}</style><b class=g><i>1</i><i>2</i></b>", "1 2"),
+        ("<b style='display:table-cell'>1</b>2<b style='float:right'>3</b>", "1 2 3"),
+        ("<pre><b style='display:flex'><i>f</i><i>()</i></b></pre>", "f()"),
         ("<pre><b>a:</b><br>  b<br><br>c</pre>", "a:\n  b\n\nc"),
         ("<pre><div>a:</div><div>\tb</div></pre>", "a:\n\tb"),
         ("<p style='white-space: pre'>a\n b", "a\n b"),
@@ -62,6 +81,34 @@ def text_of(body):
 )
 def test_what_a_reader_of_the_page_sees(body, expected):
     assert text_of(body) == expected
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<mn>3</mn><mfrac> <mn>1</mn> <mn>2</mn> </mfrac>", "3 1/2"),
+        ("<mfrac><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow><mn>2</mn></mfrac>", "(a + b)/2"),
+        ("<msup><mn>2</mn><mn>10</mn></msup>", "2^10"),
+        ("<msup><mfrac><mn>1</mn><mn>2</mn></mfrac><mi>n</mi></msup>", "(1/2)^n"),
+        ("<msubsup><mi>x</mi><mi>i</mi><mn>2</mn></msubsup>", "x_i^2"),
+        ("<msqrt><mn>16</mn></msqrt>", "√(16)"),
+        ("<mroot><mn>27</mn><mn>3</mn></mroot>", "27^(1/3)"),
+        ("<mfrac linethickness=0><mi>n</mi><mi>k</mi></mfrac>", "n atop k"),
+        ("<mfenced open=[><mn>0</mn><mn>1</mn></mfenced>", "[0, 1)"),
+        (
+            "<mmultiscripts><mi>C</mi><mprescripts/><mn>6</mn><mn>14</mn></mmultiscripts>",
+            "_6^14 C",
+        ),
+        (
+            "<mtable><mtr><mtd>1</mtd><mtd>2</mtd></mtr><mtr><mtd>3</mtd><mtd>4</mtd></mtr></mtable>",
+            "[1, 2; 3, 4]",
+        ),
+        ("<mfrac><mn>1</mn><mn>2</mn><mn>3</mn>4</mfrac>", "1 2 3 4"),
+    ],
+)
+def test_a_formula_keeps_what_its_layout_says(markup, expected):
+    assert text_of(f"Take<math>{markup}</math>cups") == f"Take {expected} cups"
 
 
 @pytest.mark.one_backend

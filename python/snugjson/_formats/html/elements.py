@@ -17,7 +17,7 @@ BLOCKS = frozenset(
 # Things that stand side by side, and need a space between their labels.
 SPACED = frozenset(
     {"button", "label", "option", "optgroup", "select", "textarea", "svg", "text", "foreignobject"}
-    | {"mi", "mn", "mo", "mtext", "annotation"}
+    | {"mi", "mn", "mo", "mtext", "ms", "annotation", "ci", "cn"}
 )
 STRUCK = frozenset({"del", "s", "strike"})
 # What a browser with scripts shows only if something fails.
@@ -26,7 +26,15 @@ FALLBACKS = frozenset({"noscript", "noembed", "noframes", "canvas", "video", "au
 UNSEEN = frozenset({"script", "style", "template", "iframe", "rp", "defs", "desc", "metadata"})
 VOID = frozenset({"br", "embed", "hr", "img", "input", "keygen", "meta", "source", "track", "wbr"})
 # What stands before and after the text of these.
-AFFIXES = {"sup": ("^", ""), "sub": ("_", ""), "rt": ("(", ")"), "q": ("“", "”")}
+AFFIXES = {"rt": ("(", ")"), "q": ("“", "”")}
+# What stands before raised and lowered text, by its element or its style.
+SHIFTS = {"sup": "^", "sub": "_"}
+# What pages draw icons with, besides elements of their own. A larger part's label only names it.
+_ICONS = frozenset({"a", "abbr", "b", "button", "div", "em", "i", "li", "span", "svg", *CELLS})
+_TICK_OR_CROSS = re.compile(
+    r"(?<!\S)(?:bi|fa|glyphicon|icon|lucide|mdi|octicon)-"
+    r"(check|checkmark|close|cross|minus|ok|remove|tick|times|x|xmark)(?:-circle|-lg)?(?!\S)"
+)
 
 # libxml2 leaves open some elements that a browser closes when another starts. For each of those
 # others: the elements that it closes, and those beyond which it does not look.
@@ -87,6 +95,23 @@ def is_menu(tag: str, attributes: Mapping[str, str], parent: str, *, in_content:
         return True
     names = attributes and f"{attributes.get('class', '')} {attributes.get('id', '')}"
     return bool(names and _MENU_NAME.search(names))
+
+
+def icon_label(tag: str, attributes: Mapping[str, str], *, in_table: bool) -> str:
+    """What an element stands for, should it have no words of its own."""
+    label = attributes.get("aria-label") or attributes.get("title") or attributes.get("alt")
+    if not label:
+        # A blank cell would read as "no", so there an icon's class has to do.
+        found = in_table and tag in _ICONS and _TICK_OR_CROSS.search(attributes.get("class", ""))
+        return f"[icon: {found[1]}]" if found else ""
+    is_icon = tag in _ICONS or "-" in tag or attributes.get("role") == "img"
+    is_ornament = attributes.get("aria-hidden") == "true" or attributes.get("href", "")[:1] == "#"
+    return label.strip() if is_icon and (in_table or not is_ornament) else ""
+
+
+def image_text(attributes: Mapping[str, str]) -> str:
+    """An empty `alt` says that the image is an ornament."""
+    return attributes.get("alt", attributes.get("aria-label") or attributes.get("title", ""))
 
 
 def link_target(attributes: Mapping[str, str]) -> str:

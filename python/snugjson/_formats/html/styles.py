@@ -1,15 +1,19 @@
-"""What a page's styles do to the meaning of its text: they hide it, strike it out or break it."""
+"""What a page's styles do to the meaning of its text: they hide, strike out, raise or part it."""
 
 import re
 from collections.abc import Mapping
 
 _DECLARATION = re.compile(
-    r"(?<![\w-])(display|visibility|text-decoration|white-space)(?:-line)?\s*+:\s*+([^;}]*+)"
+    r"(?<![\w-])(display|visibility|text-decoration|white-space|vertical-align|float)(?:-line)?"
+    r"\s*+:\s*+([^;}]*+)"
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PART_OF_SHEET = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}|(\{)|\}|\Z)")
 _NAME = re.compile(r"[.#][\w-]++")
-_BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item")
+_BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table", "table-row", "flow-root")
+# Each child of such an element is a box of its own.
+_CONTAINER_DISPLAYS = ("flex", "grid", "inline-flex", "inline-grid")
+_ON_THE_LINE = ("", "baseline", "middle", "inherit", "initial", "unset", "0")
 # With more names than this the sheets are passed over, which bounds their memory.
 _MOST_NAMES = 10_000
 
@@ -44,7 +48,7 @@ class Styles:
                 known[key] = value if is_sure and known.get(key, value) == value else ""
 
     def effects(self, attributes: Mapping[str, str]) -> set[str]:
-        """Any of `hidden`, `struck`, `block` and `pre`."""
+        """Any of `hidden`, `struck`, `block`, `pre`, `sup`, `sub`, `apart` and `container`."""
         style: dict[str, str] = {}
         if 0 < len(self._by_name) < _MOST_NAMES:
             names = [f".{name}" for name in attributes.get("class", "").split()]
@@ -55,7 +59,14 @@ class Styles:
             style |= _declared(attributes["style"])
         if not style:
             return set()
+        height = style.get("vertical-align", "")
         found = {
+            "sup": height == "super",
+            "sub": height == "sub",
+            "apart": height not in (*_ON_THE_LINE, "super", "sub")
+            or style.get("display") == "table-cell"
+            or style.get("float") in ("left", "right"),
+            "container": style.get("display") in _CONTAINER_DISPLAYS,
             "hidden": style.get("display") == "none" or style.get("visibility") == "hidden",
             "struck": "line-through" in style.get("text-decoration", ""),
             "block": style.get("display") in _BLOCK_DISPLAYS,

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..work import Work, too_deep
-from . import draft, elements
+from . import draft, elements, formula
 from .draft import KEPT_ROOM, KEPT_SPACE, flowing, on_one_line
 from .elements import AFFIXES, BLOCKS, CELLS, HEADINGS, LISTS, PREFORMATTED, ROW_GROUPS, SPACED
 from .grid import Cell, Grid, span
@@ -26,16 +26,19 @@ _LONGEST_CELL = 1000
 _COPIED_PER_READ = 32
 # About what a cell takes until its row ends, in bytes. It counts only in a row that has many.
 _CELL_COST, _MANY_CELLS = 100, 1000
+# About what a part of a formula takes until the formula ends, beyond its markup.
+_PART_COST = 20
 _NESTING = "the page's nesting"
 _HIDDEN, _STRUCK = ("[hidden: ", "]"), ("~~", "~~")
 # Tells the test of the form to pass over the words on both sides, which may be shown as one.
 _MAY_JOIN = "\\"
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _NO_EFFECTS: frozenset[str] = frozenset()
 _CONTROLS = frozenset({"button", "option", "select", "textarea"})
 _MAY_BE_UNSEEN = elements.UNSEEN | {"math"}
 _REWRITTEN = frozenset(
     {"a", "blockquote", "li", "title", "tr", *AFFIXES, *CELLS, *_CONTROLS, *HEADINGS}
-    | {*PREFORMATTED, *ROW_GROUPS, *_MAY_BE_UNSEEN}
+    | {*PREFORMATTED, *ROW_GROUPS, *_MAY_BE_UNSEEN, *elements.SHIFTS, *formula.LAYOUTS}
 )
 _MAY_CHANGE_CONTEXT = frozenset(
     {"article", "dialog", "li", "main", "textarea", "tr", *elements.FALLBACKS, *elements.STRUCK}
@@ -77,6 +80,13 @@ class _Element:
     # The writer's counts when it opened, by which it knows what it holds.
     landmarks: int = 0
     structures: int = 0
+    # What it stands for if it has no words, and the mark before it if it is raised or lowered.
+    label: str = ""
+    shift: str = ""
+    # Whether its style sets its children apart.
+    is_container: bool = False
+    # The text of each child so far, if it is a part of a formula that places them.
+    children: list[str] | None = None
 
 
 class Writer:
@@ -155,7 +165,7 @@ class Writer:
             return f"\nDescription: {content}\n" if is_description and content else ""
         if tag not in ("img", "input"):
             return ""
-        label = attributes.get("alt", "") if tag == "img" else elements.input_text(attributes)
+        label = (elements.image_text if tag == "img" else elements.input_text)(attributes)
         is_hidden = "hidden" in attributes or "hidden" in self._styles.effects(attributes)
         shown = f" {flowing(label)} "
         return self._marked(shown, _HIDDEN) if is_hidden else shown
@@ -195,13 +205,26 @@ class Writer:
             is_menu = elements.is_menu(tag, attributes, parent.tag, in_content=outer.in_content)
             is_rewritten |= is_menu
         else:
-            edge = "\n" if "block" in effects else " " if tag in SPACED else ""
-        if edge or is_rewritten:
-            self.source.write(edge or _MAY_JOIN)
+            # Code has its own spaces, however it is laid out.
+            is_apart = (parent.is_container or "apart" in effects) and not outer.in_pre
+            edge = "\n" if "block" in effects else " " if is_apart or tag in SPACED else ""
         start = len(self._pieces)
-        return _Element(
+        element = _Element(
             tag, attributes, inner, start, edge, is_menu, is_rewritten, landmarks, structures
         )
+        if attributes and not inner.in_pre:
+            element.label = elements.icon_label(tag, attributes, in_table=inner.cells is not None)
+        if effects:
+            element.is_container = "container" in effects
+            if tag not in BLOCKS and "block" not in effects:
+                element.shift = "^" if "sup" in effects else "_" if "sub" in effects else ""
+        if tag in formula.LAYOUTS:
+            element.children = []
+        if element.label or element.shift or parent.children is not None:
+            element.is_rewritten = True
+        if edge or element.is_rewritten:
+            self.source.write(edge or _MAY_JOIN)
+        return element
 
     def _context(
         self, tag: str, attributes: Mapping[str, str], effects: Set[str], outer: _Context
@@ -230,7 +253,11 @@ class Writer:
         self.source.write(edge or _MAY_JOIN * element.is_rewritten)
         if element.is_rewritten:
             text = self._rewritten(element, self._take(element.start))
-            pieces.append(f"{edge}{text}{edge}" if text else edge)
+            if (siblings := self._open[-1].children) is not None:
+                siblings.append(formula.PRESCRIPTS if element.tag == "mprescripts" else text)
+                self._work.spend(len(text) // _COPIED_PER_READ + _PART_COST, _NESTING)
+            else:
+                pieces.append(f"{edge}{text}{edge}" if text else edge)
         elif edge:
             if element.start < len(pieces):
                 pieces[element.start] = edge + pieces[element.start]
@@ -246,7 +273,13 @@ class Writer:
     def _rewritten(self, element: _Element, text: str) -> str:
         inner, outer = element.context, self._open[-1].context
         is_cell = element.tag in CELLS
+        if element.label:
+            text = _labelled(text, element)
+        if element.children is not None:
+            text = f" {formula.written(element.tag, element.attributes, element.children)} {text} "
         text = text if is_cell else self._as_its_kind(element, text)
+        if (shift := element.shift or elements.SHIFTS.get(element.tag)) and text.strip():
+            text = formula.shifted(shift, text)
         if inner.in_struck and not outer.in_struck:
             text = self._marked(text, _STRUCK)
         is_set_aside = element.is_menu and element.landmarks == self._landmarks
@@ -325,6 +358,15 @@ def _number(written: str | None, default: int) -> int:
 def _is_part_of_layout(cell: Cell) -> bool:
     text = cell.text.strip()
     return "\n" in text and (len(text) > _LONGEST_CELL or text.startswith("# ") or "\n# " in text)
+
+
+def _labelled(text: str, element: _Element) -> str:
+    """An icon's label stands in for words. A picture made of text, as stars are, gets it too."""
+    label = flowing(element.label)
+    if not _LETTER_OR_DIGIT.search(text):
+        return f"{text} {label} "
+    is_picture = element.attributes.get("role") == "img"
+    return f"{text} ({label}) " if is_picture and label not in text else text
 
 
 def _link(text: str, element: _Element, outer: _Context) -> str:
