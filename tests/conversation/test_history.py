@@ -202,6 +202,7 @@ def test_a_result_ages_only_once_the_model_has_seen_it():
         ("Read", {"file_path": "C:\\r\\.claude\\rules\\style.md"}),
         ("read_file", {"path": ".github/copilot-instructions.md"}),
         ("read_file", {"path": ".cursorrules"}),
+        ("call_tool", {"name": "ask_user", "arguments": {}}),
         ("handbook", {}),
     ],
 )
@@ -234,6 +235,20 @@ def test_a_persons_words_inside_a_result_never_age(name, opening, lasts):
     body = wire.request(step + run(wire, 30, first=1))
     after = trim_request(body, POLICY).body
     assert (texts(after)[0] == texts(body)[0], tokens(after) <= 4000) == (lasts, True)
+
+
+def test_what_a_person_said_while_a_tool_ran_never_ages():
+    text = f"{note(1, 300)}\n\nThe user provided this:\n<feedback>\nNot bay 7.\n</feedback>"
+    body = CHAT.request(CHAT.step(0, "run", {}, text) + run(CHAT, 30, first=1))
+    assert texts(trim_request(body, POLICY).body)[0] == text
+
+
+@pytest.mark.parametrize(("error", "key"), [("No such bay.", "error"), (None, "…"), ("", "…")])
+def test_an_old_failure_of_geminis_is_still_a_failure(error, key):
+    wire = FORMATS["gemini cli"]
+    history = wire.step(0, "run", {}, {"error": error, "log": note(1, 300)}) + run(wire, 30, 1)
+    aged = json.loads(texts(trim_request(wire.request(history), POLICY).body)[0])
+    assert (list(aged), bool(LINE.fullmatch(aged[key]))) == ([key], True)
 
 
 def test_a_page_that_opens_as_a_refusal_keeps_its_budget():

@@ -53,7 +53,7 @@ class ServerTools:
 
     @cached_property
     def abilities(self) -> Abilities:
-        return abilities_of(self._declared.values())
+        return abilities_of(self._declared.values(), is_partial=True)
 
     def audience(self, name: str | None) -> Audience:
         return self._audiences.get(name or "", Audience.MODEL)

@@ -13,9 +13,11 @@ from ..names import MAX_NAME_CHARS, words_of
 from .abilities import Abilities, abilities_of, is_shell_tool
 from .known import (
     TOOLS,
+    forwarded,
     is_lasting_tool,
     is_prose_tool,
     is_verbatim_tool,
+    may_forward,
     names_lasting_file,
     relays_a_person,
 )
@@ -38,9 +40,11 @@ __all__ = [
     "Abilities",
     "abilities_of",
     "call_prints",
+    "forwarded",
     "is_lasting_tool",
     "is_prose_tool",
     "is_verbatim_tool",
+    "may_forward",
     "names_lasting_file",
     "relays_a_person",
     "unseen_prints",
@@ -53,6 +57,10 @@ _UNLESS_A_LIST = (Prints.DOCUMENT, Prints.DOCUMENTS, Prints.PERHAPS_FILE)
 
 def call_prints(name: str | None, arguments: object, abilities: Abilities) -> list[Prints]:
     """Judge a call by its parsed arguments. A program gets an entry for each thing it prints."""
+    if inner := forwarded(name, arguments):
+        name, arguments = inner
+        if is_verbatim_tool(name):
+            return [Prints.READ]
     if isinstance(arguments, Mapping):
         is_view = arguments.get("command") == "view" and "path" in arguments
         if is_view or any(key in arguments for key in TOOLS["sub_agent_arguments"]):

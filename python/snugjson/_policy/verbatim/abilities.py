@@ -64,18 +64,21 @@ class Abilities(NamedTuple):
         return Prints.DOCUMENTS if is_plural else Prints.DOCUMENT
 
 
-def abilities_of(tools: Iterable[Declared], *, is_continued: bool = False) -> Abilities:
+def abilities_of(
+    tools: Iterable[Declared], *, is_continued: bool = False, is_partial: bool = False
+) -> Abilities:
     """Judge a request's tools.
 
     Args:
         is_continued: Whether the provider holds the earlier messages, and perhaps the tools too.
+        is_partial: Whether the model has other tools as well, of which one may change files.
     """
     tools = list(tools)
     named = [(tool, *_verbs_and_noun(tool.name[-MAX_NAME_CHARS:])) for tool in tools]
     replaced = frozenset(
         noun for tool, verbs, noun in named if noun and verbs & _REPLACING and _takes_content(tool)
     )
-    known = Abilities(replaced | _files(tools))
+    known = Abilities(replaced | _files(tools) | ({_FILE} if is_partial else set()))
     if any(tool.is_for_code for tool in tools) or (
         tools and all(is_verbatim_tool(tool.name) for tool in tools)
     ):

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -24,6 +25,9 @@ _RELAYS = re.compile(
     re.IGNORECASE,
 )
 _OPENING_BYTES = 512
+# Cline puts what was said while a tool ran after its output.
+_FEEDBACK = re.compile(rb"[Tt]he user [^\n]{0,80}:(?:\n|\\n)<feedback>")
+_ENDING_BYTES = 4096
 _LASTING_ENDINGS = tuple(f"_{ending}" for ending in TOOLS["lasting_endings"])
 _ENDINGS = (*(f"_{ending}" for ending in TOOLS["endings"]), *_LASTING_ENDINGS)
 
@@ -48,6 +52,21 @@ def is_lasting_tool(name: str) -> bool:
     return name.lower() in TOOLS["lasting_names"] or words_of(name).endswith(_LASTING_ENDINGS)
 
 
+def may_forward(name: str | None) -> bool:
+    return "tool" in (name or "")[-MAX_NAME_CHARS:].lower()
+
+
+def forwarded(name: str | None, arguments: object) -> tuple[str, Mapping[object, object]] | None:
+    """Return the name and arguments of the call that a tool such as `call_tool` passes on."""
+    if not isinstance(arguments, Mapping) or not may_forward(name):
+        return None
+    names = (arguments.get(key) for key in TOOLS["forwarded_names"])
+    inner = (arguments.get(key) for key in TOOLS["forwarded_arguments"])
+    called = next((it for it in names if isinstance(it, str)), None)
+    given = next((it for it in inner if isinstance(it, Mapping)), None)
+    return None if not called or given is None else (called[-MAX_NAME_CHARS:], given)
+
+
 def names_lasting_file(arguments: object) -> bool:
     """Tell whether a call's arguments name a file of instructions, or a plan."""
     text = str(arguments).lower()
@@ -59,4 +78,7 @@ def relays_a_person(result: bytes) -> bool:
 
     Any page can open with such words, so they spare a result from ageing and lift no limit.
     """
-    return _RELAYS.match(result, 0, _OPENING_BYTES) is not None
+    if _RELAYS.match(result, 0, _OPENING_BYTES):
+        return True
+    ending = result[-_ENDING_BYTES:]
+    return b"</feedback>" in ending and _FEEDBACK.search(ending) is not None

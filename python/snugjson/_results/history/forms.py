@@ -1,10 +1,18 @@
 """What an old result shrinks to: a short form, and then one line. Both say how to get it back."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from ..._policy.verbatim import names_lasting_file, relays_a_person
-from ..._wire.call import ToolResult
+from ..._api.query import parse_arguments
+from ..._policy.verbatim import (
+    forwarded,
+    is_lasting_tool,
+    may_forward,
+    names_lasting_file,
+    relays_a_person,
+)
+from ..._wire.call import Call, ToolResult
 from ..._wire.payload import dump_json
 from ..appended import attach, detach
 from ..content import decoded, holds_json, identity
@@ -18,6 +26,7 @@ _LINE = "[Trimmed: an old result.{hint}]"
 _SHORT_FORM_DIVISOR = 80
 _SHORT_FORM_TOKENS = (150, 500)
 _CHARS_IN_A_TOKEN = 4
+_FAILURE = re.compile(rb'\{"error":(?:"[^"]|\{")')
 
 
 class Form(NamedTuple):
@@ -66,9 +75,13 @@ class Forms:
     def line(self, sent: Sent) -> Form | None:
         """Return a result as one line, or None if it never ages."""
         fitter, result = self._fitter, sent.result
-        if fitter.prepared.rule_for(result.call.name).is_lasting or (
-            fitter.once(names_lasting_file, result.call.arguments)
-            and any(piece.is_verbatim for piece in fitter.pieces(result))
+        if (
+            fitter.prepared.rule_for(result.call.name).is_lasting
+            or self._forwards_lasting(result.call)
+            or (
+                fitter.once(names_lasting_file, result.call.arguments)
+                and any(piece.is_verbatim for piece in fitter.pieces(result))
+            )
         ):
             return None
         return self._recalled(self._line, sent, "line")
@@ -76,6 +89,13 @@ class Forms:
     def short(self, sent: Sent) -> Form | None:
         """Return a result's short form, or None if that would not say how to get it back."""
         return self._recalled(self._short, sent, self._fitter.digest([sent.result]))
+
+    def _forwards_lasting(self, call: Call) -> bool:
+        # Most names rule it out, which spares parsing the arguments of every old call.
+        if not may_forward(call.name):
+            return False
+        inner = forwarded(call.name, self._fitter.once(parse_arguments, call.arguments))
+        return inner is not None and is_lasting_tool(inner[0])
 
     def _recalled(
         self, make: Callable[[Sent], Form | None], sent: Sent, name: Hashable
@@ -149,5 +169,7 @@ def _in_kind(text: str, piece: Piece, *, has_appended: bool) -> bytes:
         return text.encode()
     if not piece.data.startswith(b"{"):
         return dump_json([text])
-    # Appended text goes back into the member that it came from, which is the first.
-    return dump_json({piece.data.split(b'"', 2)[1].decode() if has_appended else "…": text})
+    # Appended text goes back into the member that it came from, which is the first. Gemini knows
+    # that a call failed only by that member's name.
+    keeps_name = has_appended or _FAILURE.match(piece.data)
+    return dump_json({piece.data.split(b'"', 2)[1].decode() if keeps_name else "…": text})
