@@ -7,6 +7,7 @@ from fastmcp.exceptions import ToolError
 from fastmcp.server.auth import AccessToken
 from fastmcp.server.middleware import Middleware
 from fastmcp.server.transforms import Namespace
+from fastmcp.server.transforms.search import RegexSearchTransform
 from mcp_types import Annotations, EmbeddedResource, ImageContent, TextContent, TextResourceContents
 from pydantic import BaseModel
 
@@ -195,6 +196,44 @@ async def test_shadow_mode_changes_nothing_even_for_a_mounted_server():
         assert (await client.call_tool("typed", ARGUMENTS)).structured_content == samples.orders()
         assert middleware.notice_counts == {"trimmed": 2}
         assert_trimmed((await client.call_tool("inner_typed", ARGUMENTS)).content[0].text)
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize("namespace", ["", "shop"])
+async def test_a_mounted_server_names_its_read_back_as_the_client_knows_it(namespace):
+    server = FastMCP("Mall")
+    server.mount(shop(TrimMiddleware(POLICY)), namespace or None)
+    async with Client(server) as client:
+        short = await client.call_tool(f"{namespace}_typed".lstrip("_"), ARGUMENTS)
+        name, ref = tool_in(short.content[0].text), samples.ref_in(short.content[0].text)
+        found = await client.call_tool(name, {"ref": ref, "where": ["id = 7777"]})
+    assert samples.order(7777)["note"] in found.content[0].text
+
+
+@pytest.mark.one_backend
+async def test_a_mounted_server_gives_whole_data_to_the_outer_servers_code():
+    server = FastMCP("Mall")
+    server.mount(shop(TrimMiddleware(POLICY)), "shop")
+
+    @server.tool
+    async def check_typed() -> bool:
+        result = await server.call_tool("shop_typed", ARGUMENTS)
+        return result.structured_content == samples.orders()
+
+    async with Client(server) as client:
+        assert (await client.call_tool("check_typed")).data is True
+
+
+@pytest.mark.one_backend
+async def test_a_file_is_whole_though_another_server_would_edit_it():
+    text = "".join(f"web{n}:\n  image: app:1.{n}\n" for n in range(999))
+    server = FastMCP("Code", middleware=[TrimMiddleware(POLICY)])
+    server.tool(lambda path: text, name="view_code")
+    call = {"name": "view_code", "arguments": {"path": "a.yml"}}
+    async with Client(server) as client:
+        assert (await client.call_tool(**call)).content[0].text == text
+        server.add_transform(RegexSearchTransform())
+        assert (await client.call_tool("call_tool", call)).content[0].text == text
 
 
 @pytest.mark.one_backend

@@ -1,23 +1,25 @@
 """Middleware that bounds what the tools of a FastMCP server return."""
 
 import asyncio
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
-from fastmcp import FastMCP
+from fastmcp import Context, FastMCP
 from fastmcp.exceptions import ToolError
 from fastmcp.server.dependencies import get_access_token
 from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
 from fastmcp.server.providers.addressing import parse_hashed_backend_name
 from fastmcp.tools.base import Tool, ToolResult
+from fastmcp.tools.function_tool import FunctionTool
 from mcp.server.auth.provider import principal_components
 from mcp_types import CallToolRequestParams, ContentBlock, ListToolsRequest
 from pydantic import TypeAdapter
 
 from .._policy import READ_BACK_TOOL
+from .._policy.verbatim import forwarded
 from .._request import Trimmed
 from .._results.read_back import Hint
 from .._wire.call import Call
@@ -38,6 +40,48 @@ class _Passage(NamedTuple):
 
     middleware: "TrimMiddleware"
     context: _CallContext
+
+
+class _Mount(NamedTuple):
+    """The server that the client speaks to, where ours is mounted in it.
+
+    Attributes:
+        called: The name of the tool that the client called there, or "" for any other request.
+    """
+
+    server: FastMCP[Any]
+    called: str
+
+    @classmethod
+    def of(cls, own: Context | None) -> "_Mount | None":
+        """FastMCP has no public way to an outer context, or to the request as it came."""
+        outer = own
+        while (tokens := getattr(outer, "_tokens", None)) and isinstance(
+            tokens[0].old_value, Context
+        ):
+            outer = tokens[0].old_value
+        if own is None or outer is None or outer.fastmcp is own.fastmcp:
+            return None
+        request = getattr(own.request_context, "_srctx", None)
+        if request is None or not isinstance(params := request.params, Mapping):
+            return None
+        name = params.get("name", "") if request.method == "tools/call" else ""
+        inner = forwarded(name, params.get("arguments"))
+        return cls(outer.fastmcp, inner[0] if inner else name)
+
+    async def calls_from_code(self) -> bool:
+        """Tell whether one of its own functions, and not the client, gets our tool's result."""
+        return not self.called or isinstance(await self.server.get_tool(self.called), FunctionTool)
+
+    async def outer_hint(self, hint: Hint) -> Hint | None:
+        """The read-back tool has the same namespace there as the tool that was called."""
+        if await self.server.get_tool(self.called) is None:
+            return hint  # A client inside one of its tools made the call, and knows our own names.
+        words = self.called.split("_")
+        for count in reversed(range(len(words))):
+            if await self.server.get_tool(name := "_".join([*words[:count], hint.tool])):
+                return Hint(name)
+        return None
 
 
 # The client's request that is being served. A tool that the server calls meanwhile gives its result
@@ -69,8 +113,10 @@ class _ReadBack(Tool):
         owner = _owner()
         for middleware, context in _passages.get():
             if middleware._holds(arguments, owner):
+                mount = _Mount.of(context.fastmcp_context)
+                hint = Hint(mount.called if mount and mount.called else self.name)
                 read = middleware._read_back, arguments, middleware._policy_for(context)
-                return ToolResult(await asyncio.to_thread(*read, Hint(self.name), owner))
+                return ToolResult(await asyncio.to_thread(*read, hint, owner))
         return ToolResult(NOT_HELD)
 
 
@@ -194,6 +240,9 @@ class TrimMiddleware(McpAdapter, Middleware):
         """Return the short forms of those copies of a result that have to be cut."""
         if (policy := self._policy_for(context)) is None:
             return {}
+        mount = _Mount.of(context.fastmcp_context)
+        if mount and await mount.calls_from_code():
+            return {}
         name, tools = context.message.name, _tools[server]
         if name not in tools.names:
             if tool := await server.get_tool(name):
@@ -207,6 +256,8 @@ class TrimMiddleware(McpAdapter, Middleware):
             Call(name, context.message.arguments), copies["content"], structured, _owner()
         )
         hint = await self._hint(server)
+        if mount and hint and not self.shadow:
+            hint = await mount.outer_hint(hint)
 
         def trim() -> Trimmed[dict[str, Any]]:
             edits, notices = self._changes(result, policy, tools, hint)
