@@ -50,11 +50,11 @@ def known_offer(raw: RawBody, history: RawHistory, prepared: Prepared) -> KnownO
         for parent in reversed(history.path[:-1]):
             body = {parent: body}
         offer = offer_for(body, history.path, mode)
-        replaced, unseen = offer.abilities
+        replaced, unseen, edits_files, paths = offer.abilities
         answering = (offer.hint, offer.answers_calls, offer.reports_misses)
-        shaping = (history.path, sorted(replaced), unseen, answering)
+        shaping = (history.path, sorted(replaced), unseen, edits_files, sorted(paths), answering)
         known = KnownOffer(offer, _backend.core.digest(ascii(shaping)))
-        texts = (*replaced, *(text for _, text in offer.edits))
+        texts = (*replaced, *paths, *(text for _, text in offer.edits))
         prepared.cache.put(tuple(key), known, weight=_OVERHEAD + sum(len(t) + 128 for t in texts))
     return known
 

@@ -17,8 +17,6 @@ _NOT_NOUNS = _VERBS | frozenset(TOOLS["qualifying_words"])
 _CONTENT = frozenset(TOOLS["content_arguments"])
 _SHELLS = frozenset(TOOLS["shell_words"])
 _SCALARS = ("string", "integer", "number", "boolean")
-# No noun has a colon.
-_FILE = "file:"
 
 
 class Declared(Protocol):
@@ -37,21 +35,15 @@ class Abilities(NamedTuple):
 
     Attributes:
         replaced: The things, such as "workflow", that a tool replaces with the model's copy.
-            "file:" stands for any file, and "file:target" for the one in an argument `target`.
         unseen: What a call may have printed, if the request holds only its result.
+        edits_files: Whether a tool can change a file.
+        paths: The arguments by which the tools name a file to write.
     """
 
     replaced: frozenset[str] = frozenset()
     unseen: Prints = Prints.UNKNOWN
-
-    @property
-    def edits_files(self) -> bool:
-        return _FILE in self.replaced
-
-    @property
-    def paths(self) -> set[str]:
-        """The arguments by which the tools name a file to write."""
-        return {thing.removeprefix(_FILE) for thing in self.replaced if thing.startswith(_FILE)}
+    edits_files: bool = False
+    paths: frozenset[str] = frozenset()
 
     def prints_of(self, name: str) -> Prints | None:
         """Judge a tool that fetches what another replaces. Return None for any other."""
@@ -78,7 +70,10 @@ def abilities_of(
     replaced = frozenset(
         noun for tool, verbs, noun in named if noun and verbs & _REPLACING and _takes_content(tool)
     )
-    known = Abilities(replaced | _files(tools) | ({_FILE} if is_partial else set()))
+    paths = [it for tool in tools if (it := path_arguments(tool.name, tool.schema)) is not None]
+    # A shell changes files too, though no argument of it names one.
+    edits_files = is_partial or bool(paths) or any(is_shell_tool(tool.name) for tool in tools)
+    known = Abilities(replaced, edits_files=edits_files, paths=frozenset().union(*paths))
     if any(tool.is_for_code for tool in tools) or (
         tools and all(is_verbatim_tool(tool.name) for tool in tools)
     ):
@@ -97,14 +92,6 @@ def is_shell_tool(name: str) -> bool:
 @lru_cache(maxsize=MOST_NAMES)
 def _has_shell_word(name: str) -> bool:
     return not _SHELLS.isdisjoint(words_of(name).split("_"))
-
-
-def _files(tools: list[Declared]) -> set[str]:
-    """A shell changes files too, though no argument of it names one."""
-    found = [it for tool in tools if (it := path_arguments(tool.name, tool.schema)) is not None]
-    if found or any(is_shell_tool(tool.name) for tool in tools):
-        return {_FILE, *(_FILE + key for keys in found for key in keys)}
-    return set()
 
 
 @lru_cache(maxsize=MOST_NAMES)
