@@ -69,7 +69,6 @@ pub struct Numbers {
     signs: Votes,
     /// What tells 9.450 from 9450 when nothing else does.
     has_either_point: bool,
-    has_last_zero: bool,
     has_short_whole: bool,
     has_long_whole: bool,
     is_padded: bool,
@@ -166,10 +165,7 @@ impl Numbers {
             (Some(whole), Some(same)) if whole == same => {
                 self.has_short_whole |= Decimal::ZERO < whole && whole < 1000.into();
             }
-            (Some(_), Some(grouped)) if !text.contains(&b',') => {
-                self.has_either_point = true;
-                self.has_last_zero |= grouped.truncated().is_some_and(|whole| whole % 10 == 0);
-            }
+            (Some(_), Some(_)) if !text.contains(&b',') => self.has_either_point = true,
             _ => {}
         }
         self.is_padded |= matches!(text, [b'0', _, ..]) && is_digits(text);
@@ -247,16 +243,13 @@ impl Numbers {
         if signs.either > 0 && is_point.is_none() && signs.first + signs.second > 0 {
             return (reads, ambiguous("mixes decimal points and decimal commas"));
         }
-        let (mut has_decimal_comma, mut cause) = (is_point == Some(false), "");
+        let (has_decimal_comma, mut cause) = (is_point == Some(false), "");
         // With nothing to go by, 1,200 is taken as English. 1.200 may be either.
         if self.has_either_point && is_point.is_none() && !self.has_long_whole {
             cause = "has points that may mark decimals or thousands";
-            if self.has_short_whole && !self.has_last_zero {
-                return (reads, ambiguous(cause));
-            }
-            // No one writes decimals as 9.450 beside 998.
+            // Beside 998, the two readings of 9.450 differ in order too.
             if self.has_short_whole {
-                (has_decimal_comma, cause) = (true, "");
+                return (reads, ambiguous(cause));
             }
         }
         let is_code = self.is_padded && !decided.shows_unit;

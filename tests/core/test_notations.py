@@ -148,6 +148,8 @@ def test_these_ascend(key, ascending):
         (["$5", "€7"], "currencies"),
         (["5 kg", "7 km"], "units that do not convert"),
         (["1.125", "998"], "decimals or thousands"),
+        (["1.250", "2.375", "150", "7.500"], "decimals or thousands"),
+        (["6.070", "2"], "decimals or thousands"),
         (["1.5", "2,5", "1,200"], "decimal points and decimal commas"),
         (["500m", "2"], "thousandths or millions"),
         (["500B", "2K"], "bytes or billions"),

@@ -50,7 +50,7 @@ class Numbers:
         self.has_point = False
         self._signs = Votes()
         # What tells 9.450 from 9450 when nothing else does.
-        self._has_either_point = self._has_last_zero = False
+        self._has_either_point = False
         self._has_short_whole = self._has_long_whole = False
         self._is_padded = False
         self._currency = b""
@@ -98,7 +98,6 @@ class Numbers:
             self._has_short_whole |= by_point is not None and 0 < by_point < 1000
         elif by_point is not None and by_comma is not None and b"," not in text:
             self._has_either_point = True
-            self._has_last_zero |= by_comma % 10 == 0
         self._is_padded |= len(text) > 1 and text.startswith(b"0") and text.isdigit()
         self._has_measures |= bool(unit) and (b" " in text or by_point != by_comma)
         self._has_fraction_of_b |= unit in (b"b", b"B") and by_point != by_comma
@@ -154,11 +153,9 @@ class Numbers:
         # With nothing to go by, 1,200 is taken as English. 1.200 may be either.
         if self._has_either_point and signs.is_first() is None and not self._has_long_whole:
             cause = "has points that may mark decimals or thousands"
-            if self._has_short_whole and not self._has_last_zero:
-                return reads, ambiguous(cause)
-            # No one writes decimals as 9.450 beside 998.
+            # Beside 998, the two readings of 9.450 differ in order too.
             if self._has_short_whole:
-                has_comma, cause = True, ""
+                return reads, ambiguous(cause)
         is_code = self._is_padded and not decided.shows_unit
         return reads, replace(
             decided,
