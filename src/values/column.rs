@@ -51,8 +51,8 @@ pub struct Type {
     pub shows_unit: bool,
     /// If the values differ in unit, the dimensions that fit. Keys are in the base of the first.
     pub(super) dimensions: Dimensions,
-    /// Whether some values have no unit, so that an operand needs none.
-    pub(super) has_bare: bool,
+    /// Whether an operand with no unit could be in more than one, and so is refused.
+    pub(super) needs_unit: bool,
     pub(super) is_day_first: Option<bool>,
     /// Seconds east of Greenwich, for a time that names no zone.
     pub zone: i64,
@@ -77,7 +77,7 @@ impl Type {
             unit: Word::EMPTY,
             shows_unit: false,
             dimensions: Dimensions::NONE,
-            has_bare: false,
+            needs_unit: false,
             is_day_first: None,
             zone: 0,
             has_one_named_zone: false,
@@ -250,7 +250,7 @@ impl Type {
     fn converted(&self, number: Decimal, unit: &[u8]) -> Option<Decimal> {
         let is_mixed = self.dimensions != Dimensions::NONE;
         if unit.is_empty() {
-            return (!is_mixed || self.has_bare || number.is_zero()).then_some(number);
+            return (!self.needs_unit || number.is_zero()).then_some(number);
         }
         if !is_mixed && !self.unit.is_empty() && singular(unit) == singular(&self.unit) {
             return Some(number);

@@ -6,7 +6,7 @@ use super::column::{Kind, Type, flag_of};
 use super::evidence::{Clocks, Numbers, Times, ambiguous};
 use super::exact::LONGEST;
 use super::time::{read_iso, read_parts};
-use super::units::{Dimension, is_unit, named_by};
+use super::units::{Dimension, Dimensions, differ_in_scale, is_unit, named_by};
 use super::version::looks_like_version;
 use crate::rules::values as rules;
 use crate::scan::{Json, Value};
@@ -153,6 +153,10 @@ impl Typing {
         if number_type.kind == Kind::Number && !number_type.has_unit() && is_unit(last_word) {
             number_type = number_type.with_unit(last_word);
         }
+        // Under `latency_s`, a plain number may be in seconds or in the `ms` that the values show.
+        number_type.needs_unit |= number_type.dimensions == Dimensions::NONE
+            && number_type.shows_unit
+            && differ_in_scale(last_word, &number_type.unit);
         let mut as_time = times.count;
         if times.count > 0 || self.is_date {
             as_time += numbers.epochs + numbers.compact_days + numbers.years * times.count.min(1);

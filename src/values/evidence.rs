@@ -6,7 +6,7 @@ use super::cell::{Word, is_digits, split_digits, value_of};
 use super::column::{Kind, Type};
 use super::exact::Decimal;
 use super::time::{Clock, Moment, NANOS, Zone, compact_day, epoch_power, is_year};
-use super::units::{Dimension, Dimensions, is_unit, singular};
+use super::units::{Dimension, Dimensions, is_prefix, is_unit, singular};
 
 /// A way of writing is the column's if it is this many times as common as its rival.
 const OUTNUMBERS: usize = 10;
@@ -267,6 +267,7 @@ impl Numbers {
                     (seen.count + self.zeros, seen.spelling, true);
             }
         }
+        decided.needs_unit = decided.shows_unit && self.only_scales(&decided.unit, named);
         let fitting = |dimension: Dimension| {
             let units = self.units().filter(|seen| dimension.factor(&seen.spelling).is_some());
             let bare = if dimension.takes_bare() { self.bare } else { self.zeros };
@@ -288,6 +289,15 @@ impl Numbers {
         (self.count, ambiguous("mixes units that do not convert"))
     }
 
+    /// Whether the one unit is a prefix. An `m` may be minutes instead, and a `B` bytes.
+    fn only_scales(&self, unit: &[u8], named: Option<Dimension>) -> bool {
+        match unit {
+            b"b" | b"B" => !self.currency.is_empty() || self.has_fraction_of_b,
+            b"m" if named == Some(Dimension::Duration) => false,
+            _ => is_prefix(unit),
+        }
+    }
+
     fn in_dimensions(&self, tied: Dimensions, named: Option<Dimension>) -> Type {
         let may_be_multiple = tied.contains(Dimension::Multiple);
         let dimensions = if named.is_some_and(|named| tied.contains(named)) {
@@ -305,8 +315,8 @@ impl Numbers {
             tied
         };
         let unit = Word::new(dimensions.first().map_or(&[], Dimension::base));
-        let has_bare = self.bare > self.zeros;
-        Type { unit, shows_unit: true, dimensions, has_bare, ..Type::of(Kind::Number) }
+        let needs_unit = self.bare <= self.zeros;
+        Type { unit, shows_unit: true, dimensions, needs_unit, ..Type::of(Kind::Number) }
     }
 }
 

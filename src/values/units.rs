@@ -85,6 +85,18 @@ pub fn is_unit(word: &[u8]) -> bool {
     Dimensions::ALL.each().any(|dimension| dimension.factor(word).is_some())
 }
 
+/// Whether it only scales a number, as `K` and `million` do, and names nothing to count.
+pub fn is_prefix(unit: &[u8]) -> bool {
+    rules::in_prefixes(unit)
+        || (unit.len() > 1 && Dimension::Multiple.factor(unit).is_some_and(|it| it != 1.into()))
+}
+
+/// Whether they are two units of one dimension.
+pub fn differ_in_scale(one: &[u8], other: &[u8]) -> bool {
+    let mut factors = Dimensions::ALL.each().filter_map(|it| it.factor(one).zip(it.factor(other)));
+    factors.any(|(ours, theirs)| ours != theirs)
+}
+
 pub fn is_currency(word: &[u8]) -> bool {
     rules::in_currencies(&Word::small(word))
 }

@@ -192,6 +192,13 @@ DAYS = ["2001-02-28 23:59", "2001-03-01 00:00", "2001-03-31 23:59", "2001-04-01 
         ("code", ["0E8", "0E9", "1AB", "2CD", "3EF"], "= 0E8", [0]),
         ("eta", ["late", "soon", "never", "9", "10"], "> 9", [4]),
         ("Time in Days", [3, 30], "> 5", [1]),
+        ("CPU(cores)", ["900m", "1200m"], "> 1 core", [1]),
+        ("CPU(cores)", ["900m", "1200m"], "> 1000m", [1]),
+        ("CPU(cores)", ["0m", "1200m"], "> 0", [1]),
+        ("latency_ms", ["90ms", "300ms"], "> 200", [1]),
+        ("age", ["5m", "40m"], "> 30", [1]),
+        ("weight", ["5g", "40g"], "> 30", [1]),
+        ("size", ["5B", "40B"], "> 30", [1]),
     ],
     ids=str,
 )
@@ -207,6 +214,24 @@ def test_an_operand_is_read_against_its_column(key, values, condition, places):
 def test_an_operand_that_could_mean_two_things_is_refused(values, operand):
     message = expand(listing(values), 500, where=[f"reading > {operand}"])
     assert message.startswith(f"cannot compare reading with {operand}, as reading goes from")
+
+
+@pytest.mark.parametrize(
+    ("key", "values"),
+    [
+        ("CPU(cores)", ["900m", "1200m"]),
+        ("MEMORY(bytes)", ["90Mi", "1200Mi"]),
+        ("views", ["12K", "900K"]),
+        ("revenue", ["$3B", "$12B"]),
+        ("people", ["3 million", "12 million"]),
+        ("latency_s", ["900ms", "1200ms"]),
+    ],
+    ids=str,
+)
+def test_a_plain_number_is_not_given_a_prefix_that_it_may_lack(key, values):
+    message = expand(listing(values, key), 500, where=[f"{key} > 1"])
+    assert re.fullmatch(r"cannot compare .* goes from .*; give the number a unit", message)
+    assert "where" not in compact_json(listing(values * 90, key), 300, f"{key} over 1?")
 
 
 def test_a_sum_is_exact_or_absent():

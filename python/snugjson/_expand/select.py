@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # How a size, a price, an age or a version begins.
 _AMOUNT = re.compile(r"[-+(.$€£¥v]{0,2}[0-9]")
+_BARE = re.compile(r"[-+$€£¥]{0,2}[0-9]{1,18}(?:[.,][0-9]{1,9}){0,2}")
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -141,7 +142,9 @@ class Items:
                 column.cause or _range(self._compared(condition)) or "has no value that is read"
             )
             name, operand = mention(field.name), mention(operands[0])
-            raise NoPageError(f"cannot compare {name} with {operand}, as {name} {reason}")
+            is_bare = column.kind == "number" and not column.cause and _BARE.fullmatch(operands[0])
+            advice = "; give the number a unit" if is_bare else ""
+            raise NoPageError(f"cannot compare {name} with {operand}, as {name} {reason}{advice}")
         return outcome
 
 

@@ -70,8 +70,8 @@ class Type:
     shows_unit: bool = False
     # If the values differ in unit, the dimensions that fit. Keys are in the base of the first.
     dimensions: tuple[Dimension, ...] = ()
-    # Whether some values have no unit, so that an operand needs none.
-    has_bare: bool = False
+    # Whether an operand with no unit could be in more than one, and so is refused.
+    needs_unit: bool = False
     is_day_first: bool | None = None
     # Seconds east of Greenwich, for a time that names no zone.
     zone: int = 0
@@ -209,7 +209,7 @@ class Type:
 
     def _converted(self, number: Number, unit: bytes) -> Number | None:
         if not unit:
-            return number if not self.dimensions or self.has_bare or number == 0 else None
+            return number if not self.needs_unit or number == 0 else None
         if not self.dimensions and singular(unit) == singular(self.unit):
             return number
         for dimension in self.dimensions or Dimension:

@@ -14,7 +14,7 @@ from snugjson._pure.values.column import Kind, Type, flag_of
 from snugjson._pure.values.evidence import Clocks, Numbers, Times, ambiguous
 from snugjson._pure.values.exact import LONGEST, decimal
 from snugjson._pure.values.time import read_time
-from snugjson._pure.values.units import Dimension, is_unit, named_by
+from snugjson._pure.values.units import Dimension, differ_in_scale, is_unit, named_by
 from snugjson._pure.values.version import looks_like_version
 
 # One value in so many that can only be a version makes its column one of versions. Fewer
@@ -113,6 +113,13 @@ class Typing:
         as_number, number_type = numbers.decide(named)
         if number_type.kind is Kind.NUMBER and not number_type.has_unit() and is_unit(last):
             number_type = number_type.with_unit(last)
+        # Under `latency_s`, a plain number may be in seconds or in the `ms` that the values show.
+        if (
+            not number_type.dimensions
+            and number_type.shows_unit
+            and differ_in_scale(last, number_type.unit)
+        ):
+            number_type = replace(number_type, needs_unit=True)
         as_time = times.count
         if times.count or is_date:
             as_time += numbers.epochs + numbers.compact_days + numbers.years * bool(times.count)

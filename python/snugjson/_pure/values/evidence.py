@@ -8,7 +8,7 @@ from dataclasses import replace
 from snugjson._pure.values.amount import Amount
 from snugjson._pure.values.column import Kind, Type
 from snugjson._pure.values.time import NANOS, Clock, Moment, compact_day, epoch_power, is_year
-from snugjson._pure.values.units import Dimension, is_unit, singular
+from snugjson._pure.values.units import Dimension, is_prefix, is_unit, singular
 
 # A way of writing is the column's if it is this many times as common as its rival.
 _OUTNUMBERS = 10
@@ -173,6 +173,8 @@ class Numbers:
         for unit, count in units:
             if count + self._zeros > reads:
                 reads, decided = count + self._zeros, Type(Kind.NUMBER, unit=unit, shows_unit=True)
+        if decided.shows_unit:
+            decided = replace(decided, needs_unit=self._only_scales(decided.unit, named))
         has_bare = self.bare > self._zeros
         fitting = {
             dimension: (self.bare if dimension.takes_bare else self._zeros)
@@ -189,6 +191,12 @@ class Numbers:
         if not self._has_measures and not all(is_unit(unit) for unit, _ in units):
             return 0, Type.TEXT
         return self._count, ambiguous("mixes units that do not convert")
+
+    def _only_scales(self, unit: bytes, named: Dimension | None) -> bool:
+        """Whether the one unit is a prefix. An `m` may be minutes instead, and a `B` bytes."""
+        if unit in (b"b", b"B"):
+            return bool(self._currency) or self._has_fraction_of_b
+        return is_prefix(unit) and not (unit == b"m" and named is Dimension.DURATION)
 
     def _in_dimensions(
         self, tied: list[Dimension], named: Dimension | None, has_bare: bool
@@ -207,7 +215,7 @@ class Numbers:
             unit=tied[0].base,
             shows_unit=True,
             dimensions=tuple(tied),
-            has_bare=has_bare,
+            needs_unit=not has_bare,
         )
 
 

@@ -60,6 +60,17 @@ def is_unit(word: bytes) -> bool:
     return any(word.lower() in table for table, _ in _DIMENSIONS)
 
 
+def is_prefix(unit: bytes) -> bool:
+    """Whether it only scales a number, as `K` and `million` do, and names nothing to count."""
+    return unit in rules.PREFIXES or (len(unit) > 1 and (Dimension.MULTIPLE.factor(unit) or 1) != 1)
+
+
+def differ_in_scale(one: bytes, other: bytes) -> bool:
+    """Whether they are two units of one dimension."""
+    factors = ((it.factor(one), it.factor(other)) for it in Dimension)
+    return any(None not in pair and pair[0] != pair[1] for pair in factors)
+
+
 def is_currency(word: bytes) -> bool:
     return word.lower() in rules.CURRENCIES
 
