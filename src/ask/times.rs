@@ -62,7 +62,7 @@ fn within_and_near(table: &Table<'_>, census: &Census<'_>, column: ColumnId) -> 
     census.keys(column, None, |cell, key| {
         let Key::Known(key) = key else { return };
         let (year, month, day, second) = match table.json.inside(cell.value) {
-            _ if table[column].is_time => column_type.civil(key),
+            _ if table[column].is_time => column_type.civil(table.json.bytes(cell.value), key),
             digits @ [_, _, _, _] if digits.iter().all(u8::is_ascii_digit) => {
                 (digits.iter().fold(0, |year, digit| year * 10 + i64::from(digit - b'0')), 1, 1, 0)
             }

@@ -56,6 +56,8 @@ pub struct Type {
     pub(super) is_day_first: Option<bool>,
     /// Seconds east of Greenwich, for a time that names no zone.
     pub zone: i64,
+    /// Whether its times are in several zones. A day or an hour is then each time's own.
+    pub(super) has_zones: bool,
     /// Whether all values name one zone, which is not known. They are then read as if they had none.
     pub(super) has_one_named_zone: bool,
     /// If its numbers look like times since 1970: their [`epoch_power`].
@@ -80,6 +82,7 @@ impl Type {
             needs_unit: false,
             is_day_first: None,
             zone: 0,
+            has_zones: false,
             has_one_named_zone: false,
             epoch: None,
             opens_with_minutes: false,
@@ -177,14 +180,15 @@ impl Type {
             Some(Zone::East(east)) => east,
             _ => self.zone,
         };
-        Some(Span::point(self.instant(day * DAY - east, clock.nanos)))
+        let is_local = self.has_zones && moment.zone.is_none();
+        Some(Span { is_local, ..Span::point(self.instant(day * DAY - east, clock.nanos)) })
     }
 
     #[inline]
     fn days(&self, first: i64, count: i64) -> Span {
         let [low, high] =
             [first, first + count].map(|day| Some(self.instant(day * DAY - self.zone, 0)));
-        Span { low, high, has_low: true, has_high: false }
+        Span { low, high, has_low: true, has_high: false, is_local: self.has_zones }
     }
 
     /// The key of an instant. Numbers that only look like times keep their own scale.
@@ -264,12 +268,22 @@ impl Type {
         number.times(Dimension::Multiple.factor(unit).filter(|_| !self.shows_unit)?)
     }
 
-    /// The year, month, day and second of the day of a time's key, in the column's zone.
-    pub fn civil(&self, key: Decimal) -> (i64, i64, i64, i64) {
+    /// The year, month, day and second of the day of a time, as it is written.
+    pub fn civil(&self, value: &[u8], key: Decimal) -> (i64, i64, i64, i64) {
+        let key = if self.has_zones { as_written(value, key) } else { key };
         let seconds = key.clamp((-FARTHEST).into(), FARTHEST.into()).truncated().unwrap_or(0);
         let local = seconds as i64 + self.zone;
         let (year, month, day) = date_of(local.div_euclid(DAY));
         (year, month, day, local.rem_euclid(DAY))
+    }
+}
+
+/// The key that a time would have if its own zone were UTC.
+pub fn as_written(value: &[u8], key: Decimal) -> Decimal {
+    let zone = read_time(&plain(inside(value))).and_then(|moment| moment.zone);
+    match (zone, key.shifted(9).truncated()) {
+        (Some(Zone::East(east)), Some(nanos)) => Decimal::new(nanos + i128::from(east * NANOS), -9),
+        _ => key,
     }
 }
 

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::cell::{category, small, text_of, trimmed};
-use super::column::{Key, Kind, Type};
+use super::column::{Key, Kind, Type, as_written};
 use super::span::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +43,14 @@ impl Test {
 
     #[inline]
     pub fn holds(&self, value: &[u8], key: Key) -> bool {
-        let is_in = |span: &Span| matches!(key, Key::Known(key) if span.holds(key));
+        let mut local = None;
+        let mut is_in = |span: &Span| match key {
+            Key::Known(key) if span.is_local => {
+                span.holds(*local.get_or_insert_with(|| as_written(value, key)))
+            }
+            Key::Known(key) => span.holds(key),
+            _ => false,
+        };
         match self {
             _ if matches!(key, Key::Absent) => false,
             Self::Within(span) => is_in(span),

@@ -388,6 +388,7 @@ impl Times {
         Type {
             is_day_first,
             zone: if self.has_zones { 0 } else { zone },
+            has_zones: self.has_zones,
             has_one_named_zone: self.name.is_some() && self.zone.is_none(),
             ..Type::of(Kind::Time)
         }

@@ -9,15 +9,17 @@ pub struct Span {
     pub high: Option<Decimal>,
     pub has_low: bool,
     pub has_high: bool,
+    /// Whether it is of times as they are written, each in its own zone, and not of instants.
+    pub is_local: bool,
 }
 
 impl Span {
     pub fn point(key: Decimal) -> Self {
-        Self { low: Some(key), high: Some(key), has_low: true, has_high: true }
+        Self { low: Some(key), high: Some(key), has_low: true, has_high: true, is_local: false }
     }
 
     pub fn below(self) -> Self {
-        Self { low: None, high: self.low, has_low: true, has_high: !self.has_low }
+        Self { low: None, high: self.low, has_low: true, has_high: !self.has_low, ..self }
     }
 
     pub fn at_most(self) -> Self {
@@ -25,7 +27,7 @@ impl Span {
     }
 
     pub fn above(self) -> Self {
-        Self { low: self.high, high: None, has_low: !self.has_high, has_high: true }
+        Self { low: self.high, high: None, has_low: !self.has_high, has_high: true, ..self }
     }
 
     pub fn at_least(self) -> Self {

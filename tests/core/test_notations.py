@@ -166,6 +166,7 @@ def test_an_ambiguous_column_gets_one_sentence_with_the_cause(values, cause):
     assert "ranges" not in compact_json(listing(values * 90), 300, "The highest reading?")
 
 
+EVENINGS = ["2026-03-05T18:00:00-08:00", "2026-03-12T18:00:00-07:00"]
 DAYS = ["2001-02-28 23:59", "2001-03-01 00:00", "2001-03-31 23:59", "2001-04-01 00:00"]
 
 
@@ -177,6 +178,11 @@ DAYS = ["2001-02-28 23:59", "2001-03-01 00:00", "2001-03-31 23:59", "2001-04-01 
         ("at", DAYS, "> 2001-03-31", [3]),
         ("at", DAYS, ">= 2001", [0, 1, 2, 3]),
         ("at", ["2026-03-05T00:30:00+09:00", "2026-03-04T23:30:00+09:00"], "= 2026-03-05", [0]),
+        ("at", EVENINGS, "= 2026-03-05", [0]),
+        ("at", EVENINGS, "in 2026-03-06, 2026-03-12", [1]),
+        ("at", EVENINGS, "> 2026-03-05", [1]),
+        ("at", EVENINGS, "< 2026-03-12 18:30", [0, 1]),
+        ("at", EVENINGS, "< 2026-03-12T18:30:00Z", [0]),
         ("at", ["31/12/2025", "04/03/2026", "03/04/2026"], "> 04/03/2026", [2]),
         ("expires", [1767225599000, 1767225600000], ">= 2026-01-01", [1]),
         ("delay_ms", [7_199_999, 7_200_000], ">= 2 hours", [1]),
@@ -232,6 +238,11 @@ def test_a_plain_number_is_not_given_a_prefix_that_it_may_lack(key, values):
     message = expand(listing(values, key), 500, where=[f"{key} > 1"])
     assert re.fullmatch(r"cannot compare .* goes from .*; give the number a unit", message)
     assert "where" not in compact_json(listing(values * 90, key), 300, f"{key} over 1?")
+
+
+def test_a_header_counts_a_day_as_it_is_written_across_a_change_of_offset():
+    out = compact_json(listing(EVENINGS * 90, "start"), 300, "How many start on March 5?")
+    assert "90 where start is in *-03-05" in out
 
 
 def test_a_sum_is_exact_or_absent():

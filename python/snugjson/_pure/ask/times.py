@@ -38,7 +38,7 @@ def clauses(table: Table, census: Census) -> list[Clause]:
             if isinstance(key, Gap):
                 continue
             if column.is_time:
-                year, month, day, second = column_type.civil(key)
+                year, month, day, second = column_type.civil(cell.value.text, key)
             elif len(digits := cell.value.inside) == 4 and digits.isdigit():
                 year, month, day, second = int(digits), 1, 1, 0
             else:

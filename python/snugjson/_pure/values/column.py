@@ -10,7 +10,7 @@ from snugjson._pure.rules import values as rules
 from snugjson._pure.values.amount import Amount, read_amount
 from snugjson._pure.values.calendar import DAY, date_of, days_of, month_length
 from snugjson._pure.values.cell import inside, is_absent, plain
-from snugjson._pure.values.exact import LONGEST, Number, decimal, over, shifted, times
+from snugjson._pure.values.exact import LONGEST, Number, decimal, over, plus, shifted, times
 from snugjson._pure.values.span import Span
 from snugjson._pure.values.time import (
     NANOS,
@@ -75,6 +75,8 @@ class Type:
     is_day_first: bool | None = None
     # Seconds east of Greenwich, for a time that names no zone.
     zone: int = 0
+    # Whether its times are in several zones. A day or an hour is then each time's own.
+    has_zones: bool = False
     # Whether all values name one zone, which is not known. They are then read as if they had none.
     has_one_named_zone: bool = False
     # If its numbers look like times since 1970: their `epoch_power`.
@@ -158,11 +160,12 @@ class Type:
         if isinstance(zone, int) and is_operand and self.has_one_named_zone:
             return None
         east = zone if isinstance(zone, int) else self.zone
-        return Span.point(self._instant(_seconds((day * DAY - east) * NANOS + moment.clock.nanos)))
+        key = self._instant(_seconds((day * DAY - east) * NANOS + moment.clock.nanos))
+        return Span(key, key, is_local=self.has_zones and zone is None)
 
     def _days(self, first: int, count: int) -> Span:
         low, high = (self._instant(day * DAY - self.zone) for day in (first, first + count))
-        return Span(low, high, has_high=False)
+        return Span(low, high, has_high=False, is_local=self.has_zones)
 
     def _instant(self, seconds: Number) -> Number:
         """The key of an instant. Numbers that only look like times keep their own scale."""
@@ -220,13 +223,20 @@ class Type:
         factor = Dimension.MULTIPLE.factor(unit)
         return None if factor is None or self.shows_unit else times(number, factor)
 
-    def civil(self, key: Number) -> tuple[int, int, int, int]:
-        """The year, month, day and second of the day of a time's key, in the column's zone."""
+    def civil(self, value: bytes, key: Number) -> tuple[int, int, int, int]:
+        """The year, month, day and second of the day of a time, as it is written."""
+        key = as_written(value, key) if self.has_zones else key
         days, second = divmod(int(min(max(key, -_FARTHEST), _FARTHEST)) + self.zone, DAY)
         return *date_of(days), second
 
 
 Type.TEXT = Type(Kind.TEXT)
+
+
+def as_written(value: bytes, key: Number) -> Number:
+    """The key that a time would have if its own zone were UTC."""
+    moment = read_time(plain(inside(value)))
+    return plus(key, moment.zone) if moment and isinstance(moment.zone, int) else key
 
 
 def flag_of(text: bytes) -> int | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from snugjson._pure.values.cell import category, small, text_of
-from snugjson._pure.values.column import ABSENT, Gap, Key, Kind, Type
+from snugjson._pure.values.column import ABSENT, Gap, Key, Kind, Type, as_written
 from snugjson._pure.values.span import Span
 
 
@@ -14,7 +14,7 @@ class Within(NamedTuple):
     span: Span
 
     def holds(self, value: bytes, key: Key) -> bool:
-        return not isinstance(key, Gap) and self.span.holds(key)
+        return _lies_in((self.span,), value, key)
 
 
 class OneOf(NamedTuple):
@@ -23,7 +23,7 @@ class OneOf(NamedTuple):
     texts: frozenset[bytes]
 
     def holds(self, value: bytes, key: Key) -> bool:
-        if not isinstance(key, Gap) and any(span.holds(key) for span in self.spans):
+        if _lies_in(self.spans, value, key):
             return True
         return bool(self.texts) and key is not ABSENT and category(value) in self.texts
 
@@ -37,6 +37,13 @@ class Contains(NamedTuple):
 
 
 Test: TypeAlias = Within | OneOf | Contains
+
+
+def _lies_in(spans: tuple[Span, ...], value: bytes, key: Key) -> bool:
+    if isinstance(key, Gap):
+        return False
+    local = as_written(value, key) if any(span.is_local for span in spans) else key
+    return any(span.holds(local if span.is_local else key) for span in spans)
 
 
 def one_of(column: Type, texts: Iterable[bytes]) -> OneOf:

@@ -281,6 +281,7 @@ class Times:
             Kind.TIME,
             is_day_first=is_day_first,
             zone=0 if self._has_zones else self._zone or 0,
+            has_zones=self._has_zones,
             has_one_named_zone=bool(self._name) and self._zone is None,
         )
 

@@ -13,28 +13,30 @@ class Span(NamedTuple):
     high: Number | None
     has_low: bool = True
     has_high: bool = True
+    # Whether it is of times as they are written, each in its own zone, and not of instants.
+    is_local: bool = False
 
     @staticmethod
     def point(key: Number) -> Span:
         return Span(key, key)
 
     def below(self) -> Span:
-        return Span(None, self.low, has_high=not self.has_low)
+        return self._replace(low=None, high=self.low, has_low=True, has_high=not self.has_low)
 
     def at_most(self) -> Span:
         return self._replace(low=None)
 
     def above(self) -> Span:
-        return Span(self.high, None, has_low=not self.has_high)
+        return self._replace(low=self.high, high=None, has_low=not self.has_high, has_high=True)
 
     def at_least(self) -> Span:
         return self._replace(high=None)
 
     def through(self, last: Span) -> Span:
-        return Span(self.low, last.high, self.has_low, last.has_high)
+        return self._replace(high=last.high, has_high=last.has_high)
 
     def holds(self, key: Number) -> bool:
-        low, high, has_low, has_high = self
+        low, high, has_low, has_high, _ = self
         return (low is None or (low <= key if has_low else low < key)) and (
             high is None or (key <= high if has_high else key < high)
         )
