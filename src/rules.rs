@@ -47,6 +47,10 @@ pub mod values {
     pub fn stages(word: &[u8]) -> &'static [&'static str] { match word { b"a" | b"alpha" => &["alpha"], b"b" | b"beta" => &["beta"], b"c" | b"rc" | b"pre" | b"preview" => &["rc"], _ => &[] } }
     pub const TOTAL_WORDS: &[&str] = &["total", "totals", "subtotal", "sum", "overall", "all", "gesamt", "insgesamt", "summe", "gesamtsumme", "zwischensumme", "totaal", "totale", "totalt", "somme", "totaux", "suma", "razem", "итого", "всего", "合計", "合计", "总计", "小計", "합계"];
     pub fn in_total_words(word: &[u8]) -> bool { matches!(word, b"total" | b"totals" | b"subtotal" | b"sum" | b"overall" | b"all" | b"gesamt" | b"insgesamt" | b"summe" | b"gesamtsumme" | b"zwischensumme" | b"totaal" | b"totale" | b"totalt" | b"somme" | b"totaux" | b"suma" | b"razem" | b"\xd0\xb8\xd1\x82\xd0\xbe\xd0\xb3\xd0\xbe" | b"\xd0\xb2\xd1\x81\xd0\xb5\xd0\xb3\xd0\xbe" | b"\xe5\x90\x88\xe8\xa8\x88" | b"\xe5\x90\x88\xe8\xae\xa1" | b"\xe6\x80\xbb\xe8\xae\xa1" | b"\xe5\xb0\x8f\xe8\xa8\x88" | b"\xed\x95\xa9\xea\xb3\x84") }
+    pub const MEAN_WORDS: &[&str] = &["average", "averages", "avg", "avg.", "mean", "durchschnitt", "mittelwert", "gemiddelde", "moyenne", "promedio", "media", "média", "среднее", "平均", "평균"];
+    pub fn in_mean_words(word: &[u8]) -> bool { matches!(word, b"average" | b"averages" | b"avg" | b"avg." | b"mean" | b"durchschnitt" | b"mittelwert" | b"gemiddelde" | b"moyenne" | b"promedio" | b"media" | b"m\xc3\xa9dia" | b"\xd1\x81\xd1\x80\xd0\xb5\xd0\xb4\xd0\xbd\xd0\xb5\xd0\xb5" | b"\xe5\xb9\xb3\xe5\x9d\x87" | b"\xed\x8f\x89\xea\xb7\xa0") }
+    pub const FIGURE_WORDS: &[&str] = &["median", "min", "min.", "minimum", "max", "max.", "maximum", "count", "std", "stdev", "stddev", "deviation", "variance", "anzahl"];
+    pub fn in_figure_words(word: &[u8]) -> bool { matches!(word, b"median" | b"min" | b"min." | b"minimum" | b"max" | b"max." | b"maximum" | b"count" | b"std" | b"stdev" | b"stddev" | b"deviation" | b"variance" | b"anzahl") }
 }
 
 pub mod time {
