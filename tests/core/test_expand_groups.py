@@ -85,6 +85,19 @@ def test_totals_through_a_nested_list_pair_the_fields_of_each_element():
     }
 
 
+@pytest.mark.parametrize("denial", ["not has wontfix", "!= wontfix", "not in wontfix, spam"])
+def test_a_denial_holds_if_no_element_meets_what_it_denies(denial):
+    labels = [["bug", "wontfix"], ["wontfix"], ["bug", "ui"], []]
+    for name, spell in (("labels", str), ("labels.name", lambda it: {"name": it})):
+        text = json.dumps(
+            [{"id": at, "labels": [*map(spell, own)]} for at, own in enumerate(labels)]
+        )
+        where = [f"{name} {denial}"]
+        assert re.findall(r'"id":(\d)', expand(text, 300, where=where)) == ["2", "3"]
+        assert stats(text, where=where, stats=["id"])["stats"]["id"]["numbers"]["sum"] == 5
+        assert stats(text, where=where, by=name)["stats"][name]["counts"]["bug"] == 1
+
+
 def test_the_pairs_of_a_list_of_tags_belong_to_their_item():
     tags = [[("team", "ab"[n % 2]), ("cost", str(n))] for n in range(10)]
     text = json.dumps([{"Tags": [{"Key": k, "Value": v} for k, v in own]} for own in tags])

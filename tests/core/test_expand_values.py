@@ -114,12 +114,12 @@ def random_condition(rng):
         if op == "has":
             return found is not None and wanted[0] in found
         if op in ("=", "!=", "in"):
-            return (found in wanted) == (op != "!=")
+            return found in wanted
         return type(found) is type(wanted[0]) and OPS[op](found, wanted[0])
 
     return (
         f"{name} {op} {', '.join(spelled)}",
-        lambda item: any(map(holds, values_at(item, FIELDS[name]) or [None])),
+        lambda item: any(map(holds, values_at(item, FIELDS[name]) or [None])) != (op == "!="),
     )
 
 

@@ -175,7 +175,7 @@ class _Listing:
         if not question.path and any(map(str.isdigit, self._target.pointer.split("/"))):
             self._notes.append(f"only the list at path {mention(self._target.pointer)} was read")
         found, best = map(items.among, self._found())
-        positions, advice = items.where(conditions, found)
+        positions, advice = items.where(conditions, found, summed or ([by] if by else []))
         self._notes += items.notes
         if len(best) < len(found):
             best = list(set(best).intersection(positions))

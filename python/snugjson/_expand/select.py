@@ -67,9 +67,16 @@ class Items:
         return inside and f"{mention(field.name)} holds objects; use one of {inside}"
 
     def where(
-        self, conditions: Iterable[Condition], positions: Sequence[int]
+        self,
+        conditions: Iterable[Condition],
+        positions: Sequence[int],
+        summed: Sequence[Field] = (),
     ) -> tuple[Sequence[int], str]:
-        """The positions at which all conditions hold, and advice if one of them holds nowhere."""
+        """The positions at which all conditions hold, and advice if one of them holds nowhere.
+
+        A denial holds if no element of a list meets what it denies. But if the `summed` fields lie
+        in those elements, it chooses among the elements, and an item needs only one that is left.
+        """
         for condition in conditions:
             column = self._compared(condition)
             passed, unread = self._passing(condition, self.of(column, positions))
@@ -79,10 +86,25 @@ class Items:
                 holds_nowhere = not self._passing(condition, column)[0].count
                 return [], _advice(condition, column) if holds_nowhere else ""
             holders = passed.owners()
+            has_lists = column.count > len(self.positions)
+            if (
+                condition.is_negated
+                and has_lists
+                and not (summed and all(self.list_chosen_from(condition, it) for it in summed))
+            ):
+                denied = condition._replace(is_negated=False)
+                excluded = set(self._passing(denied, column)[0].owners())
+                holders = [at for at in holders if at not in excluded]
             # Only a query's order is not that of the list.
             is_in_order = isinstance(positions, range) or list(positions) == sorted(positions)
             positions = holders if is_in_order else [*filter(set(holders).__contains__, positions)]
         return positions, ""
+
+    def list_chosen_from(self, condition: Condition, field: Field) -> Steps:
+        """The nested list among whose elements a condition chooses those of `field`, if any."""
+        # Of the items that have one tag, one asks for their other tags.
+        is_category = condition.field.paths == field.paths and self.column(field).kind == "text"
+        return () if is_category else self.fields.shared_list(field, condition.field)
 
     def passing(self, condition: Condition, within: Steps) -> "Column":
         """The values for which a condition holds, each with its element of the list `within`."""

@@ -227,9 +227,7 @@ class Stats:
         items = self._items
         column = items.of(items.column(field, within), self._positions)
         for condition in self._conditions:
-            # Of the items that have one tag, one asks for their other tags.
-            is_category = condition.field.paths == field.paths and column.kind == "text"
-            if not is_category and (shared := items.fields.shared_list(field, condition.field)):
+            if shared := items.list_chosen_from(condition, field):
                 before, column = column.count, column.near(items.passing(condition, shared))
                 if column.count < before:
                     name = mention(dotted(shared))
