@@ -58,6 +58,29 @@ def test_two_conditions_in_one_get_advice():
     assert "entry of its own" in page
 
 
+@pytest.mark.parametrize(
+    "start",
+    [
+        "!= x and",
+        "not has x or",
+        "not in x, y and",
+        "in Bay 3, y and",
+        "> A and",
+        '!= "x" &&',
+        "!= x,",
+    ],
+)
+def test_two_conditions_in_one_get_advice_under_any_op(start):
+    page = expand(json.dumps(PROBES), 300, where=[f"site {start} depth > 5"])
+    assert page.endswith("give each condition as an entry of its own; all must hold")
+
+
+def test_a_value_may_look_like_two_conditions_if_it_is_there_or_is_quoted():
+    text = json.dumps([{"dish": it} for it in ("salt and pepper in oil", "rice", "soup")])
+    for condition, count in (("!= salt and pepper in oil", 2), ('!= "a and dish = b"', 3)):
+        assert expand(text, 99, where=[f"dish {condition}"], limit=0) == f"{count} of 3 items match"
+
+
 def test_a_query_finds_what_stands_beside_the_main_string():
     text = json.dumps({"rows": [{"id": "k4x0z", "note": "jade tuff basalt chalk flint " * 3}]})
     assert '"id":"k4x0z"' in expand(text, 300, query="k4x0z")

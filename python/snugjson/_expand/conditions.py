@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,10 +16,12 @@ _OPERATOR = re.compile(r"==|!=|<=|>=|[=<>]|(?<=\s)(?:not )?(?:has|in)(?=\s)", re
 _MOST_SPLITS = 4
 # Each value of an `in` may be tried on each item.
 _MOST_CHOICES = 1000
-_JOINING_WORD = re.compile(r" (?:and|or|&&) ", re.IGNORECASE)
+_JOINING_WORD = re.compile(r" (?:and|or|&&|\|\|) ", re.IGNORECASE)
+_JOINING_SIGN = re.compile(r"[,;&|]")
 # Without quotes, these stand for no value. An empty list has none.
 _NO_VALUE = ("null", "[]")
 _QUOTED = r""" *+(?:"(?:[^"\\]|\\.)*+"|'[^']*+') *+(?=,|\Z)"""
+_QUOTATION = re.compile(r"""(?<![^ ,(\[])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')""")
 _CHOICE = re.compile(rf"{_QUOTED}|[^,]+")
 # Where commas between values have a space after them, one between digits is part of a number.
 _SPACED_CHOICE = re.compile(rf"{_QUOTED}|(?:[^,]|(?<=[0-9]),(?=[0-9]))+")
@@ -32,10 +35,8 @@ class Condition(NamedTuple):
     # Whether an item with no value passes `=`.
     takes_absent: bool
     is_negated: bool
-
-    def is_several(self) -> bool:
-        """Whether its value looks like the rest of a longer expression."""
-        return any(_JOINING_WORD.search(it) and _OPERATOR.search(it) for it in self.operands)
+    # Whether its value looks like the rest of a longer expression.
+    is_several: bool = False
 
 
 def read_condition(text: str, fields: FieldTree) -> Condition:
@@ -51,8 +52,23 @@ def read_condition(text: str, fields: FieldTree) -> Condition:
             except UnknownFieldError as unknown:
                 fault = unknown
                 continue
-            return _condition(field, found[0].lower(), text[found.end() :].strip())
+            rest = text[found.end() :].strip()
+            condition = _condition(field, found[0].lower(), rest)
+            return condition._replace(is_several=_goes_on(rest, fields))
     raise fault
+
+
+def _goes_on(rest: str, fields: FieldTree) -> bool:
+    """Whether an operator follows a joining word, or a sign and then a field, outside quotes."""
+    rest = _QUOTATION.sub("''", rest)
+    if (word := _JOINING_WORD.search(rest)) and _OPERATOR.search(rest, word.end()):
+        return True
+    if operator := _OPERATOR.search(rest):
+        *before, name = _JOINING_SIGN.split(rest[: operator.start()])
+        if before and name.strip():
+            with suppress(NoPageError):
+                return bool(fields.one(name.strip()))
+    return False
 
 
 def _condition(field: Field, op: str, rest: str) -> Condition:

@@ -78,6 +78,8 @@ class Items:
         in those elements, it chooses among the elements, and an item needs only one that is left.
         """
         for condition in conditions:
+            if condition.is_several and not self._is_literal(condition):
+                return [], "give each condition as an entry of its own; all must hold"
             column = self._compared(condition)
             passed, unread = self._passing(condition, self.of(column, positions))
             if unread and condition.op in ORDERINGS and column.kind != "text":
@@ -99,6 +101,12 @@ class Items:
             is_in_order = isinstance(positions, range) or list(positions) == sorted(positions)
             positions = holders if is_in_order else [*filter(set(holders).__contains__, positions)]
         return positions, ""
+
+    def _is_literal(self, condition: Condition) -> bool:
+        """Whether the field does hold each operand, as a title may hold `salt and pepper in oil`."""
+        column, op = self.column(condition.field), "has" if condition.op == "has" else "="
+        outcomes = (column.passing(op, [it], False, False) for it in condition.operands)
+        return all(outcome and outcome[0].count for outcome in outcomes)
 
     def list_chosen_from(self, condition: Condition, field: Field) -> Steps:
         """The nested list among whose elements a condition chooses those of `field`, if any."""
@@ -158,7 +166,7 @@ class Items:
         return column
 
     def _passing(self, condition: Condition, column: "Column") -> tuple["Column", int]:
-        field, op, operands, takes_absent, is_negated = condition
+        field, op, operands, takes_absent, is_negated, _ = condition
         if (outcome := column.passing(op, operands, takes_absent, is_negated)) is None:
             reason = (
                 column.cause or _range(self._compared(condition)) or "has no value that is read"
@@ -195,8 +203,6 @@ def _range(column: "Column") -> str:
 
 def _advice(condition: Condition, column: "Column") -> str:
     """What the field does hold, for a condition that holds nowhere."""
-    if condition.is_several():
-        return "give each condition as an entry of its own; all must hold"
     name = mention(condition.field.name)
     if column.kind not in ("flag", "code") and condition.op != "has" and (ends := _range(column)):
         return f"{name} {ends}"
