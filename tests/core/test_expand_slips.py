@@ -53,6 +53,13 @@ def test_text_that_opens_with_numbers_is_said_to_be_ordered_as_text_and_is_not_c
     assert "10 of 30" in expand(padded, 300, where=["at > 20"])
 
 
+@pytest.mark.parametrize("values", [["Q4 2025", "Q1 2026"], ["March", "April"], ["low", "high"]])
+def test_words_are_said_to_be_ordered_by_the_alphabet(values):
+    text, where = json.dumps([{"at": it} for it in values]), [f"at >= {values[1]}"]
+    for call in ({"sort": "at"}, {"where": where}, {"where": where, "stats": ["at"]}):
+        assert "at is ordered as text, by the alphabet" in expand(text, 300, **call)
+
+
 def test_two_conditions_in_one_get_advice():
     page = expand(json.dumps(PROBES), 300, where=["site = Bay 3 and depth > 5"])
     assert "entry of its own" in page

@@ -84,6 +84,8 @@ class Items:
             passed, unread = self._passing(condition, self.of(column, positions))
             if unread and condition.op in ORDERINGS and column.kind != "text":
                 self._tell_unread(condition.field, column, unread, "left out")
+            elif condition.op in ORDERINGS:
+                self._tell_if_words(condition.field, column)
             if not passed.count:
                 holds_nowhere = not self._passing(condition, column)[0].count
                 return [], _advice(condition, column) if holds_nowhere else ""
@@ -128,7 +130,14 @@ class Items:
             self.notes.append(f"{mention(field.name)} is ordered as text, so 9 is above 10")
         elif unread and column.kind != "text":
             self._tell_unread(field, column, unread, "put last")
+        else:
+            self._tell_if_words(field, column)
         return first
+
+    def _tell_if_words(self, field: Field, column: "Column") -> None:
+        """Words such as March, Q1 2026 and high have an order of their own, which is not known."""
+        if column.kind == "text" and not all(_AMOUNT.match(text_of(it)) for it in column.sample()):
+            self.notes.append(f"{mention(field.name)} is ordered as text, by the alphabet")
 
     def _tell_unread(self, field: Field, column: "Column", count: int, fate: str) -> None:
         values = f"{counted(count, 'value')} of {mention(field.name)}"
