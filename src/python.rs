@@ -248,6 +248,15 @@ impl Target {
         guarded(py, self.0.text().len(), || Ok(listing.headings()))
     }
 
+    fn beside_main<'py>(&self, py: Python<'py>) -> PyResult<(String, Bound<'py, PyList>)> {
+        let (listing, values) = (self.listing()?, PyList::empty(py));
+        let (main, found) = guarded(py, self.0.text().len(), || listing.beside_main())?;
+        for (pointer, text) in found {
+            values.append((pointer, PyString::from_bytes(py, text)?))?;
+        }
+        Ok((main, values))
+    }
+
     fn total_rows(&self, py: Python<'_>) -> PyResult<Vec<u32>> {
         let listing = self.listing()?;
         guarded(py, self.0.text().len(), || Ok(listing.total_rows()))

@@ -1,6 +1,6 @@
 //! JSON Pointers (RFC 6901), followed and written.
 
-use super::{mention, no_page};
+use super::{Listing, mention, no_page};
 use crate::error::Error;
 use crate::locate::main_list;
 use crate::scan::string::unescape;
@@ -66,6 +66,33 @@ pub fn resolve<'a>(
         reached = Reached { child, pointer: format!("{}/{wanted}", reached.pointer), rest };
     }
     Ok(reached)
+}
+
+impl Listing {
+    /// The pointer of the document's main list or string, and the pointer and JSON of each value
+    /// beside it. Those are the other members of all that holds it, the outermost first.
+    ///
+    /// # Errors
+    /// When there is no memory for them.
+    #[allow(clippy::type_complexity, reason = "it is passed to Python as it is")]
+    pub fn beside_main(&self) -> Result<(String, Vec<(String, &[u8])>), Error> {
+        let json = self.json();
+        let main = resolve(json, None, "")?.child.value;
+        let (mut holder, mut pointer, mut found) = (json.root(), String::new(), Vec::new());
+        while holder.start() != main.start() {
+            let above = std::mem::take(&mut pointer);
+            for (position, child) in json.children(holder).enumerate() {
+                let own = format!("{above}/{}", step(json, child, position));
+                if child.value.range().contains(&main.start()) {
+                    (holder, pointer) = (child.value, own);
+                } else {
+                    found.try_reserve(1)?;
+                    found.push((own, json.bytes(child.value)));
+                }
+            }
+        }
+        Ok((pointer, found))
+    }
 }
 
 /// The main list; or the string that holds most of the document, if the list is smaller; or the root.

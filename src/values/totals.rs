@@ -57,16 +57,16 @@ pub fn total_rows(json: Json<'_>, list: Value, last_item: Child) -> Vec<u32> {
     let may_sum_up = |item: Child| label(json, item).is_some() || is_figure(json, item);
     let items = || (0..).zip(json.children(list));
     // The last rows take a walk of the list, which most lists are spared.
-    let mut last = VecDeque::new();
+    let mut closing = VecDeque::new();
     if may_sum_up(last_item) {
         for row in items() {
-            last.truncate(MOST_END_ROWS - 1);
-            last.push_front(row);
+            closing.truncate(MOST_END_ROWS - 1);
+            closing.push_front(row);
         }
     }
-    let last: Vec<_> = last.into_iter().take_while(|row| may_sum_up(row.1)).collect();
-    let first = items().take(MOST_END_ROWS).take_while(|row| may_sum_up(row.1)).collect();
-    for ends in [last, first] {
+    let closing: Vec<_> = closing.into_iter().take_while(|row| may_sum_up(row.1)).collect();
+    let opening = items().take(MOST_END_ROWS).take_while(|row| may_sum_up(row.1)).collect();
+    for ends in [closing, opening] {
         if ends.is_empty() || json.count(list) < 3 {
             continue;
         }
@@ -119,7 +119,8 @@ fn name(json: Json<'_>, item: Child) -> &[u8] {
 }
 
 fn is_figure(json: Json<'_>, item: Child) -> bool {
-    says(name(json, item), |word| rules::in_mean_words(word) || rules::in_figure_words(word)).is_some()
+    says(name(json, item), |word| rules::in_mean_words(word) || rules::in_figure_words(word))
+        .is_some()
 }
 
 fn is_mean(json: Json<'_>, item: Child) -> bool {
@@ -141,7 +142,12 @@ fn says(text: &[u8], is_known: fn(&[u8]) -> bool) -> Option<Label> {
 /// The rows that are totals in the column of a cell and its place, or else as bare values.
 ///
 /// There are none unless one is among `ends`, the labelled rows from one end inwards.
-fn totals_in(json: Json<'_>, list: Value, model: Option<(usize, Child)>, ends: &[(u32, Child)]) -> Vec<u32> {
+fn totals_in(
+    json: Json<'_>,
+    list: Value,
+    model: Option<(usize, Child)>,
+    ends: &[(u32, Child)],
+) -> Vec<u32> {
     let value = |item: Child| match model {
         None => json.bytes(item.value),
         Some((place, model)) => (json.children(item.value).take(MOST_CELLS).enumerate())
@@ -156,7 +162,8 @@ fn totals_in(json: Json<'_>, list: Value, model: Option<(usize, Child)>, ends: &
     }
     typing.settle_by(json, list);
     let column = typing.finish();
-    let figures: Vec<u32> = ends.iter().filter(|end| is_figure(json, end.1)).map(|end| end.0).collect();
+    let figures: Vec<u32> =
+        ends.iter().filter(|end| is_figure(json, end.1)).map(|end| end.0).collect();
     // Each labelled row, with the rows since the one before.
     let (mut labelled, mut means, mut aside) = (Vec::new(), Vec::new(), 0);
     let (mut all, mut run) = (Run::default(), Run::default());
@@ -181,7 +188,9 @@ fn totals_in(json: Json<'_>, list: Value, model: Option<(usize, Child)>, ends: &
     labelled.retain(|&(_, label, own, run)| {
         let is_about_all = all.sum > 0 && own * ROUNDING >= all.sum * (ROUNDING - 1);
         let is_blank = label == Label::Blank;
-        let adds_up = all.adds_up_to(own) || all.adds_up_to(own - aside) || (!is_blank && run.adds_up_to(own));
+        let adds_up = all.adds_up_to(own)
+            || all.adds_up_to(own - aside)
+            || (!is_blank && run.adds_up_to(own));
         own != 0
             && all.count > 1 + i128::from(is_blank)
             && (adds_up || (label == Label::Wholly && is_about_all))

@@ -92,3 +92,43 @@ def test_a_query_finds_what_stands_beside_the_main_string():
     text = json.dumps({"rows": [{"id": "k4x0z", "note": "jade tuff basalt chalk flint " * 3}]})
     assert '"id":"k4x0z"' in expand(text, 300, query="k4x0z")
     assert expand(text, 300, query="zeppelin").startswith("no line")
+
+
+def disks(hosts):
+    def table(host):
+        shares = (95 if (host, at) == (4, 7) else 10 + at for at in range(12))
+        rows = (f"/dev/sd{at:<6}100G  {share}%   /data\n" for at, share in enumerate(shares))
+        return f"Host: db{host}\nFilesystem   Size  Use%  Mounted\n{''.join(rows)}\n"
+
+    return "".join(map(table, range(hosts)))
+
+
+def test_an_answer_from_one_table_says_what_the_others_hold():
+    text = disks(6)
+    page = expand(text, 300, where=["Use% > 90"])
+    assert '1 matching item in 1 of 5 other lists: 1 at path /rows#5 (after "Host: db4")' in page
+    page = expand(text, 300, where=["Use% > 90"], path="/rows#5")
+    assert "95%" in page
+    assert "other list" not in page
+    assert "nothing matches in 5 other lists" in expand(text, 300, where=["Use% > 99"])
+    for call in ({"stats": ["Use%"]}, {"sort": "-Use%", "limit": 1}, {"by": "Size"}):
+        assert "only the list at path /rows was read; it leaves out 60" in expand(text, 300, **call)
+
+
+def test_only_lists_with_the_fields_are_told_of():
+    text = json.dumps({"a": {"probes": PROBES}, "b": {"probes": PROBES[:2]}, "tags": [{"x": 1}]})
+    assert "1 of 1 other list: 2 at path /b/probes" in expand(text, 300, stats=["depth"])
+    assert expand(text, 300, where=["x = 1"]).endswith("1 at path /tags")
+    text = json.dumps({"a": PROBES, "b": [{"depth": "$5"}, {"depth": "€7"}]})
+    assert "1 list could not be compared, as at path /b" in expand(text, 300, where=["depth > 5"])
+
+
+@pytest.mark.parametrize("out", ["a line\n" * 30, PROBES[:9], json.dumps(PROBES[:9])], ids=type)
+def test_a_first_page_gives_what_stands_beside_it_or_names_it(out):
+    text = json.dumps({"stdout": out, "stderr": "disk full", "exit_code": 3})
+    assert 'also /stderr: "disk full", /exit_code: 3' in expand(text, 900).replace("\\", "")
+    assert "stderr" not in expand(text, 900, offset=1) + expand(text, 900, path="/stdout")
+    text = json.dumps({"stdout": out, "stderr": "x1 " * 30, "exit_code": 3})
+    assert "also /exit_code: 3; more at path /stderr" in expand(text, 120)
+    for budget in range(1, 120, 7):
+        assert len(expand(text, budget, unit="chars")) <= budget

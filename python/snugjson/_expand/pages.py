@@ -10,6 +10,7 @@ from .._api.options import without_surrogates
 from .._api.tighten import tighten
 from .._formats import Conversion
 from .._records import NoPageError, Request, Steps
+from .beside import neighbours, note_on_lists, note_on_values
 from .conditions import read_condition
 from .fields import FieldTree, UnknownFieldError, dotted, mention
 from .lines import Lines
@@ -57,12 +58,14 @@ def _page(engine: Engine, original: Text, form: Conversion, question: Question) 
     text = form.text or original
     path, wants_items = question.path, bool(question.ids) or question.compares
     target = engine.open(text, path, wants_items)
+    is_main = path is None
     # Models give "" for a path that they do not need. An envelope is never what they would sort.
     if path == "" and question.compares and not target.is_collection:
-        target = engine.open(text, None, wants_items)
+        target, is_main = engine.open(text, None, wants_items), True
+    beside = _beside(engine, text, target, question) if is_main else ""
     if target.is_text:
         try:
-            return _page_of_text(engine, target, form, question)
+            return _page_of_text(engine, target, form, question, beside)
         except NoPageError as error:
             # What is sought may stand beside the string that holds most of the document.
             is_missed = path is None and question.query and str(error).startswith("no line")
@@ -77,8 +80,8 @@ def _page(engine: Engine, original: Text, form: Conversion, question: Question) 
             with suppress(UnknownFieldError):
                 return _Listing(engine, main, form, question).page()
     try:
-        return _Listing(engine, target, form, question).page()
-    except UnknownFieldError:
+        return _Listing(engine, target, form, question, beside=beside).page()
+    except UnknownFieldError as error:
         # The main list of a few large items may be a list inside one of them.
         if path is None and target.pointer and (root := engine.open(text, "", True)).is_collection:
             with suppress(UnknownFieldError):
@@ -87,10 +90,27 @@ def _page(engine: Engine, original: Text, form: Conversion, question: Question) 
         if not path and question.compares and not question.ids:
             with suppress(UnknownFieldError):
                 return _page_of_lines(engine, _decoded(original), Conversion(), question)
-        raise
+        raise UnknownFieldError(joined([str(error), beside])) from None
 
 
-def _page_of_text(engine: Engine, target: Any, form: Conversion, question: Question) -> str:
+def _beside(engine: Engine, text: Text, main: Any, question: Question) -> str:
+    """What to say of the rest of the document, which the caller may never have seen."""
+    if question.compares or question.query:
+        if not main.is_collection:
+            return ""
+
+        def count(target: Any) -> int | None:
+            return _Listing(engine, target, Conversion(), question).count_chosen()
+
+        return note_on_lists(engine, main, neighbours(engine, text, main), count)
+    if question.ids or question.fields or question.offset or question.limit is not None:
+        return ""
+    return note_on_values(engine, neighbours(engine, text, main))
+
+
+def _page_of_text(
+    engine: Engine, target: Any, form: Conversion, question: Question, beside: str
+) -> str:
     is_limited = question.limit is not None and not question.query
     if question.ids or (question.fields and question.fields != ("line",)):
         raise NoPageError("this is text, which has no ids or fields; use query, where or offset")
@@ -98,10 +118,11 @@ def _page_of_text(engine: Engine, target: Any, form: Conversion, question: Quest
         return _page_of_lines(engine, target.text(), form, question)
     request = Request(question.offset, question.query, question.limit)
     budget = engine.options.budget
-    if not form.notice or (price := engine.size(form.notice) + 1) * 2 > budget:
+    notice = form.notice + (beside and f"… [{beside}]\n")
+    if not notice or (price := engine.size(notice) + 1) * 2 > budget:
         return engine.page(target, request)
     page = with_budget(engine, budget - price).page(target, request)
-    return form.notice + page if engine.size(form.notice + page) <= budget else page
+    return notice + page if engine.size(notice + page) <= budget else page
 
 
 def _decoded(text: Text) -> str:
@@ -130,6 +151,7 @@ class _Listing:
         form: Conversion,
         question: Question,
         lines: Lines | None = None,
+        beside: str = "",
     ) -> None:
         self._engine = engine
         self._target = target
@@ -137,7 +159,23 @@ class _Listing:
         self._lines = lines
         self._noun = "line" if lines else "item"
         # What the page says besides its items.
-        self._notes = [form.notice.strip("… []\n")]
+        self._notes = [form.notice.strip("… []\n"), beside]
+        self._tells_of_others = bool(beside)
+
+    def count_chosen(self) -> int | None:
+        """How many items the question chooses, or None if it is not about these."""
+        question = self._question
+        try:
+            found = self._found()[0]
+            if not question.compares:
+                return len(found) or None
+            items = Items(self._target, self._tree())
+            conditions = [read_condition(text, items.fields) for text in question.where]
+            named = (*question.stats, question.by, question.sort.lstrip("+- "))
+            items.fields.each([name for name in named if name])
+        except NoPageError:
+            return None
+        return len(items.where(conditions, items.among(found))[0])
 
     def page(self) -> str:
         target, question = self._target, self._question
@@ -172,7 +210,8 @@ class _Listing:
         fields = self._limit(items.fields) if question.fields and not is_summary else ()
 
         # A list inside another may have siblings, which the counts leave out.
-        if not question.path and any(map(str.isdigit, self._target.pointer.split("/"))):
+        is_nested = any(map(str.isdigit, self._target.pointer.split("/")))
+        if is_nested and not question.path and not self._tells_of_others:
             self._notes.append(f"only the list at path {mention(self._target.pointer)} was read")
         found, best = map(items.among, self._found())
         positions, advice = items.where(conditions, found, summed or ([by] if by else []))

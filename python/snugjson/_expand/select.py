@@ -105,7 +105,7 @@ class Items:
         return positions, ""
 
     def _is_literal(self, condition: Condition) -> bool:
-        """Whether the field does hold each operand, as a title may hold `salt and pepper in oil`."""
+        """Whether the field holds each operand, as a title may hold `salt and pepper in oil`."""
         column, op = self.column(condition.field), "has" if condition.op == "has" else "="
         outcomes = (column.passing(op, [it], False, False) for it in condition.operands)
         return all(outcome and outcome[0].count for outcome in outcomes)

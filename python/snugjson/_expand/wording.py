@@ -26,8 +26,12 @@ def text_of(value: str) -> str:
 def json_string(text: str, longest: int | None = _LONGEST_VALUE) -> str:
     if longest is not None and len(text) > longest:
         text = f"{text[:longest]}… [{len(text) - longest} chars not shown]"
-    # Some readers end a line at these three, so they are escaped too.
-    return re.sub("[\x85\u2028\u2029]", _escape, json.dumps(text, ensure_ascii=False))
+    return one_line(json.dumps(text, ensure_ascii=False))
+
+
+def one_line(text: str) -> str:
+    """Escapes the three characters that JSON allows, but at which some readers end a line."""
+    return re.sub("[\x85\u2028\u2029]", _escape, text)
 
 
 def _escape(character: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ from snugjson._pure.expand import fields, find, items
 from snugjson._pure.expand.column import Column, read_column
 from snugjson._pure.expand.lines import page_of_lines
 from snugjson._pure.expand.pager import Listing, Pager
-from snugjson._pure.expand.pointer import resolve
+from snugjson._pure.expand.pointer import beside_main, resolve
 from snugjson._pure.expand.search import matching_lines
 from snugjson._pure.fit.parallel import JOINED, join_parallel_lists
 from snugjson._pure.job import Job
@@ -76,6 +76,9 @@ class Target:
 
     def headings(self) -> tuple[list[str], bool]:
         return fields.headings(self._listing.value)
+
+    def beside_main(self) -> tuple[str, list[tuple[str, str]]]:
+        return beside_main(self._listing.root)
 
     def total_rows(self) -> list[int]:
         return total_rows(self._listing.value)

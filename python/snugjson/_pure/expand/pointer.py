@@ -50,6 +50,22 @@ def resolve(root: Value, path: str | None, above: str) -> Reached:
     return Reached(value, pointer, rest)
 
 
+def beside_main(root: Value) -> tuple[str, list[tuple[str, str]]]:
+    """The pointer of the main list or string, and the pointer and JSON of each value beside it.
+
+    Those are the other members of all that holds it, the outermost first.
+    """
+    main, holder, pointer, found = _main(Reached(root, "")).value, root, "", []
+    while holder is not main:
+        above, children = pointer, holder.children
+        for child in children:
+            if child.spans(main.start):
+                holder, pointer = child, f"{above}/{step(child)}"
+            else:
+                found.append((f"{above}/{step(child)}", child.text.decode()))
+    return pointer, found
+
+
 def _parts_of(value: Value) -> str:
     if value.is_object:
         keys = (mention(step(child)) for child in value.children[:_KEYS_LISTED])
