@@ -210,6 +210,13 @@ def test_words_that_name_a_field_together_are_no_value_of_another():
     assert_answers(View(items, "Which does not support returns?"), [items[77]], "returns_supported")
 
 
+def test_cores_are_compared_with_millicores():
+    items = [it | {"cpu": f"{at * 37 % 1200}m"} for at, it in enumerate(ITEMS)]
+    wanted = [it for it in items if int(it["cpu"][:-1]) > 1000]
+    view = View(items, "Which use more than 1 core?")
+    assert_answers(view, wanted, "cpu")
+
+
 def test_norway_is_no_flag():
     items = [it | {"country": ("NO", "SE", "DK")[at % 3]} for at, it in enumerate(ITEMS)]
     wanted = [it for it in items if it["status"] == "waiting"]

@@ -47,6 +47,7 @@ _MOST_DIGITS = 38
 _GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
 # The worth of each unit in bytes, seconds or percent.
 _UNITS = {"%": 1, "B": 1, "ms": Fraction(1, 1000), "s": 1, "min": 60, "h": 3600}
+_UNITS |= {"cores": 1, "m": Fraction(1, 1000)}
 _UNITS |= {unit: 1000**power for power, unit in enumerate(("kB", "MB", "GB"), 1)}
 _UNITS |= {f"{k}i{b}": 1024**power for power, k in enumerate("KMG", 1) for b in ("", "B")}
 _WITH_UNIT = re.compile(rf"(-?[0-9]+(?:\.[0-9]+)?) ?({'|'.join(_UNITS)})")

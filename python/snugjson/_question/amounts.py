@@ -81,6 +81,7 @@ _MEASURES = (
             "cm centimeters centimetres": "10",
         },
     ),
+    _Measure("cpu core", (), {"cores core": "1"}, 1),
     _Measure("cap value worth", ("worth", "valuable"), {}),
     _Measure("temp", ("hot", "cold", "warm", "cool", "degree", "freez"), {}),
     _Measure(
