@@ -111,8 +111,8 @@ pub mod search {
     pub fn in_cut_words(word: &[u8]) -> bool { matches!(word, b"truncated" | b"omitted" | b"clipped" | b"elided" | b"not shown") }
     pub const INFLECTIONS: &[&str] = &["s", "es", "d", "ed", "ing"];
     pub fn in_inflections(word: &[u8]) -> bool { matches!(word, b"s" | b"es" | b"d" | b"ed" | b"ing") }
-    pub const DERIVATIONS: &[&str] = &["e", "ee", "ees", "y", "ies", "ied", "er", "ers", "or", "ors", "ion", "ions", "ation", "ure", "ures", "ment", "ings", "al", "ally", "ly", "stamp"];
-    pub fn in_derivations(word: &[u8]) -> bool { matches!(word, b"e" | b"ee" | b"ees" | b"y" | b"ies" | b"ied" | b"er" | b"ers" | b"or" | b"ors" | b"ion" | b"ions" | b"ation" | b"ure" | b"ures" | b"ment" | b"ings" | b"al" | b"ally" | b"ly" | b"stamp") }
+    pub const DERIVATIONS: &[&str] = &["e", "ee", "ees", "y", "ies", "ied", "er", "ers", "or", "ors", "ion", "ions", "ation", "ure", "ures", "ment", "ings", "al", "ally", "ful", "ly", "stamp"];
+    pub fn in_derivations(word: &[u8]) -> bool { matches!(word, b"e" | b"ee" | b"ees" | b"y" | b"ies" | b"ied" | b"er" | b"ers" | b"or" | b"ors" | b"ion" | b"ions" | b"ation" | b"ure" | b"ures" | b"ment" | b"ings" | b"al" | b"ally" | b"ful" | b"ly" | b"stamp") }
     pub const OPENING_WORD_BYTES: usize = 6;
     pub const SHORT_STRING_BYTES: usize = 100;
     pub const PHRASE_GAP_BYTES: usize = 8;

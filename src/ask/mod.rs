@@ -74,7 +74,7 @@ impl<'a> Asked<'a> {
         let is_a_question = query.length <= rules::QUESTION_TERM_COUNT;
         let dated = if is_a_question { times::clauses(table, census) } else { Vec::new() };
         // Words that were read as a time or as a limit's number are not looked for in items.
-        let is_dated = dated.first().is_some_and(|it| !it.items.is_empty());
+        let is_dated = dated.iter().any(|guesses| !guesses[0].items.is_empty());
         let numbers = query.bits(|it| it.lower.first().is_some_and(u8::is_ascii_digit));
         let spent = if is_dated { query.bits_of(&query.intent.time_words) } else { 0 }
             | query.bits_of(&query.intent.operators) & numbers;
@@ -114,14 +114,14 @@ impl<'a> Asked<'a> {
         !self.clauses.is_empty() || self.extreme.is_some()
     }
 
-    fn read_conditions(&mut self, dated: Vec<Clause>, found: &Found, spent: u32) {
+    fn read_conditions(&mut self, dated: Vec<Vec<Clause>>, found: &Found, spent: u32) {
         let (table, census, intent) = (self.table, self.census, &self.table.query.intent);
         // In "shipped in July" the word says which date is meant, and is no status.
-        let by_date = dated.first().filter(|it| !it.items.is_empty());
+        let by_date = dated.first().map(|guesses| &guesses[0]).filter(|it| !it.items.is_empty());
         let spent = spent | by_date.map_or(0, |it| table[it.column].profile.terms);
         let time_terms = table.query.bits_of(&intent.time_words);
         let mut parts: Vec<Part<'_>> =
-            Part::new(table, dated, time_terms, None).into_iter().collect();
+            dated.into_iter().filter_map(|it| Part::new(table, it, time_terms, None)).collect();
         // A value that most items have says what is listed, unless nothing else picks items out.
         let is_picked =
             self.is_survey || self.lookup_count > 0 && self.confidence >= rules::SURE_CONFIDENCE;

@@ -9,31 +9,62 @@ use crate::rules::guess as rules;
 use crate::table::{Census, ColumnId, Positions, Table};
 use crate::values::{Key, Kind};
 
+/// The guesses for the days and hours together. Where dates have no time of day, those for the days,
+/// and then those for the hours in columns of clocks.
+pub fn clauses(table: &Table<'_>, census: &Census<'_>) -> Vec<Vec<Clause>> {
+    let Intent { days, hours, .. } = &table.query.intent;
+    let mut ends = days.iter().flat_map(|it| [it.first, it.last]).flatten();
+    let are_years = hours.is_empty() && ends.all(|end| end[1..] == [UNSAID; 2]);
+    let is_dated = |it: ColumnId| table[it].is_time || are_years && is_a_year(table, it);
+    let is_timed = |it: ColumnId| {
+        let example = table.json.inside(table[it].profile.example);
+        table[it].is_time && (example.contains(&b':') || is_an_epoch(example))
+    };
+    let mut found = if !hours.is_empty() && table.columns().any(is_timed) {
+        vec![in_columns(table, census, is_timed, days, hours)]
+    } else {
+        let is_a_clock = |it: ColumnId| table[it].kind == Kind::Clock;
+        vec![
+            in_columns(table, census, is_dated, days, &[]),
+            in_columns(table, census, is_a_clock, &[], hours),
+        ]
+    };
+    found.retain(|guesses| !guesses.is_empty());
+    found
+}
+
+/// A number that is longer than a day such as `20260131`.
+fn is_an_epoch(time: &[u8]) -> bool {
+    time.iter().take_while(|byte| byte.is_ascii_digit()).count() > "20260131".len()
+}
+
 /// One for each likely column in which any item lies in the periods, the likeliest first.
 ///
 /// If there is no such column, the likeliest gets one that no item meets.
-pub fn clauses(table: &Table<'_>, census: &Census<'_>) -> Vec<Clause> {
-    let Intent { days, hours, .. } = &table.query.intent;
+fn in_columns(
+    table: &Table<'_>,
+    census: &Census<'_>,
+    may_be_meant: impl Fn(ColumnId) -> bool,
+    days: &[Period],
+    hours: &[Period],
+) -> Vec<Clause> {
     if days.is_empty() && hours.is_empty() {
         return Vec::new();
     }
     let said = [wording(days, "-"), wording(hours, ":")];
     let said: Vec<&str> = said.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
     let wording = format!("is {}", said.join(" and "));
-    let mut ends = days.iter().flat_map(|it| [it.first, it.last]).flatten();
-    let are_years = hours.is_empty() && ends.all(|end| end[1..] == [UNSAID; 2]);
-    let likely =
-        guesses(table, |it| table[it].is_time || are_years && is_a_year(table, it), "", "");
+    let likely = guesses(table, may_be_meant, "", "");
     census.prepare(likely.iter().map(|guess| guess.column));
     let mut found: Vec<Clause> = Vec::new();
     for guess in &likely {
         let has_enough =
             found.iter().filter(|it| !it.items.is_empty()).count() == rules::SHOWN_COUNT;
-        let kind = if table[guess.column].is_time { Kind::Time } else { Kind::Number };
+        let kind = if table[guess.column].is_time { Kind::Time } else { table[guess.column].kind };
         if has_enough || census.type_of(guess.column).kind != kind {
             continue;
         }
-        let [items, near] = within_and_near(table, census, guess.column);
+        let [items, near] = within_and_near(table, census, guess.column, days, hours);
         if found.iter().all(|it| it.items != items) {
             // The other hours of a day, or the day that "after" left out, may be meant too.
             let near = near.iter().filter(|&it| !items.contains(it)).take(ALTERNATIVE_ITEMS);
@@ -53,8 +84,13 @@ pub fn clauses(table: &Table<'_>, census: &Census<'_>) -> Vec<Clause> {
 }
 
 /// The items with a time in the periods, and those with another that is only just outside them.
-fn within_and_near(table: &Table<'_>, census: &Census<'_>, column: ColumnId) -> [Positions; 2] {
-    let Intent { days, hours, .. } = &table.query.intent;
+fn within_and_near(
+    table: &Table<'_>,
+    census: &Census<'_>,
+    column: ColumnId,
+    days: &[Period],
+    hours: &[Period],
+) -> [Positions; 2] {
     let loose_days: Vec<Period> =
         days.iter().map(|&it| Period { is_strict: false, ..it }).collect();
     let [mut items, mut near] = [(); 2].map(|()| Positions::none_of(table.count));
@@ -63,6 +99,9 @@ fn within_and_near(table: &Table<'_>, census: &Census<'_>, column: ColumnId) -> 
         let Key::Known(key) = key else { return };
         let (year, month, day, second) = match table.json.inside(cell.value) {
             _ if table[column].is_time => column_type.civil(table.json.bytes(cell.value), key),
+            _ if column_type.kind == Kind::Clock => {
+                (0, 0, 0, key.truncated().and_then(|it| it.try_into().ok()).unwrap_or(0))
+            }
             digits @ [_, _, _, _] if digits.iter().all(u8::is_ascii_digit) => {
                 (digits.iter().fold(0, |year, digit| year * 10 + i64::from(digit - b'0')), 1, 1, 0)
             }

@@ -85,6 +85,7 @@ pub fn english_stem(word: &str) -> &str {
         ("e", 4),
         ("y", 4),
         ("ion", 6),
+        ("ful", 5),
     ];
     let stem = stems
         .into_iter()

@@ -12,7 +12,7 @@ const MOST_FIELDS: usize = 400;
 const LONGEST_KEY: usize = 1024;
 const MOST_CHILDREN: usize = 128;
 const MOST_POSITIONS: usize = 32;
-const DEEPEST: usize = 6;
+const DEEPEST: usize = 8;
 /// The elements of a nested list from which fields are learnt.
 const ELEMENTS_LEARNT: usize = 2;
 /// A nested list of numbers or of lists is a series from this many bytes on.

@@ -31,6 +31,9 @@ def assert_answers(view, wanted, *fields):
         ("between 3 February and 20 March 2030", lambda time: "2030-02-03" <= time < "2030-03-21"),
         ("from April 5th to 25th, 2031", lambda time: "2031-04-05" <= time < "2031-04-26"),
         ("since November 2031", lambda time: time >= "2031-11"),
+        ("since the end of November 2031", lambda time: time >= "2031-12"),
+        ("since the start of November 2031", lambda time: time >= "2031-11"),
+        ("before the end of February 2030", lambda time: time < "2030-03"),
         ("after November 2031", lambda time: time >= "2031-12"),
         ("before the tenth of February 2030", lambda time: time < "2030-02-10"),
         ("from December to January", lambda time: time[5:7] in ("12", "01")),
@@ -226,6 +229,31 @@ def test_norway_is_no_flag():
 def test_a_currency_is_known_by_its_name():
     items = [it | {"currency": "USD" if at % 9 else "EUR"} for at, it in enumerate(ITEMS)]
     assert_answers(View(items, "Which were paid in euros?"), items[::9], "currency")
+
+
+@pytest.mark.parametrize(
+    ("name", "code"), [("Texas", "TX"), ("Oregon", "OR"), ("West Virginia", "WV"), ("Italy", "it")]
+)
+def test_a_place_is_known_by_its_code(name, code):
+    items = [it | {"region": "VA" if at % 9 else code} for at, it in enumerate(ITEMS)]
+    assert_answers(View(items, f"Which went to {name}?"), items[::9], "region")
+
+
+def test_days_and_hours_may_lie_in_two_columns():
+    items = [it | {"sent_at": sent(it)[:10], "hour": sent(it)[11:19]} for it in ITEMS]
+    wanted = [it for it in items if sent(it) >= "2031" and it["hour"][:5] > "20:00"]
+    assert_answers(View(items, "Which were sent in 2031, after 8 pm?"), wanted, "sent_at", "hour")
+
+
+def test_dates_with_no_time_of_day_are_not_said_to_lack_an_hour():
+    items = [it | {"sent_at": sent(it)[:10]} for it in ITEMS]
+    wanted = [it for it in items if sent(it).startswith("2031-03")]
+    assert_answers(View(items, "Which were sent in March 2031, after 8 pm?"), wanted, "sent_at")
+
+
+def test_how_many_are_wanted_is_no_value():
+    items = [it | {"dock_code": str(at % 5)} for at, it in enumerate(ITEMS)]
+    assert " where " not in View(items, "Which three depots have the most parcels?").sentence
 
 
 def test_a_word_finds_its_verb():

@@ -245,6 +245,7 @@ def _passes(value, clause):
         # Any of the days, and any of the hours.
         choices = (part.split(" or ") for part in clause["period"].split(" and "))
         text += "-01-01" * (len(text) == 4)
+        text = "2000-01-01T" * (text[2:3] == ":") + text
         return _DATE.match(text) and all(any(_lies_in(text, it) for it in own) for own in choices)
     if " " in (clause["limit"] or clause["low"]) and _NUMBER.fullmatch(text):
         text += _UNITS_IN_KEYS.get(clause["column"].rpartition("_")[2], "")

@@ -82,7 +82,7 @@ class search:
     WARNING_WORDS = frozenset((b'warn',))
     CUT_WORDS = frozenset((b'truncated', b'omitted', b'clipped', b'elided', b'not shown'))
     INFLECTIONS = frozenset((b's', b'es', b'd', b'ed', b'ing'))
-    DERIVATIONS = frozenset((b'e', b'ee', b'ees', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ally', b'ly', b'stamp'))
+    DERIVATIONS = frozenset((b'e', b'ee', b'ees', b'y', b'ies', b'ied', b'er', b'ers', b'or', b'ors', b'ion', b'ions', b'ation', b'ure', b'ures', b'ment', b'ings', b'al', b'ally', b'ful', b'ly', b'stamp'))
     OPENING_WORD_BYTES = 6
     SHORT_STRING_BYTES = 100
     PHRASE_GAP_BYTES = 8

@@ -9,7 +9,7 @@ import re
 from functools import lru_cache
 
 from .._records import Intent, Query
-from . import amounts, dates, words
+from . import amounts, codes, dates, words
 
 # A longer line is something that was pasted, and its dates and numbers ask for nothing.
 _LONGEST_LINE = 400
@@ -18,7 +18,7 @@ _LINES_AT_AN_END = 3
 _WORD = re.compile(r"[a-z\xe0-\xfc]+")
 _DIGIT = re.compile(r"[0-9]")
 # The only words that are looked up. Most questions have none, which makes every look-up quick.
-_CUES = dates.CUES | amounts.CUES | words.CUES
+_CUES = dates.CUES | amounts.CUES | codes.CUES | words.CUES
 # The results of one step share a question, and so do the drafts of one result.
 _REMEMBERED_QUESTIONS = 4
 
@@ -44,8 +44,9 @@ def _read(typed: str) -> Intent:
     how_much.read()
     opposites = words.opposites(how_much.rest)
     denied = [words.denied(how_much.rest)] if words.denies(how_much.rest, said) else []
-    numbers = amounts.digits_for(said.difference(how_much.words))
+    numbers = amounts.digits_for(said.difference(how_much.words), text)
     numbers += words.singular_numbers(how_much.rest) if has_a_digit else ()
+    abbreviations = [] if said.isdisjoint(codes.CUES) else codes.codes_for(text)
     return Intent(
         days=tuple(when.days),
         hours=tuple(when.hours),
@@ -54,7 +55,7 @@ def _read(typed: str) -> Intent:
         time_words=" ".join(when.words),
         operators=" ".join(how_much.words),
         denied=" ".join([*denied, *opposites]) if denied or opposites else None,
-        meant=" ".join([*opposites, *numbers, *words.currency_codes(said)]),
+        meant=" ".join([*opposites, *numbers, *abbreviations]),
         names=words.names(typed),
         alternatives=words.alternatives(text, how_much.rest) if "or" in said else (),
         wants_both="both" in said,

@@ -108,6 +108,7 @@ _NUMBERS = {
     **{"once": "1", "twice": "2", "a": "1", "an": "1", "half a": "0.5", "half an": "0.5"},
 }
 _COUNTING_NUMBERS = frozenset(_NUMBER_NAMES.split()[2:])
+_WANTED = re.compile(r"\b(?:which|what|the|these|those|all|my|our|me) ([a-z]+)")
 _SCALES = {
     "dozen": "12",
     "hundred": "1e2",
@@ -188,9 +189,13 @@ def is_compared(text: str, start: int, end: int) -> bool:
     return after is not None and after["word"] in ("more", "higher", "greater", *_LOWER)
 
 
-def digits_for(words: frozenset[str]) -> list[str]:
-    """The numbers that any of `words` name, as data would write them."""
-    return sorted(_NUMBERS[it] for it in words & _COUNTING_NUMBERS)
+def digits_for(words: frozenset[str], text: str) -> list[str]:
+    """The numbers that any of `words` name, as data would write them.
+
+    In "which three departments" the number says how many are wanted, and is no value.
+    """
+    named = words & _COUNTING_NUMBERS
+    return sorted(_NUMBERS[it] for it in named.difference(_WANTED.findall(text))) if named else []
 
 
 def _number(amount: re.Match[str]) -> str:

@@ -79,8 +79,10 @@ _CLOCK = re.compile(
 _BARE_HOUR = re.compile(rf"(?<![0-9:.+/-])(1?[0-9]){_TO}\Z")
 _RANGE = re.compile(_TO)
 _LEAD = re.compile(
-    r"\b(?:(?P<after>after|(?:later|newer) than)|(?P<before>before|prior to|(?:earlier|older) than)"
-    r"|(?P<since>since|seit|desde|depuis)|(?P<until>until|till|up to|by the end of)"
+    r"\b(?:(?P<after>(?:after|since) the end of|after|(?:later|newer) than)"
+    r"|(?P<before>before|prior to|(?:earlier|older) than)"
+    r"|(?P<since>(?:since|from) the (?:start|beginning) of|since|seit|desde|depuis)"
+    r"|(?P<until>(?:by|before|until|till) the end of|until|till|up to)"
     r"|(?P<between>between|zwischen|entre)|(?P<at>in|of|from|during|for|and)) (?:the )?\Z"
 )
 _TRAIL = re.compile(r" (?:(?P<since>onwards?|or (?:later|after|newer))|or (?:earlier|before))\b")
@@ -128,6 +130,10 @@ class When:
                 periods[-1] = Period(previous.first, mention.last, False)
             elif lead == "since" and is_denied_since(text, mention.start):
                 periods.append(Period(None, mention.first, True))
+            elif text.endswith("since the end of ", 0, mention.start) and is_denied_since(
+                text, mention.start
+            ):
+                periods.append(Period(None, mention.last, False))
             elif lead in ("after", "since") or (
                 (trail := _TRAIL.match(text, mention.end)) and trail["since"]
             ):
@@ -153,7 +159,7 @@ class When:
 
 
 def _lead(text: str, start: int) -> str | None:
-    found = _LEAD.search(text, max(start - 20, 0), start)
+    found = _LEAD.search(text, max(start - 30, 0), start)
     return found and found.lastgroup
 
 

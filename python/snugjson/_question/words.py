@@ -15,15 +15,14 @@ LOWER[ord("’")] = ord("'")
 # They ask how many items have a value, or which value most have.
 COUNTING = vocabulary(
     """many count counts number common commonest often usual usually mostly mainly most fewest
-    breakdown distribution per frequent frequently majority altogether split vs versus cuántos
-    cuántas quantos quantas quanti quante combien viele común comum comune häufigste"""
+    breakdown distribution per frequent frequently majority altogether top busiest selling split vs
+    versus cuántos cuántas quantos quantas quanti quante combien viele común comum comune
+    häufigste"""
 )
 SUMMING = vocabulary("total sum average mean overall combined altogether")
 # With one of these, a question that names a field asks for that field of every item.
 QUANTIFIERS = vocabulary("each every all these per")
 NEIGHBOURING = vocabulary("next previous before after above below following preceding")
-
-_CURRENCY_CODES = {"dollars": "usd", "euros": "eur", "pounds": "gbp", "francs": "chf", "yen": "jpy"}
 
 _DENIALS = vocabulary(
     """not no never without except excluding besides outside non neither nor missing lack lacks
@@ -47,15 +46,7 @@ _PASSED_OVER = vocabulary(
 )
 _DENIAL_CUES = _DENIALS | {"than", "apart", "out"}
 # All the words that are sought among those of a question.
-CUES = (
-    frozenset(_CURRENCY_CODES)
-    | COUNTING
-    | SUMMING
-    | QUANTIFIERS
-    | NEIGHBOURING
-    | _DENIAL_CUES
-    | {"or", "both"}
-)
+CUES = COUNTING | SUMMING | QUANTIFIERS | NEIGHBOURING | _DENIAL_CUES | {"or", "both"}
 _REACH = 2
 _TOKEN = re.compile(r"[0-9a-z\xe0-\uffff]+(?:[-_./:][0-9a-z\xe0-\uffff]+)*|[,.;:?!\n]")
 _OR = re.compile(r"\bor\b")
@@ -120,10 +111,6 @@ def alternatives(text: str, rest: str) -> tuple[tuple[str, str], ...]:
 def _side(text: str) -> list[str]:
     words = (it for it in _TOKEN.findall(text) if it not in _PASSED_OVER and it != ",")
     return [(opposites(word) or [word])[0] for word in words]
-
-
-def currency_codes(said: frozenset[str]) -> list[str]:
-    return [code for name, code in _CURRENCY_CODES.items() if name in said]
 
 
 def singular_numbers(text: str) -> list[str]:

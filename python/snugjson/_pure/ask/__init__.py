@@ -40,7 +40,8 @@ class Asked:
         )
         dated = times.clauses(table, census) if self.is_a_question else []
         # Words that were read as a time or as a limit's number are not looked for in items.
-        spent = query.bits_of(query.intent.time_words) if dated and dated[0].items else 0
+        is_dated = any(guesses[0].items for guesses in dated)
+        spent = query.bits_of(query.intent.time_words) if is_dated else 0
         numbers = query.bits(lambda it: it.lower[:1].isdigit())
         spent |= query.bits_of(query.intent.operators) & numbers
         # The columns that the question names, best first.
@@ -76,12 +77,12 @@ class Asked:
         """It was read as conditions or an extreme, and not as mere words."""
         return bool(self.clauses or self.extreme)
 
-    def _read_conditions(self, dated: list[Clause], found: Found, spent: int) -> None:
+    def _read_conditions(self, dated: list[list[Clause]], found: Found, spent: int) -> None:
         table, census, intent = self._table, self._census, self._table.query.intent
-        said = [Part.of(dated, table.query.bits_of(intent.time_words))]
+        said = [Part.of(it, table.query.bits_of(intent.time_words)) for it in dated]
         # In "shipped in July" the word says which date is meant, and is no status.
-        if dated and dated[0].items:
-            spent |= dated[0].column.profile.terms
+        if dated and dated[0][0].items:
+            spent |= dated[0][0].column.profile.terms
         # A value that most items have says what is listed, unless nothing else picks items out.
         is_sure = self.lookup_count > 0 and self.confidence >= rules.SURE_CONFIDENCE
         is_needed = intent.counts or intent.denied is not None or intent.extremes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from snugjson._pure.ask.clause import Clause, Queue
@@ -11,34 +12,64 @@ from snugjson._pure.rules import ask
 from snugjson._pure.rules import guess as rules
 from snugjson._pure.table import Table
 from snugjson._pure.table.census import Census
+from snugjson._pure.table.columns import Column
 from snugjson._pure.values import Gap, Kind
 from snugjson._records import UNSAID, Parts, Period
 
+# A number that is longer than a day such as `20260131` is an epoch.
+_HAS_A_CLOCK = re.compile(rb"[0-9]{9}|[^:]*:")
 
-def clauses(table: Table, census: Census) -> list[Clause]:
+
+def clauses(table: Table, census: Census) -> list[list[Clause]]:
+    """The guesses for the days and hours together.
+
+    Where dates have no time of day, those for the days, and then those for the hours in columns of
+    clocks.
+    """
+    days, hours, every = table.query.intent.days, table.query.intent.hours, table.columns
+    ends = [end for period in days for end in period[:2] if end]
+    are_years = not hours and all(end[1:] == (UNSAID, UNSAID) for end in ends)
+    dated = [it for it in every if it.is_time or (are_years and is_a_year(it))]
+    timed = [it for it in every if it.is_time and _HAS_A_CLOCK.match(it.profile.example.inside)]
+    if hours and timed:
+        found = [_in_columns(table, census, timed, days, hours)]
+    else:
+        clocks = [it for it in every if it.kind is Kind.CLOCK]
+        found = [
+            _in_columns(table, census, dated, days, ()),
+            _in_columns(table, census, clocks, (), hours),
+        ]
+    return list(filter(None, found))
+
+
+def _in_columns(
+    table: Table,
+    census: Census,
+    columns: list[Column],
+    days: Sequence[Period],
+    hours: Sequence[Period],
+) -> list[Clause]:
     """One for each likely column in which any item lies in the periods, the likeliest first.
 
     If there is no such column, the likeliest gets one that no item meets.
     """
-    days, hours = table.query.intent.days, table.query.intent.hours
     if not days and not hours:
         return []
     wording = b"is " + b" and ".join(filter(None, (_wording(days, b"-"), _wording(hours, b":"))))
     found: list[Clause] = []
-    ends = [end for period in days for end in period[:2] if end]
-    are_years = not hours and all(end[1:] == (UNSAID, UNSAID) for end in ends)
-    columns = (it for it in table.columns if it.is_time or (are_years and is_a_year(it)))
     loose_days = [it._replace(is_strict=False) for it in days]
     likely = guesses(table, columns, "")
     for column, odds, _ in likely:
         column_type, items, near = census.type(column), set(), set()
-        if column_type.kind is not (Kind.TIME if column.is_time else Kind.NUMBER):
+        if column_type.kind is not (Kind.TIME if column.is_time else column.kind):
             continue
         for cell, key in census.keys(column):
             if isinstance(key, Gap):
                 continue
             if column.is_time:
                 year, month, day, second = column_type.civil(cell.value.text, key)
+            elif column_type.kind is Kind.CLOCK:
+                year, month, day, second = 0, 0, 0, int(key)
             elif len(digits := cell.value.inside) == 4 and digits.isdigit():
                 year, month, day, second = int(digits), 1, 1, 0
             else:

@@ -9,7 +9,7 @@ from enum import Enum, auto
 MAX_TERMS = 32
 # Each with the shortest stem that it may leave.
 _SUFFIXES = {"ally": 6, "ions": 6, "ies": 4, "ied": 4, "ing": 4, "ed": 4, "es": 4, "s": 2}
-_SUFFIXES |= {"e": 4, "y": 4, "ion": 6}
+_SUFFIXES |= {"e": 4, "y": 4, "ion": 6, "ful": 5}
 
 
 class Ending(Enum):

@@ -15,7 +15,7 @@ _MOST_FIELDS = 400
 _LONGEST_KEY = 1024
 _MOST_CHILDREN = 128
 _MOST_POSITIONS = 32
-_DEEPEST = 6
+_DEEPEST = 8
 # The elements of a nested list from which fields are learnt.
 _ELEMENTS_LEARNT = 2
 # A nested list of numbers or of lists is a series from this many bytes on.
