@@ -83,6 +83,41 @@ def test_credentials_in_a_body_are_left_out_and_the_conversation_is_not():
         assert json.loads(line)["body"] == body("[removed]")
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{"input":[{"type":"additional_tools","tools":[{"type":"mcp","authorization":%s}]},"hi"]}',
+        '{"data_sources":[{"type":"search","parameters":{"authentication":%s}}]}',
+        '{"data_sources":[{"type":"search","parameters":{"connection_string":%s}}]}',
+        '{"tools":[{"environment":{"network_policy":{"domain_secrets":%s}}}]}',
+        '{"tools":[{"retrieval":{"apiKeyString":%s}}],"generationConfig":{"maxOutputTokens":9}}',
+        *(f'{{"{key}":%s}}' for key in ("api_keys", "auth", "Cookie", "passwd", "JWTValue", "env")),
+    ],
+)
+def test_credentials_are_known_by_any_word_of_their_key_wherever_tools_stand(template):
+    line = line_for((template % json.dumps(KEY)).encode(), 0)
+    assert json.loads(line)["body"] == json.loads(template % '"[removed]"')
+
+
+def test_a_key_that_comes_twice_hides_no_credential():
+    body = f'{{ "api_key":"{KEY}", "a":1, "extra":{{"token":"{KEY}"}}, "extra":2, "api_key":""}}'
+    line = line_for(body.encode(), 0)
+    assert KEY.encode() not in line
+    assert json.loads(line)["body"] == {"a": 1, "extra": 2, "api_key": "[removed]"}
+
+
+def test_schemas_and_settings_that_only_sound_like_credentials_are_recorded():
+    schema = {"properties": {"url": {"type": "string"}}}
+    keys = ("parameters", "parameter_definitions", "response", "parametersJsonSchema")
+    body = {
+        "tools": [{"name": "fetch", key: schema} for key in keys],
+        "thinking": {"budget_tokens": 9},
+        "metadata": {"author": "Ann", "keywords": "tax", "security": "high"},
+        "promptCacheKey": "a",
+    }
+    assert json.loads(line_for(json.dumps(body).encode(), 0))["body"] == body
+
+
 def test_the_file_stops_at_its_cap_with_one_warning(tmp_path, caplog):
     file, cap = tmp_path / "requests.jsonl", len(BODY) * 5 // 2
     assert recorded(file, [BODY] * 4, cap) == ["written"] * 2 + ["file_full"] * 2

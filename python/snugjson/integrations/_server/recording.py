@@ -1,5 +1,6 @@
 """The file of `snugjson proxy --record`. It is a stored format, described in docs/gateways.md."""
 
+import json
 import logging
 import os
 import queue
@@ -29,11 +30,21 @@ _MOST_WAITING_BYTES = 32 * 1024 * 1024
 _FLUSH_SECONDS = 3
 
 # Some APIs take credentials in the body, as for a remote MCP server. A URL can hold one too.
+# A key is searched in snake case, for a word that ends as one of these, or is one.
 _CREDENTIAL_KEY = re.compile(
-    r"(?i)(?:key|key_?id|token|secret|password|credentials?|authorization|headers|url|api_?base)$"
+    r"(?:key|key_?id|token|secret|passw(?:or)?d|passphrase|credential|authorization|authentication"
+    r"|cookie|header|url|api_?base|connection_?string"
+    r"|(?<![a-z])(?:o?auth|bearer|dsn|endpoint|env|jwt|pwd|uri))s?(?![a-z])"
 )
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+# Such a key holds a limit or a switch if its value is no text, as `max_tokens` does.
+_SETTING_KEY = re.compile(r"tokens|token_|^(?:include|return|use)_")
 # The conversation is what is being recorded, and a schema only names its fields.
-_CONTENT_KEY = re.compile(r"(?i)messages|inputs?|contents|system|parameters|\w*schema|\w*cache_key")
+_CONVERSATION_KEY = re.compile(r"messages|inputs?|contents")
+_CONTENT_KEY = re.compile(r"system|\w*schema|\w*cache_key")
+# These are schemas beside a function's name. A data source has its login under `parameters`.
+_SCHEMA_KEYS = frozenset({"parameters", "parameter_definitions", "response"})
+_BEFORE_A_VALUE = re.compile(rb'\s*+,?\s*+"(?:[^"\\]++|\\.)*+"\s*+:\s*+')
 _REMOVED = b'"[removed]"'
 _LINE_BREAKS_TO_SPACES = bytes.maketrans(b"\r\n", b"  ")
 
@@ -152,22 +163,42 @@ def line_for(body: bytes, arrival: float) -> bytes:
     body = body[body.index(b"{") :]
     pieces = [b'{"snugjson_recording":%d,"time":%.3f,"body":' % (_VERSION, arrival)]
     done = 0
-    for start, end in sorted(_credentials(body, _backend.core.Outline(body, (), 0), None)):
-        pieces += (body[done:start], _REMOVED)
+    for start, end, new in _removals(body, _backend.core.Outline(body, (), 0), None):
+        pieces += (body[done:start], new)
         done = end
     pieces += (body[done:], b"}")
     # In JSON, a raw line break can only stand between tokens.
     return b"".join(pieces).translate(_LINE_BREAKS_TO_SPACES) + b"\n"
 
 
-def _credentials(
+def _removals(
     body: bytes, outline: "Outline", container: int | None
-) -> Iterator[tuple[int, int]]:
-    """Yield the start and end of each value outside the conversation that may be a credential."""
-    for key, (start, end) in outline.members(container).items():
-        if _CONTENT_KEY.fullmatch(str(key)):
+) -> Iterator[tuple[int, int, bytes]]:
+    """Yield, in order, the start and end of what may be a credential, and what takes its place."""
+    members = outline.members(container)
+    done = first = (container or 0) + 1
+    for key, (start, end) in sorted(members.items(), key=lambda member: member[1]):
+        # Of a key that comes twice only the last value counts, so the others are left out unread.
+        if isinstance(key, str) and not _BEFORE_A_VALUE.fullmatch(body, done, start):
+            yield done, start, b"," * (done > first) + json.dumps(key).encode() + b":"
+        done = end
+        name = _CAMEL_HUMP.sub("_", str(key)).lower()
+        if _CONVERSATION_KEY.fullmatch(name):
+            for tools in _tool_lists(body, outline, start):
+                yield from _removals(body, outline, tools)
+        elif _CONTENT_KEY.fullmatch(name) or (name in _SCHEMA_KEYS and "name" in members):
             continue
-        if _CREDENTIAL_KEY.search(str(key)):
-            yield start, end
+        elif _CREDENTIAL_KEY.search(name):
+            if body[start] in b'"{[' or not _SETTING_KEY.search(name):
+                yield start, end, _REMOVED
         elif body[start] in b"{[":
-            yield from _credentials(body, outline, start)
+            yield from _removals(body, outline, start)
+
+
+def _tool_lists(body: bytes, outline: "Outline", conversation: int) -> Iterator[int]:
+    """Yield where items of a conversation declare tools, which may be remote and have logins."""
+    if body[conversation] in b"[":
+        for item, _ in outline.members(conversation).values():
+            tools = outline.members(item).get("tools") if body[item] in b"{" else None
+            if tools and body[tools[0]] in b"[":
+                yield tools[0]
