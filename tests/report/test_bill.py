@@ -126,6 +126,20 @@ def test_instructions_that_change_with_each_request_add_no_turns(report):
     assert report.json(lines(*bodies))["bill"]["turns"] == 6
 
 
+def test_one_question_about_several_documents_is_billed_for_each(report):
+    bodies = [chat(user("Sum it up.")) | {"system": f"{word} " * 900} for word in ("red", "tan")]
+    alone = [bill_of(report.json(lines(body), *FLAGS), None)["total"] for body in bodies]
+    found = report.json(lines(*bodies, *bodies), *FLAGS)
+    assert found["bill"]["turns"] == 2
+    assert bill_of(found, None)["total"] == pytest.approx(sum(alone))
+
+
+def test_conversations_that_take_the_same_step_are_each_billed_for_it(report):
+    steps = (use("a.txt", call_id=None), reply("Done."), user("Go on."))
+    bodies = [chat(user(question), *steps) for question in ("Fix the tax.", "Add a test.")]
+    assert report.json(lines(*bodies))["bill"]["turns"] == 6
+
+
 def test_a_branch_is_billed_from_where_it_parts(report):
     start = (user("go"), use("found"), reply("Which?"))
     found = report.json(lines(chat(*start, user("left")), chat(*start, user("right"))))

@@ -98,6 +98,11 @@ class Conversation(NamedTuple):
         return list(chain.from_iterable(pairs))
 
     @property
+    def opening_key(self) -> bytes | None:
+        """What tells a lone first request from others that ask the same of other instructions."""
+        return digest(self.turns[0].key, *self.preamble) if len(self.turns) == 1 else None
+
+    @property
     def chars(self) -> int:
         texts = (
             chain(turn.said, turn.words, (r.text for r in turn.results)) for turn in self.turns
@@ -123,6 +128,10 @@ def longest(all_of: Iterable[Conversation], most_chars: int) -> Iterator[Convers
     held: dict[bytes, tuple[Conversation, int]] = {}
     held_chars = 0
     for conversation in all_of:
+        # A later line does not show which instructions its first request had.
+        if conversation.opening_key:
+            yield conversation
+            continue
         prefix = b""
         for key in conversation.keys:
             prefix = digest(prefix, key)
@@ -170,9 +179,12 @@ def _results(history: History) -> Iterator[ToolResult]:
 
 def _turns(items: object, history: History) -> list[Turn]:
     places: dict[Path, Result] = {}
+    with_ids: set[int] = set()
     for position, found in enumerate(_results(history)):
         call, text = found.call, text_of(found)
         key = digest(repr((call.name, call.id, call.arguments)), text)
+        if call.id:
+            with_ids.add(position)
         # Its path is that of its content, which an empty result may lack.
         places[found.path[:-1]] = Result(position, key, call.name, text)
 
@@ -192,8 +204,14 @@ def _turns(items: object, history: History) -> list[Turn]:
                 turns[-1].results.append(leaf)
 
     repeats: Counter[bytes] = Counter()
+    question = ""
     for turn in turns:
         key = digest(*turn.said, "", *([result.key for result in turn.results] or turn.words))
+        # Other conversations have the same first call, or the same "Done." and "Go on".
+        if not any(result.position in with_ids for result in turn.results):
+            key = digest(key, question)
+        if turn.words and not turn.results:
+            question = turn.words[-1]
         repeats[key] += 1
         turn.key = digest(key, str(repeats[key]))
     return turns

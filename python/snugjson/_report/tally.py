@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from .._policy import Policy
 from .bill import Bill, Rates, TurnSize, price
-from .conversation import Conversation, Result, conversations, digest, longest
+from .conversation import Conversation, Result, Turn, conversations, digest, longest
 from .entry import Entry, Place
 from .losses import Loss, WorstLosses
 from .replay import UNTRIMMED, Replay, Setting, Trial
@@ -141,6 +141,8 @@ class _Tally:
         self._policies = policies
         # Digests of the turns, replies, results and used values that have been counted.
         self._seen: set[bytes] = set()
+        # First turns that were billed from a later request, and whose own line may yet come.
+        self._inferred: set[bytes] = set()
 
     def read(self, entries: Iterable[Entry]) -> Iterator[Conversation]:
         for entry in entries:
@@ -151,7 +153,7 @@ class _Tally:
                 yield from conversations(entry)
 
     def add(self, conversation: Conversation) -> None:
-        if self._seen.issuperset(conversation.keys):
+        if self._seen.issuperset(filter(None, [*conversation.keys, conversation.opening_key])):
             return
         replay = Replay(conversation, self._policies)
         if replay.has_failed:
@@ -175,7 +177,7 @@ class _Tally:
         report = self._report
         turns = [
             size._replace(
-                is_new=self._is_new(turn.key),
+                is_new=self._is_new_turn(turn, replay.conversation),
                 is_reply_new=bool(turn.reply) and self._is_new(turn.reply_key),
             )
             for turn, size in zip(replay.conversation.turns, replay.sizes(), strict=True)
@@ -187,6 +189,17 @@ class _Tally:
         trials = {setting: t for setting, t in replay.trials.items() if not setting.history_budget}
         if any(trial.fates != trials[UNTRIMMED].fates for trial in trials.values()):
             report.ledgers.append(Ledger(turns, [result.tool for result in replay.results], trials))
+
+    def _is_new_turn(self, turn: Turn, conversation: Conversation) -> bool:
+        """A first turn is billed for each set of instructions with which it was recorded."""
+        is_new = self._is_new(turn.key)
+        if not (opening := conversation.opening_key):
+            if is_new and turn is conversation.turns[0]:
+                self._inferred.add(turn.key)
+            return is_new
+        was_inferred = turn.key in self._inferred
+        self._inferred.discard(turn.key)
+        return self._is_new(opening) and not was_inferred
 
     def _count_result(self, result: Result, replay: Replay) -> None:
         figures = self._report.tools.setdefault(result.tool, Figures())
