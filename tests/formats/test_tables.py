@@ -418,3 +418,44 @@ def test_a_long_first_cell_that_holds_a_table_of_its_own():
 def test_a_backslash_in_a_path_is_never_taken_for_an_escape():
     form = form_of(f'id,kind,amount,paid\n30,"a \\"big\\" box",1,1\n31,C:\\tmp,1,1\n{ROWS}', "csv")
     assert form[1]["kind"] == "C:\\tmp"
+
+
+def test_a_comma_in_a_value_is_not_taken_for_padding_where_the_last_cell_is_blank():
+    rows = [f"2024-01-09,Rent,{'1,200.00' if n % 4 == 1 else '20.00'}," for n in range(20)]
+    assert convert("\n".join(["date,item,amount,note", *rows])).text is None
+
+
+def test_two_stray_quotation_marks_among_tabs_hide_no_rows():
+    items = ["nut", "nut", '"Big', "nut", 'pipe 5"', *["nut"] * 15]
+    text = "id\titem\tcount\n" + "".join(f"{n}\t{it}\t{n}\n" for n, it in enumerate(items))
+    assert [row["item"] for row in form_of(text, "csv")] == items
+
+
+def test_a_quoted_cell_among_tabs_may_hold_tabs_and_lines():
+    text = "id\tcode\tcount\n" + "".join(f'{n}\t"if a:\n\tb"\t{n}\n' for n in range(9))
+    assert [row["code"] for row in form_of(text, "csv")] == ["if a:\n\tb"] * 9
+
+
+def test_a_third_row_of_names_may_name_only_the_index():
+    rows = "".join(f"2024-01-0{n},18{n}.5,10{n}\n" for n in range(1, 9))
+    form = form_of("Price,Close,Volume\nTicker,ACME,ACME\nDate,,\n" + rows, "csv")
+    assert form[0] == {
+        "Price Ticker Date": "2024-01-01",
+        "Close ACME": "181.5",
+        "Volume ACME": "101",
+    }
+
+
+def test_a_value_that_ends_in_a_plus_does_not_take_the_next_row():
+    rows = " ann    | A+\n        | B\n bo     | two  +\n        | lines\n" * 3
+    form = form_of(" parent | grade\n--------+-------\n" + rows, "table")
+    assert [row["grade"] for row in form] == ["A+", "B", "two\nlines"] * 3
+
+
+def test_cells_that_were_folded_at_the_edge_of_the_terminal_make_no_row():
+    rows = [(f"job-{n}", "fine", n) for n in range(30)]
+    rows[4:5] = [("nightly export of", "waits " * 8 + "for", 4), ("invoices", "storage", "")]
+    lines = [f"│ {name:18} │ {state:52} │ {count:<5} │" for name, state, count in rows]
+    head = [f"┃ {'Name':18} ┃ {'State':52} ┃ Count ┃", f"┡{'━' * 20}╇{'━' * 54}╇{'━' * 7}┩"]
+    form = form_of("\n".join([f"┏{'━' * 20}┳{'━' * 54}┳{'━' * 7}┓", *head, *lines]), "table")
+    assert form[3:6] == [{"Name": "job-3", "State": "fine", "Count": "3"}, *lines[4:6]]

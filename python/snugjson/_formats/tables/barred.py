@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, zip_longest
 from ..form import Form
 from ..sniff import HEAD
 from ..work import Work
-from .header import looks_like_names
+from .header import is_figure, looks_like_names
 from .table import Row, Table, form_of, lines_of
 from .width import Ruler
 
@@ -28,6 +28,8 @@ _TYPE = re.compile(
     r"---|(?:u?int|[iuf](?=\d)|float|double|decimal|bool|varchar|str|date|time|list|blob|uuid).*"
 )
 _MOST_HEADER_LINES = 6
+# Windows leaves the last of its 80 columns empty.
+_NARROWEST_TERMINAL = 79
 
 
 def read(text: str, work: Work) -> Form | None:
@@ -71,6 +73,9 @@ class _Columns:
         self._is_psql = not is_boxed and ("+" in rule or "┼" in rule)
         self.is_markdown = not is_boxed and not self._is_psql
         self._ruler = Ruler()
+        self._width = len(rule.strip())
+        # Rich, which draws a heavy head, folds cells at the terminal's edge with no rule below.
+        self._may_fold = rule.lstrip().startswith("┡") and self._width >= _NARROWEST_TERMINAL
         self._bars = [bar.start() for bar in _BAR.finditer(self._ruler.spread(header))]
         # Bars at the edges of a line have no cell outside them.
         edges = rule.strip() if self._is_psql else header.strip()
@@ -134,8 +139,9 @@ class _Columns:
         held: list[str] = []
         for line, below in zip_longest(lines, lines[1:], fillvalue=""):
             held.append(line)
-            # The last cell has no padding, so its `+` may be its value's own.
-            goes_on = "+|" in line or (line.endswith("+") and self._lacks_first_cell(below))
+            # The last cell has no padding, so a `+` short of the table's edge is its value's own.
+            is_marked = line.endswith("+") and len(self._ruler.spread(line)) >= self._width
+            goes_on = "+|" in line or (is_marked and self._lacks_first_cell(below))
             if not goes_on or not below:
                 yield self._joined(held, "+")
                 held = []
@@ -146,13 +152,25 @@ class _Columns:
         row: Row = ""
         for line in lines:
             cells = [cell.strip() for cell in self.split(line) or ()]
-            if cells and (not cells[0] or (len(cells) > 2 and not any(cells[1:]))):
+            is_sparse = cells and (not cells[0] or (len(cells) > 2 and not any(cells[1:])))
+            if is_sparse or (self._may_fold and held and self._is_folded(held[-1], line)):
                 held.append(line)
                 row = line
                 continue
             yield from [row] if len(held) == 1 else held
             held, row = [line], cells or line
         yield from [row] if len(held) == 1 else held
+
+    def _is_folded(self, above: str, line: str) -> bool:
+        """Whether some cells have ended, and the others have words that did not fit above."""
+        pairs = list(zip(self.split(above) or (), self.split(line) or (), strict=False))
+        return any(top.strip() and not cell.strip() for top, cell in pairs) and all(
+            top.strip()
+            and not is_figure(top.strip())
+            and len(f" {top.strip()} {cell.split()[0]} ") > len(top)
+            for top, cell in pairs
+            if cell.strip()
+        )
 
     def _joined(self, lines: list[str], mark: str) -> Row:
         """One row from the lines that it takes. All but the last may end a cell with `mark`."""

@@ -44,7 +44,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _best_reading(sheet: "_Sheet", header: Header, text: str) -> tuple[list[Table | str], str]:
-    """Other ways to quote are tried only if the usual one leaves odd rows."""
+    """Other ways to quote are tried only if the usual one leaves odd rows, or may hide some."""
     dialect = header.dialect
     # A backslash before anything else is a value's own, and would be lost.
     is_escaped = '\\"' in text and "\\" not in text.replace("\\\\", "").replace('\\"', "")
@@ -52,9 +52,14 @@ def _best_reading(sheet: "_Sheet", header: Header, text: str) -> tuple[list[Tabl
     others += [dialect._replace(is_quoted=False)] * (dialect.separator == "\t" and '"' in text)
     best = sheet.parts(header)
     for other in others:
-        if odd := _odd_length(best[0]):
+        odd = _odd_length(best[0])
+        # Two stray quotation marks make one cell of the rows between them, and leave none odd.
+        may_hide_rows = not other.is_quoted and any(
+            isinstance(part, Table) and part.has_rows_in_a_cell() for part in best[0]
+        )
+        if odd or may_hide_rows:
             reading = sheet.parts(header._replace(dialect=other))
-            best = reading if _odd_length(reading[0]) < odd else best
+            best = reading if _odd_length(reading[0]) < odd + may_hide_rows else best
     return best
 
 
@@ -156,7 +161,16 @@ class _Sheet:
         width = len(header.names)
         found = records(self._lines, header.end, header.dialect, self._work)
         first = (cells for cells, _, _ in islice(found, SAMPLE * 4))
-        lengths = [len(cells or ()) for cells in takewhile(lambda it: it != [], first)]
+        lengths = []
+        # By how many the rows of the header's width end more often blank than filled.
+        blank_lead = 0
+        may_be_pushed = False
+        for cells in takewhile(lambda it: it != [], first):
+            lengths.append(len(cells or ()))
+            if cells and len(cells) == width:
+                blank_lead += -1 if cells[-1] else 1
+            elif cells and len(cells) > width:
+                may_be_pushed |= bool(cells[width - 1])
         self._work.spend(sum(lengths), "the CSV's tables")
         possible = possible_lengths(width)
 
@@ -165,7 +179,11 @@ class _Sheet:
 
         # A blank name among the others may be what makes the rows seem short.
         leaves_out = is_habit(sum(possible.start <= it < width for it in lengths))
+        # A separator inside a value pushes a blank last cell out, and the row only seems padded.
+        adds = is_habit(sum(it > width for it in lengths)) and not (
+            may_be_pushed and blank_lead > 0
+        )
         return range(
             possible.start if leaves_out and all(header.names[:-1]) else width,
-            possible.stop if is_habit(sum(it > width for it in lengths)) else width + 1,
+            possible.stop if adds else width + 1,
         )

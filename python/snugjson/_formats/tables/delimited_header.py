@@ -82,6 +82,9 @@ class HeaderFinder:
         # Two rows of names, or a title over names, have blanks or repeats.
         may_be_upper = not all(names) or len(set(names)) < len(names) or not (lower and lower[0])
         is_enough = len(trial) > FEWEST_ROWS
+        if len(trial) > FEWEST_ROWS + 1 and _names_an_index(names, rows):
+            stacked = _stacked(_stacked(names, trial[0]), trial[1])
+            return Header(stacked, dialect, start, rows[1][2], trial[2:])
         if lower and is_enough and may_be_upper and _names_too(names, trial[0], trial[1:]):
             are_groups = len(set(names)) < len(names) and len(set(lower)) < len(lower)
             if not lower[0] or are_groups or not (all(names) or all(lower)):
@@ -165,6 +168,17 @@ def _names_too(upper: list[str], lower: list[str], rows: list[list[str]]) -> boo
     if for_data or not is_whole:
         return False
     return (for_header > 1 or _are_units(lower, rows)) and not votes(upper, rows).data
+
+
+def _names_an_index(upper: list[str], rows: list[Record]) -> bool:
+    """Whether two rows of names stand over a third, which names only a first column of figures."""
+    lower, index, *below = (padded(cells or [], len(upper)) for cells, _, _ in rows)
+    return (
+        filled_width(index) == 1
+        and all(filled_width(row) > 1 for row in below)
+        and votes(index, below).header > 0
+        and _names_too(upper, lower, below)
+    )
 
 
 def _are_units(cells: list[str], rows: list[list[str]]) -> bool:

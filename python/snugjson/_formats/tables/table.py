@@ -88,6 +88,11 @@ class Table:
     def has_decimal_comma(self) -> bool:
         return any(_DECIMAL_COMMA.search(f"\0{pack}\0") for pack in self._packs)
 
+    def has_rows_in_a_cell(self) -> bool:
+        """Whether some cell has both a tab and a line break."""
+        packs = (pack for pack in self._packs if "\t" in pack)
+        return any("\t" in cell and "\n" in cell for pack in packs for cell in pack.split("\0"))
+
     def columns(self) -> Iterator[list[list[str]]]:
         """The cells of each column, for some rows at a time."""
         width = len(self.names)
