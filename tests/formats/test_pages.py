@@ -168,3 +168,28 @@ def test_a_page_with_next_to_no_text_gives_its_data(script):
     assert json.loads(body)["text"] == "Loading"
     assert "kettle-77" in body
     assert "kettle" not in convert(page + "<p>Some words of content." * 30).text
+
+
+@pytest.mark.one_backend
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<table><tr><td rowspan=2>a<td>b<tr></tr><tr><td>c<td>d</table>", "| a | b |\n| c | d |"),
+        (
+            "<table><tr><td rowspan=2>a<td>b<tr hidden><td>x<tr><td>c</table>",
+            "| a | b |\n[hidden: | a | x |]\n| a | c |",
+        ),
+        (
+            "<table><thead><tr><th>Name<th>Old<th>New<tbody><tr><td>a<td><td><pre>x = 1</pre>"
+            "<tr><td>b<td><pre>if y:\n  z</pre><td></table>",
+            "| Name | Old | New |\n| a |  | x = 1 |\n| b | (block 1 below) |  |\n"
+            "Block 1:\nif y:\n  z",
+        ),
+        ("<ol><li>a<li hidden>x<li>b</ol>", "1. a\n- [hidden: x]\n2. b"),
+        ("<svg><text><tspan x=0>10</tspan><tspan x=0 dy=9>20</tspan></text></svg>", "10 20"),
+        ("Disk<progress value=30 max=100></progress>", "Disk [30 of 100]"),
+        ("<select><optgroup label=Fruit><option label=Pear></select>", "Fruit: [Pear]"),
+    ],
+)
+def test_cells_numbers_and_values_stand_where_a_browser_draws_them(body, expected):
+    assert text_of(body) == expected

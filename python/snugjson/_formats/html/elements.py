@@ -19,6 +19,8 @@ SPACED = frozenset(
     {"button", "label", "option", "optgroup", "select", "textarea", "svg", "text", "foreignobject"}
     | {"mi", "mn", "mo", "mtext", "ms", "annotation", "ci", "cn"}
 )
+# What a browser shows of these stands in their attributes.
+TOLD_BY_ATTRIBUTES = frozenset({"meter", "progress", "optgroup", "option"})
 STRUCK = frozenset({"del", "s", "strike"})
 # What a browser with scripts shows only if something fails.
 FALLBACKS = frozenset({"noscript", "noembed", "noframes", "canvas", "video", "audio", "datalist"})
@@ -107,6 +109,15 @@ def icon_label(tag: str, attributes: Mapping[str, str], *, in_table: bool) -> st
     is_icon = tag in _ICONS or "-" in tag or attributes.get("role") == "img"
     is_ornament = attributes.get("aria-hidden") == "true" or attributes.get("href", "")[:1] == "#"
     return label.strip() if is_icon and (in_table or not is_ornament) else ""
+
+
+def told_text(tag: str, attributes: Mapping[str, str]) -> str:
+    """How full a gauge is, or the label of a choice or of a group of them."""
+    if tag in ("meter", "progress"):
+        value = attributes.get("value", "").strip()
+        return value and f"[{value} of {attributes.get('max', '1')}]"
+    label = attributes.get("label", "").strip()
+    return label and label + ":" * (tag == "optgroup")
 
 
 def image_text(attributes: Mapping[str, str]) -> str:

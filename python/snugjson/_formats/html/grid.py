@@ -28,13 +28,22 @@ def span(value: str | None, *, of_rows: bool) -> int:
 
 
 class Grid:
-    """One group of rows, such as a table's body. No cell spans beyond it."""
+    """One group of rows, such as a table's body. No cell spans beyond it.
 
-    def __init__(self, work: Work) -> None:
+    Attributes:
+        row_lengths: The numbers of columns in the rows that its whole table has shown on one line.
+    """
+
+    def __init__(self, work: Work, table: "Grid | None" = None) -> None:
         self._work = work
+        self.row_lengths: set[int] = table.row_lengths if table else set()
         # For each column that a cell from above reaches into: its text, and its last row.
         self._reaching: dict[int, tuple[str, int]] = {}
         self._row = self._width = 0
+
+    def skip_row(self) -> None:
+        """A row with no cells still counts among those that a cell spans."""
+        self._row += 1
 
     def place(self, cells: list[Cell]) -> list[str]:
         """The text in each column of the next row."""

@@ -4,6 +4,7 @@ All text so far is one list of pieces of a draft. An element that changes how it
 such as a link or a row, takes its own pieces off the end as it closes, and puts back one.
 """
 
+import copy
 import io
 import re
 from collections.abc import Mapping, Set
@@ -28,6 +29,8 @@ _COPIED_PER_READ = 32
 _CELL_COST, _MANY_CELLS = 100, 1000
 # About what a part of a formula takes until the formula ends, beyond its markup.
 _PART_COST = 20
+# About how many characters name a block, in its cell and above it.
+_BLOCK_COST = 30
 _NESTING = "the page's nesting"
 _HIDDEN, _STRUCK = ("[hidden: ", "]"), ("~~", "~~")
 # Tells the test of the form to pass over the words on both sides, which may be shown as one.
@@ -39,6 +42,7 @@ _MAY_BE_UNSEEN = elements.UNSEEN | {"math"}
 _REWRITTEN = frozenset(
     {"a", "blockquote", "li", "title", "tr", *AFFIXES, *CELLS, *_CONTROLS, *HEADINGS}
     | {*PREFORMATTED, *ROW_GROUPS, *_MAY_BE_UNSEEN, *elements.SHIFTS, *formula.LAYOUTS}
+    | elements.TOLD_BY_ATTRIBUTES
 )
 _MAY_CHANGE_CONTEXT = frozenset(
     {"article", "dialog", "li", "main", "textarea", "tr", *elements.FALLBACKS, *elements.STRUCK}
@@ -206,7 +210,8 @@ class Writer:
             is_rewritten |= is_menu
         else:
             # Code has its own spaces, however it is laid out.
-            is_apart = (parent.is_container or "apart" in effects) and not outer.in_pre
+            is_placed = tag == "tspan" and ("x" in attributes or "y" in attributes)
+            is_apart = (parent.is_container or is_placed or "apart" in effects) and not outer.in_pre
             edge = "\n" if "block" in effects else " " if is_apart or tag in SPACED else ""
         start = len(self._pieces)
         element = _Element(
@@ -234,15 +239,22 @@ class Writer:
             is_decimal = "reversed" not in attributes and attributes.get("type", "1") == "1"
             first = _number(attributes.get("start"), 1)
             counter = _Counter(first) if tag == "ol" and is_decimal else None
+        grid = outer.grid
+        if tag in ROW_GROUPS:
+            grid = Grid(self._work, None if tag == "table" else grid)
+        in_hidden = outer.in_hidden or elements.is_hidden(tag, attributes, effects)
+        # What a browser leaves out uses up no row of a span, and no number of a list.
+        if in_hidden and not outer.in_hidden:
+            grid, counter = copy.copy(grid), None if tag == "li" else counter
         return _Context(
             in_content=outer.in_content or elements.is_content(tag, attributes),
             in_pre=outer.in_pre or tag in PREFORMATTED or tag == "textarea" or "pre" in effects,
-            in_hidden=outer.in_hidden or elements.is_hidden(tag, attributes, effects),
+            in_hidden=in_hidden,
             in_struck=outer.in_struck or tag in elements.STRUCK or "struck" in effects,
             in_link=outer.in_link or (tag == "a" and bool(elements.link_target(attributes))),
             open_items=outer.open_items + (tag == "li"),
             counter=counter,
-            grid=Grid(self._work) if tag in ROW_GROUPS else outer.grid,
+            grid=grid,
             # Cells may stand in a table with no row around them.
             cells=[] if tag == "tr" or tag in ROW_GROUPS else outer.cells,
         )
@@ -314,6 +326,8 @@ class Writer:
             return text.strip(f"\n{KEPT_ROOM}")
         if elements.is_unseen(tag, attributes):
             return self._unseen_text(element)
+        if tag in elements.TOLD_BY_ATTRIBUTES:
+            text = f" {flowing(elements.told_text(tag, attributes))} {text}"
         if not text.strip():
             return text
         if tag == "title":
@@ -340,15 +354,38 @@ class Writer:
         """A row's cells on one line. Old pages lay out their parts in a table; those stay apart."""
         cells, grid = row.context.cells, row.context.grid or Grid(self._work)
         if not cells:
+            if row.tag == "tr":
+                grid.skip_row()
             return ""
+        blocks: list[str] = []
         has_structures = row.structures + (row.tag == "table") != self._structures
         if has_structures or any(map(_is_part_of_layout, cells)):
-            grid.place([cell._replace(text="") for cell in cells])
-            return "".join([f"\n{cell.text}\n" for cell in cells])
+            if not _is_row_of_data(cells, grid):
+                grid.place([cell._replace(text="") for cell in cells])
+                return "".join([f"\n{cell.text}\n" for cell in cells])
+            for at, cell in enumerate(cells):
+                if _is_block(cell):
+                    blocks.append(f"\nBlock {len(blocks) + 1}:\n{cell.text}\n")
+                    cells[at] = cell._replace(text=f"(block {len(blocks)} below)")
+            self._work.add_text(len(blocks) * _BLOCK_COST, "the page's marks")
         for at, (text, columns, rows) in enumerate(cells):
             cells[at] = Cell(on_one_line(text).replace("|", "\\|"), columns, rows)
         placed = grid.place(cells)
-        return f"\n| {' | '.join([it or KEPT_ROOM for it in placed])} |\n" if any(placed) else ""
+        if not any(placed):
+            return ""
+        grid.row_lengths.add(len(placed))
+        return "".join([f"\n| {' | '.join([it or KEPT_ROOM for it in placed])} |\n", *blocks])
+
+
+def _is_row_of_data(cells: list[Cell], grid: Grid) -> bool:
+    """Whether a row is as wide as a plain one above it, so that its cells have names there."""
+    is_own = not any(cell.rows > 1 and _is_block(cell) for cell in cells)
+    return len(cells) > 1 and is_own and sum(cell.columns for cell in cells) in grid.row_lengths
+
+
+def _is_block(cell: Cell) -> bool:
+    text = cell.text.strip()
+    return "\n" in text or text.startswith("| ")
 
 
 def _number(written: str | None, default: int) -> int:
