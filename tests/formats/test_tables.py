@@ -459,3 +459,33 @@ def test_cells_that_were_folded_at_the_edge_of_the_terminal_make_no_row():
     head = [f"┃ {'Name':18} ┃ {'State':52} ┃ Count ┃", f"┡{'━' * 20}╇{'━' * 54}╇{'━' * 7}┩"]
     form = form_of("\n".join([f"┏{'━' * 20}┳{'━' * 54}┳{'━' * 7}┓", *head, *lines]), "table")
     assert form[3:6] == [{"Name": "job-3", "State": "fine", "Count": "3"}, *lines[4:6]]
+
+
+@pytest.mark.parametrize("has_index", [False, True])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("status", "n", "unit price", "city"),
+        ("city", "n", "created at", "unit price"),
+        ("unit price", "note", "n", "created at"),
+        ("when", "status", "n", "unit price", "created at"),
+    ],
+)
+def test_cells_that_all_end_with_their_names_may_have_several_words(names, has_index):
+    values = {
+        "status": ["ok", "not ready"],
+        "n": ["2", "31765", "880"],
+        "unit price": ["1.5", "200.25", "-3.75"],
+        "city": ["Bonn", "San Luis Obispo", "New York", "Rome"],
+        "created at": ["2024-01-10 10:00:00"],
+        "when": ["2024-01-10 10:00:00"],
+        "note": ["late", "ask the carrier about this one", "", "lost"],
+    }
+    rows = [{name: values[name][n % len(values[name])] for name in names} for n in range(12)]
+    widths = [max(map(len, [name, *values[name]])) for name in names]
+    lines = [
+        f"{index:<4}" * has_index + " ".join(map(str.rjust, cells, widths))
+        for index, cells in [("", names), *enumerate(row.values() for row in rows)]
+    ]
+    expected = [({"column1": str(n)} if has_index else {}) | row for n, row in enumerate(rows)]
+    assert form_of("\n".join(lines), "table") == expected

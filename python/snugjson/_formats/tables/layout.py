@@ -21,6 +21,8 @@ _INK = bytes(byte != ord(" ") for byte in range(256))
 _WORD = re.compile(r"[^ ]+")
 _GROUP = re.compile(r"[^ ]++(?: [^ ]++)*+")
 _WIDE_GAP = re.compile(r"(?<=[^ ])  +")
+_NEXT_CELL = re.compile(r"(?<=[^ ])  ++([^ ]++)(?: [^ ]++)*+")
+_DATE_AND_TIME = re.compile(r"[0-9]++[-/.][0-9/.-]++ [0-9]++:[^ ]++")
 _RULE_RUN = re.compile(r"[+=]+|(?<![+=])[-─━]+")
 # The widest gap that a program leaves after a cell which overflows its column.
 _WIDEST_GAP = 3
@@ -51,6 +53,7 @@ class Layout:
         # In how many of those rows each position is filled.
         self._ink = _count_ink(self._rows, max(len(header), len(rule or "")) + 2)
         spans = _ruled_spans(header, rule) if rule else self._name_spans(header)
+        self._is_flush = bool(spans) and not rule and self._are_flush_right(spans)
         # A column with no name has an empty span.
         if spans and (start := self._start_before(spans[0])) is not None:
             spans.insert(0, _Span(start, start))
@@ -131,6 +134,7 @@ class Layout:
         # A phrase can fit the words of its name by chance, as `/bin/sh -c` fits `CREATED BY`.
         if all(_is_phrase(row, close[right], right) for right in parted for row in self._rows):
             parted.clear()
+        parted |= self._parted_by_cell_ends(words, close)
         # In capitals, such a program's names are single words, even over blank or pushed cells.
         if header.isupper() and len(parted) * 2 > len(close):
             parted.update(close)
@@ -141,6 +145,25 @@ class Layout:
             else:
                 spans.append(word)
         return spans
+
+    def _parted_by_cell_ends(self, words: list[_Span], close: dict[_Span, _Span]) -> set[_Span]:
+        """The words before which a cell ends, and a wide gap leads to one that is aligned right.
+
+        pandas sets names one space apart, and a short cell lies only under a name's last word.
+        """
+        parted = set()
+        # Where the words end that follow closely, from this one on.
+        ends: set[int] = set()
+        for word in reversed(words):
+            ends.add(word.end)
+            if word not in close:
+                ends.clear()
+            elif not self._ink[word.start - 1]:
+                found = (_NEXT_CELL.match(row, word.start - 1) for row in self._rows)
+                # The cell after that may follow at one space, so its first word counts too.
+                if any(cell and {cell.end(1), cell.end()} & ends for cell in found):
+                    parted.add(word)
+        return parted
 
     def _are_two_names(self, left: _Span, right: _Span) -> bool:
         """Whether the rows vote so. Counting stops once the rest could not change that."""
@@ -161,7 +184,21 @@ class Layout:
         """Where a first column with no name starts, as an index or a mark has none."""
         before = self._ink[: first.start]
         filled = before.lstrip(b"\0")
-        return len(before) - len(filled) if 0 in filled else None
+        start = len(before) - len(filled)
+        if self._is_flush and bytes(2) not in filled and 0 in filled:
+            # Long cells reach out to the left, and one space may be between their words.
+            is_index = all(self._filled(start, start + filled.index(0))) and not any(
+                map(_DATE_AND_TIME.fullmatch, self._texts(slice(start, first.end)))
+            )
+            return start if is_index else None
+        return start if 0 in filled else None
+
+    def _are_flush_right(self, spans: list[_Span]) -> bool:
+        """Whether every cell ends where its name does, as pandas prints them."""
+        return not any(self._ink[spans[-1].end :]) and all(
+            not self._ink[span.end] and self._ink[span.end - 1] == sum(self._filled(*span))
+            for span in spans
+        )
 
     def _start_after(self, last: _Span) -> int | None:
         """Where a last column with no name starts: after a gap, at one place in many rows."""
@@ -188,6 +225,10 @@ class Layout:
         rows, between = self._rows, self._ink[left.end : right.start]
         if right.start == right.end:
             return right.start - 1
+        if self._is_flush and left.start < left.end:
+            return left.end
+        if self._is_flush:
+            return left.end + between.index(bytes(2 if bytes(2) in between else 1))
         filled, least = sum(self._filled(*right)), min(between)
         if len(between) == 1 and least * 2 > filled:
             # Numbers that are wider than their name reach under the name before it.
@@ -221,9 +262,13 @@ class Layout:
         is_close = any(left.end + 1 == right.start for left, right in pairwise(self._spans))
         return any(
             all(len(cell.split()) == 2 and (is_close or "  " in cell) for cell in cells)
-            for name, *cells in zip(names, *rows, strict=True)
-            if name.count(" ") == 1
+            for name, span, *cells in zip(names, self._spans, *rows, strict=True)
+            if name.count(" ") == 1 and not self._is_one_flush_cell(name, span)
         )
+
+    def _is_one_flush_cell(self, name: str, span: _Span) -> bool:
+        """Whether some cell runs through the space in a name, where two columns would part."""
+        return self._is_flush and any(self._ink[span.start + name.index(" ") :][:1])
 
     def _has_column_with_no_name(self) -> bool:
         """Whether most cells of some column have a part that stands apart, beside its name."""
