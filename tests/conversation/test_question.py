@@ -124,14 +124,7 @@ def asked_in(*turns):
 
 @pytest.mark.parametrize(
     "reply",
-    [
-        "Yes, do it",
-        "ok go ahead",
-        "and the other one?",
-        "Sort them by price.",
-        "Only jade",
-        "retry",
-    ],
+    ["Yes, do it", "ok go ahead", "and the other one?", "Sort them by price.", "Only jade"],
 )
 def test_a_turn_that_leans_on_earlier_ones_brings_them(reply):
     assert asked_in("Hello.", "Hi.", ASKED, "There are many.", reply) == [reply, ASKED]
@@ -140,6 +133,13 @@ def test_a_turn_that_leans_on_earlier_ones_brings_them(reply):
 @pytest.mark.parametrize("reply", ["Which one is the oldest?", "And " + "more words " * 20])
 def test_a_turn_that_stands_by_itself_brings_none(reply):
     assert asked_in(ASKED, "Sample 7.", reply) == [reply.strip()]
+
+
+@pytest.mark.parametrize("failure", ["The call timed out.", "I couldn't.", "It gave a 503."])
+def test_a_retry_brings_the_question_that_was_not_answered(failure):
+    assert asked_in(ASKED, failure, "try once more") == ["try once more", ASKED]
+    assert asked_in(ASKED, failure, "List the quarries") == ["List the quarries"]
+    assert asked_in(ASKED, "Sample 7.", "List the samples again") == ["List the samples again"]
 
 
 def test_a_pronoun_brings_the_models_last_reply_and_nothing_before_it():

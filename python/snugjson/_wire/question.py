@@ -34,12 +34,19 @@ _QUESTION_MARKS = ("?", "？")
 _PRONOUN = re.compile(
     r"[^.?!]*\b(?:it|its|they|their|he|she|his|her|that(?=\W*\Z))\b", re.IGNORECASE | re.ASCII
 )
+# "Try again" stands for the earlier question if the model has said that it could not answer that.
+_RETRY = re.compile(r"\b(?:again|retry|once more)\b", re.IGNORECASE | re.ASCII)
+_FAILURE = re.compile(
+    r"\b(?:fail|error|timed? ?out|throttl|rate.limit|unavailable|unable|could ?n[o'’]+t|wrong"
+    r"|(?:4[02]|50)[0-9]\b)",
+    re.IGNORECASE | re.ASCII,
+)
 _LEANS = re.compile(
     r"""\A\W* (?: yes | yeah | yep | no | nope | ok | okay | sure | fine | right | please\W*\Z
                 | go\ (?:ahead|on) | (?:please\ )? do\ (?:it|so|that) | please\ do | continue
                 | proceed | and | also | but | only | just | same | (?:what|how)\ about
                 | sorry | actually | i\ meant ) \b
-      | \b (?: again | retry | once\ more | those | these | them | instead | as\ well | too\W*\Z
+      | \b (?: those | these | them | instead | as\ well | too\W*\Z
              | (?:that|this|other|next|last|first|second)\ ones? | the\ (?:others|rest|same)
            ) \b""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
@@ -90,6 +97,8 @@ def _leaned_on(turns: Sequence[UserTurn], earlier: tuple[str, ...]) -> Iterator[
         offer = _last_words(turn.replies_to) if may_answer else ""
         if offer.endswith(_QUESTION_MARKS):
             yield offer
+        elif _RETRY.search(typed) and _FAILURE.search(offer):
+            continue
         elif len(typed) > _LEANING_CHARS or not _LEANS.search(typed):
             if len(typed) <= _ANSWER_CHARS and _PRONOUN.match(typed):
                 yield from filter(None, [_last_words(turn.replies_to)])
