@@ -30,7 +30,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from snugjson import Policy, _pure, trim_request
+from snugjson import Policy, _pure, _question, trim_request
 from snugjson._wire.question import _leaned_on
 
 
@@ -130,6 +130,8 @@ def fallback_without(*mechanisms: str) -> Iterator[None]:
     """Raises `AttributeError` if a name that one of them replaces is gone."""
     with ExitStack() as stack:
         stack.enter_context(patch.multiple("snugjson._backend", core=_pure, BACKEND="python"))
+        # A remembered reading of the question would have been made with other mechanisms.
+        stack.enter_context(patch.object(_question, "_read", _question._read.__wrapped__))
         for mechanism in mechanisms:
             for name, stand_in in MECHANISMS[mechanism].items():
                 stack.enter_context(patch(f"snugjson.{name}", stand_in))
