@@ -189,7 +189,7 @@ fn choose(table: &Table<'_>, said: &[Said], denied: u32) -> Vec<Choice> {
         }
         let is_denied = own & denied != 0;
         // An item can have both of two values only if it has several. Each is then a clause.
-        let is_apart = table.query.intent.wants_both && has_several(table, column) && !is_denied;
+        let is_apart = table.query.intent.wants_both && table.has_several(column) && !is_denied;
         let is_shared = |it: &Choice| it.column == column && it.is_denied == is_denied && !is_apart;
         let known = choices.iter().position(is_shared);
         let at = known.unwrap_or_else(|| {
@@ -210,15 +210,11 @@ fn choose(table: &Table<'_>, said: &[Said], denied: u32) -> Vec<Choice> {
     choices
 }
 
-fn has_several(table: &Table<'_>, column: ColumnId) -> bool {
-    table[column].is_repeated || table.holds_lists(column)
-}
-
 fn one_of(table: &Table<'_>, census: &Census<'_>, choice: &Choice) -> Clause {
     let (json, &Choice { column, is_denied, terms, .. }) = (table.json, choice);
     let wanted: Vec<_> = choice.values.iter().map(|&value| category(json.bytes(value))).collect();
     let holders = census.holders(column, |text| wanted.contains(&category(text)));
-    let has_several = has_several(table, column);
+    let has_several = table.has_several(column);
     let mut verb =
         [["is", "is not"], ["has", "lacks"]][usize::from(has_several)][usize::from(is_denied)];
     let mut others = table.query.intent.denied.as_ref().map(|_| census.others(&holders));
@@ -269,12 +265,14 @@ fn presence(
     for column in columns {
         let (it, own) = (&table[column], table[column].profile.terms & terms);
         let said = i64::from(own.count_ones());
+        if own == 0 || said * 2 < it.name.words || it.is_secret {
+            continue;
+        }
         // One value cannot tell: `NO` is also Norway.
         let is_flag = it.content == Content::Flag
             || it.kind == Kind::Flag && census.type_of(column).kind == Kind::Flag;
         let is_sparse = it.profile.filled * 2 < it.profile.present && said >= it.name.words;
-        let is_named = own != 0 && said * 2 >= it.name.words && !it.is_secret;
-        if is_named && (own & denied != 0 || is_flag || is_sparse) {
+        if own & denied != 0 || is_flag || is_sparse {
             terms &= !own;
             let items = census.holders(column, |text| !is_nothing(text));
             if own & denied != 0 {

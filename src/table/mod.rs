@@ -184,6 +184,11 @@ impl<'a> Table<'a> {
         self.json.type_of(self[column].profile.example) == Type::Array
     }
 
+    /// Whether one item may have several values in a column, in a list or in nested items.
+    pub fn has_several(&self, column: ColumnId) -> bool {
+        self[column].is_repeated || self.holds_lists(column)
+    }
+
     /// Reads these columns from item after item, each in the lane of its index.
     pub fn reader(&self, columns: &[ColumnId]) -> Reader<'a> {
         let fields: Vec<usize> = columns.iter().map(|&column| self[column].field).collect();

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 from .._api.engine import Engine, Text
 from .._records import NoPageError
 from .fields import listed, mention
+from .lines import CHARS_PER_TOKEN
 from .wording import counted, joined, one_line
 
 # A note takes at most one part in this many of the budget.
 _SHARE = 3
 _MOST_VALUES = 12
 _MOST_LISTS = 5
-# Few texts have more characters in a token.
-_CHARS_PER_TOKEN = 8
 
 
 class Neighbour(NamedTuple):
@@ -43,7 +42,7 @@ def note_on_values(engine: Engine, found: Sequence[Neighbour]) -> str:
         return ""
     room = engine.options.budget // _SHARE
     places = sorted(range(len(found)), key=lambda at: len(found[at].text))[:_MOST_VALUES]
-    places = [at for at in places if len(found[at].text) <= room * _CHARS_PER_TOKEN]
+    places = [at for at in places if len(found[at].text) <= room * CHARS_PER_TOKEN]
     for count in range(len(places), -1, -1):
         given = sorted(places[:count])
         values = ", ".join(f"{mention(found[at].pointer)}: {found[at].text}" for at in given)

@@ -13,7 +13,7 @@ from .wording import counted
 _LONGEST_LINE = 1000
 _PASSAGE = 300
 # Few texts have more characters in a token.
-_CHARS_PER_TOKEN = 8
+CHARS_PER_TOKEN = 8
 
 
 class Lines:
@@ -41,7 +41,7 @@ class Lines:
             return f"{''.join(rows)}… [{note}{more * (left > len(rows))}]"
 
         options = self._engine.options
-        room = options.budget * (_CHARS_PER_TOKEN if options.unit == "tokens" else 1)
+        room = options.budget * (CHARS_PER_TOKEN if options.unit == "tokens" else 1)
         if (page := tighten(draft, self._engine.size, options.budget, room=room)) is None:
             raise NoPageError(note)
         return page

@@ -299,8 +299,9 @@ class HowMuch:
             own = " ".join(it for it in said if it not in _COMPARING)
             stated.append(_Stated(start, low, high, is_strict, own))
             self.rest = self.rest[:start] + " " * (end - start) + self.rest[end:]
-        self._limit_starts = [it.start for it in stated[-_MOST_CLAUSES:]]
-        self.limits += map(self._limit, stated[-_MOST_CLAUSES:])
+        stated = stated[-_MOST_CLAUSES:]
+        self._limit_starts = [it.start for it in stated]
+        self.limits += map(self._limit, stated)
 
     def _limit(self, stated: _Stated) -> Limit:
         start, low, high, is_strict, words = stated

@@ -196,9 +196,8 @@ impl<'a> Facts<'a> {
         let tally = self.census.tally(by, ASKED_VALUE_COUNT, among)?;
         let groups: Vec<_> =
             tally.counts.iter().map(|count| category(json.bytes(count.value))).collect();
-        let has_several = table[by].is_repeated || table.holds_lists(by);
         let is_repeated = |at: usize| groups[..at].contains(&groups[at]);
-        if has_several
+        if table.has_several(by)
             || !(2..=rules::GROUP_COUNT).contains(&groups.len())
             || (0..groups.len()).any(is_repeated)
         {

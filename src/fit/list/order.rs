@@ -65,11 +65,10 @@ impl<'a> Order<'a> {
             plain = varying(&[&plain, roles.statuses.first().copied().as_slice(), time.as_slice()]);
         }
         // Where no field says what an item is, a few short ones do.
-        let every: Vec<ColumnId> = table.columns().filter(|&it| table.can_show(it)).collect();
+        let mut every: Vec<ColumnId> = table.columns().filter(|&it| table.can_show(it)).collect();
         let length: i64 = every.iter().map(|&it| table[it].profile.mean_bytes() + 1).sum();
         if length <= rules::NARROW_LENGTH && every.len() <= rules::NARROW_COUNT && !has_names(table)
         {
-            let mut every = every;
             every.sort_by_key(|&it| table[it].field);
             plain = varying(&[&plain, &every]);
         }

@@ -39,8 +39,7 @@ impl<'a> Sentence<'a> {
         found: &Found,
     ) -> Self {
         let column = asked.extreme.as_ref().map(|extreme| extreme.column);
-        let is_true =
-            |it| !table[it].is_repeated && !table.holds_lists(it) && census.unread(it) == 0;
+        let is_true = |it| !table.has_several(it) && census.unread(it) == 0;
         let reading = conditions(table, asked).or_else(|| shared_words(table, asked, found));
         let words = further_word(table, asked, found).unwrap_or_default()
             + &words_in_no_item(table, asked, found);

@@ -162,7 +162,7 @@ def _choose(table: Table, said: list[_Said], denied: int) -> list[_Choice]:
         if own := best.terms & ~taken:
             column, is_denied = best.column, bool(own & denied)
             # An item can have both of two values only if it has several. Each is then a clause.
-            is_apart = table.query.intent.wants_both and _has_several(column) and not is_denied
+            is_apart = table.query.intent.wants_both and column.has_several and not is_denied
             key = column, is_denied, own * is_apart
             choice = choices.setdefault(key, _Choice(column, is_denied, {}))
             alike = (it for it in said if it.column is best.column and it.fit == best.fit)
@@ -172,15 +172,11 @@ def _choose(table: Table, said: list[_Said], denied: int) -> list[_Choice]:
     return list(choices.values())
 
 
-def _has_several(column: Column) -> bool:
-    return column.is_repeated or column.profile.example.is_array
-
-
 def _one_of(table: Table, census: Census, choice: _Choice) -> Clause:
     column, is_denied = choice.column, choice.is_denied
     wanted = {category(value.text) for value in choice.values}
     holders = census.holders(column, lambda value: category(value.text) in wanted)
-    has_several = _has_several(column)
+    has_several = column.has_several
     verb = ((b"is", b"is not"), (b"has", b"lacks"))[has_several][is_denied]
     others = census.others(holders)
     if is_denied and not has_several:
@@ -213,13 +209,14 @@ def _presence(
     found, columns = [], (it for it in table.columns if it.profile.terms & terms)
     for column in sorted(columns, key=lambda it: it not in named):
         own, profile = column.profile.terms & terms, column.profile
+        if not own or own.bit_count() * 2 < column.name.words or column.is_secret:
+            continue
         # One value cannot tell: `NO` is also Norway.
         is_flag = column.content is Content.FLAG or (
             column.kind is Kind.FLAG and census.type(column).kind is Kind.FLAG
         )
         is_sparse = profile.filled * 2 < profile.present and own.bit_count() >= column.name.words
-        is_named = own.bit_count() * 2 >= column.name.words
-        if own and is_named and not column.is_secret and (own & denied or is_flag or is_sparse):
+        if own & denied or is_flag or is_sparse:
             terms &= ~own
             items = census.holders(column, lambda it: not _is_nothing(it))
             if own & denied:

@@ -54,6 +54,8 @@ class Column:
         self.is_verdict = self.status >= rules.VERDICT_RANK
         # It may have several values in one item.
         self.is_repeated = field.is_repeated
+        # It is repeated, or its values are lists such as `["bug","ui"]`.
+        self.has_several = field.is_repeated or profile.example.is_array
         # It mostly has one value in an item, and so can speak for that item.
         self.is_single = profile.several * 3 <= profile.present and not profile.is_in_a_long_list
         # It has no key: it is the item itself, a position in it, or the points of a series.

@@ -123,9 +123,7 @@ class Facts(NamedTuple):
         """The sum of one column for each value of another, and how many values went into each."""
         table, census = self.table, self.census
         tally = census.tally(by, census_rules.ASKED_VALUE_COUNT, among)
-        counts = (
-            tally.counts if tally and not (by.is_repeated or by.profile.example.is_array) else []
-        )
+        counts = tally.counts if tally and not by.has_several else []
         groups = {category(it.value.text): Summary() for it in counts}
         if not 1 < len(groups) == len(counts) <= rules.GROUP_COUNT:
             return None

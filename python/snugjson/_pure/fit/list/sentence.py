@@ -45,9 +45,7 @@ class Sentence:
         self._words = _further_word(table, asked, found) + _words_in_no_item(table, asked, found)
         column = asked.extreme.column if asked.extreme else None
         # The likeliest extreme is by one value of each item, and no value was passed over.
-        self._is_ranking_true = column and not (
-            column.is_repeated or column.profile.example.is_array or census.unread(column)
-        )
+        self._is_ranking_true = column and not (column.has_several or census.unread(column))
 
     def prices(self, job: Job) -> tuple[int, int]:
         """About what a header costs for the start of the sentence, and for the explanation."""
